@@ -1,0 +1,1 @@
+"""Task families: from what an app does to a proven task."""

@@ -1,0 +1,75 @@
+"""The `taskkit` command. Subcommands load on demand, so that `--help` imports no heavy library."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.cli.output import note
+
+# Each is the attribute `command` of the module taskkit.cli.<name>.
+COMMANDS = {
+    "new-task": "Write a task for an app and prove it in a browser.",
+    "validate": "Replay tasks and probe their judges.",
+    "tasks": "List the tasks of the workspace.",
+    "apps": "List the apps of the workspace.",
+    "graph": "Show an app's navigation graph.",
+    "path": "Find the shortest way to a screen or an action.",
+    "enumerate-paths": "List the tied shortest trajectories to every action.",
+    "export-nav": "Write navigation declarations as JSON.",
+    "phone": "Serve the phone, to use it by hand.",
+    "doctor": "Say what is missing and how to get it.",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            raise unknown_name("command", cmd_name, COMMANDS)
+        command: click.Command = importlib.import_module(f"taskkit.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-C", "directory", metavar="DIR", type=Path, help="Work in this workspace.")
+@click.version_option(package_name="gui-taskkit", prog_name="taskkit")
+@click.pass_context
+def cli(ctx: click.Context, directory: Path | None) -> None:
+    """Write tasks for mobile GUI agents, and prove each one by replaying it in a browser."""
+    ctx.obj = directory
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exit 0 when all is well, 1 on findings or faulty tasks, 2 when taskkit could not do its job."""
+    try:
+        status = cli.main(arguments, prog_name="taskkit", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except TaskkitError as error:
+        note(f"error: {error}")
+        status = 2
+    except (click.Abort, KeyboardInterrupt):
+        note("interrupted")
+        status = 130
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except OSError as error:
+        note(f"error: {error}")
+        status = 2
+    sys.exit(status or 0)

@@ -1,0 +1,31 @@
+"""Options that mean the same in every command."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+
+def _own_or_group_directory(ctx: click.Context, _: click.Parameter, value: Path | None) -> Path | None:
+    return value or ctx.find_root().obj
+
+
+workspace_option = click.option(
+    "-C",
+    "workspace",
+    metavar="DIR",
+    type=Path,
+    callback=_own_or_group_directory,
+    help="Work in this workspace.",
+)
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="How to print the result.",
+)
+url_option = click.option(
+    "--url", metavar="URL", help="Use the simulator that runs here, in place of serving one."
+)

@@ -1,0 +1,1 @@
+"""Task specs, and the Python that is written from them."""

@@ -1,0 +1,1 @@
+"""Declarations, graphs and paths."""

@@ -1,0 +1,1 @@
+"""The browser driver, for the bundled phone and for MobileGym."""

@@ -1,0 +1,1 @@
+"""Worker processes, where task code runs."""

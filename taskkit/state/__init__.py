@@ -1,0 +1,1 @@
+"""One path language, diff and merge."""
