@@ -1,0 +1,176 @@
+"""The steps of a solution: read from MobileGym's shape, filled in and checked."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from taskkit.base.errors import TaskkitError, nearest
+
+MAX_NESTING = 16
+MAX_WAIT_SECONDS = 60
+GESTURES = ("tap", "doubleTap", "longPress")
+DIRECTIONS = ("up", "down", "left", "right")
+
+_BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+
+
+class InvalidStep(TaskkitError):
+    """A step is badly written, whatever the phone shows."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A transition, an action or a `system.*` step, with its placeholders filled in."""
+
+    id: str
+    params: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    def to_json(self) -> str | dict[str, Any]:
+        """MobileGym's shape: the bare id, or the id with its params."""
+        return {"id": self.id, "params": dict(self.params)} if self.params else self.id
+
+    def __str__(self) -> str:
+        shown = ", ".join(
+            f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in self.params.items()
+        )
+        return f"{self.id}({shown})" if shown else self.id
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) or _is_number(value)
+
+
+def _is_name(value: object) -> bool:
+    return _is_text(value) and bool(str(value).strip())
+
+
+def _is_name_or_index(value: object) -> bool:
+    return _is_name(value) if isinstance(value, str) else type(value) is int and value >= 0
+
+
+def _is_point(value: object) -> bool:
+    return (
+        isinstance(value, list) and len(value) == 2 and all(_is_number(n) and 0 <= n <= 1000 for n in value)
+    )
+
+
+_PARAM_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "app": (lambda value: isinstance(value, str) and bool(value), "an app id"),
+    "value": (_is_text, "text or a number"),
+    "text": (_is_name, "the words on the control"),
+    "field": (_is_name_or_index, "a placeholder, a label, a name or an index from 0"),
+    "wheel": (_is_name_or_index, "a label or an index from 0"),
+    "gesture": (lambda value: value in GESTURES, f"one of {', '.join(GESTURES)}"),
+    "direction": (lambda value: value in DIRECTIONS, f"one of {', '.join(DIRECTIONS)}"),
+    "from": (_is_point, "[x, y], each from 0 to 1000"),
+    "to": (_is_point, "[x, y], each from 0 to 1000"),
+    "seconds": (
+        lambda value: _is_number(value) and 0 <= value <= MAX_WAIT_SECONDS,
+        f"a number from 0 to {MAX_WAIT_SECONDS}",
+    ),
+}
+
+# Each system step, with every set of params that it may be given.
+SYSTEM_STEPS: dict[str, tuple[tuple[str, ...], ...]] = {
+    "system.back": ((),),
+    "system.home": ((),),
+    "system.enter": ((),),
+    "system.open": (("app",),),
+    "system.type": (("value",), ("value", "field")),
+    "system.tap": (("text",), ("text", "gesture")),
+    "system.wait": ((), ("seconds",)),
+    "system.swipe": (("direction",), ("from", "to")),
+    "system.drag": (("from", "to"),),
+    "system.pick": (("value",), ("wheel", "value")),
+}
+
+
+def parse_step(raw: object, values: Mapping[str, Any]) -> Step:
+    """Read an id or `{"id": ..., "params": {...}}`, filling each `{name}` from `values`."""
+    shape = 'Write an id, or {"id": "...", "params": {...}}.'
+    if isinstance(raw, str):
+        raw = {"id": raw}
+    if not isinstance(raw, Mapping) or not isinstance(raw.get("id"), str):
+        raise InvalidStep(f"{raw!r} is not a step", remedy=shape)
+    step_id = _fill_text(raw["id"], values).strip()
+    if not step_id:
+        raise InvalidStep(f"the step {dict(raw)!r} has an empty id", remedy=shape)
+    if strays := [key for key in raw if key not in ("id", "params")]:
+        raise InvalidStep(f"the step {step_id} has the unknown key {strays[0]!r}", remedy=shape)
+    params = {} if raw.get("params") is None else raw["params"]
+    if not isinstance(params, Mapping):
+        raise InvalidStep(f"the params of {step_id} are {params!r}, not a dict", remedy=shape)
+    step = Step(step_id, _plain(params, values, step_id, depth=0))
+    if step_id.startswith("system."):
+        _check_system_step(step)
+    return step
+
+
+def _plain(value: object, values: Mapping[str, Any] | None, step_id: str, depth: int) -> Any:
+    """A copy of `value` as JSON data, its placeholders filled unless `values` is None."""
+    if depth > MAX_NESTING:
+        raise InvalidStep(
+            f"the params of {step_id} nest deeper than {MAX_NESTING} levels", remedy="Flatten them."
+        )
+    if isinstance(value, str):
+        if values is None:
+            return value
+        whole = _BRACES.fullmatch(value)
+        if whole and whole[1] is not None:
+            return _plain(_look_up(whole[1], value, values), None, step_id, depth)
+        return _fill_text(value, values)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, values, step_id, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item, values, step_id, depth + 1) for item in value]
+    if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    raise InvalidStep(
+        f"the params of {step_id} hold {value!r}", remedy="Use text, numbers, booleans, lists and dicts."
+    )
+
+
+def _fill_text(text: str, values: Mapping[str, Any]) -> str:
+    def replace(match: re.Match[str]) -> str:
+        if match[1] is not None:
+            return str(_look_up(match[1], text, values))
+        if len(match[0]) == 1:
+            raise InvalidStep(f"{text!r} has a lone {match[0]}", remedy="Write {{ or }} for a literal brace.")
+        return match[0][0]
+
+    return _BRACES.sub(replace, text)
+
+
+def _look_up(name: str, text: str, values: Mapping[str, Any]) -> Any:
+    if name in values:
+        return values[name]
+    known = ", ".join(f"{{{known}}}" for known in nearest(name, values))
+    advice = f"Nearest: {known}." if known else "The task has no parameters."
+    raise InvalidStep(
+        f"{text!r} names the unknown parameter {name!r}",
+        remedy=f"{advice} Write {{{{ and }}}} for literal braces.",
+    )
+
+
+def _check_system_step(step: Step) -> None:
+    forms = SYSTEM_STEPS.get(step.id)
+    if forms is None:
+        raise InvalidStep(
+            f"unknown system step {step.id!r}", remedy=f"Write one of {', '.join(SYSTEM_STEPS)}."
+        )
+    if set(step.params) not in map(set, forms):
+        wanted = ", or ".join(" and ".join(form) or "no params" for form in forms)
+        raise InvalidStep(f"{step} has the wrong params", remedy=f"{step.id} takes {wanted}.")
+    for name, value in step.params.items():
+        accepts, wanted = _PARAM_RULES[name]
+        if not accepts(value):
+            raise InvalidStep(f"{step} has a bad {name!r}", remedy=f"Write {wanted}.")
