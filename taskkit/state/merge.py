@@ -1,0 +1,53 @@
+"""What a patch does to a state: the rules of the simulator's `setState`."""
+
+from __future__ import annotations
+
+import json
+import re
+from copy import deepcopy
+from typing import Any
+
+_APPEND = re.compile(r"(\w+)\[\]", re.ASCII)
+_MATCHING = re.compile(r"(\w+)\[(\w+)=(.+)\]", re.ASCII)
+
+
+def merge(state: dict[str, Any], patch: dict[str, Any]) -> dict[str, Any]:
+    """A patched copy of `state`, sharing nothing with either argument.
+
+    Objects merge, and every other value replaces. The key `list[]` appends an item, or a list of
+    them. The key `list[field=value]` patches every matching item or, given None, deletes them.
+    """
+    merged: dict[str, Any] = _apply(deepcopy(state), patch)
+    return merged
+
+
+def _apply(target: Any, patch: Any) -> Any:
+    if not (isinstance(target, dict) and isinstance(patch, dict)):
+        return deepcopy(patch)
+    for key, value in patch.items():
+        if matching := _MATCHING.fullmatch(key):
+            name, field, text = matching.groups()
+            if isinstance(target.get(name), list):
+                target[name] = _patch_matches(target[name], field, text, value)
+        elif append := _APPEND.fullmatch(key):
+            items = target.get(append[1])
+            more = deepcopy(value if isinstance(value, list) else [value])
+            target[append[1]] = items + more if isinstance(items, list) else more
+        else:
+            target[key] = _apply(target.get(key), value)
+    return target
+
+
+def _patch_matches(items: list[Any], field: str, text: str, patch: Any) -> list[Any]:
+    def matches(item: Any) -> bool:
+        return isinstance(item, dict) and field in item and _as_javascript_text(item[field]) == text
+
+    if patch is None:
+        return [item for item in items if not matches(item)]
+    return [_apply(item, patch) if matches(item) else item for item in items]
+
+
+def _as_javascript_text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return value if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,94 @@
+"""Which item of a list became which."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import Any
+
+from taskkit.state.values import fingerprint
+
+IDENTITY_KEYS = ("id", "wxid", "mid", "uid", "bookId", "chatId", "contactId", "messageId", "key")
+
+Pair = tuple[int | None, int | None]
+"""An item's position before and after. None on the side where it does not exist."""
+
+_NO_IDENTITY = object()
+
+
+def identity_key(items: Sequence[Any]) -> str | None:
+    """The field that tells a list's records apart, going by its first record."""
+    first = next((item for item in items if isinstance(item, dict)), {})
+    return next((key for key in IDENTITY_KEYS if key in first), None)
+
+
+def pair_records(before: Sequence[Any], after: Sequence[Any], key: str | None) -> list[Pair]:
+    """Pair items by `key`. Those that share its value, or lack it, are paired by their content."""
+    groups: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, items in enumerate((before, after)):
+        for position, item in enumerate(items):
+            identified = isinstance(item, dict) and key in item
+            groups[fingerprint(item[key]) if identified else _NO_IDENTITY][side].append(position)
+    pairs: list[Pair] = []
+    for olds, news in groups.values():
+        if len(olds) <= 1 and len(news) <= 1:
+            pairs += zip_longest(olds, news)
+            continue
+        aligned = _align(
+            [fingerprint(before[old]) for old in olds], [fingerprint(after[new]) for new in news]
+        )
+        pairs += [
+            (None if old is None else olds[old], None if new is None else news[new]) for old, new in aligned
+        ]
+    return pairs
+
+
+def _align(before: list[Hashable], after: list[Hashable]) -> list[Pair]:
+    """Pair by position, unless insertions and deletions explain the lists with fewer changes."""
+
+    def changes(pairs: list[Pair]) -> int:
+        return sum(old is None or new is None or before[old] != after[new] for old, new in pairs)
+
+    by_position: list[Pair] = list(zip_longest(range(len(before)), range(len(after))))
+    if changes(by_position) <= max(1, abs(len(before) - len(after))):
+        return by_position
+    # Setting the common ends aside keeps the matcher fast on long lists of like items.
+    head = _common_run(before, after)
+    tail = _common_run(before[head:][::-1], after[head:][::-1])
+    old_end, new_end = len(before) - tail, len(after) - tail
+    shifted: list[Pair] = [(position, position) for position in range(head)]
+    matcher = SequenceMatcher(None, before[head:old_end], after[head:new_end])
+    for _, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        shifted += zip_longest(range(head + old_from, head + old_to), range(head + new_from, head + new_to))
+    shifted += [(old_end + offset, new_end + offset) for offset in range(tail)]
+    return min(by_position, shifted, key=changes)
+
+
+def _common_run(left: list[Hashable], right: list[Hashable]) -> int:
+    differing = (position for position, (a, b) in enumerate(zip(left, right, strict=False)) if a != b)
+    return next(differing, min(len(left), len(right)))
+
+
+def surplus(items: Sequence[Any], others: Sequence[Any]) -> list[int]:
+    """The positions of the items left over once each of `others` has claimed an equal one."""
+    unclaimed = Counter(map(fingerprint, others))
+    positions = []
+    for position, item in enumerate(map(fingerprint, items)):
+        unclaimed[item] -= 1
+        if unclaimed[item] < 0:
+            positions.append(position)
+    return positions
+
+
+def longest_common_order(before: Sequence[Any], after: Sequence[Any]) -> int:
+    """The length of the longest common subsequence, by the bit-vector method."""
+    places: dict[Hashable, int] = defaultdict(int)
+    for position, item in enumerate(before):
+        places[fingerprint(item)] |= 1 << position
+    row = everything = (1 << len(before)) - 1
+    for item in after:
+        matches = row & places[fingerprint(item)]
+        row = ((row + matches) | (row - matches)) & everything
+    return len(before) - row.bit_count()
