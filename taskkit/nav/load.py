@@ -1,0 +1,28 @@
+"""Reading a declaration from TypeScript or JSON."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from taskkit.base.errors import TaskkitError
+from taskkit.base.jsonfile import read_document, validate
+from taskkit.nav.declaration import Declaration
+from taskkit.nav.typescript import read_constant
+
+DECLARATION_STEM = "navigation.declaration"
+DECLARATION_SUFFIXES = (".ts", ".json")
+_EXPORTS = ("NAVIGATION_DECLARATION", "navigationDeclaration", "default")
+
+
+def load_declaration(path: Path | str) -> Declaration:
+    """The declaration in a `.ts` file, which is never run, or in a `.json` file."""
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix not in DECLARATION_SUFFIXES:
+        raise TaskkitError("not a navigation declaration", file=path, remedy="Give a .ts or a .json file.")
+    document = read_constant(path, _EXPORTS) if suffix == ".ts" else read_document(path)
+    declaration = validate(document, Declaration)
+    if declaration.app:
+        return declaration
+    own_name = path.resolve().parent.name if path.stem.lower() == DECLARATION_STEM else path.stem
+    return declaration.model_copy(update={"app": str(document.value.get("appId") or own_name)})
