@@ -71,8 +71,10 @@ class Action(_Part):
     id: str
     label: str = ""
     description: str = ""
-    behavior: str = Field("other", description="toggle, select, submit, input, open, close, modify or other.")
-    scope: str | None = Field(None, description="`item` for an action on one item of a list.")
+    behavior: str = Field(
+        default="other", description="toggle, select, submit, input, open, close, modify or other."
+    )
+    scope: str | None = Field(default=None, description="`item` for an action on one item of a list.")
     params_schema: Parameters = {}
     condition: Condition | None = None
     effects: list[dict[str, Any]] = []
@@ -101,7 +103,7 @@ class Route(_Part):
     path: str = Field(min_length=1, description="Write a path such as /notes/:id.")
     component: str = ""
     params: Parameters = {}
-    entry_point: str = Field("none", description="home, deepLink, both or none.")
+    entry_point: str = Field(default="none", description="home, deepLink, both or none.")
     scroll_containers: list[ScrollContainer] = []
     ui_states: list[UiState] = []
     query_params: Parameters = {}
@@ -131,7 +133,7 @@ class Control(_Part):
 
     placement: str = "content"
     icon: str = ""
-    gesture: str = Field("tap", description="tap, longPress, doubleTap or back.")
+    gesture: str = Field(default="tap", description="tap, longPress, doubleTap or back.")
     condition: Condition | None = None
 
 
@@ -145,10 +147,10 @@ class Transition(_Part):
     search_params: Parameters = {}
     preserve_params: list[str] = []
     cases: list[Case] = []
-    mode: str = Field("push", description="push or replace.")
+    mode: str = Field(default="push", description="push or replace.")
     params: Parameters = {}
     label: str = ""
-    availability: str | None = Field(None, description="always or requires_prior_visit.")
+    availability: str | None = Field(default=None, description="always or requires_prior_visit.")
     availability_note: str | None = None
     ui: Control = Field(default_factory=Control)
     data_source: dict[str, Any] | list[dict[str, Any]] | None = None
@@ -162,7 +164,7 @@ class Declaration(_Part):
     """The screens of one app and the moves between them."""
 
     version: Literal[1] = 1
-    app: str = Field("", description="The app's id.")
+    app: str = Field(default="", description="The app's id.")
     routes: list[Route] = Field(min_length=1, description="Declare at least one route.")
     transitions: list[Transition] = []
     capabilities: dict[str, Any] = {}

@@ -58,7 +58,7 @@ def read_constant(path: Path, names: Sequence[str], *, keys: Collection[str] | N
 
 @dataclass(frozen=True, slots=True)
 class _Value:
-    """A scalar, or a list or dict of values. Constants are shared, so `size` counts what copies would take."""
+    """A scalar, or a list or dict of values. Constants are shared; `size` counts them as copies."""
 
     data: Any
     line: int

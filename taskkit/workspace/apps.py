@@ -35,14 +35,14 @@ class Manifest(BaseModel):
     )
     name: str = Field(min_length=1, description="Give the name to show under the icon.")
     language: Language = Field(description="The language of the app's labels, and so of its tasks.")
-    color: str | None = Field(None, description="The CSS colour of the icon.")
-    icon: str | None = Field(None, max_length=8, description="Give a short glyph, such as a letter.")
-    order: int | None = Field(None, description="The place in the launcher; lower comes first.")
+    color: str | None = Field(default=None, description="The CSS colour of the icon.")
+    icon: str | None = Field(default=None, max_length=8, description="Give a short glyph, such as a letter.")
+    order: int | None = Field(default=None, description="The place in the launcher; lower comes first.")
 
 
 class _CheckoutManifest(BaseModel):
     id: str = Field(min_length=1)
-    name: str = Field("", alias="displayName")
+    name: str = Field(default="", alias="displayName")
 
 
 @dataclass(frozen=True)
