@@ -24,7 +24,7 @@ _OFFLINE_FLAGS = (
 
 @dataclass(frozen=True)
 class Check:
-    """One thing that taskkit needs, or can use if it is not `required`. A failed check has a remedy."""
+    """One thing that taskkit needs, or can use if it is not `required`."""
 
     name: str
     ok: bool
@@ -33,9 +33,9 @@ class Check:
     required: bool = True
 
     @classmethod
-    def from_error(cls, name: str, error: TaskkitError) -> Check:
+    def from_error(cls, name: str, error: TaskkitError, *, required: bool = True) -> Check:
         detail = str(TaskkitError(error.message, file=error.file, line=error.line))
-        return cls(name, False, detail, error.remedy)
+        return cls(name, False, detail, error.remedy, required)
 
 
 def check_python() -> Check:
