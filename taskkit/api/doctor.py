@@ -16,7 +16,10 @@ from taskkit.workspace.checkout_needs import DIST_REMEDY, EXTRA_REMEDY, missing_
 from taskkit.workspace.layout import Layout, find_layout
 
 _URL_SECONDS = 10
-_CONNECTIONS = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
+_CONNECTIONS: dict[str, type[http.client.HTTPConnection]] = {
+    "http": http.client.HTTPConnection,
+    "https": http.client.HTTPSConnection,
+}
 
 
 @dataclass(frozen=True)
