@@ -1,0 +1,116 @@
+"""A Chromium in which each phone reaches its own simulator and nothing else."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import urlsplit
+
+from playwright.async_api import Browser as Chromium
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import async_playwright
+
+from taskkit.base.errors import TaskkitError
+from taskkit.phone.bridge import (
+    FROZEN_TIME,
+    SCREEN_HEIGHT,
+    SCREEN_WIDTH,
+    TIME_ZONE,
+    PhoneError,
+    first_line,
+    page_script,
+    time_limit,
+)
+from taskkit.phone.chromium import INSTALL_REMEDY, find_chromium
+from taskkit.phone.phone import Phone
+from taskkit.phone.server import LOOPBACK
+
+__all__ = ["FROZEN_TIME", "TIME_ZONE", "Browser", "PhoneError", "open_browser"]
+
+_ARGUMENTS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-pings",
+    # WebRTC would go round the proxy. Chromium's two headless builds spell the switch differently.
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-gpu",
+    # Settling waits for frames: draw each at once instead of sixty times a second.
+    "--disable-frame-rate-limit",
+)
+
+
+class Browser:
+    """Makes phones that share one Chromium and nothing else."""
+
+    def __init__(self, chromium: Chromium, refusing_proxy: str) -> None:
+        self._chromium = chromium
+        self._refusing_proxy = refusing_proxy
+
+    async def new_phone(self, url: str) -> Phone:
+        """Boot the simulator at `url` in a context of its own."""
+        # Chromium lets loopback addresses skip a proxy unless "<-loopback>" says otherwise.
+        bypass = f"<-loopback>,{_host_and_port(url)}"
+        async with time_limit("opening a page"):
+            context = await self._chromium.new_context(
+                viewport={"width": SCREEN_WIDTH, "height": SCREEN_HEIGHT},
+                is_mobile=True,
+                has_touch=True,
+                locale="zh-CN",
+                timezone_id=TIME_ZONE,
+                reduced_motion="reduce",
+                service_workers="block",
+                accept_downloads=False,
+                proxy={"server": self._refusing_proxy, "bypass": bypass},
+            )
+            await context.add_init_script(page_script())
+            phone = Phone(await context.new_page(), url)
+        try:
+            await phone.load()
+        except TaskkitError:
+            await phone.close()
+            raise
+        return phone
+
+
+def _host_and_port(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname or "", parts.port or {"http": 80, "https": 443}.get(parts.scheme)
+        # Anything but a plain name would be read as a pattern, or as further hosts to let through.
+        if parts.scheme in ("http", "https") and host and all(c.isalnum() or c in ".-_:" for c in host):
+            return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    except ValueError:
+        pass
+    raise TaskkitError(
+        f"{url!r} is not a simulator's address", remedy="Write it like http://127.0.0.1:3000/."
+    )
+
+
+def _hang_up(_: asyncio.StreamReader, connection: asyncio.StreamWriter) -> None:
+    connection.transport.abort()
+
+
+@asynccontextmanager
+async def open_browser() -> AsyncIterator[Browser]:
+    """Run a headless Chromium while the block runs."""
+    program = find_chromium()
+    # Everything but the simulator is sent to this proxy, which costs the simulator's own requests nothing.
+    async with await asyncio.start_server(_hang_up, LOOPBACK, 0) as proxy, async_playwright() as playwright:
+        address = f"http://{LOOPBACK}:{proxy.sockets[0].getsockname()[1]}"
+        try:
+            chromium = await playwright.chromium.launch(
+                executable_path=program, args=_ARGUMENTS, proxy={"server": address}, timeout=60_000
+            )
+        except PlaywrightError as error:
+            raise PhoneError(f"cannot start {program}: {first_line(error)}", remedy=INSTALL_REMEDY) from error
+        try:
+            yield Browser(chromium, address)
+        finally:
+            with suppress(PhoneError):
+                async with time_limit("closing the browser"):
+                    await chromium.close()

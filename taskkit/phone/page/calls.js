@@ -1,0 +1,53 @@
+// What Python calls. Arguments and results cross as one JSON string, which is far quicker than objects.
+
+const CALLS = {
+  async start(appIds) {
+    rememberPristine();
+    await loadData(appIds);
+    restartTimeAndChance();
+  },
+  async setState(patch, deep) {
+    await drive(__SIM__.setState(patch, { deep }));
+    await settle();
+  },
+  setStateAndReload: (patch, deep) => __SIM__.setState(patch, { deep, reload: true }),
+  async goHome() {
+    __OS__.goHome();
+    await settle();
+  },
+  replay: (steps) => takeSteps(steps, takeStep),
+  installedApps: () => installedApps().map((app) => app.id),
+  route: currentRoute,
+  controls: listControls,
+  texts: listTexts,
+  changedSections,
+  fillSheet,
+  loadData,
+  openApp,
+  resetInPlace,
+  wipe,
+};
+
+// Calls take turns, since each moves the page's time.
+let lastCall = boot().finally(() => (time.driven = false));
+const booted = lastCall;
+
+async function runCall(name, given) {
+  if (!(await booted)) return JSON.stringify({ booted: false });
+  time.driven = true;
+  try {
+    return JSON.stringify({ booted: true, result: (await CALLS[name](...given)) ?? null });
+  } catch (error) {
+    return JSON.stringify({ booted: true, error: String(error?.message ?? error) });
+  } finally {
+    time.driven = false;
+  }
+}
+
+Object.defineProperty(window, "__TASKKIT__", {
+  value(json) {
+    const [name, ...given] = JSON.parse(json);
+    lastCall = lastCall.then(() => runCall(name, given), () => runCall(name, given));
+    return lastCall;
+  },
+});

@@ -1,0 +1,178 @@
+// Knowing when the page has finished reacting: no DOM change, no scheduled work, nothing loading.
+
+// The time that passes after each action, as between an agent's actions in MobileGym's runner.
+const ACTION_MS = 1000;
+// Real time: how long a page that never comes to rest, or a load that never ends, is waited for.
+const RESTLESS_LIMIT_MS = 1200;
+const LOAD_LIMIT_MS = 15000;
+const FRAME_LIMIT_MS = 1000;
+const MAX_FRAMES = 6;
+
+const work = { events: 0, needsFrame: false, loads: new Set() };
+
+function noteChange() {
+  work.events += 1;
+  work.needsFrame = true;
+}
+
+function noteLoad(promise) {
+  const load = promise.then(() => {}, () => {}).then(() => {
+    work.loads.delete(load);
+    work.events += 1;
+  });
+  work.loads.add(load);
+}
+
+const firstEvent = (target, ...names) =>
+  new Promise((resolve) => names.forEach((name) => target.addEventListener(name, resolve, { once: true })));
+
+function watch(owner, name, notice) {
+  const original = owner[name];
+  owner[name] = function (...given) {
+    const result = original.apply(this, given);
+    notice(result, this);
+    return result;
+  };
+}
+
+const postMessageUnwatched = MessagePort.prototype.postMessage;
+
+new MutationObserver(noteChange).observe(document, {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+});
+// React renders in slices that it posts to itself, and changes no DOM until the last one.
+watch(MessagePort.prototype, "postMessage", () => (work.events += 1));
+watch(window, "fetch", noteLoad);
+for (const reader of ["json", "text", "blob", "arrayBuffer"]) watch(Response.prototype, reader, noteLoad);
+for (const reader of ["text", "arrayBuffer"]) watch(Blob.prototype, reader, noteLoad);
+watch(XMLHttpRequest.prototype, "send", (_, request) => {
+  if (request.readyState !== XMLHttpRequest.DONE) noteLoad(firstEvent(request, "loadend"));
+});
+watch(IDBFactory.prototype, "open", (request) => noteLoad(firstEvent(request, "success", "error", "blocked")));
+watch(IDBDatabase.prototype, "transaction", (begun) => noteLoad(firstEvent(begun, "complete", "abort")));
+
+for (const name of ["scroll", "scrollTo", "scrollBy", "scrollIntoView"]) {
+  const original = Element.prototype[name];
+  Element.prototype[name] = function (...given) {
+    if (given[0]?.behavior) given[0] = { ...given[0], behavior: "instant" };
+    work.needsFrame = true;
+    return original.apply(this, given);
+  };
+}
+const stillness = new CSSStyleSheet();
+stillness.replaceSync("* { scroll-behavior: auto !important; caret-color: transparent !important }");
+document.adoptedStyleSheets = [stillness];
+
+// Every message costs a trip to Playwright, which nobody reads.
+console.log = console.info = console.debug = () => {};
+
+const turns = new MessageChannel();
+const waitingForTurn = [];
+turns.port1.onmessage = () => waitingForTurn.shift()();
+
+function nextTurn() {
+  postMessageUnwatched.call(turns.port2, null);
+  return new Promise((resolve) => waitingForTurn.push(resolve));
+}
+
+/** Whether the promise ended within `ms` of real time. */
+function within(ms, promise) {
+  return new Promise((resolve) => {
+    const limit = native.setTimeout(() => resolve(false), ms);
+    promise.then(() => {
+      native.clearTimeout(limit);
+      resolve(true);
+    });
+  });
+}
+
+const pause = (ms) => new Promise((resolve) => native.setTimeout(resolve, ms));
+
+/** Wait for two turns of the event loop in which nothing happens, with nothing loading. */
+async function quiet() {
+  let deadline = native.now() + RESTLESS_LIMIT_MS;
+  for (let calmTurns = 0; calmTurns < 2 && native.now() < deadline; ) {
+    const before = work.events;
+    if (work.loads.size) {
+      const began = native.now();
+      if (!(await within(LOAD_LIMIT_MS, Promise.all(work.loads)))) work.loads.clear();
+      deadline += Math.min(native.now() - began, RESTLESS_LIMIT_MS);
+    }
+    await nextTurn();
+    calmTurns = work.events === before && !work.loads.size ? calmTurns + 1 : 0;
+  }
+}
+
+/** Fire one timer, and give the page a turn only if that started something. */
+async function runTimer(timer) {
+  const before = work.events;
+  fireInTurn(timer);
+  for (let depth = 0; depth < 8; depth += 1) await null;
+  if (work.events !== before || work.loads.size) await quiet();
+}
+
+async function letTimePass(ms) {
+  const end = time.now + ms;
+  for (let timer = nextTimer(); timer && timer.due <= end; timer = nextTimer()) await runTimer(timer);
+  time.now = Math.max(time.now, end);
+}
+
+/** Await something that itself waits on timers, such as a swipe. */
+async function drive(result) {
+  let done = false;
+  const ended = Promise.resolve(result).then(() => {}, () => {}).then(() => (done = true));
+  for (let depth = 0; depth < 8; depth += 1) await null;
+  while (!done) {
+    const timer = nextTimer();
+    if (timer && timer.due <= time.now + ACTION_MS) await runTimer(timer);
+    else await within(5, ended);
+  }
+  return result;
+}
+
+function finishAnimations() {
+  for (const animation of document.getAnimations()) {
+    if (animation.playState !== "running") continue;
+    if (Number.isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
+    else animation.cancel();
+    work.needsFrame = true;
+  }
+}
+
+/** Scroll events, observers and the ends of animations reach the page only with a frame. */
+async function render() {
+  for (let frames = 0; frames < MAX_FRAMES; frames += 1) {
+    await quiet();
+    finishAnimations();
+    if (!work.needsFrame) return;
+    work.needsFrame = false;
+    await within(FRAME_LIMIT_MS, new Promise(native.requestAnimationFrame));
+  }
+}
+
+const appsWithoutRoute = new Set();
+
+/** An app's code is imported on first use, which no event reports. It has a route once it is up. */
+async function appStarted() {
+  const deadline = native.now() + LOAD_LIMIT_MS;
+  for (let app = activeApp(); app && !appsWithoutRoute.has(app) && !currentRoute().app; app = activeApp()) {
+    if (native.now() > deadline) appsWithoutRoute.add(app);
+    await pause(2);
+    await quiet();
+    await letTimePass(SLOW_ROUND_MS);
+  }
+}
+
+/** Let the page react, and let `ms` of its time pass. */
+async function settle(ms = ACTION_MS) {
+  await quiet();
+  await appStarted();
+  await letTimePass(ms / 2);
+  await render();
+  await letTimePass(ms / 2);
+  await appStarted();
+  await render();
+}

@@ -1,0 +1,185 @@
+// The simulator as a whole: booting, apps, state and reset.
+
+const activeApp = () => window.__OS__?.getState?.().activeAppId ?? null;
+
+function currentRoute() {
+  const route = window.__OS__?.getAppRoute();
+  return route?.app ? { app: route.app, path: route.path } : {};
+}
+
+const speaksProtocol = () => Boolean(window.__SIM__?.getState && window.__OS__ && window.__SIM_INPUT__);
+
+// A page that has loaded, shows no sign of the protocol and then does nothing for this long is no simulator.
+const SILENCE_MS = 2000;
+const BOOT_LIMIT_MS = 30000;
+
+const session = { pristine: null, clockAt: null, loadedApps: new Set(), stale: false, sent: new Map(), sentAs: null };
+
+async function boot() {
+  if (document.readyState !== "complete") await firstEvent(window, "load");
+  const deadline = native.now() + BOOT_LIMIT_MS;
+  const silenceEnds = native.now() + SILENCE_MS;
+  while (!speaksProtocol()) {
+    const begun = Object.keys(window).some((name) => name.startsWith("__SIM"));
+    if (native.now() > (begun ? deadline : silenceEnds)) return false;
+    await pause(5);
+    await quiet();
+    await letTimePass(FRAME_MS);
+  }
+  session.clockAt = window.__SIM_TIME__?.now();
+  stopClock();
+  await settle();
+  restartTimeAndChance();
+  return true;
+}
+
+// `Date` runs with the timers, for debouncing to work; the clock that apps show and store does not.
+const stopClock = () => window.__SIM_TIME__?.setSimulatedTime?.(session.clockAt, false);
+
+const withoutNodes = (_, value) => (value instanceof Node || value instanceof Window ? undefined : value);
+
+function toJson(value) {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return JSON.stringify(value, withoutNodes);
+  }
+}
+
+/** The state by section: each app and each part of the OS, under a name such as "apps.notes". */
+function readSections() {
+  const sections = new Map();
+  const state = __SIM__.getState();
+  for (const group of ["os", "apps"]) {
+    for (const [key, value] of Object.entries(state[group] ?? {})) {
+      const json = toJson(value);
+      if (json !== undefined) sections.set(`${group}.${key}`, { group, key, value, json });
+    }
+  }
+  return sections;
+}
+
+/** Every section's name and JSON, with null for JSON that the caller got under the token `known`. */
+function changedSections(known, token) {
+  const sent = known === session.sentAs ? session.sent : new Map();
+  const sections = [...readSections()].map(([name, { json }]) => [name, json]);
+  session.sent = new Map(sections);
+  session.sentAs = token;
+  return sections.map(([name, json]) => [name, sent.get(name) === json ? null : json]);
+}
+
+function copyOf(value) {
+  try {
+    return structuredClone(value);
+  } catch {
+    return JSON.parse(toJson(value));
+  }
+}
+
+const keep = (section) => ({ ...section, value: copyOf(section.value) });
+
+function rememberPristine() {
+  session.pristine = new Map([...readSections()].map(([name, section]) => [name, keep(section)]));
+}
+
+const isRecord = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+
+const withSortedKeys = (_, value) =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+function sameSection(one, other) {
+  if (!one || !other || one.json.length !== other.json.length) return false;
+  const sorted = (section) => JSON.stringify(JSON.parse(section.json), withSortedKeys);
+  return one.json === other.json || sorted(one) === sorted(other);
+}
+
+function dirtySections(sections) {
+  const names = new Set([...sections.keys(), ...session.pristine.keys()]);
+  return [...names].filter((name) => !sameSection(sections.get(name), session.pristine.get(name)));
+}
+
+/** Load apps' heavy data (all apps' for null). What that adds to the state belongs to the pristine state. */
+async function loadData(appIds) {
+  const wanted = (appIds ?? installedApps().map((app) => app.id)).filter((id) => !session.loadedApps.has(id));
+  if (!wanted.length) return;
+  const before = readSections();
+  await drive(__SIM__.waitForData?.(wanted));
+  await quiet();
+  for (const [name, section] of readSections()) {
+    if (sameSection(section, before.get(name))) continue;
+    if (sameSection(before.get(name), session.pristine?.get(name))) session.pristine.set(name, keep(section));
+    else session.stale = true;
+  }
+  for (const id of wanted) session.loadedApps.add(id);
+}
+
+function installedApps() {
+  const { os, apps } = __SIM__.getState();
+  return os.installedApps ?? Object.keys(apps).map((id) => ({ id }));
+}
+
+/** Bring an app, given by id or name, to the front. Gives its id, or null if there is no such app. */
+async function openApp(name) {
+  const apps = installedApps();
+  const app = apps.find(({ id }) => id === name) ?? apps.find((candidate) => candidate.name === name);
+  if (!app) return null;
+  await loadData([app.id]);
+  __OS__.openApp(app.id);
+  await settle();
+  return app.id;
+}
+
+function closeApps() {
+  for (const task of [...__OS__.getState().tasks]) {
+    // `closeApp` may record the closing in the state.
+    if (__OS__.closeTask) __OS__.closeTask(task.taskId);
+    else __OS__.closeApp(task.rootAppId);
+  }
+  __OS__.goHome();
+}
+
+/** What an episode left scheduled must not happen in the next one. */
+async function runLeftoverTimers() {
+  for (const timer of [...time.timers.values()]) {
+    if (timer.repeats || !time.timers.has(timer.id)) continue;
+    await runTimer({ ...timer, due: time.now });
+  }
+}
+
+function restore(sections, names) {
+  const patch = {};
+  for (const name of names.filter((dirty) => session.pristine.has(dirty))) {
+    const { group, key, value } = session.pristine.get(name);
+    const current = sections.get(name)?.value;
+    // A shallow patch leaves added keys alone unless it names them.
+    const added = isRecord(value) && isRecord(current) ? Object.keys(current).filter((k) => !(k in value)) : [];
+    patch[group] ??= {};
+    patch[group][key] = copyOf(value);
+    if (group === "apps") for (const extra of added) patch.apps[key][extra] = undefined;
+  }
+  __SIM__.setState(patch, { deep: false });
+}
+
+/** Go back to the pristine state. Gives the sections that did not come back, for which a reload is needed. */
+async function resetInPlace(appIds) {
+  if (!session.pristine || session.stale) return ["page"];
+  closeApps();
+  await quiet();
+  await runLeftoverTimers();
+  if (window.__SIM_TIME__?.now() !== session.clockAt) stopClock();
+  const sections = readSections();
+  restore(sections, dirtySections(sections));
+  await settle();
+  const dirty = dirtySections(readSections());
+  if (dirty.length) return dirty;
+  await loadData(appIds);
+  restartTimeAndChance();
+  return [];
+}
+
+/** Forget everything that would survive a reload. */
+async function wipe() {
+  await drive(window.__SIM__?.resetState?.());
+  localStorage.clear();
+  sessionStorage.clear();
+}

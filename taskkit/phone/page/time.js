@@ -1,0 +1,100 @@
+// The page's time and chance. Timers fire when the driver lets time pass, not when the machine gets
+// round to it, so waiting costs nothing and a busy machine replays the same episode.
+
+const native = {
+  setTimeout: window.setTimeout.bind(window),
+  clearTimeout: window.clearTimeout.bind(window),
+  requestAnimationFrame: window.requestAnimationFrame.bind(window),
+  now: performance.now.bind(performance),
+};
+
+const FRAME_MS = 16;
+// A timer that keeps scheduling itself is an animation or a poll: after a few rounds it is slowed down.
+const QUICK_ROUNDS = 12;
+const SLOW_ROUND_MS = 100;
+
+const time = {
+  now: 0,
+  // When `Date` began to run. It stands still during boot, so that every boot gives the same data.
+  origin: null,
+  driven: true,
+  timers: new Map(),
+  lastId: 0,
+  round: 0,
+};
+
+function schedule(timer) {
+  const delay = timer.round > QUICK_ROUNDS ? Math.max(timer.delay, SLOW_ROUND_MS) : timer.delay;
+  timer.due = time.now + delay;
+  // Between the driver's calls nobody moves time, yet a task's own script may be waiting for this timer.
+  if (!time.driven) timer.fallback = native.setTimeout(() => fire(timer), timer.delay);
+  time.timers.set(timer.id, timer);
+  return timer.id;
+}
+
+function addTimer(run, delay, repeats = false) {
+  const round = time.round + 1;
+  return schedule({ id: ++time.lastId, run, delay: Math.max(Number(delay) || 0, 0), repeats, round });
+}
+
+function removeTimer(id) {
+  native.clearTimeout(time.timers.get(id)?.fallback);
+  time.timers.delete(id);
+}
+
+function fire(timer) {
+  removeTimer(timer.id);
+  if (timer.repeats) schedule({ ...timer, round: timer.round + 1 });
+  time.round = timer.round;
+  try {
+    timer.run();
+  } catch (error) {
+    reportError(error);
+  }
+  time.round = 0;
+}
+
+function nextTimer() {
+  let next = null;
+  for (const timer of time.timers.values()) if (!next || timer.due < next.due) next = timer;
+  return next;
+}
+
+function fireInTurn(timer) {
+  time.now = Math.max(time.now, timer.due);
+  fire(timer);
+}
+
+window.setTimeout = (run, delay, ...rest) => addTimer(() => run(...rest), delay);
+window.setInterval = (run, delay, ...rest) => addTimer(() => run(...rest), delay, true);
+window.requestAnimationFrame = (run) => addTimer(() => run(performance.now()), FRAME_MS);
+window.requestIdleCallback = (run) => addTimer(() => run({ didTimeout: false, timeRemaining: () => 50 }), 1);
+window.clearTimeout = window.clearInterval = removeTimer;
+window.cancelAnimationFrame = window.cancelIdleCallback = removeTimer;
+performance.now = () => native.now() + time.now;
+
+const dateNow = () => config.frozenAt + (time.origin === null ? 0 : Math.floor(time.now - time.origin));
+Date.now = dateNow;
+window.Date = new Proxy(Date, {
+  construct: (target, given, newTarget) =>
+    Reflect.construct(target, given.length ? given : [dateNow()], newTarget),
+  apply: (target) => new target(dateNow()).toString(),
+});
+
+let randomState = config.seed;
+
+// mulberry32
+Math.random = () => {
+  randomState = (randomState + 0x6d2b79f5) | 0;
+  let mixed = Math.imul(randomState ^ (randomState >>> 15), randomState | 1);
+  mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+  return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+};
+
+crypto.randomUUID = () =>
+  "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => Math.floor(Math.random() * 16).toString(16));
+
+function restartTimeAndChance() {
+  time.origin = time.now;
+  randomState = config.seed;
+}

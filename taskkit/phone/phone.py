@@ -1,0 +1,222 @@
+"""One simulated phone: its state, its apps, and replaying steps on it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Page
+
+from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.files import write_atomic
+from taskkit.phone import bridge
+from taskkit.phone.bridge import PhoneError, call, first_line, time_limit
+from taskkit.phone.records import Control, Replay, StepFailure, StepRecord, failure_message
+from taskkit.phone.steps import InvalidStep, Step, parse_step
+
+__all__ = ["Control", "Phone", "PhoneError", "Replay", "StepFailure", "StepRecord"]
+
+MAX_PLAYED_STEPS = 300
+SECONDS_PER_STEP = 2.0
+LOAD_SECONDS = 30.0
+
+State = dict[str, Any]
+Solution = Callable[[Callable[[], State]], Iterable[object]]
+
+
+class Phone:
+    """A page that runs a simulator. `Browser.new_phone` makes one."""
+
+    def __init__(self, page: Page, url: str) -> None:
+        self.page = page
+        self.url = url
+        self.resets = 0
+        self.reloads = 0
+        self._sections: dict[str, str] = {}
+        self._reads = 0
+
+    async def load(self, app_ids: Sequence[str] | None = ()) -> None:
+        """Boot the simulator, and take the state in which it starts as the pristine one."""
+        remedy = "Start the simulator, or check its address."
+        try:
+            response = await self.page.goto(self.url, wait_until="commit", timeout=LOAD_SECONDS * 1000)
+        except PlaywrightError as error:
+            cause = first_line(error).removeprefix("Page.goto: ").removesuffix(f" at {self.url}")
+            raise PhoneError(f"cannot open the simulator at {self.url}: {cause}", remedy=remedy) from error
+        if response and not response.ok:
+            raise PhoneError(f"{self.url} answers with HTTP status {response.status}", remedy=remedy)
+        await call(self.page, "starting the simulator", "start", _listed(app_ids))
+
+    async def close(self) -> None:
+        with suppress(PhoneError):
+            async with time_limit("closing"):
+                await self.page.context.close()
+
+    async def reset(self, app_ids: Sequence[str] | None = None) -> None:
+        """Go back to the pristine state, with the data of these apps loaded (of all apps for None)."""
+        self.resets += 1
+        # Whatever goes wrong in place, a reload either mends it or reports it.
+        with suppress(PhoneError):
+            if not await call(self.page, "resetting", "resetInPlace", _listed(app_ids)):
+                return
+        self.reloads += 1
+        with suppress(PhoneError):
+            await call(self.page, "resetting", "wipe")
+        await self.load(app_ids)
+
+    async def wait_for_data(self, app_ids: Sequence[str] | None = None) -> None:
+        await call(self.page, "loading the apps' data", "loadData", _listed(app_ids))
+
+    async def get_state(self) -> State:
+        """The whole state, as a copy that the caller may change."""
+        await self._read_state()
+        return self._last_state()
+
+    async def _read_state(self) -> None:
+        known, had = self._reads, self._sections
+        self._reads += 1
+        self._sections = {}
+        sections = await call(
+            self.page, "reading the state", "changedSections", known if had else -1, known + 1
+        )
+        self._sections = {name: had[name] if text is None else text for name, text in sections}
+
+    def _last_state(self) -> State:
+        state: State = {"os": {}, "apps": {}}
+        for name, text in self._sections.items():
+            group, _, key = name.partition(".")
+            state[group][key] = json.loads(text)
+        return state
+
+    async def set_state(self, patch: Mapping[str, Any], deep: bool = True, reload: bool = False) -> None:
+        """Merge `{"apps": ..., "os": ...}` into the state, and let the page show it."""
+        _check_patch(patch)
+        if not reload:
+            await call(self.page, "setting the state", "setState", dict(patch), deep)
+            return
+        async with time_limit("reloading"), self.page.expect_event("load", timeout=0):
+            await call(self.page, "setting the state", "setStateAndReload", dict(patch), deep)
+        await self.route()
+
+    async def route(self) -> dict[str, str]:
+        """The `app` in front and its `path`; empty on the home screen."""
+        route: dict[str, str] = await call(self.page, "reading the route", "route")
+        return route
+
+    async def open_app(self, app_id: str) -> None:
+        if await call(self.page, f"opening {app_id}", "openApp", app_id) is None:
+            raise unknown_name("app", app_id, await call(self.page, "listing the apps", "installedApps"))
+
+    async def warm_apps(self, app_ids: Iterable[str]) -> None:
+        """Open each app once, and end on the home screen."""
+        for app_id in app_ids:
+            await self.open_app(app_id)
+        await self.go_home()
+
+    async def go_home(self) -> None:
+        await call(self.page, "going home", "goHome")
+
+    async def screenshot(self, path: Path | None = None) -> bytes:
+        """The screen as a PNG, also saved to `path` if one is given."""
+        async with time_limit("taking a screenshot"):
+            image = await self.page.screenshot(type="png", caret="initial")
+        if path is not None:
+            write_atomic(path, image, overwrite=True)
+        return image
+
+    async def controls(self) -> list[Control]:
+        """What the foreground offers, including the controls that need scrolling."""
+        return [Control.from_page(found) for found in await call(self.page, "listing controls", "controls")]
+
+    async def texts(self) -> list[str]:
+        """The runs of text that the foreground shows, in order, including those that need scrolling."""
+        texts: list[str] = await call(self.page, "reading the page", "texts")
+        return texts
+
+    async def replay(self, steps: Sequence[Step], *, screenshot: Path | None = None) -> Replay:
+        """Take the steps until one fails. Only then is the screenshot saved."""
+        return await self._replay(steps, 0, screenshot)
+
+    async def play(
+        self, solution: Solution, values: Mapping[str, Any], *, screenshot: Path | None = None
+    ) -> Replay:
+        """Take the steps that `solution(look)` yields; `look()` is the state after the steps so far."""
+        await self._read_state()
+        steps = solution(self._last_state)
+        if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
+            raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
+        records: list[StepRecord] = []
+        for index, raw in enumerate(steps):
+            step = parse_step(raw, values)
+            if index == MAX_PLAYED_STEPS:
+                cause = f"the solution goes on past the limit of {MAX_PLAYED_STEPS} steps"
+                endless = {"kind": "endless", "message": cause, "route": await self.route()}
+                return Replay(records, await self._failure(index, step, endless, screenshot))
+            taken = await self._replay([step], index, screenshot)
+            records += taken.steps
+            if taken.failure:
+                return Replay(records, taken.failure)
+            await self._read_state()
+        return Replay(records)
+
+    async def fill_sheet(
+        self, answers: Sequence[str | list[str]], *, submit: bool = True, screenshot: Path | None = None
+    ) -> Replay:
+        """Open the AnswerSheet and give one answer per field: a list for a repeatable one."""
+        texts = [
+            [*map(str, answer)] if isinstance(answer, list | tuple) else str(answer) for answer in answers
+        ]
+        seconds = _seconds_for(sum(len(text) if isinstance(text, list) else 1 for text in texts))
+        outcome = await call(
+            self.page, "filling the AnswerSheet", "fillSheet", texts, submit, seconds=seconds
+        )
+        return await self._read_outcome(outcome, 0, screenshot)
+
+    async def _replay(self, steps: Sequence[Step], first_index: int, screenshot: Path | None) -> Replay:
+        sent = [{"id": step.id, "params": dict(step.params)} for step in steps]
+        outcome = await call(self.page, "replaying steps", "replay", sent, seconds=_seconds_for(len(sent)))
+        return await self._read_outcome(outcome, first_index, screenshot)
+
+    async def _read_outcome(
+        self, outcome: Mapping[str, Any], first_index: int, screenshot: Path | None
+    ) -> Replay:
+        records = [StepRecord.from_page(Step(**taken["step"]), taken) for taken in outcome["records"]]
+        if not (failed := outcome["failure"]):
+            return Replay(records)
+        index = first_index + len(records)
+        return Replay(records, await self._failure(index, Step(**failed["step"]), failed, screenshot))
+
+    async def _failure(
+        self, index: int, step: Step, failed: Mapping[str, Any], screenshot: Path | None
+    ) -> StepFailure:
+        offered = (
+            [*map(Control.from_page, failed["offered"])] if "offered" in failed else await self.controls()
+        )
+        if screenshot is not None:
+            await self.screenshot(screenshot)
+        message = failure_message(index, step, failed["message"], failed["route"], offered)
+        return StepFailure(index, step, failed["kind"], message, offered, screenshot)
+
+
+def _listed(app_ids: Sequence[str] | None) -> list[str] | None:
+    return None if app_ids is None else list(app_ids)
+
+
+def _seconds_for(steps: int) -> float:
+    return bridge.CALL_SECONDS + steps * SECONDS_PER_STEP
+
+
+def _check_patch(patch: object) -> None:
+    """Simulators ignore what they do not know, which would leave a task set up wrongly in silence."""
+    remedy = 'Write {"apps": {"<app>": {...}}}, {"os": {...}} or both.'
+    if not isinstance(patch, Mapping):
+        raise TaskkitError(f"a state patch is a dict, not a {type(patch).__name__}", remedy=remedy)
+    for key, section in patch.items():
+        if key not in ("apps", "os"):
+            raise TaskkitError(f"the state patch has the unknown key {key!r}", remedy=remedy)
+        if section is not None and not isinstance(section, Mapping):
+            raise TaskkitError(f"{key!r} in the state patch is not a dict", remedy=remedy)
