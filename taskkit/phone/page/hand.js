@@ -2,6 +2,7 @@
 
 const GESTURE_NAMES = { tap: "CLICK", doubleTap: "DOUBLE_TAP", longPress: "LONG_PRESS" };
 const LONG_PRESS_MS = 1000;
+const LONGEST_GESTURE_MS = 3000;
 // A swipe's inertia carries the content this much further than the finger went.
 const SWIPE_GAIN = 1.65;
 const SHORTEST_SWIPE = 12;
@@ -24,7 +25,7 @@ class Hand {
 
   async perform(gesture, result) {
     this.record.gestures.push(gesture);
-    await drive(result);
+    await drive(result, LONGEST_GESTURE_MS);
     await settle();
   }
 

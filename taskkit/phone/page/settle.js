@@ -78,6 +78,11 @@ function nextTurn() {
   return new Promise((resolve) => waitingForTurn.push(resolve));
 }
 
+/** Let chains of promises run on, without giving the browser a turn. */
+async function microtasks() {
+  for (let depth = 0; depth < 16; depth += 1) await null;
+}
+
 /** Whether the promise ended within `ms` of real time. */
 function within(ms, promise) {
   return new Promise((resolve) => {
@@ -110,7 +115,7 @@ async function quiet() {
 async function runTimer(timer) {
   const before = work.events;
   fireInTurn(timer);
-  for (let depth = 0; depth < 8; depth += 1) await null;
+  await microtasks();
   if (work.events !== before || work.loads.size) await quiet();
 }
 
@@ -120,15 +125,19 @@ async function letTimePass(ms) {
   time.now = Math.max(time.now, end);
 }
 
-/** Await something that itself waits on timers, such as a swipe. */
-async function drive(result) {
+/**
+ * Await something that may itself wait on timers. The first `hurriedMs` of its time pass at once, with
+ * no frame in between, which is how a gesture is made; after that time passes while things load.
+ */
+async function drive(result, hurriedMs = 0) {
   let done = false;
-  const ended = Promise.resolve(result).then(() => {}, () => {}).then(() => (done = true));
-  for (let depth = 0; depth < 8; depth += 1) await null;
+  const ended = Promise.allSettled([result]).then(() => (done = true));
+  const hurryEnds = time.now + hurriedMs;
+  await microtasks();
   while (!done) {
     const timer = nextTimer();
-    if (timer && timer.due <= time.now + ACTION_MS) await runTimer(timer);
-    else await within(5, ended);
+    if (timer && timer.due < hurryEnds) await runTimer(timer);
+    else if (!(await within(FRAME_MS, ended))) await letTimePass(FRAME_MS);
   }
   return result;
 }

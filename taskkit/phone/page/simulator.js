@@ -103,14 +103,18 @@ async function loadData(appIds) {
   const wanted = (appIds ?? installedApps().map((app) => app.id)).filter((id) => !session.loadedApps.has(id));
   if (!wanted.length) return;
   const before = readSections();
-  await drive(__SIM__.waitForData?.(wanted));
+  // A build may lack an app's data set. That matters only to a caller who names the app.
+  const loading = wanted.map(async (id) => {
+    await __SIM__.waitForData?.([id]);
+    session.loadedApps.add(id);
+  });
+  await drive(appIds ? Promise.all(loading) : Promise.allSettled(loading));
   await quiet();
   for (const [name, section] of readSections()) {
     if (sameSection(section, before.get(name))) continue;
     if (sameSection(before.get(name), session.pristine?.get(name))) session.pristine.set(name, keep(section));
     else session.stale = true;
   }
-  for (const id of wanted) session.loadedApps.add(id);
 }
 
 function installedApps() {

@@ -153,7 +153,7 @@ async function takeSteps(steps, take) {
     try {
       await take(hand, step);
     } catch (error) {
-      if (!(error instanceof StepFailed)) throw error;
+      if (!(error instanceof StepFailed)) throw new Error(`at ${step.id}: ${error?.message ?? error}`);
       const { kind, message, offered } = error;
       return { records, failure: { step, kind, message, route: currentRoute(), offered: offered ?? listControls() } };
     }

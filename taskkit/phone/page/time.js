@@ -34,7 +34,7 @@ function schedule(timer) {
 
 function addTimer(run, delay, repeats = false) {
   const round = time.round + 1;
-  return schedule({ id: ++time.lastId, run, delay: Math.max(Number(delay) || 0, 0), repeats, round });
+  return schedule({ id: ++time.lastId, run, delay: Math.max(Number(delay) || 0, 1), repeats, round });
 }
 
 function removeTimer(id) {
