@@ -28,6 +28,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING_OR_STRUCTURE = re.compile(rf"{_STRING}|[\[{{](?:\s*+,)?|[\]}}]|,(?=\s*+[\]}}])")
 _TOKEN = re.compile(rf'{_STRING}|[\[\]{{}},]|[^\s\[\]{{}},:"]+')
+_NUMBER = re.compile(r"NaN|-?Infinity|-?\d+(\.\d+)?([eE][-+]?\d+)?")
 _TYPE_WORDS = {
     "string": "text in quotes",
     "integer": "a whole number",
@@ -70,8 +71,9 @@ def read_document(path: Path) -> Document:
     try:
         value = json.loads(text, object_pairs_hook=_unique, parse_constant=_finite, parse_float=_finite)
     except json.JSONDecodeError as error:
+        excerpt = text[error.pos : error.pos + 20].partition("\n")[0]
         raise TaskkitError(
-            f"not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}",
+            f"not valid JSON at {excerpt!r} (column {error.colno}): {error.msg.removesuffix(' at')}",
             file=path,
             line=error.lineno,
             remedy="Check the commas and brackets, and put keys and text in straight double quotes.",
@@ -122,7 +124,7 @@ def _refused_token(text: str, path: Path) -> TaskkitError:
     for keys, start, token in _values(text):
         if keys in seen:
             message, remedy = f"the key {keys[-1]!r} appears twice", "Keep one of the two."
-        elif token[0] in "-0123456789NI" and not math.isfinite(float(token)):
+        elif (number := _NUMBER.match(token)) and not math.isfinite(float(number[0])):
             message, remedy = f"{token[:20]} is not a number that JSON can hold", "Put it in quotes."
         else:
             seen.add(keys)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from itertools import groupby
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from taskkit.nav.trajectories import Trajectories
 @click.option(
     "--limit",
     metavar="N",
-    type=click.IntRange(0, 1_000_000),
+    type=click.IntRange(min=0),
     default=10,
     show_default=True,
     help="List at most this many paths for each action. Counts are exact whatever the limit.",
@@ -38,6 +39,7 @@ def command(names: tuple[str, ...], limit: int, workspace: Path | None, output_f
     """
     errors: list[TaskkitError] = []
     rows = enumerate_paths(*names, limit=limit, on_error=errors.append, workspace=workspace)
+    sys.set_int_max_str_digits(0)  # a count may have any number of digits
     if output_format == "json":
         show_json([row.to_json() for row in rows])
     else:

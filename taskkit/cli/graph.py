@@ -40,10 +40,9 @@ def command(name: str, workspace: Path | None, output_format: str) -> None:
 def _show_graph(graph: NavGraph) -> None:
     shortest = ShortestPaths(graph, prior_visits=True)
     unreachable = {node.id for node in graph.nodes if shortest.distance(node.id) is None}
+    remarks = {graph.entry: "entry", **dict.fromkeys(unreachable, "unreachable")}
     for node in graph.nodes:
-        _show_node(
-            graph, node, "entry" if node.id == graph.entry else "unreachable" * (node.id in unreachable)
-        )
+        _show_node(graph, node, remarks.get(node.id, ""))
     for source in dict.fromkeys(edge.source for edge in graph.edges if edge.source not in graph):
         _show_node(graph, graph.node(source), "every screen" if source == ANYWHERE else "missing")
     totals = [
@@ -56,6 +55,8 @@ def _show_graph(graph: NavGraph) -> None:
     if dangling or unreachable:
         faults = f"{counted(dangling, 'dangling edge')}, {counted(len(unreachable), 'unreachable screen')}"
         show(faults, colour="yellow")
+    if graph.node(graph.entry).entry_kind not in ("home", "both"):
+        show(f"No route has entryPoint 'home', so {one_line(graph.entry)} is the entry.", colour="yellow")
 
 
 def _show_node(graph: NavGraph, node: Node, remark: str) -> None:

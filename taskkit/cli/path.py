@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 import click
@@ -28,6 +29,7 @@ def command(app: str, target: str, start: str | None, workspace: Path | None, ou
       taskkit path navigation.declaration.ts /settings
     """
     way = path(app, target, start=start, workspace=workspace)
+    sys.set_int_max_str_digits(0)  # a count may have any number of digits
     if output_format == "json":
         result = way.to_json()
         del result["truncated"]

@@ -17,9 +17,8 @@ def graph_to_json(graph: NavGraph, app_dir: str | None = None) -> dict[str, Any]
         "dataFile": None,
         "reachability": None,
         "entry": graph.entry,
-        # The analyzer counts nodes and edges under these names.
-        "routeCount": len(graph.nodes),
-        "transitionCount": len(graph.edges),
+        "routeCount": len(graph.nodes),  # the analyzer counts nodes under this name
+        "transitionCount": graph.transition_count,
         "nodes": [_node(node, graph.entry) for node in graph.nodes],
         "edges": [_edge(edge) for edge in graph.edges],
     }

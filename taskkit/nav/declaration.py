@@ -22,7 +22,11 @@ Condition = dict[str, Any]
 
 def _allow_null(schema: dict[str, Any]) -> None:
     for key, field in schema["properties"].items():
-        if key not in schema.get("required", ()) and "type" in field:
+        if key in schema.get("required", ()):
+            continue
+        if "$ref" in field:
+            field["anyOf"] = [{"$ref": field.pop("$ref")}, {"type": "null"}]
+        elif "type" in field:
             field["type"] = [field["type"], "null"]
 
 

@@ -31,7 +31,13 @@ def build_graph(declaration: Declaration) -> NavGraph:
                 remedy="Narrow the `from` or the `searchParams` of that transition.",
             )
         edges.setdefault(repr(edge), edge)
-    return NavGraph(declaration.app, _entry(declaration.routes), screens.nodes.values(), edges.values())
+    return NavGraph(
+        declaration.app,
+        _entry(declaration.routes),
+        screens.nodes.values(),
+        edges.values(),
+        transition_count=len(declaration.transitions),
+    )
 
 
 def _entry(routes: list[Route]) -> str:

@@ -73,12 +73,22 @@ class NavGraph:
     and `dangling` on edges. There every end of an edge is a node, so `*` and missing screens are too.
     """
 
-    def __init__(self, app: str, entry: str, nodes: Iterable[Node], edges: Iterable[Edge]) -> None:
+    def __init__(
+        self,
+        app: str,
+        entry: str,
+        nodes: Iterable[Node],
+        edges: Iterable[Edge],
+        *,
+        transition_count: int | None = None,
+    ) -> None:
         self.app = app
         self.entry = entry
         self._screens = {node.id: node for node in nodes}
         self.nodes = tuple(self._screens.values())
         self.edges = tuple(map(self._marked, edges))
+        # A source may know of transitions that give no edge.
+        self.transition_count = transition_count or len({edge.id for edge in self.edges})
         self.graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(app=app, entry=entry)
         for node in self.nodes:
             self.graph.add_node(node.id, node=node, missing=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -60,8 +61,11 @@ def _step(edge: Edge) -> dict[str, Any]:
 def to_every_action(graph: NavGraph, limit: int | None) -> Iterator[Trajectories]:
     """For each action on each reachable screen, nearest first, up to `limit` paths from the entry."""
     shortest = ShortestPaths(graph)
+    listed: dict[str, tuple[tuple[Edge, ...], ...]] = {}
     for length, node, action in _nearest_first(shortest, graph.actions()):
-        paths = tuple(islice(shortest.paths(node.id), limit))
+        if node.id not in listed:
+            listed[node.id] = tuple(islice(shortest.paths(node.id), limit and min(limit, sys.maxsize)))
+        paths = listed[node.id]
         yield Trajectories(graph.app, graph.entry, node, action, length, shortest.count(node.id), paths)
 
 
@@ -119,7 +123,7 @@ def _start(graph: NavGraph, name: str) -> str:
 def _why_unreachable(graph: NavGraph, screens: set[str]) -> str:
     arrivals = [edge for edge in graph.edges if edge.target in screens and edge.source not in screens]
     if not arrivals:
-        return "No transition leads there. Declare one."
+        return "No transition leads there from another screen. Declare one, or start there with --from."
     if all(edge.needs_prior_visit for edge in arrivals):
         return "Every transition that leads there needs an earlier visit."
     sources = list(dict.fromkeys(edge.source for edge in arrivals if not edge.needs_prior_visit))
