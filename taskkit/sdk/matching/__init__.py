@@ -1,0 +1,1 @@
+"""Whether what an agent wrote is the expected answer."""
