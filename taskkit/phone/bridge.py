@@ -5,14 +5,14 @@ from __future__ import annotations
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta, timezone
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Page
+from playwright.async_api import Page, Request
 
 from taskkit.base.errors import TaskkitError
 
@@ -23,6 +23,7 @@ TIME_ZONE = "Asia/Shanghai"
 FROZEN_TIME = datetime(2026, 3, 18, 10, 30, tzinfo=timezone(timedelta(hours=8)))
 RANDOM_SEED = 1
 CALL_SECONDS = 60.0
+IMPORT_SECONDS = 15.0
 
 # These share one scope, and run in this order.
 _SCRIPTS = ("time", "settle", "simulator", "layout", "controls", "hand", "wheels", "steps", "sheet", "calls")
@@ -37,7 +38,7 @@ class NoSimulator(PhoneError):
 
 
 @cache
-def page_script() -> str:
+def _page_script() -> str:
     """The driver's code, to run in each new document before the simulator's own."""
     config = {
         "width": SCREEN_WIDTH,
@@ -49,6 +50,29 @@ def page_script() -> str:
     code = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     is_simulator = 'window === top && location.protocol.startsWith("http")'
     return f'if ({is_simulator}) ((config) => {{\n"use strict";\n{code}}})({json.dumps(config)});'
+
+
+async def attach(page: Page) -> None:
+    """Put the driver's code into each document of the page, and let it wait for the scripts that it imports."""
+    imports: list[Request] = []
+
+    def note(request: Request) -> None:
+        if request.resource_type == "script":
+            imports.append(request)
+
+    async def wait_for_imports() -> bool:
+        waited = bool(imports)
+        with suppress(PlaywrightError, TimeoutError):
+            async with asyncio.timeout(IMPORT_SECONDS):
+                while imports:
+                    if response := await imports.pop().response():
+                        await response.finished()
+        return waited
+
+    page.on("request", note)
+    page.on("framenavigated", lambda frame: frame.parent_frame or imports.clear())
+    await page.expose_function("__TASKKIT_IMPORTS__", wait_for_imports)
+    await page.add_init_script(_page_script())
 
 
 def first_line(error: PlaywrightError) -> str:

@@ -18,8 +18,8 @@ from taskkit.phone.bridge import (
     SCREEN_WIDTH,
     TIME_ZONE,
     PhoneError,
+    attach,
     first_line,
-    page_script,
     time_limit,
 )
 from taskkit.phone.chromium import INSTALL_REMEDY, find_chromium
@@ -67,8 +67,8 @@ class Browser:
                 accept_downloads=False,
                 proxy={"server": self._refusing_proxy, "bypass": bypass},
             )
-            await context.add_init_script(page_script())
             phone = Phone(await context.new_page(), url)
+            await attach(phone.page)
         try:
             await phone.load()
         except TaskkitError:

@@ -27,6 +27,7 @@ class Hand {
     this.record.gestures.push(gesture);
     await drive(result, LONGEST_GESTURE_MS);
     await settle();
+    await importsLoaded();
   }
 
   key(name) {

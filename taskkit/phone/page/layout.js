@@ -178,8 +178,7 @@ function isCovered(element, gesture = "tap") {
   if (touchPoint(element, gesture)) return false;
   const cover = coverOf(element);
   if (cover?.closest("[data-keyboard]")) return false;
-  const scroller = framesOf(element).find((frame) => scrollsAtAll(frame) && !isEmpty(visibleBox(frame)));
-  if (!scroller || !canBeSwiped(scroller)) return true;
-  if (isEmpty(visibleBox(element)) || !cover) return false;
-  return framesOf(cover).includes(scroller) && !isSticky(cover, scroller);
+  const onScreen = cover && !isEmpty(visibleBox(element));
+  const movesCoverToo = (scroller) => onScreen && framesOf(cover).includes(scroller) && !isSticky(cover, scroller);
+  return !framesOf(element).some((frame) => scrollsAtAll(frame) && !movesCoverToo(frame) && canBeSwiped(frame));
 }

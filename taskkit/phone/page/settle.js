@@ -8,11 +8,11 @@ const LOAD_LIMIT_MS = 15000;
 const FRAME_LIMIT_MS = 1000;
 const MAX_FRAMES = 6;
 
-const work = { events: 0, needsFrame: false, loads: new Set() };
+const work = { events: 0, domChanged: false, needsFrame: false, loads: new Set(), observed: new Map() };
 
 function noteChange() {
   work.events += 1;
-  work.needsFrame = true;
+  work.domChanged = true;
 }
 
 function noteLoad(promise) {
@@ -30,7 +30,7 @@ function watch(owner, name, notice) {
   const original = owner[name];
   owner[name] = function (...given) {
     const result = original.apply(this, given);
-    notice(result, this);
+    notice(result, this, given);
     return result;
   };
 }
@@ -53,7 +53,20 @@ watch(XMLHttpRequest.prototype, "send", (_, request) => {
 });
 watch(IDBFactory.prototype, "open", (request) => noteLoad(firstEvent(request, "success", "error", "blocked")));
 watch(IDBDatabase.prototype, "transaction", (begun) => noteLoad(firstEvent(begun, "complete", "abort")));
+for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
+  watch(prototype, "observe", (_, observer, [target]) => {
+    work.observed.set(observer, (work.observed.get(observer) ?? new Set()).add(target));
+    work.domChanged = true;
+  });
+  watch(prototype, "unobserve", (_, observer, [target]) => work.observed.get(observer)?.delete(target));
+  watch(prototype, "disconnect", (_, observer) => work.observed.delete(observer));
+}
 
+for (const name of ["scrollTop", "scrollLeft"]) {
+  const property = Object.getOwnPropertyDescriptor(Element.prototype, name);
+  watch(property, "set", () => (work.needsFrame = true));
+  Object.defineProperty(Element.prototype, name, property);
+}
 for (const name of ["scroll", "scrollTo", "scrollBy", "scrollIntoView"]) {
   const original = Element.prototype[name];
   Element.prototype[name] = function (...given) {
@@ -151,15 +164,24 @@ function finishAnimations() {
   }
 }
 
+const anythingObserved = () =>
+  [...work.observed.values()].some((targets) => [...targets].some((target) => target.checkVisibility()));
+
 /** Scroll events, observers and the ends of animations reach the page only with a frame. */
 async function render() {
   for (let frames = 0; frames < MAX_FRAMES; frames += 1) {
     await quiet();
     finishAnimations();
-    if (!work.needsFrame) return;
-    work.needsFrame = false;
+    const needed = work.needsFrame || (work.domChanged && anythingObserved());
+    work.needsFrame = work.domChanged = false;
+    if (!needed) return;
     await within(FRAME_LIMIT_MS, new Promise(native.requestAnimationFrame));
   }
+}
+
+/** The page hears nothing of `import()`, so it asks Python, which sees every request. */
+async function importsLoaded() {
+  while (await window.__TASKKIT_IMPORTS__()) await settle();
 }
 
 const appsWithoutRoute = new Set();

@@ -13,7 +13,17 @@ const speaksProtocol = () => Boolean(window.__SIM__?.getState && window.__OS__ &
 const SILENCE_MS = 2000;
 const BOOT_LIMIT_MS = 30000;
 
-const session = { pristine: null, clockAt: null, loadedApps: new Set(), stale: false, sent: new Map(), sentAs: null };
+const session = {
+  pristine: null,
+  storage: [],
+  clockAt: null,
+  loadedApps: new Set(),
+  // Data was loaded into a section that an episode had changed, so its pristine form is unknown.
+  stale: false,
+  // The sections as Python last got them, and the token that it got them under.
+  sent: new Map(),
+  sentAs: null,
+};
 
 async function boot() {
   if (document.readyState !== "complete") await firstEvent(window, "load");
@@ -80,6 +90,18 @@ const keep = (section) => ({ ...section, value: copyOf(section.value) });
 
 function rememberPristine() {
   session.pristine = new Map([...readSections()].map(([name, section]) => [name, keep(section)]));
+  session.storage = [localStorage, sessionStorage].map((storage) => [storage, { ...storage }]);
+}
+
+// Taken before the simulator can replace them with methods that rename the keys.
+const { setItem, removeItem } = Storage.prototype;
+
+/** Apps keep more in storage than they show in the state, such as how far a list was scrolled. */
+function restoreStorage() {
+  for (const [storage, items] of session.storage) {
+    for (const key of Object.keys(storage)) if (!Object.hasOwn(items, key)) removeItem.call(storage, key);
+    for (const [key, item] of Object.entries(items)) setItem.call(storage, key, item);
+  }
 }
 
 const isRecord = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
@@ -130,6 +152,7 @@ async function openApp(name) {
   await loadData([app.id]);
   __OS__.openApp(app.id);
   await settle();
+  await importsLoaded();
   return app.id;
 }
 
@@ -150,18 +173,20 @@ async function runLeftoverTimers() {
   }
 }
 
-function restore(sections, names) {
+/** Write the named sections of the pristine state over the current `sections`. */
+async function restore(names, sections) {
   const patch = {};
-  for (const name of names.filter((dirty) => session.pristine.has(dirty))) {
+  for (const name of names.filter((candidate) => session.pristine.has(candidate))) {
     const { group, key, value } = session.pristine.get(name);
-    const current = sections.get(name)?.value;
-    // A shallow patch leaves added keys alone unless it names them.
-    const added = isRecord(value) && isRecord(current) ? Object.keys(current).filter((k) => !(k in value)) : [];
     patch[group] ??= {};
     patch[group][key] = copyOf(value);
-    if (group === "apps") for (const extra of added) patch.apps[key][extra] = undefined;
+    if (!isRecord(value)) continue;
+    // A shallow patch leaves added keys alone unless it names them.
+    const added = Object.keys(sections.get(name)?.value ?? {}).filter((field) => !(field in value));
+    for (const field of added) patch[group][key][field] = undefined;
   }
   __SIM__.setState(patch, { deep: false });
+  await settle();
 }
 
 /** Go back to the pristine state. Gives the sections that did not come back, for which a reload is needed. */
@@ -170,12 +195,19 @@ async function resetInPlace(appIds) {
   closeApps();
   await quiet();
   await runLeftoverTimers();
-  if (window.__SIM_TIME__?.now() !== session.clockAt) stopClock();
-  const sections = readSections();
-  restore(sections, dirtySections(sections));
-  await settle();
-  const dirty = dirtySections(readSections());
+  stopClock();
+  let sections = readSections();
+  let dirty = dirtySections(sections);
+  // Restoring one section can disturb another, hence a second round. And a simulator may take a whole
+  // snapshot as a replacement where it would merge a part of one, hence the third.
+  for (const whole of [false, false, true]) {
+    await restore(whole ? [...session.pristine.keys()] : dirty, sections);
+    sections = readSections();
+    dirty = dirtySections(sections);
+    if (!dirty.length) break;
+  }
   if (dirty.length) return dirty;
+  restoreStorage();
   await loadData(appIds);
   restartTimeAndChance();
   return [];
