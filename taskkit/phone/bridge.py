@@ -57,7 +57,9 @@ async def attach(page: Page) -> None:
     imports: list[Request] = []
 
     def note(request: Request) -> None:
-        if request.resource_type == "script":
+        if request.is_navigation_request() and request.frame is page.main_frame:
+            imports.clear()
+        elif request.resource_type == "script":
             imports.append(request)
 
     async def wait_for_imports() -> bool:
@@ -70,7 +72,6 @@ async def attach(page: Page) -> None:
         return waited
 
     page.on("request", note)
-    page.on("framenavigated", lambda frame: frame.parent_frame or imports.clear())
     await page.expose_function("__TASKKIT_IMPORTS__", wait_for_imports)
     await page.add_init_script(_page_script())
 
