@@ -16,7 +16,8 @@ import { keepingScroll } from "./scroll.js";
 /** If the app in front is at fault, the screen says so, and the error is thrown as well. */
 export function render(phone) {
   const activity = state.os.isRecentsVisible ? null : foregroundActivity();
-  const pageKey = activity && keyOf(activity.appId, activity.history.at(-1));
+  const pages = activity ? pageKeys(activity) : [];
+  const openPages = new Set(state.os.tasks.flatMap(({ stack }) => stack.flatMap(pageKeys)));
   const app = activity && installed(activity.appId);
   const { view, look = {}, error } = app ? appScreen(app, activity.history.at(-1)) : {};
   const classes = [!app && "wallpaper", look.dark && "dark", isKeyboardVisible() && "keyboard-open"];
@@ -24,25 +25,23 @@ export function render(phone) {
 
   if (!isKeyboardVisible()) focusedField()?.blur();
   const foreground = activity
-    ? h("div.activity", { key: pageKey, id: `activity-container-${activity.activityId}`, lang: app.language }, view)
+    ? h("div.activity", { key: pages.at(-1), id: `activity-container-${activity.activityId}` }, view)
     : (state.os.isRecentsVisible ? recents : launcher)();
   const display = h(
     "div.display",
-    { class: classes.filter(Boolean).join(" "), style },
+    { class: classes.filter(Boolean).join(" "), style, lang: app?.language },
     statusBar(),
     foreground,
     keyboard(),
     navigationKeys(),
   );
-  keepingScroll(phone, pageKey, openPages(), () => draw(phone, display));
+  keepingScroll(phone, pages, openPages, () => draw(phone, display));
   if (error) throw error;
 }
 
-const keyOf = (appId, location) => `${generation} ${appId} ${pathOf(location)}`;
-
-function openPages() {
-  const activities = state.os.tasks.flatMap(({ stack }) => stack);
-  return new Set(activities.flatMap(({ appId, history }) => history.map((location) => keyOf(appId, location))));
+/** States of one path are one page: a dialog that opens over it leaves its elements in place. */
+function pageKeys({ appId, history }) {
+  return history.map((location) => `${generation} ${appId} ${pathOf(location)}`);
 }
 
 function appScreen(app, location) {

@@ -16,19 +16,23 @@ export function scrollableAround(start, dx, dy) {
   return null;
 }
 
-/** Runs `redraw`, which shows `page`. Only the page in front is in the DOM, so a return must scroll it anew. */
-export function keepingScroll(root, page, openPages, redraw) {
+/**
+ * Runs `redraw`, which shows the last page of `history`.
+ * Only the page in front is in the DOM, so one that is returned to must be scrolled anew.
+ */
+export function keepingScroll(root, history, openPages, redraw) {
+  const page = history.at(-1) ?? null;
   const containers = () => [...root.querySelectorAll("[data-scroll-container]")];
   const position = (element) => [element.dataset.scrollContainer, [element.scrollLeft, element.scrollTop]];
-  const left = page === shownPage ? null : new Map(containers().map(position));
-  if (left) remembered.set(shownPage, left);
+  const isAnotherPage = page !== shownPage;
+  if (isAnotherPage) remembered.set(shownPage, new Map(containers().map(position)));
   for (const key of remembered.keys()) if (!openPages.has(key)) remembered.delete(key);
   shownPage = page;
   redraw();
-  if (!left) return;
+  if (!isAnotherPage) return;
   for (const element of containers()) {
     // A menu that has a path of its own shows the page before it underneath.
-    const positions = element.closest("[inert]") ? left : remembered.get(page);
+    const positions = remembered.get(page) ?? (element.closest("[inert]") && remembered.get(history.at(-2)));
     const earlier = positions?.get(element.dataset.scrollContainer);
     if (earlier) element.scrollTo(...earlier);
   }

@@ -28,12 +28,13 @@ export function createPage({ id: appId, declaration }, place) {
     };
   }
 
-  const { date, formatted } = readClock();
+  const { date, formatted, timestamp } = readClock();
   return {
     data,
     params: place.params,
     search: place.search,
     now: `${date} ${formatted}`,
+    timestamp,
     temp: pageLocalState(data, place.path),
     goBack,
     back: { ...tags("trigger", "system.back", "tap"), onTap: () => goBack() },

@@ -74,25 +74,25 @@ export function restoreState(earlier) {
 }
 
 /** A whole snapshot replaces the state, since merging could not remove what was added after it. */
-export function patchState(given, deep) {
-  const patch = checked(given);
-  if (isWholeSnapshot(patch)) return restoreState(patch);
-  const apply = (value, part) => (deep ? merge(value, part) : { ...value, ...part });
+export function patchState(patch, deep) {
+  checkPatch(patch);
+  if (isWholeSnapshot(patch)) return restoreState(copy(patch));
+  // In a shallow patch, undefined removes a key.
+  const apply = (value, part) => (deep ? merge(value, copy(part)) : copy({ ...value, ...part }));
   if (patch.os) writeOs(apply(state.os, patch.os), patch.os.time);
   for (const [id, part] of Object.entries(patch.apps ?? {})) {
-    if (part !== null) state.apps[id] = apply(state.apps[id], part);
+    if (part) state.apps[id] = apply(state.apps[id], part);
   }
 }
 
-function checked(given) {
-  if (!isObject(given) || ![given.os ?? {}, given.apps ?? {}].every(isObject)) {
+function checkPatch(patch) {
+  if (!isObject(patch) || ![patch.os ?? {}, patch.apps ?? {}].every(isObject)) {
     throw new Error("a state patch looks like {os: {...}, apps: {<app id>: {...}}}");
   }
-  for (const [id, part] of Object.entries(given.apps ?? {})) {
+  for (const [id, part] of Object.entries(patch.apps ?? {})) {
     installed(id);
     if (!isObject(part ?? {})) throw new Error(`the patch for apps.${id} must be an object`);
   }
-  return copy(given);
 }
 
 function isWholeSnapshot(patch) {
