@@ -10,7 +10,12 @@ export function Sheet({ data }) {
     scroller(
       { name: "sheet-form" },
       (data.question || data.hint) &&
-        h("div.text", null, h("h2", { style: { "font-size": "1.1em" } }, data.question), h("p.soft", null, data.hint)),
+        h(
+          "div.text",
+          null,
+          h("h2", { style: { "font-size": "1.1em" } }, data.question),
+          h("p.soft", null, data.hint),
+        ),
       fields.map((spec, index) => answerField(data, spec, String(index))),
     ),
     h(
@@ -47,7 +52,11 @@ function textInput({ label, type, hint }, answer, setAnswer) {
 function choices({ options }, answer, setAnswer) {
   const choice = (option) => {
     const isChosen = option === answer;
-    return button(option, { "aria-pressed": isChosen, onTap: () => setAnswer(option) }, isChosen ? "primary" : "plain");
+    return button(
+      option,
+      { "aria-pressed": isChosen, onTap: () => setAnswer(option) },
+      isChosen ? "primary" : "plain",
+    );
   };
   return (options ?? []).map(choice);
 }

@@ -1,7 +1,25 @@
 // An alarm clock. Each export is the component of one route in the declaration.
 
-import { button, dialog, field, flip, h, iconButton, nextId, note, optionRows, remove } from "/kit/index.js";
-import { row, screen, section, settingRow, switchRow, tabBar, toggle, wheel } from "/kit/index.js";
+import {
+  button,
+  dialog,
+  field,
+  flip,
+  h,
+  iconButton,
+  nextId,
+  note,
+  optionRows,
+  remove,
+  row,
+  screen,
+  section,
+  settingRow,
+  switchRow,
+  tabBar,
+  toggle,
+  wheel,
+} from "/kit/index.js";
 
 const REPEATS = { once: "Once", daily: "Daily", weekdays: "Weekdays", weekends: "Weekends" };
 const SNOOZES = {
@@ -45,7 +63,12 @@ function alarmList(page, overlay) {
   const add = iconButton("plus", "New alarm", page.go("newAlarm.open"));
   return screen(
     { title: "Alarms", actions: add, footer: tabs(page, "Alarms"), overlay },
-    alarms.length ? section(null, alarms.map((alarm) => alarmRow(page, alarm))) : note("No alarms yet."),
+    alarms.length
+      ? section(
+          null,
+          alarms.map((alarm) => alarmRow(page, alarm)),
+        )
+      : note("No alarms yet."),
   );
 }
 
@@ -59,7 +82,10 @@ export function DeleteAlarm(page) {
     remove(page.data.alarms, alarm);
     page.goBack();
   });
-  const question = { title: "Delete this alarm?", message: `${shownTime(page.data, alarm.time)} ${alarm.label}` };
+  const question = {
+    title: "Delete this alarm?",
+    message: `${shownTime(page.data, alarm.time)} ${alarm.label}`,
+  };
   return alarmList(page, dialog({ ...question, label: "Delete alarm", confirm, cancel: page.back }));
 }
 
@@ -72,7 +98,9 @@ function alarmForm(page, { title, alarm, ids, store }, ...below) {
     store({ ...draft, label: draft.label.trim() });
     page.goBack();
   });
-  const repeats = Object.fromEntries(Object.entries(REPEATS).map(([value, label]) => [value, [label, ids[value]]]));
+  const repeats = Object.fromEntries(
+    Object.entries(REPEATS).map(([value, label]) => [value, [label, ids[value]]]),
+  );
   const wheels = h(
     "div.wheels",
     null,
@@ -84,10 +112,21 @@ function alarmForm(page, { title, alarm, ids, store }, ...below) {
     section(null, wheels),
     section(
       null,
-      field("Label", draft.label, page.input(ids.label, (text) => (temp.label = text))),
-      switchRow("Vibrate", draft.vibrate, page.act(ids.vibrate, () => (temp.vibrate = !draft.vibrate))),
+      field(
+        "Label",
+        draft.label,
+        page.input(ids.label, (text) => (temp.label = text)),
+      ),
+      switchRow(
+        "Vibrate",
+        draft.vibrate,
+        page.act(ids.vibrate, () => (temp.vibrate = !draft.vibrate)),
+      ),
     ),
-    section("Repeat", optionRows(page, repeats, draft.repeat, (repeat) => (temp.repeat = repeat))),
+    section(
+      "Repeat",
+      optionRows(page, repeats, draft.repeat, (repeat) => (temp.repeat = repeat)),
+    ),
     below,
   );
 }

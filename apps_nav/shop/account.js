@@ -1,7 +1,22 @@
 // The account: addresses and settings.
 
-import { avatar, button, dialog, field, h, icon, iconButton, nextId, note, optionRows } from "/kit/index.js";
-import { remove, row, screen, section, settingRow } from "/kit/index.js";
+import {
+  avatar,
+  button,
+  dialog,
+  field,
+  h,
+  icon,
+  iconButton,
+  nextId,
+  note,
+  optionRows,
+  remove,
+  row,
+  screen,
+  section,
+  settingRow,
+} from "/kit/index.js";
 import { tabs } from "./parts.js";
 
 const PAYMENTS = {
@@ -57,7 +72,12 @@ function addressForm(page, { title, address, ids, store, overlay }, ...below) {
     store(Object.fromEntries(keys.map((key) => [key, draft(key).trim()])));
     page.goBack();
   });
-  const input = (key) => field(ADDRESS_LABELS[key], draft(key), page.input(ids[key], (text) => (temp[key] = text)));
+  const input = (key) =>
+    field(
+      ADDRESS_LABELS[key],
+      draft(key),
+      page.input(ids[key], (text) => (temp[key] = text)),
+    );
   return screen(
     { title, back: page.back, actions: button("Save", save), overlay },
     temp.blank && note(`${ADDRESS_LABELS[temp.blank]} cannot be empty.`, { isError: true }),
@@ -118,7 +138,10 @@ export function Settings(page) {
       settingRow(page, "Price drop alerts", "settings.priceAlerts.toggle", settings, "priceAlerts"),
       settingRow(page, "Weekly newsletter", "settings.newsletter.toggle", settings, "newsletter"),
     ),
-    section(null, row("Payment method", page.go("settings.payment.open"), { value: PAYMENTS[settings.payment]?.[0] })),
+    section(
+      null,
+      row("Payment method", page.go("settings.payment.open"), { value: PAYMENTS[settings.payment]?.[0] }),
+    ),
   );
 }
 

@@ -1,7 +1,19 @@
 // Finding an item: the front page, categories, search and the item itself.
 
-import { avatar, bar, button, field, h, iconButton, note, row, screen, scroller, section } from "/kit/index.js";
-import { settingRow } from "/kit/index.js";
+import {
+  avatar,
+  bar,
+  button,
+  field,
+  h,
+  iconButton,
+  note,
+  row,
+  screen,
+  scroller,
+  section,
+  settingRow,
+} from "/kit/index.js";
 import { addToCart, cartLine, itemRow, money, tabs } from "./parts.js";
 
 export function Home(page) {
@@ -10,7 +22,10 @@ export function Home(page) {
   const offer = (item) => {
     const add = page.act("home.item.add", () => addToCart(data, item), { itemId: item.id });
     const inCart = cartLine(data, item);
-    return itemRow(page, item, [inCart && h("span.badge", null, inCart.quantity), iconButton("cart", "Add to cart", add)]);
+    return itemRow(page, item, [
+      inCart && h("span.badge", null, inCart.quantity),
+      iconButton("cart", "Add to cart", add),
+    ]);
   };
   return screen(
     {
@@ -26,7 +41,13 @@ export function Home(page) {
 export function Category(page) {
   const { id, name } = page.record(page.data.categories, page.params.categoryId);
   const items = page.data.items.filter(({ categoryId }) => categoryId === id);
-  return screen({ title: name, back: page.back }, section(null, items.map((item) => itemRow(page, item))));
+  return screen(
+    { title: name, back: page.back },
+    section(
+      null,
+      items.map((item) => itemRow(page, item)),
+    ),
+  );
 }
 
 export function Search(page) {
@@ -36,15 +57,25 @@ export function Search(page) {
     if (temp.query) data.searchHistory = [...new Set([temp.query, ...data.searchHistory])];
   });
   const edit = page.input("search.query.input", (text) => (temp.draft = text));
-  const header = bar(field("Search", temp.draft, edit, { bare: true, onEnter: search.onTap }), button("Search", search));
-  const clear = button("Clear history", page.act("search.history.clear", () => (data.searchHistory = [])), "plain");
+  const header = bar(
+    field("Search", temp.draft, edit, { bare: true, onEnter: search.onTap }),
+    button("Search", search),
+  );
+  const clear = button(
+    "Clear history",
+    page.act("search.history.clear", () => (data.searchHistory = [])),
+    "plain",
+  );
   const query = (temp.query ?? "").toLowerCase();
   const found = data.items.filter(({ name, seller }) => `${name} ${seller}`.toLowerCase().includes(query));
   return screen(
     { title: "Search", back: page.back, header },
     !query && clear && section("Recent searches", row(data.searchHistory.join(", "), null, { end: clear })),
     found.length
-      ? section(query ? "Results" : "All items", found.map((item) => itemRow(page, item)))
+      ? section(
+          query ? "Results" : "All items",
+          found.map((item) => itemRow(page, item)),
+        )
       : note("Nothing matches."),
   );
 }
@@ -52,7 +83,10 @@ export function Search(page) {
 export function Item(page) {
   const { data } = page;
   const item = page.record(data.items, page.params.itemId);
-  const add = button("Add to cart", page.act("item.cart.add", () => addToCart(data, item)));
+  const add = button(
+    "Add to cart",
+    page.act("item.cart.add", () => addToCart(data, item)),
+  );
   const inCart = cartLine(data, item);
   return screen(
     { title: "Item", back: page.back, footer: add ? bar(add) : note("Sold out") },

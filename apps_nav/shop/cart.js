@@ -1,7 +1,22 @@
 // The cart, and turning it into an order.
 
-import { bar, button, combine, dialog, field, h, iconButton, nextId, note, optionRows } from "/kit/index.js";
-import { remove, row, screen, section, settingRow } from "/kit/index.js";
+import {
+  bar,
+  button,
+  combine,
+  dialog,
+  field,
+  h,
+  iconButton,
+  nextId,
+  note,
+  optionRows,
+  remove,
+  row,
+  screen,
+  section,
+  settingRow,
+} from "/kit/index.js";
 import { addToCart, money, tabs } from "./parts.js";
 
 const DELIVERIES = {
@@ -32,7 +47,11 @@ function lineRow(page, line) {
     null,
     iconButton("minus", "Decrease quantity", page.act("cart.item.decrease", decrease, params)),
     h("b", null, line.quantity),
-    iconButton("plus", "Increase quantity", page.act("cart.item.increase", () => addToCart(data, item), params)),
+    iconButton(
+      "plus",
+      "Increase quantity",
+      page.act("cart.item.increase", () => addToCart(data, item), params),
+    ),
     iconButton("close", "Remove from cart", page.act("cart.item.remove", drop, params)),
   );
   return row(line.name, null, { detail: money(item.price), end });
@@ -47,10 +66,18 @@ export function Cart(page) {
   const overlay =
     page.search.dialog === "clear" &&
     dialog({ title: "Empty your cart?", label: "Empty cart", confirm, cancel: page.back });
-  const footer = [totalBar(subtotal(page), button("Check out", page.go("checkout.open"))), tabs(page, "Cart")];
+  const footer = [
+    totalBar(subtotal(page), button("Check out", page.go("checkout.open"))),
+    tabs(page, "Cart"),
+  ];
   return screen(
     { title: "Cart", footer, overlay },
-    data.cart.length ? section(null, data.cart.map((line) => lineRow(page, line))) : note("Your cart is empty."),
+    data.cart.length
+      ? section(
+          null,
+          data.cart.map((line) => lineRow(page, line)),
+        )
+      : note("Your cart is empty."),
     section(null, row("Empty cart", page.go("cart.clear.open"), { danger: true })),
   );
 }
@@ -93,8 +120,15 @@ export function Checkout(page) {
     section(
       null,
       settingRow(page, "Gift wrap", "checkout.giftWrap.toggle", temp, "giftWrap"),
-      field("Note for the courier", temp.note, page.input("checkout.note.input", (text) => (temp.note = text))),
+      field(
+        "Note for the courier",
+        temp.note,
+        page.input("checkout.note.input", (text) => (temp.note = text)),
+      ),
     ),
-    section("Items", data.cart.map(({ name, quantity }) => row(name, null, { value: `× ${quantity}` }))),
+    section(
+      "Items",
+      data.cart.map(({ name, quantity }) => row(name, null, { value: `× ${quantity}` })),
+    ),
   );
 }

@@ -14,7 +14,10 @@ function summary(order) {
       row("Date", null, { value: order.date }),
       row("Total", null, { value: money(order.total) }),
     ),
-    section("Items", order.lines.map(({ name, quantity }) => row(name, null, { value: `× ${quantity}` }))),
+    section(
+      "Items",
+      order.lines.map(({ name, quantity }) => row(name, null, { value: `× ${quantity}` })),
+    ),
     section(
       null,
       row("Recipient", null, { value: order.recipient }),
@@ -28,15 +31,26 @@ function summary(order) {
 
 export function OrderPlaced(page) {
   const [latest] = page.data.orders;
-  return screen({ title: "Order placed", back: page.back }, latest ? summary(latest) : note("No orders yet."));
+  return screen(
+    { title: "Order placed", back: page.back },
+    latest ? summary(latest) : note("No orders yet."),
+  );
 }
 
 export function Orders(page) {
   const shown = page.search.status;
   const chip = (label, status, control) =>
-    h("button.chip", { role: "tab", "aria-selected": status === shown, ...(status === shown ? {} : control) }, label);
+    h(
+      "button.chip",
+      { role: "tab", "aria-selected": status === shown, ...(status === shown ? {} : control) },
+      label,
+    );
   const filter = (status) => chip(capitalized(status), status, page.go("orders.filter.switch", { status }));
-  const header = bar(chip("All", undefined, page.go("orders.filter.clear")), filter("processing"), filter("delivered"));
+  const header = bar(
+    chip("All", undefined, page.go("orders.filter.clear")),
+    filter("processing"),
+    filter("delivered"),
+  );
   const orderRow = ({ id, number, status, lines }) =>
     row(number, page.go("order.open", { orderId: id }), {
       detail: lines.map(({ name }) => name).join(", "),

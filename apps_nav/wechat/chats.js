@@ -1,7 +1,25 @@
 // The list of chats, a conversation, and their menus. A chat has the id of its contact.
 
-import { avatar, bar, button, combine, dialog, field, h, icon, iconButton, nextId, note } from "/kit/index.js";
-import { remove, row, screen, section, sheet, shortTime, switchRow } from "/kit/index.js";
+import {
+  avatar,
+  bar,
+  button,
+  combine,
+  dialog,
+  field,
+  h,
+  icon,
+  iconButton,
+  nextId,
+  note,
+  remove,
+  row,
+  screen,
+  section,
+  sheet,
+  shortTime,
+  switchRow,
+} from "/kit/index.js";
 import { tabs } from "./parts.js";
 
 /** A contact without a chat gets an empty one, which is stored only once something in it changes. */
@@ -31,15 +49,26 @@ function chatRow(page, chat) {
   const time = lastTime(chat) && shortTime(lastTime(chat), page.now);
   const end = h("div.stack.soft", null, h("span", null, time), h("div.inline", null, marks));
   const detail = chat.messages.at(-1)?.text;
-  return h("div", page.go("chatMenu.open", params), row(chat.name, open, { start: avatar(chat.name), detail, end }));
+  return h(
+    "div",
+    page.go("chatMenu.open", params),
+    row(chat.name, open, { start: avatar(chat.name), detail, end }),
+  );
 }
 
 function chatList(page, overlay) {
-  const chats = page.data.chats.toSorted((a, b) => b.pinned - a.pinned || lastTime(b).localeCompare(lastTime(a)));
+  const chats = page.data.chats.toSorted(
+    (a, b) => b.pinned - a.pinned || lastTime(b).localeCompare(lastTime(a)),
+  );
   const search = iconButton("search", "Search", page.go("search.open"));
   return screen(
     { title: "Chats", actions: search, footer: tabs(page, "Chats"), overlay },
-    chats.length ? section(null, chats.map((chat) => chatRow(page, chat))) : note("No chats yet."),
+    chats.length
+      ? section(
+          null,
+          chats.map((chat) => chatRow(page, chat)),
+        )
+      : note("No chats yet."),
   );
 }
 
@@ -76,8 +105,13 @@ function composer(page, chat) {
   const send = page.act("chat.message.submit", () => {
     const text = temp.draft?.trim();
     if (!text) return;
-    const id = nextId("m", data.chats.flatMap(({ messages }) => messages));
-    store(page, chat, { messages: [...chat.messages, { id, mine: true, text, time: page.now, starred: false }] });
+    const id = nextId(
+      "m",
+      data.chats.flatMap(({ messages }) => messages),
+    );
+    store(page, chat, {
+      messages: [...chat.messages, { id, mine: true, text, time: page.now, starred: false }],
+    });
     temp.draft = "";
   });
   const edit = page.input("chat.message.input", (text) => (temp.draft = text));
@@ -95,7 +129,12 @@ function conversation(page, chat, overlay) {
         "div.bubble",
         page.go("messageMenu.open", { chatId: chat.id, messageId: id }),
         h("div", null, text),
-        h("div.inline.soft", null, starred && icon("star", { filled: true }), time && shortTime(time, page.now)),
+        h(
+          "div.inline.soft",
+          null,
+          starred && icon("star", { filled: true }),
+          time && shortTime(time, page.now),
+        ),
       ),
     );
   const actions = iconButton("more", "Chat info", page.go("chatInfo.open", { chatId: chat.id }));
@@ -136,7 +175,10 @@ export function ChatInfo(page) {
     dialog({ title: "Clear the history?", message, label: "Clear history", confirm, cancel: page.back });
   return screen(
     { title: "Chat info", back: page.back, overlay },
-    section(null, row(chat.name, page.go("contact.open", { contactId: chat.id }), { start: avatar(chat.name) })),
+    section(
+      null,
+      row(chat.name, page.go("contact.open", { contactId: chat.id }), { start: avatar(chat.name) }),
+    ),
     section(
       null,
       switchRow("Mute notifications", chat.muted, page.act("chatInfo.mute.toggle", invert("muted"))),

@@ -1,7 +1,23 @@
 // Contacts: the list, search, friend requests, and one contact's pages.
 
-import { avatar, bar, button, combine, dialog, field, h, icon, iconButton, nextId } from "/kit/index.js";
-import { note, remove, row, screen, section, settingRow } from "/kit/index.js";
+import {
+  avatar,
+  bar,
+  button,
+  combine,
+  dialog,
+  field,
+  h,
+  icon,
+  iconButton,
+  nextId,
+  note,
+  remove,
+  row,
+  screen,
+  section,
+  settingRow,
+} from "/kit/index.js";
 import { tabs, textEditor } from "./parts.js";
 
 const currentContact = (page) => page.record(page.data.contacts, page.params.contactId);
@@ -22,8 +38,14 @@ export function Contacts(page) {
   const add = iconButton("plus", "New contact", page.go("newContact.open"));
   return screen(
     { title: "Contacts", actions: add, footer: tabs(page, "Contacts") },
-    section(null, row("Friend requests", page.go("requests.open"), { start: icon("people"), value: waiting || "" })),
-    section("All contacts", contacts.map((contact) => contactRow(page, contact))),
+    section(
+      null,
+      row("Friend requests", page.go("requests.open"), { start: icon("people"), value: waiting || "" }),
+    ),
+    section(
+      "All contacts",
+      contacts.map((contact) => contactRow(page, contact)),
+    ),
   );
 }
 
@@ -35,7 +57,12 @@ export function Search(page) {
   const header = bar(field("Search", temp.query, edit, { bare: true, placeholder: "Name or phone" }));
   return screen(
     { title: "Search", back: page.back, header },
-    found.length ? section(null, found.map((contact) => contactRow(page, contact))) : note("Nobody matches."),
+    found.length
+      ? section(
+          null,
+          found.map((contact) => contactRow(page, contact)),
+        )
+      : note("Nobody matches."),
   );
 }
 
@@ -56,7 +83,10 @@ export function Requests(page) {
         : h("span.soft", null, request.status === "accepted" ? "Accepted" : "Declined");
     return row(request.name, null, { detail: request.greeting, end });
   };
-  return screen({ title: "Friend requests", back: page.back }, section(null, page.data.requests.map(requestRow)));
+  return screen(
+    { title: "Friend requests", back: page.back },
+    section(null, page.data.requests.map(requestRow)),
+  );
 }
 
 export function NewContact(page) {
@@ -64,7 +94,8 @@ export function NewContact(page) {
   const save = page.act("newContact.form.submit", () => {
     const name = temp.name?.trim();
     if (!name) return (temp.error = "Enter a name.");
-    if (data.contacts.some((contact) => contact.name === name)) return (temp.error = `${name} is already a contact.`);
+    if (data.contacts.some((contact) => contact.name === name))
+      return (temp.error = `${name} is already a contact.`);
     addContact(data, { name, phone: temp.phone?.trim() ?? "" });
     page.goBack();
   });
@@ -72,8 +103,16 @@ export function NewContact(page) {
     { title: "New contact", back: page.back, actions: button("Save", save) },
     section(
       null,
-      field("Name", temp.name, page.input("newContact.name.input", (text) => (temp.name = text))),
-      field("Phone", temp.phone, page.input("newContact.phone.input", (text) => (temp.phone = text))),
+      field(
+        "Name",
+        temp.name,
+        page.input("newContact.name.input", (text) => (temp.name = text)),
+      ),
+      field(
+        "Phone",
+        temp.phone,
+        page.input("newContact.phone.input", (text) => (temp.phone = text)),
+      ),
     ),
     temp.error && note(temp.error, { isError: true }),
   );
@@ -83,7 +122,10 @@ export function Contact(page) {
   const contact = currentContact(page);
   const chat = page.data.chats.find(({ id }) => id === contact.id);
   const markRead = { onTap: () => chat && (chat.unread = 0) };
-  const message = button("Send a message", combine(page.go("contact.chat.open", { chatId: contact.id }), markRead));
+  const message = button(
+    "Send a message",
+    combine(page.go("contact.chat.open", { chatId: contact.id }), markRead),
+  );
   return screen(
     { title: "Contact", back: page.back, footer: message && bar(message) },
     section(null, row(h("b", null, contact.name), null, { start: avatar(contact.name, { large: true }) })),

@@ -1,7 +1,22 @@
 // The feed: posts, their comments, and bookmarks.
 
-import { avatar, bar, button, dialog, field, flip, h, iconButton, nextId, note, remove } from "/kit/index.js";
-import { row, screen, section, shortTime } from "/kit/index.js";
+import {
+  avatar,
+  bar,
+  button,
+  dialog,
+  field,
+  flip,
+  h,
+  iconButton,
+  nextId,
+  note,
+  remove,
+  row,
+  screen,
+  section,
+  shortTime,
+} from "/kit/index.js";
 import { tabs } from "./parts.js";
 
 function authorOf({ user, contacts }, post) {
@@ -45,7 +60,13 @@ export function NewPost(page) {
     const text = temp.draft?.trim();
     if (!text) return;
     const blank = { otherLikes: 0, liked: false, bookmarked: false, comments: [] };
-    data.posts.unshift({ id: nextId("p", data.posts), authorId: data.user.id, text, time: page.now, ...blank });
+    data.posts.unshift({
+      id: nextId("p", data.posts),
+      authorId: data.user.id,
+      text,
+      time: page.now,
+      ...blank,
+    });
     page.goBack();
   });
   const edit = page.input("newPost.text.input", (text) => (temp.draft = text));
@@ -61,19 +82,31 @@ export function Post(page) {
   const send = page.act("post.comment.submit", () => {
     const text = temp.draft?.trim();
     if (!text) return;
-    const id = nextId("k", data.posts.flatMap(({ comments }) => comments));
+    const id = nextId(
+      "k",
+      data.posts.flatMap(({ comments }) => comments),
+    );
     post.comments.push({ id, author: data.user.name, text });
     temp.draft = "";
   });
   const edit = page.input("post.comment.input", (text) => (temp.draft = text));
-  const footer = bar(field("Comment", temp.draft, edit, { bare: true, onEnter: send.onTap }), button("Send", send));
+  const footer = bar(
+    field("Comment", temp.draft, edit, { bare: true, onEnter: send.onTap }),
+    button("Send", send),
+  );
   const confirm = page.act("post.delete.submit", () => {
     remove(data.posts, post);
     page.goBack(2);
   });
   const overlay =
     page.search.dialog === "delete" &&
-    dialog({ title: "Delete this post?", message: post.text, label: "Delete post", confirm, cancel: page.back });
+    dialog({
+      title: "Delete this post?",
+      message: post.text,
+      label: "Delete post",
+      confirm,
+      cancel: page.back,
+    });
   const comment = ({ author, text }) => row(text, null, { start: avatar(author), detail: author });
   return screen(
     { title: "Post", back: page.back, footer, overlay },

@@ -48,7 +48,12 @@ export function EditStatus(page) {
 
 export function EditRegion(page) {
   const { user } = page.data;
-  const option = (region, id) => optionRow(region, user.region === region, page.act(id, () => (user.region = region)));
+  const option = (region, id) =>
+    optionRow(
+      region,
+      user.region === region,
+      page.act(id, () => (user.region = region)),
+    );
   return screen(
     { title: "Region", back: page.back },
     section(

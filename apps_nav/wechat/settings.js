@@ -82,7 +82,9 @@ export function Audience(page) {
 
 export function Blocked(page) {
   const blockedRow = (contact) => {
-    const unblock = page.act("blocked.item.unblock", () => (contact.blocked = false), { contactId: contact.id });
+    const unblock = page.act("blocked.item.unblock", () => (contact.blocked = false), {
+      contactId: contact.id,
+    });
     return row(contact.name, null, { start: avatar(contact.name), end: button("Unblock", unblock, "plain") });
   };
   const contacts = page.data.contacts.filter(({ blocked }) => blocked);
@@ -118,7 +120,10 @@ export function TextSize(page) {
   });
   return screen(
     { title: "Text size", back: page.back, actions: button("Save", save) },
-    section(null, optionRows(page, TEXT_SIZES, chosen, (size) => (page.temp.size = size))),
+    section(
+      null,
+      optionRows(page, TEXT_SIZES, chosen, (size) => (page.temp.size = size)),
+    ),
   );
 }
 

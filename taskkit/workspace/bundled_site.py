@@ -31,7 +31,7 @@ def bundled_site(apps: Mapping[str, App]) -> Site:
 def _index_entry(app: App, script: Path) -> dict[str, Any]:
     """The files are read here, not by the page, which could not read comments or TypeScript."""
     identity = {"id": app.id, "name": app.name, "language": app.language}
-    entry = {
+    entry: dict[str, Any] = {
         "manifest": identity,
         "script": {"file": str(script), "url": quote(f"/apps/{app.id}/{script.name}")},
         "declaration": {},

@@ -20,7 +20,12 @@ export function row(title, control, { start, detail, value, end, danger } = {}) 
   const leads = control?.["data-trigger"] && !danger;
   return h(
     "div.row",
-    { role: control?.onTap && "button", tabindex: control?.onTap && 0, class: danger && "danger", ...control },
+    {
+      role: control?.onTap && "button",
+      tabindex: control?.onTap && 0,
+      class: danger && "danger",
+      ...control,
+    },
     start,
     h("div.row-text", null, h("div.row-title", null, title), detail && h("div.row-detail", null, detail)),
     value !== undefined && h("div.row-value", null, value),
@@ -29,7 +34,12 @@ export function row(title, control, { start, detail, value, end, danger } = {}) 
 }
 
 export function toggle(label, isOn, control) {
-  return h("button.switch", { role: "switch", "aria-checked": Boolean(isOn), "aria-label": label, ...control });
+  return h("button.switch", {
+    role: "switch",
+    "aria-checked": Boolean(isOn),
+    "aria-label": label,
+    ...control,
+  });
 }
 
 export function switchRow(label, isOn, control, options) {
@@ -50,7 +60,11 @@ export function optionRow(label, isChosen, control, options) {
 /** An option group. `options` maps each stored value to its label and its action's id. */
 export function optionRows(page, options, chosen, choose) {
   return Object.entries(options).map(([value, [label, id]]) =>
-    optionRow(label, value === chosen, page.act(id, () => choose(value))),
+    optionRow(
+      label,
+      value === chosen,
+      page.act(id, () => choose(value)),
+    ),
   );
 }
 

@@ -56,7 +56,12 @@ export function note(text, { isError } = {}) {
 /** `tabs` are `{label, icon, control, current}`. The current tab leads nowhere, so it is not bound. */
 export function tabBar(tabs) {
   const tab = ({ label, icon: name, control, current }) =>
-    h("button.tab", { role: "tab", "aria-selected": current, ...(current ? {} : control) }, icon(name), label);
+    h(
+      "button.tab",
+      { role: "tab", "aria-selected": current, ...(current ? {} : control) },
+      icon(name),
+      label,
+    );
   return h("nav.tab-bar", { role: "tablist", "data-hide-on-keyboard": true }, tabs.map(tab));
 }
 
@@ -76,7 +81,10 @@ export function dialog({ title, message, label, confirm, cancel }) {
 
 export function sheet({ title, cancel }, ...rows) {
   const props = { role: "dialog", "aria-modal": true, "aria-label": title };
-  return overlay(cancel, h("div.sheet", props, h("h2", null, title), rows, button("Cancel", cancel, "plain")));
+  return overlay(
+    cancel,
+    h("div.sheet", props, h("h2", null, title), rows, button("Cancel", cancel, "plain")),
+  );
 }
 
 function overlay(cancel, panel) {

@@ -81,7 +81,8 @@ function drawElement(element, { props, children }, hooks) {
     if (props[name] !== before[name] && !NOT_ATTRIBUTES.test(name)) setAttribute(element, name, props[name]);
   }
   for (const name of Object.keys({ ...before.style, ...props.style })) {
-    if (props.style?.[name] !== before.style?.[name]) element.style.setProperty(name, props.style?.[name] ?? "");
+    if (props.style?.[name] !== before.style?.[name])
+      element.style.setProperty(name, props.style?.[name] ?? "");
   }
   drawChildren(element, children, hooks);
   // After the children, because a select can only take the value of an option that it has.

@@ -49,7 +49,8 @@ function tap(x, y, options) {
     // Events made by a script have no default effects, so the focus is moved here.
     const field = target.closest("input, textarea, select") ?? target.closest("label")?.control;
     field?.focus({ preventScroll: true });
-    if (Number.isInteger(field?.selectionStart)) field.setSelectionRange(field.value.length, field.value.length);
+    if (Number.isInteger(field?.selectionStart))
+      field.setSelectionRange(field.value.length, field.value.length);
     send(["pointerup", "mouseup", "click"]);
   });
 }

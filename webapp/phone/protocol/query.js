@@ -29,7 +29,9 @@ export const query = {
   getRectByTrigger(id, params) {
     const fits = ({ dataset }) => {
       const own = JSON.parse(dataset.triggerParams ?? "{}");
-      return dataset.trigger === id && Object.entries(params ?? {}).every(([key, value]) => own[key] === value);
+      return (
+        dataset.trigger === id && Object.entries(params ?? {}).every(([key, value]) => own[key] === value)
+      );
     };
     return measure(shown("[data-trigger]").find(fits));
   },

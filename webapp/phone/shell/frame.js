@@ -64,7 +64,10 @@ function appScreen(app, location) {
 }
 
 function stopped(app, error) {
-  return { view: screen({ title: `${app.name} has stopped` }, note(error.message, { isError: true })), error };
+  return {
+    view: screen({ title: `${app.name} has stopped` }, note(error.message, { isError: true })),
+    error,
+  };
 }
 
 function statusBar() {

@@ -63,5 +63,9 @@ export function keyboard() {
       key("↵", pressEnter, "special"),
     ],
   ];
-  return h("div.keyboard", { "aria-hidden": true }, rows.map((keys) => h("div.key-row", null, keys)));
+  return h(
+    "div.keyboard",
+    { "aria-hidden": true },
+    rows.map((keys) => h("div.key-row", null, keys)),
+  );
 }

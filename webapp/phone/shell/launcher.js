@@ -10,7 +10,12 @@ import { closeTask, openApp } from "../system/tasks.js";
 /** The glyph is drawn by CSS, so that an icon's only text is the app's name. */
 function appButton({ id, name, color, icon }) {
   const tile = h("span.app-tile", { "data-glyph": icon ?? [...name][0], style: { "--accent": color } });
-  return h("button.app", { "aria-label": name, onTap: () => openApp(id) }, tile, h("span.app-name", null, name));
+  return h(
+    "button.app",
+    { "aria-label": name, onTap: () => openApp(id) },
+    tile,
+    h("span.app-name", null, name),
+  );
 }
 
 export function launcher() {

@@ -16,7 +16,13 @@ export function installed(id) {
 }
 
 async function load({ manifest, declaration, defaults, script, fault }) {
-  const app = { ...manifest, declaration: new Declaration(manifest.id, declaration), defaults, script, fault };
+  const app = {
+    ...manifest,
+    declaration: new Declaration(manifest.id, declaration),
+    defaults,
+    script,
+    fault,
+  };
   if (fault) return app;
   try {
     return { ...app, screens: await import(script.url) };

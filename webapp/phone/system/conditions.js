@@ -32,7 +32,9 @@ const OPERATORS = {
     const wanted = facts.params[condition.param];
     const field = condition.field ?? "$value";
     if (wanted === undefined) return undefined;
-    return listAt(condition, facts)?.some((item) => `${field === "$value" ? item : item?.[field]}` === `${wanted}`);
+    return listAt(condition, facts)?.some(
+      (item) => `${field === "$value" ? item : item?.[field]}` === `${wanted}`,
+    );
   },
   paramEq: ({ param, ref }, facts) =>
     facts.params[param] === undefined ? undefined : `${facts.params[param]}` === `${lookUp(ref, facts)}`,
@@ -71,7 +73,8 @@ function lookUp(ref, { data, params }) {
     if (field === undefined) {
       value = value?.[param ? params[param] : step];
     } else if (Array.isArray(value)) {
-      const fits = (item) => (`${item?.[field]}` === `${param ? params[param] : wanted}`) === (operator === "=");
+      const fits = (item) =>
+        (`${item?.[field]}` === `${param ? params[param] : wanted}`) === (operator === "=");
       value = param ? value.find(fits) : value.filter(fits);
     } else {
       return undefined;

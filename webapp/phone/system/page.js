@@ -45,13 +45,16 @@ export function createPage({ id: appId, declaration }, place) {
       const gesture = transition.ui?.gesture in HANDLERS ? transition.ui.gesture : "tap";
       return {
         ...tags("trigger", id, gesture, params),
-        [HANDLERS[gesture]]: () => navigate(declaration.target(transition, place, params, data), transition.mode),
+        [HANDLERS[gesture]]: () =>
+          navigate(declaration.target(transition, place, params, data), transition.mode),
       };
     },
 
     act(id, handler, params = {}, gesture = "tap") {
       if (typeof handler !== "function" || !(gesture in HANDLERS)) {
-        throw new Error(`write page.act("${id}", handler, params, gesture); gestures: ${Object.keys(HANDLERS)}`);
+        throw new Error(
+          `write page.act("${id}", handler, params, gesture); gestures: ${Object.keys(HANDLERS)}`,
+        );
       }
       return bindAction(id, params, gesture, HANDLERS[gesture], handler);
     },
