@@ -26,15 +26,27 @@ CALL_SECONDS = 60.0
 IMPORT_SECONDS = 15.0
 
 # These share one scope, and run in this order.
-_SCRIPTS = ("time", "settle", "simulator", "layout", "controls", "hand", "wheels", "steps", "sheet", "calls")
+_SCRIPTS = (
+    "time",
+    "settle",
+    "simulator",
+    "layout",
+    "controls",
+    "words",
+    "hand",
+    "wheels",
+    "steps",
+    "sheet",
+    "calls",
+)
 
 
 class PhoneError(TaskkitError):
     """The page or the browser crashed, hung or threw."""
 
 
-class NoSimulator(PhoneError):
-    """The page does not speak the simulator's protocol."""
+class PageFault(PhoneError):
+    """The page still answers, but it threw an error or is no simulator."""
 
 
 @cache
@@ -53,7 +65,7 @@ def _page_script() -> str:
 
 
 async def attach(page: Page) -> None:
-    """Put the driver's code into each document of the page, and let it wait for the scripts that it imports."""
+    """Put the driver's code into each of the page's documents, and let it wait for imported scripts."""
     imports: list[Request] = []
 
     def note(request: Request) -> None:
@@ -72,8 +84,14 @@ async def attach(page: Page) -> None:
         return waited
 
     page.on("request", note)
+    page.on("popup", _close_popup)
     await page.expose_function("__TASKKIT_IMPORTS__", wait_for_imports)
     await page.add_init_script(_page_script())
+
+
+async def _close_popup(popup: Page) -> None:
+    with suppress(PlaywrightError):
+        await popup.close()
 
 
 def first_line(error: PlaywrightError) -> str:
@@ -113,10 +131,10 @@ async def call(page: Page, doing: str, name: str, *arguments: object, seconds: f
         answer = await page.evaluate("request => window.__TASKKIT__?.(request)", request)
     reply = json.loads(answer or "{}")
     if not reply.get("booted"):
-        raise NoSimulator(
+        raise PageFault(
             f"the page at {page.url} is no simulator: it has no __SIM__, __OS__ and __SIM_INPUT__",
             remedy="Give the address of the simulator's own page, and check that it starts in a browser.",
         )
     if "error" in reply:
-        raise PhoneError(f"the simulator threw an error while {doing}: {reply['error']}")
+        raise PageFault(f"the simulator threw an error while {doing}: {reply['error']}")
     return reply["result"]

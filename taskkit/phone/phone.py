@@ -14,7 +14,7 @@ from playwright.async_api import Page
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import write_atomic
 from taskkit.phone import bridge
-from taskkit.phone.bridge import PhoneError, call, first_line, time_limit
+from taskkit.phone.bridge import PageFault, PhoneError, call, first_line, time_limit
 from taskkit.phone.records import Control, Replay, StepFailure, StepRecord, failure_message
 from taskkit.phone.steps import InvalidStep, Step, parse_step
 
@@ -22,7 +22,7 @@ __all__ = ["Control", "Phone", "PhoneError", "Replay", "StepFailure", "StepRecor
 
 MAX_PLAYED_STEPS = 300
 SECONDS_PER_STEP = 2.0
-LOAD_SECONDS = 30.0
+LOAD_SECONDS = 15.0
 
 State = dict[str, Any]
 Solution = Callable[[Callable[[], State]], Iterable[object]]
@@ -59,12 +59,12 @@ class Phone:
     async def reset(self, app_ids: Sequence[str] | None = None) -> None:
         """Go back to the pristine state, with the data of these apps loaded (of all apps for None)."""
         self.resets += 1
-        # Whatever goes wrong in place, a reload either mends it or reports it.
-        with suppress(PhoneError):
+        # A page that has thrown or wandered off may yet be mended by a reload. A hung one is not.
+        with suppress(PageFault):
             if not await call(self.page, "resetting", "resetInPlace", _listed(app_ids)):
                 return
         self.reloads += 1
-        with suppress(PhoneError):
+        with suppress(PageFault):
             await call(self.page, "resetting", "wipe")
         await self.load(app_ids)
 
@@ -95,12 +95,12 @@ class Phone:
     async def set_state(self, patch: Mapping[str, Any], deep: bool = True, reload: bool = False) -> None:
         """Merge `{"apps": ..., "os": ...}` into the state, and let the page show it."""
         _check_patch(patch)
-        if not reload:
-            await call(self.page, "setting the state", "setState", dict(patch), deep)
-            return
-        async with time_limit("reloading"), self.page.expect_event("load", timeout=0):
-            await call(self.page, "setting the state", "setStateAndReload", dict(patch), deep)
-        await self.route()
+        if unknown := await call(self.page, "setting the state", "setState", dict(patch), deep):
+            raise await self._unknown_app(unknown[0])
+        if reload:
+            async with time_limit("reloading"), self.page.expect_event("load", timeout=0):
+                await call(self.page, "reloading", "reloadKeepingState")
+            await self.wait_for_data([])
 
     async def route(self) -> dict[str, str]:
         """The `app` in front and its `path`; empty on the home screen."""
@@ -109,7 +109,10 @@ class Phone:
 
     async def open_app(self, app_id: str) -> None:
         if await call(self.page, f"opening {app_id}", "openApp", app_id) is None:
-            raise unknown_name("app", app_id, await call(self.page, "listing the apps", "installedApps"))
+            raise await self._unknown_app(app_id)
+
+    async def _unknown_app(self, app_id: str) -> TaskkitError:
+        return unknown_name("app", app_id, await call(self.page, "listing the apps", "installedApps"))
 
     async def warm_apps(self, app_ids: Iterable[str]) -> None:
         """Open each app once, and end on the home screen."""

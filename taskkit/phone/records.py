@@ -11,7 +11,7 @@ from taskkit.phone.steps import Step
 
 MAX_CONTROLS_IN_MESSAGE = 40
 
-FailureKind = Literal["missing", "covered", "disabled", "out-of-reach", "refused", "endless"]
+FailureKind = Literal["missing", "covered", "disabled", "ambiguous", "out-of-reach", "refused", "endless"]
 
 
 class Box(NamedTuple):

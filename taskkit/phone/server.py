@@ -136,8 +136,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _refuse(self, status: HTTPStatus) -> None:
         self.send_response(status)
-        self.send_header("Content-Length", "0")
+        self.send_header("Content-Type", _CONTENT_TYPES[".txt"])
+        self.send_header("Content-Length", str(len(status.phrase)))
         self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(status.phrase.encode())
 
     def log_message(self, format: str, *args: Any) -> None:
         """Standard error is for taskkit's own progress."""

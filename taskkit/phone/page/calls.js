@@ -6,11 +6,15 @@ const CALLS = {
     await loadData(appIds);
     restartTimeAndChance();
   },
+  /** Gives the apps that the patch names wrongly, and then changes nothing. */
   async setState(patch, deep) {
+    const unknown = unknownApps(Object.keys(patch.apps ?? {}));
+    if (unknown.length) return unknown;
     await drive(__SIM__.setState(patch, { deep }));
     await settle();
+    return [];
   },
-  setStateAndReload: (patch, deep) => __SIM__.setState(patch, { deep, reload: true }),
+  reloadKeepingState: () => __SIM__.setState({}, { reload: true }),
   async goHome() {
     __OS__.goHome();
     await settle();
@@ -47,7 +51,10 @@ async function runCall(name, given) {
 Object.defineProperty(window, "__TASKKIT__", {
   value(json) {
     const [name, ...given] = JSON.parse(json);
-    lastCall = lastCall.then(() => runCall(name, given), () => runCall(name, given));
+    lastCall = lastCall.then(
+      () => runCall(name, given),
+      () => runCall(name, given),
+    );
     return lastCall;
   },
 });

@@ -89,14 +89,17 @@ function controlElements() {
   };
   return inForeground("*").filter((element) => {
     if (!element.checkVisibility() || !isControl(element)) return false;
-    const counts = element.matches(TAGGED) || isField(element) || (standsAlone(element) && !repeatsParent(element));
+    const counts =
+      element.matches(TAGGED) || isField(element) || (standsAlone(element) && !repeatsParent(element));
     return counts && isRendered(element);
   });
 }
 
 function listControls() {
   return controlElements().flatMap((element) => {
-    const field = isField(element) ? element : tagsOf(element).some((tag) => tag.takesInput) && fieldIn(element);
+    const field = isField(element)
+      ? element
+      : tagsOf(element).some((tag) => tag.takesInput) && fieldIn(element);
     const untagged = { kind: field ? "input" : "untagged", id: null, params: {}, gesture: "tap" };
     const tags = element.matches(TAGGED) ? tagsOf(element) : [untagged];
     return tags.map(({ kind, id, params, gesture }) => ({
@@ -172,7 +175,9 @@ function liesUnder(layer, element) {
 
 function listTexts() {
   const layer = topLayer();
-  return textRuns().filter(({ element }) => !liesUnder(layer, element)).map(({ text }) => text);
+  return textRuns()
+    .filter(({ element }) => !liesUnder(layer, element))
+    .map(({ text }) => text);
 }
 
 /** An element in words, for a message. */

@@ -25,6 +25,8 @@ class Hand {
 
   async perform(gesture, result) {
     this.record.gestures.push(gesture);
+    // The launcher stays mounted, and its page and its edit mode are in no state.
+    if (!activeApp() && ["SWIPE", "DRAG", "LONG_PRESS"].includes(gesture.type)) session.stale = true;
     await drive(result, LONGEST_GESTURE_MS);
     await settle();
     await importsLoaded();
@@ -48,7 +50,12 @@ class Hand {
   }
 
   aimAt({ element, point, params = {} }) {
-    Object.assign(this.record, { point: toAgent(point), box: pixelBox(element), text: labelOf(element), params });
+    Object.assign(this.record, {
+      point: toAgent(point),
+      box: pixelBox(element),
+      text: labelOf(element),
+      params,
+    });
   }
 
   touch(target) {
@@ -64,11 +71,17 @@ class Hand {
     const { element, point } = target;
     if (element.readOnly) throw new StepFailed("disabled", `${describeField(element)} is read-only`);
     this.aimAt(target);
+    const focusedBefore = document.activeElement;
     __SIM_INPUT__.tap(point.x, point.y);
-    await settle(0);
+    await settle();
+    // The tap may hand the focus to another field, as a search bar that opens a search page does.
     const field = document.activeElement;
-    if (!field || !isField(field)) throw new StepFailed("refused", `${describeField(element)} took no focus`);
-    const typing = field.matches("select") ? chooseOption(field, text) : __SIM_INPUT__.type(text, { clear: true });
+    if (!field || !isField(field) || (field === focusedBefore && field !== element)) {
+      throw new StepFailed("refused", `${describeField(element)} took no focus`);
+    }
+    const typing = field.matches("select")
+      ? chooseOption(field, text)
+      : __SIM_INPUT__.type(text, { clear: true });
     await this.perform({ type: "TYPE", point: toAgent(point), value: text, clear: true }, typing);
   }
 
@@ -83,7 +96,10 @@ class Hand {
     const from = starts.find((point) => room(point) >= wanted) ?? starts.sort((a, b) => room(b) - room(a))[0];
     if (!from || room(from) < SHORTEST_SWIPE) return 0;
     const before = scroller[axis.offset];
-    await this.slide("swipe", from, { ...from, [along]: from[along] - forward * Math.min(wanted, room(from)) });
+    await this.slide("swipe", from, {
+      ...from,
+      [along]: from[along] - forward * Math.min(wanted, room(from)),
+    });
     return scroller[axis.offset] - before;
   }
 
@@ -120,7 +136,11 @@ class Hand {
   /** Let time pass while the app has something scheduled. The wait counts only if it helped. */
   async waitUntil(found) {
     const expected = (timer) => timer.due <= time.now + MAX_WAIT_SECONDS * 1000;
-    for (let seconds = 1; seconds <= MAX_WAIT_SECONDS && [...time.timers.values()].some(expected); seconds += 1) {
+    for (
+      let seconds = 1;
+      seconds <= MAX_WAIT_SECONDS && [...time.timers.values()].some(expected);
+      seconds += 1
+    ) {
       await settle(1000);
       if (!found()) continue;
       this.record.gestures.push({ type: "WAIT", value: seconds });
@@ -148,7 +168,8 @@ class Hand {
       }
       if (keyboardIsOpen()) {
         await this.key("back");
-        if (keyboardIsOpen()) throw new StepFailed("covered", `the keyboard hides ${name} and does not close`);
+        if (keyboardIsOpen())
+          throw new StepFailed("covered", `the keyboard hides ${name} and does not close`);
       } else if (targets.length) {
         const next = usable.find(({ element, gesture }) => !isCovered(element, gesture));
         if (next && (await this.scrollTowards(next.element))) continue;
@@ -156,7 +177,11 @@ class Hand {
         const message = `${name} is covered by ${cover ? describe(cover) : "the edge of the screen"}`;
         if (next || !(await this.waitUntil(() => open().length))) throw new StepFailed("covered", message);
       } else {
-        const failure = new StepFailed("missing", `${name} is not on this page${whyMissing()}`, listControls());
+        const failure = new StepFailed(
+          "missing",
+          `${name} is not on this page${whyMissing()}`,
+          listControls(),
+        );
         const found = () => find().length > 0;
         if (!(await this.waitUntil(found)) && !(await this.pageUntil(found))) throw failure;
       }
@@ -168,12 +193,14 @@ class Hand {
 function canScroll(scroller, axis, distance) {
   const room = scroller[axis.full] - scroller[axis.shown];
   // A list laid out in reverse, as chats are, counts its offset from the far end, in negative numbers.
-  const reversed = getComputedStyle(scroller).flexDirection === (axis === AXES.y ? "column-reverse" : "row-reverse");
+  const reversed =
+    getComputedStyle(scroller).flexDirection === (axis === AXES.y ? "column-reverse" : "row-reverse");
   const offset = scroller[axis.offset] + (reversed ? room : 0);
   return (distance > 0 ? room - offset : offset) > 1;
 }
 
-const describeField = (field) => (labelOf(field) ? `the field ${JSON.stringify(labelOf(field))}` : "the field");
+const describeField = (field) =>
+  labelOf(field) ? `the field ${JSON.stringify(labelOf(field))}` : "the field";
 
 /** The browser draws a select's list outside the page, where no simulated gesture lands. */
 function chooseOption(select, text) {

@@ -4,11 +4,31 @@ const TAGGED = "[data-trigger], [data-action]";
 const FIELDS = 'input:not([type="hidden"]), textarea, select, [contenteditable=""], [contenteditable="true"]';
 const PRESSED_INPUTS = ["button", "submit", "reset", "checkbox", "radio", "file", "image"];
 const PRESSABLE_ROLES = ["button", "link", "switch", "checkbox", "radio", "tab", "menuitem"];
-const PRESSABLE = ["button", "a[href]", "input", "summary", ...PRESSABLE_ROLES.map((r) => `[role="${r}"]`)].join();
+const PRESSABLE = [
+  "button",
+  "a[href]",
+  "input",
+  "summary",
+  ...PRESSABLE_ROLES.map((r) => `[role="${r}"]`),
+].join();
 
 const AXES = {
-  x: { start: "left", end: "right", overflow: "overflowX", offset: "scrollLeft", full: "scrollWidth", shown: "clientWidth" },
-  y: { start: "top", end: "bottom", overflow: "overflowY", offset: "scrollTop", full: "scrollHeight", shown: "clientHeight" },
+  x: {
+    start: "left",
+    end: "right",
+    overflow: "overflowX",
+    offset: "scrollLeft",
+    full: "scrollWidth",
+    shown: "clientWidth",
+  },
+  y: {
+    start: "top",
+    end: "bottom",
+    overflow: "overflowY",
+    offset: "scrollTop",
+    full: "scrollHeight",
+    shown: "clientHeight",
+  },
 };
 // Where to try within a box, from the middle outwards.
 const SPREAD = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97];
@@ -81,7 +101,11 @@ const inForeground = (selector) => foregroundRoots().flatMap((root) => [...root.
 function framesOf(element) {
   const frames = [];
   let position = getComputedStyle(element).position;
-  for (let parent = element.parentElement; parent && parent !== document.body; parent = parent.parentElement) {
+  for (
+    let parent = element.parentElement;
+    parent && parent !== document.body;
+    parent = parent.parentElement
+  ) {
     const style = getComputedStyle(parent);
     if (position === "fixed" && style.transform === "none") continue;
     if (position === "absolute" && style.transform === "none" && style.position === "static") continue;
@@ -120,7 +144,10 @@ function isRendered(element) {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   // A see-through input laid over its own drawing is still a control.
   const painted = element.matches("input") ? element.parentElement : element;
-  if (!painted.checkVisibility({ opacityProperty: true }) && getComputedStyle(painted).display !== "contents") {
+  if (
+    !painted.checkVisibility({ opacityProperty: true }) &&
+    getComputedStyle(painted).display !== "contents"
+  ) {
     return false;
   }
   return !element.closest("[inert]") && !isEmpty(visibleBox(element, true));
@@ -129,13 +156,15 @@ function isRendered(element) {
 /** The controls that lie between an element and the descendant that a finger hits. */
 function controlsBetween(element, hit) {
   const between = [];
-  for (let inner = hit; inner !== element; inner = inner.parentElement) if (isControl(inner)) between.push(inner);
+  for (let inner = hit; inner !== element; inner = inner.parentElement)
+    if (isControl(inner)) between.push(inner);
   return between;
 }
 
 /** A point where `gesture` reaches the element and no other tagged control, or null. */
 function touchPoint(element, gesture = "tap") {
-  const takesOver = (inner) => tagsOf(inner).some((tag) => tag.gesture === gesture && !sharesTag(element, tag));
+  const takesOver = (inner) =>
+    tagsOf(inner).some((tag) => tag.gesture === gesture && !sharesTag(element, tag));
   let secondBest = null;
   for (const point of pointsIn(visibleBox(element))) {
     const hit = elementAt(point);
@@ -179,6 +208,9 @@ function isCovered(element, gesture = "tap") {
   const cover = coverOf(element);
   if (cover?.closest("[data-keyboard]")) return false;
   const onScreen = cover && !isEmpty(visibleBox(element));
-  const movesCoverToo = (scroller) => onScreen && framesOf(cover).includes(scroller) && !isSticky(cover, scroller);
-  return !framesOf(element).some((frame) => scrollsAtAll(frame) && !movesCoverToo(frame) && canBeSwiped(frame));
+  const movesCoverToo = (scroller) =>
+    onScreen && framesOf(cover).includes(scroller) && !isSticky(cover, scroller);
+  return !framesOf(element).some(
+    (frame) => scrollsAtAll(frame) && !movesCoverToo(frame) && canBeSwiped(frame),
+  );
 }

@@ -16,10 +16,15 @@ function noteChange() {
 }
 
 function noteLoad(promise) {
-  const load = promise.then(() => {}, () => {}).then(() => {
-    work.loads.delete(load);
-    work.events += 1;
-  });
+  const load = promise
+    .then(
+      () => {},
+      () => {},
+    )
+    .then(() => {
+      work.loads.delete(load);
+      work.events += 1;
+    });
   work.loads.add(load);
 }
 
@@ -51,7 +56,9 @@ for (const reader of ["text", "arrayBuffer"]) watch(Blob.prototype, reader, note
 watch(XMLHttpRequest.prototype, "send", (_, request) => {
   if (request.readyState !== XMLHttpRequest.DONE) noteLoad(firstEvent(request, "loadend"));
 });
-watch(IDBFactory.prototype, "open", (request) => noteLoad(firstEvent(request, "success", "error", "blocked")));
+watch(IDBFactory.prototype, "open", (request) =>
+  noteLoad(firstEvent(request, "success", "error", "blocked")),
+);
 watch(IDBDatabase.prototype, "transaction", (begun) => noteLoad(firstEvent(begun, "complete", "abort")));
 for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
   watch(prototype, "observe", (_, observer, [target]) => {
@@ -112,7 +119,7 @@ const pause = (ms) => new Promise((resolve) => native.setTimeout(resolve, ms));
 /** Wait for two turns of the event loop in which nothing happens, with nothing loading. */
 async function quiet() {
   let deadline = native.now() + RESTLESS_LIMIT_MS;
-  for (let calmTurns = 0; calmTurns < 2 && native.now() < deadline; ) {
+  for (let calmTurns = 0; calmTurns < 2 && native.now() < deadline;) {
     const before = work.events;
     if (work.loads.size) {
       const began = native.now();

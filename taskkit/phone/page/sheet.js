@@ -27,7 +27,9 @@ async function fillRepeatable(hand, index, texts) {
   }
   for (const [row, text] of texts.entries()) {
     if (row >= rowsOfField(index).length) {
-      await pressSheetButton(hand, `the add button of answer ${index + 1}`, () => sheetParts(index, "button").slice(-1));
+      await pressSheetButton(hand, `the add button of answer ${index + 1}`, () =>
+        sheetParts(index, "button").slice(-1),
+      );
     }
     await writeRow(hand, index, row, text);
   }
@@ -36,13 +38,16 @@ async function fillRepeatable(hand, index, texts) {
 async function fillField(hand, { field: index, value }) {
   const { fields = [] } = sheetState();
   const field = fields[index];
-  if (!field) throw new StepFailed("missing", `the sheet has no field for answer ${index + 1}, only ${fields.length}`);
+  if (!field)
+    throw new StepFailed("missing", `the sheet has no field for answer ${index + 1}, only ${fields.length}`);
   if (field.repeatable) return fillRepeatable(hand, index, [value].flat());
-  if (Array.isArray(value)) throw new StepFailed("refused", `answer ${index + 1} is a list, but its field takes one value`);
+  if (Array.isArray(value))
+    throw new StepFailed("refused", `answer ${index + 1} is a list, but its field takes one value`);
   if (field.type !== "choice") return writeRow(hand, index, 0, value);
   // A choice is left open by not touching it.
   if (value === "") return undefined;
-  const option = () => sheetParts(index, "button").filter((button) => tidy(button.textContent) === tidy(value));
+  const option = () =>
+    sheetParts(index, "button").filter((button) => tidy(button.textContent) === tidy(value));
   return pressSheetButton(hand, `the option ${JSON.stringify(value)} of answer ${index + 1}`, option);
 }
 

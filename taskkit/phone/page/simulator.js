@@ -11,14 +11,14 @@ const speaksProtocol = () => Boolean(window.__SIM__?.getState && window.__OS__ &
 
 // A page that has loaded, shows no sign of the protocol and then does nothing for this long is no simulator.
 const SILENCE_MS = 2000;
-const BOOT_LIMIT_MS = 30000;
+const BOOT_LIMIT_MS = 20000;
 
 const session = {
   pristine: null,
   storage: [],
   clockAt: null,
   loadedApps: new Set(),
-  // Data was loaded into a section that an episode had changed, so its pristine form is unknown.
+  // Something happened that comparing states cannot vouch for, so the next reset reloads.
   stale: false,
   // The sections as Python last got them, and the token that it got them under.
   sent: new Map(),
@@ -28,13 +28,16 @@ const session = {
 async function boot() {
   if (document.readyState !== "complete") await firstEvent(window, "load");
   const deadline = native.now() + BOOT_LIMIT_MS;
-  const silenceEnds = native.now() + SILENCE_MS;
+  let silenceEnds = native.now() + SILENCE_MS;
   while (!speaksProtocol()) {
-    const begun = Object.keys(window).some((name) => name.startsWith("__SIM"));
-    if (native.now() > (begun ? deadline : silenceEnds)) return false;
+    const before = work.events;
     await pause(5);
     await quiet();
     await letTimePass(FRAME_MS);
+    const begun = Object.keys(window).some((name) => name.startsWith("__SIM"));
+    const busy = (await __TASKKIT_IMPORTS__()) || work.events !== before;
+    if (begun || busy) silenceEnds = native.now() + SILENCE_MS;
+    if (!speaksProtocol() && native.now() > Math.min(silenceEnds, deadline)) return false;
   }
   session.clockAt = window.__SIM_TIME__?.now();
   stopClock();
@@ -142,6 +145,11 @@ async function loadData(appIds) {
 function installedApps() {
   const { os, apps } = __SIM__.getState();
   return os.installedApps ?? Object.keys(apps).map((id) => ({ id }));
+}
+
+function unknownApps(appIds) {
+  const known = [...installedApps().map((app) => app.id), ...Object.keys(__SIM__.getState().apps)];
+  return appIds.filter((id) => !known.includes(id));
 }
 
 /** Bring an app, given by id or name, to the front. Gives its id, or null if there is no such app. */

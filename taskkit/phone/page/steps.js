@@ -1,7 +1,7 @@
 // What each kind of step means.
 
-const sameWords = (one, other) => tidy(one).toLowerCase() === tidy(other).toLowerCase();
-const asText = (value) => (value !== null && typeof value === "object" ? JSON.stringify(value) : String(value));
+const asText = (value) =>
+  value !== null && typeof value === "object" ? JSON.stringify(value) : String(value);
 const asTargets = (elements, gesture) => elements.map((element) => ({ element, gesture }));
 
 function taggedWith(id) {
@@ -16,7 +16,9 @@ function agreeing(targets, params) {
   const carried = (target) => Object.keys(params).filter((key) => key in target.params);
   const keyed = targets.filter((target) => carried(target).length);
   if (!keyed.length) return targets;
-  return keyed.filter((target) => carried(target).every((key) => asText(target.params[key]) === asText(params[key])));
+  return keyed.filter((target) =>
+    carried(target).every((key) => asText(target.params[key]) === asText(params[key])),
+  );
 }
 
 /** Keys that spell a value one character at a time, rather than options that each are a whole value. */
@@ -26,6 +28,10 @@ function isKeypad(targets) {
   return digits.size === 10 || (keys.length > 1 && keys.every((key) => key.takesInput));
 }
 
+/** A row that stands for a value of its own is an option, even if it holds a field. */
+const isTypedInto = ({ element, params, takesInput }) =>
+  isField(element) || ((takesInput || !("value" in params)) && Boolean(fieldIn(element)));
+
 async function useTagged(hand, id, params) {
   const { value, ...keys } = params;
   const typed = "value" in params;
@@ -33,9 +39,13 @@ async function useTagged(hand, id, params) {
   const find = () => {
     const targets = taggedWith(id);
     // On a field, the tag's `value` is the text so far and not what tells one control from another.
-    const fields = typed ? targets.filter(({ element }) => fieldIn(element)) : [];
+    const fields = typed ? targets.filter(isTypedInto) : [];
     if (fields.length) {
-      return agreeing(fields, keys).map((target) => ({ ...target, element: fieldIn(target.element), writes: true }));
+      return agreeing(fields, keys).map((target) => ({
+        ...target,
+        element: fieldIn(target.element),
+        writes: true,
+      }));
     }
     const whole = agreeing(targets, params);
     if (whole.length || !typed || !text || !isKeypad(targets)) return whole;
@@ -52,60 +62,24 @@ async function useTagged(hand, id, params) {
   }
 }
 
-function findFields(which) {
-  const rendered = inForeground(FIELDS).filter((field) => isField(field) && isRendered(field));
-  const uncovered = rendered.filter((field) => !isCovered(field));
-  const fields = uncovered.length ? uncovered : rendered;
-  if (which === undefined) return fields.includes(document.activeElement) ? [document.activeElement] : fields.slice(0, 1);
-  if (typeof which === "number") return fields.slice(which, which + 1);
-  const namesOf = (field) => [...givenNames(field), field.getAttribute("name") ?? "", field.id];
-  const ways = [
-    (field) => namesOf(field).some((name) => sameWords(name, which)),
-    (field) => sameWords(rowLabel(field), which),
-    (field) => [...namesOf(field), rowLabel(field)].some((name) => containsWords(name, which)),
-  ];
-  return ways.map((way) => rendered.filter(way)).find((found) => found.length) ?? [];
-}
-
-/** Whether `part` stands in `text` without cutting a Latin word or a number in two. */
-function containsWords(text, part) {
-  const wanted = tidy(part);
-  const edge = (character, guard) => (/[a-z0-9]/i.test(character) ? guard : "");
-  const literal = wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(edge(wanted[0], "(?<![a-z0-9])") + literal + edge(wanted.at(-1), "(?![a-z0-9])"), "i").test(text);
-}
-
-function findByText(text, gesture) {
-  const wanted = tidy(text);
-  const controls = controlElements();
-  const runs = textRuns().filter(({ element }) => !isField(element));
-  const holders = (matches) => runs.filter((run) => matches(run.text)).map(({ element }) => touchable(element));
-  const exact = holders((run) => run === wanted);
-  const exactWays = [
-    controls.filter((control) => tidy(ownText(control)) === wanted).filter(isInnermost),
-    exact.filter((element) => controls.some((control) => control.contains(element))),
-    controls.filter((control) => !ownText(control) && labelOf(control) === wanted),
-    exact,
-  ];
-  const looseWays = [holders((run) => sameWords(run, wanted)), holders((run) => containsWords(run, wanted))];
-  const ways = exactWays.some((found) => found.length) ? exactWays : looseWays;
-  const within = ways.find((found) => found.some((element) => !isCovered(element, gesture)));
-  return within ?? ways.find((found) => found.length) ?? [];
-}
-
-const isInnermost = (element, _, all) => !all.some((other) => other !== element && element.contains(other));
-
-function touchable(element) {
-  const ignored = getComputedStyle(element).pointerEvents === "none" && element.parentElement;
-  return ignored ? touchable(element.parentElement) : element;
-}
-
 // The way that the finger moves, in an agent's coordinates.
 const SWIPES = {
-  up: [[500, 700], [500, 300]],
-  down: [[500, 300], [500, 700]],
-  left: [[800, 500], [200, 500]],
-  right: [[200, 500], [800, 500]],
+  up: [
+    [500, 700],
+    [500, 300],
+  ],
+  down: [
+    [500, 300],
+    [500, 700],
+  ],
+  left: [
+    [800, 500],
+    [200, 500],
+  ],
+  right: [
+    [200, 500],
+    [800, 500],
+  ],
 };
 
 async function slideStep(hand, kind, [from, to]) {
@@ -128,7 +102,8 @@ const SYSTEM_STEPS = {
   "system.enter": (hand) => hand.key("enter"),
   "system.open": openStep,
   "system.wait": (hand, { seconds = 1 }) => hand.wait(seconds),
-  "system.swipe": (hand, { direction, from, to }) => slideStep(hand, "swipe", SWIPES[direction] ?? [from, to]),
+  "system.swipe": (hand, { direction, from, to }) =>
+    slideStep(hand, "swipe", SWIPES[direction] ?? [from, to]),
   "system.drag": (hand, { from, to }) => slideStep(hand, "drag", [from, to]),
   "system.pick": pick,
   "system.type": async (hand, { value, field }) => {
@@ -155,7 +130,10 @@ async function takeSteps(steps, take) {
     } catch (error) {
       if (!(error instanceof StepFailed)) throw new Error(`at ${step.id}: ${error?.message ?? error}`);
       const { kind, message, offered } = error;
-      return { records, failure: { step, kind, message, route: currentRoute(), offered: offered ?? listControls() } };
+      return {
+        records,
+        failure: { step, kind, message, route: currentRoute(), offered: offered ?? listControls() },
+      };
     }
     records.push({ ...hand.record, step, route: currentRoute() });
   }

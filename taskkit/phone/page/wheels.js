@@ -16,7 +16,8 @@ function isWheel(element) {
   return padded && rowsOf(element).every((row) => !row.childElementCount);
 }
 
-const wheelLabels = (wheel) => [...givenNames(wheel), wheel.previousElementSibling?.innerText ?? ""].map(tidy);
+const wheelLabels = (wheel) =>
+  [...givenNames(wheel), wheel.previousElementSibling?.innerText ?? ""].map(tidy);
 
 /** "7" and 7 both name the row "07". */
 function rowShows(row, value) {
@@ -36,7 +37,9 @@ function findWheel(which = 0) {
 async function pick(hand, { wheel: which, value }) {
   const name = which === undefined ? "a wheel" : `the wheel ${JSON.stringify(which)}`;
   const others = () => {
-    const labels = inForeground("*").filter((e) => isWheel(e) && isRendered(e)).map((e) => wheelLabels(e)[0]);
+    const labels = inForeground("*")
+      .filter((e) => isWheel(e) && isRendered(e))
+      .map((e) => wheelLabels(e)[0]);
     const listed = labels.map((label, index) => (label ? `${index} ${JSON.stringify(label)}` : index));
     return labels.length ? `; its wheels are ${listed.join(", ")}` : "";
   };

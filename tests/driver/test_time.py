@@ -1,0 +1,64 @@
+import pytest
+
+from taskkit.phone.browser import FROZEN_TIME, TIME_ZONE
+
+FROZEN_MS = FROZEN_TIME.timestamp() * 1000
+
+
+@pytest.mark.parametrize(
+    "reaction",
+    [
+        "setTimeout(() => setTimeout(done, 200), 200)",
+        "requestAnimationFrame(() => requestAnimationFrame(done))",
+        "fetch('/late.js').then((response) => response.text()).then(done)",
+        "import('/late.js').then(done)",
+        "indexedDB.open('notes').onsuccess = done",
+        "this.animate({ opacity: [1, 0.5] }, 60000).onfinish = done",
+        "new IntersectionObserver((_, observer) => { observer.disconnect(); done() }).observe(this)",
+    ],
+)
+def test_a_step_ends_when_the_page_has_reacted(bench, reaction):
+    done = "const done = () => show('<button data-action=next></button>')"
+    bench.show(f'<button data-action=go onclick="{done}; {reaction}"></button>')
+    assert bench.do("go", "next").agent_actions == 2
+
+
+def test_a_page_that_never_rests_is_still_driven(bench):
+    bench.show("""<button data-action=go onclick="log('go')"></button><p id=ticker></p><script>
+        (function tick() {
+          if (!window.ticker) return;
+          ticker.textContent += ".";
+          requestAnimationFrame(tick);
+        })();</script>""")
+    bench.do("go")
+    assert bench.log == ["go"]
+
+
+def test_a_slow_timer_fires_only_once_its_time_has_been_waited(bench):
+    bench.show("""<button data-action=go onclick="setTimeout(log, 50000, 'code')"></button>""")
+    bench.do("go", ("system.wait", {"seconds": 40}))
+    assert bench.log == []
+    replay = bench.do(("system.wait", {"seconds": 10}))
+    assert bench.log == ["code"]
+    assert replay.steps[0].gestures == [{"type": "WAIT", "value": 10}]
+
+
+def test_waiting_for_a_late_control_counts_as_an_action(bench):
+    late = "setTimeout(show, 2500, '<button data-action=next></button>')"
+    bench.show(f'<button data-action=go onclick="{late}"></button>')
+    assert bench.do("go", "next").steps[1].gestures[0] == {"type": "WAIT", "value": 2}
+
+
+def test_a_hook_may_wait_on_a_timer_of_its_own(bench):
+    assert bench.evaluate("new Promise((resolve) => setTimeout(resolve, 5, 'woke'))") == "woke"
+
+
+def test_time_and_chance_start_alike_in_every_episode(bench):
+    sample = "[Date.now(), +new Date(), Math.random(), crypto.randomUUID()]"
+    first = bench.evaluate(sample)
+    bench.do("system.wait")
+    assert bench.evaluate(sample)[2:] != first[2:]
+    bench.reset()
+    assert bench.evaluate(sample) == first
+    assert first[:2] == [FROZEN_MS, FROZEN_MS] == [bench.app("bench")["bootedAt"]] * 2
+    assert bench.evaluate("Intl.DateTimeFormat().resolvedOptions().timeZone") == TIME_ZONE
