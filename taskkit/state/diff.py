@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
-from taskkit.state.pairing import identity_key, longest_common_order, pair_records, surplus
+from taskkit.state.pairing import common_subsequence, identity_key, pair_records, surplus
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, parse, render
-from taskkit.state.values import same
+from taskkit.state.values import fingerprint, same
 
 __all__ = ["MAX_DEPTH", "ORDER", "RELATIVE_ORDER", "Change", "Step", "diff", "identity_key"]
 
@@ -89,7 +89,8 @@ def _compare_plain_values(before: list[Any], after: list[Any], steps: tuple[Step
     for new in surplus(after, before):
         step = Step(Added(str(after[new])), before, after, new_position=new)
         yield _change((*steps, step), None, after[new])
-    if longest_common_order(before, after) < len(before) - len(removed):
+    in_order = common_subsequence(list(map(fingerprint, before)), list(map(fingerprint, after)))
+    if len(in_order) < len(before) - len(removed):
         yield _change((*steps, Step(ORDER, before, after)), before, after)
 
 

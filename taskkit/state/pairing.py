@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
 
@@ -54,21 +53,54 @@ def _align(before: list[Hashable], after: list[Hashable]) -> list[Pair]:
     by_position: list[Pair] = list(zip_longest(range(len(before)), range(len(after))))
     if changes(by_position) <= max(1, abs(len(before) - len(after))):
         return by_position
-    # Setting the common ends aside keeps the matcher fast on long lists of like items.
+    shifted: list[Pair] = []
+    old_from = new_from = 0
+    for old, new in [*common_subsequence(before, after), (len(before), len(after))]:
+        shifted += [*zip_longest(range(old_from, old), range(new_from, new)), (old, new)]
+        old_from, new_from = old + 1, new + 1
+    return min(by_position, shifted[:-1], key=changes)
+
+
+def common_subsequence(before: list[Hashable], after: list[Hashable]) -> list[tuple[int, int]]:
+    """The positions of the most items that stand in the same order in both lists."""
     head = _common_run(before, after)
     tail = _common_run(before[head:][::-1], after[head:][::-1])
     old_end, new_end = len(before) - tail, len(after) - tail
-    shifted: list[Pair] = [(position, position) for position in range(head)]
-    matcher = SequenceMatcher(None, before[head:old_end], after[head:new_end])
-    for _, old_from, old_to, new_from, new_to in matcher.get_opcodes():
-        shifted += zip_longest(range(head + old_from, head + old_to), range(head + new_from, head + new_to))
-    shifted += [(old_end + offset, new_end + offset) for offset in range(tail)]
-    return min(by_position, shifted, key=changes)
+    middle = _longest_match(before[head:old_end], after[head:new_end])
+    return [
+        *((position, position) for position in range(head)),
+        *((head + old, head + new) for old, new in middle),
+        *((old_end + offset, new_end + offset) for offset in range(tail)),
+    ]
 
 
 def _common_run(left: list[Hashable], right: list[Hashable]) -> int:
     differing = (position for position, (a, b) in enumerate(zip(left, right, strict=False)) if a != b)
     return next(differing, min(len(left), len(right)))
+
+
+def _longest_match(before: list[Hashable], after: list[Hashable]) -> list[tuple[int, int]]:
+    """The bit-vector method. Unlike difflib's, it stays exact and fast on lists of like items."""
+    places: dict[Hashable, int] = defaultdict(int)
+    for position, item in enumerate(before):
+        places[item] |= 1 << position
+    # Bit i of row j is clear where before[i] lengthens the match with after[:j].
+    everything = (1 << len(before)) - 1
+    rows = [everything]
+    for item in after:
+        matches = rows[-1] & places[item]
+        rows.append(((rows[-1] + matches) | (rows[-1] - matches)) & everything)
+    pairs = []
+    old, new = len(before) - 1, len(after) - 1
+    while old >= 0 and new >= 0:
+        if before[old] == after[new]:
+            pairs.append((old, new))
+            old, new = old - 1, new - 1
+        elif rows[new + 1] >> old & 1:
+            old -= 1
+        else:
+            new -= 1
+    return pairs[::-1]
 
 
 def surplus(items: Sequence[Any], others: Sequence[Any]) -> list[int]:
@@ -80,15 +112,3 @@ def surplus(items: Sequence[Any], others: Sequence[Any]) -> list[int]:
         if unclaimed[item] < 0:
             positions.append(position)
     return positions
-
-
-def longest_common_order(before: Sequence[Any], after: Sequence[Any]) -> int:
-    """The length of the longest common subsequence, by the bit-vector method."""
-    places: dict[Hashable, int] = defaultdict(int)
-    for position, item in enumerate(before):
-        places[fingerprint(item)] |= 1 << position
-    row = everything = (1 << len(before)) - 1
-    for item in after:
-        matches = row & places[fingerprint(item)]
-        row = ((row + matches) | (row - matches)) & everything
-    return len(before) - row.bit_count()

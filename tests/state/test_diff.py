@@ -1,4 +1,5 @@
 from copy import deepcopy
+from itertools import combinations, pairwise
 
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from taskkit.base.errors import TaskkitError
 from taskkit.state.diff import MAX_DEPTH, Change, diff, identity_key
+from taskkit.state.pairing import common_subsequence
 from taskkit.state.paths import Filter, Key, parse
 from taskkit.state.values import same
 from tests.state.strategies import states, values
@@ -53,6 +55,22 @@ def rows(*numbers):
 )
 def test_paths_of_changes(before, after, expected):
     assert paths(before, after) == expected
+
+
+def test_a_long_list_of_like_items_is_aligned():
+    before = rows(1, 2, 3) * 2000
+    assert paths(before, rows(0) + before[:-1]) == ["v[0]", "v[5999]"]
+
+
+@given(st.lists(st.integers(0, 2), max_size=7), st.lists(st.integers(0, 2), max_size=7))
+def test_the_common_subsequence_is_a_longest_one(before, after):
+    def subsequences(items):
+        return {chosen for size in range(len(items) + 1) for chosen in combinations(items, size)}
+
+    pairs = common_subsequence(before, after)
+    assert all(before[old] == after[new] for old, new in pairs)
+    assert all(a < c and b < d for (a, b), (c, d) in pairwise(pairs))
+    assert len(pairs) == max(map(len, subsequences(before) & subsequences(after)))
 
 
 def test_a_change_holds_its_values_and_its_true_segments():
