@@ -10,12 +10,14 @@ from pydantic import BaseModel
 
 from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
+from taskkit.codegen.spec import TaskSpec
 from taskkit.nav.declaration import Declaration
 from taskkit.workspace.apps import Manifest
 
 MODELS: dict[str, type[BaseModel]] = {
     "app-manifest": Manifest,
     "navigation-declaration": Declaration,
+    "task-spec": TaskSpec,
 }
 FOLDER = Path(__file__).resolve().parent.parent / "schemas"
 

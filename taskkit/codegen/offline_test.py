@@ -1,0 +1,79 @@
+"""A pytest for a task, from the states of a real episode. It needs no browser."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from taskkit.codegen.dialect import Dialect
+from taskkit.codegen.expressions import literal
+from taskkit.codegen.modules import formatted, import_lines
+from taskkit.codegen.placeholders import PLACEHOLDER
+from taskkit.codegen.spec import TaskSpec
+from taskkit.state.excerpt import excerpt
+
+
+@dataclass(frozen=True)
+class Example:
+    """One solved episode."""
+
+    params: Mapping[str, Any]
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+    route: Mapping[str, Any]
+    right_reply: str | None = None
+    wrong_reply: str | None = None
+
+
+def write_test(spec: TaskSpec, example: Example, dialect: Dialect, destination: Path) -> str:
+    paths = _judged_paths(spec, example.params)
+    empty: dict[str, Any] = {"apps": {app: {} for app in spec.apps}, "os": {}}
+    states = {"BEFORE": empty | excerpt(example.before, paths)}
+    right, wrong = ["BEFORE", "BEFORE"], ["BEFORE", "BEFORE"]
+    if spec.changes_state:
+        states["AFTER"] = empty | excerpt(example.after, paths)
+        right[1] = "AFTER"
+    if "route" in spec.criteria:
+        right.append(f"route={literal(dict(example.route))}")
+    if spec.answer is not None:
+        right.append(f"answer={literal(example.right_reply)}")
+        wrong.append(f"answer={literal(example.wrong_reply)}")
+    imports = [
+        (dialect.test_helpers, "make_judge_input"),
+        (f"{dialect.suite_prefix}defs.{spec.name}", spec.name),
+    ]
+    constants = {"PARAMS": dict(example.params), **states}
+    failing = "doing_nothing" if spec.changes_state else "a_wrong_answer"
+    source = "\n".join(
+        [
+            import_lines(imports),
+            *(f"{name} = {literal(value)}" for name, value in constants.items()),
+            _case("the_solution_passes", spec.name, right, "result.passed, result"),
+            _case(f"{failing}_fails", spec.name, wrong, "result.judge_error is None", "not result.success"),
+        ]
+    )
+    return formatted(source, destination)
+
+
+def _case(title: str, task: str, arguments: Sequence[str], *assertions: str) -> str:
+    lines = [f"judge_input = make_judge_input({', '.join(arguments)})"]
+    lines += [
+        f"result = {task}(**PARAMS).evaluate(judge_input)",
+        *(f"assert {claim}" for claim in assertions),
+    ]
+    return f"def test_{title}():\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def _judged_paths(spec: TaskSpec, params: Mapping[str, Any]) -> list[str]:
+    answers = spec.answer.values() if isinstance(spec.answer, dict) else [spec.answer]
+    paths = [path for path in spec.criteria if path != "route"]
+    paths += [f"{goal.path}[{goal.key}={goal.value}]" if goal.key else goal.path for goal in spec.contains]
+    paths += [
+        answer for answer in answers if isinstance(answer, str) and (answer[:1] == "." or ":." in answer)
+    ]
+    return [
+        PLACEHOLDER.sub(lambda match: str(params[match[1]]) if match[1] else match[0], spec.absolute(path))
+        for path in paths
+    ]
