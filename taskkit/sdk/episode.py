@@ -15,15 +15,19 @@ from taskkit.sdk.sheet import sheet_fields
 from taskkit.sdk.task import BUDGETS, BaseTask
 from taskkit.sdk.verdict import JudgeInput, JudgeResult, crashed
 
-__all__ = ["budget", "expected_answers", "instantiate", "judge", "sheet_fields", "start"]
+__all__ = ["budget", "expected_answers", "instance_seed", "instantiate", "judge", "sheet_fields", "start"]
 
 SHEET_STEPS = 15
 
 
+def instance_seed(task_id: str, seed: int, index: int = 0) -> int:
+    """The seed of instance `index` in a run with this seed. The task's names are part of it."""
+    return (seed ^ zlib.crc32(f"{task_id}:{index}".encode())) & 0xFFFFFFFF
+
+
 def instantiate(cls: type[BaseTask], suite: str, seed: int, index: int = 0, **params: Any) -> BaseTask:
-    """Instance `index` of a task in a run with this seed. Its names are part of its own seed."""
-    instance_seed = (seed ^ zlib.crc32(f"{suite}.{cls.__name__}:{index}".encode())) & 0xFFFFFFFF
-    task = cls(_seed=instance_seed, **params)
+    """Instance `index` of a task in a run with this seed."""
+    task = cls(_seed=instance_seed(f"{suite}.{cls.__name__}", seed, index), **params)
     task._suite = suite
     task._instance_id = index or None
     with blamed_on(task):

@@ -1,0 +1,67 @@
+"""The inside of a worker process."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import pickle
+import queue
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import IO, Any
+
+from taskkit.base.errors import TaskkitError
+from taskkit.pool.network_guard import confine_network
+from taskkit.workspace.session import Session
+
+_ORPHAN_SECONDS = 10
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A task that prints or reads must disturb neither this channel nor the command's results.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.dont_write_bytecode = True
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    with suppress(BrokenPipeError):
+        asyncio.run(_serve(inbox, replies))
+    sys.stdout.flush()
+    os._exit(0)  # a thread that a task left running must not keep the worker alive
+
+
+def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[Any]) -> None:
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            inbox.put(pickle.load(requests))
+    inbox.put(None)
+    time.sleep(_ORPHAN_SECONDS)
+    os._exit(1)  # the parent is gone, and a task is still busy
+
+
+async def _serve(inbox: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
+    def send(kind: str, content: object) -> None:
+        replies.write(pickle.dumps((kind, content)))
+        replies.flush()
+
+    layout, url, allow_hosts = inbox.get()
+    session = None
+    try:
+        session = Session(layout, url, lambda text: send("progress", text))
+        await asyncio.gather(session.phone(), asyncio.to_thread(lambda: session.adapter))
+        confine_network(session.url, allow_hosts)
+        send("result", None)
+        while request := await asyncio.to_thread(inbox.get):
+            job, args, kwargs = request
+            try:
+                send("result", await job(session, *args, **kwargs))
+            except TaskkitError as error:
+                send("error", error)
+    except TaskkitError as error:
+        send("error", error)
+    finally:
+        if session:
+            await session.close()

@@ -1,0 +1,138 @@
+"""A process in which task code runs, so that a task that hangs or exits costs only itself."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar, cast
+
+from taskkit.base.errors import TaskkitError
+from taskkit.phone.bridge import TIME_ZONE
+from taskkit.workspace.layout import Layout
+from taskkit.workspace.session import Session
+from taskkit.workspace.simulator import check_can_run_tasks
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+DEFAULT_TIME_LIMIT = 120.0
+_START_SECONDS = 180.0
+_STOP_SECONDS = 10.0
+
+# Not multiprocessing: that imports the caller's main module again, which a plain script does not survive.
+_CHILD = "import sys; sys.path.append(sys.argv[1]); from taskkit.pool.child import main; main()"
+
+
+class WorkerLost(TaskkitError):
+    """The worker died or fell silent. The next job gets a new one."""
+
+
+class Worker:
+    """Runs `async def job(session, ...)` functions one at a time. The process starts with the first."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        *,
+        url: str | None = None,
+        progress: Callable[[str], None] | None = None,
+        time_limit: float = DEFAULT_TIME_LIMIT,
+        allow_hosts: Sequence[str] = (),
+    ) -> None:
+        """`time_limit` bounds the seconds between two signs of life, which is about one episode."""
+        check_can_run_tasks(layout, url)
+        self._setup = (layout, url, tuple(allow_hosts))
+        self._progress = progress
+        self._time_limit = time_limit
+        self._process: subprocess.Popen[bytes] | None = None
+        self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._stop(patience=_STOP_SECONDS if error is None else 0)
+
+    def start(self) -> None:
+        """Open the simulator and the browser, or raise why that cannot be done."""
+        if self._process is not None:
+            return
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _CHILD, Path(__file__).parents[2]],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Judges read the phone's timestamps in local time, and must agree with what it shows.
+            env={**os.environ, "TZ": TIME_ZONE},
+            start_new_session=True,  # Ctrl-C is the parent's to handle
+        )
+        self._messages = queue.SimpleQueue()
+        threading.Thread(target=_forward, args=(self._process.stdout, self._messages), daemon=True).start()
+        try:
+            self._exchange(self._setup, _START_SECONDS)
+        except TaskkitError as error:
+            self._stop(patience=_STOP_SECONDS)
+            # No task is to blame yet, so this must not pass for a lost worker.
+            raise TaskkitError(error.message, file=error.file, line=error.line, remedy=error.remedy) from None
+
+    def run(
+        self,
+        job: Callable[Concatenate[Session, Arguments], Awaitable[Result]],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        self.start()
+        return cast("Result", self._exchange((job, args, kwargs), self._time_limit))
+
+    def _exchange(self, request: object, time_limit: float) -> Any:
+        assert self._process and self._process.stdin
+        with suppress(OSError):  # a dead worker is noticed below
+            pickle.dump(request, self._process.stdin)
+            self._process.stdin.flush()
+        while True:
+            try:
+                kind, content = self._messages.get(timeout=time_limit)
+            except queue.Empty:
+                self._stop(patience=0)
+                raise WorkerLost(
+                    f"an episode did not end within {time_limit:g} seconds",
+                    remedy="Look for an endless loop or wait in the task, or raise --time-limit.",
+                ) from None
+            if kind == "result":
+                return content
+            if kind == "error":
+                raise content
+            if kind == "closed":
+                status = self._stop(patience=_STOP_SECONDS)
+                raise WorkerLost(f"the process that ran the task ended with status {status}")
+            if content and self._progress:
+                self._progress(content)
+
+    def _stop(self, *, patience: float) -> int | None:
+        """The browser ends with the worker in either case, because it watches a pipe to it."""
+        process, self._process = self._process, None
+        if process is None or process.stdin is None:
+            return None
+        with suppress(OSError):
+            process.stdin.close()
+        try:
+            return process.wait(patience)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            return process.wait()
+
+
+def _forward(stream: IO[bytes], messages: queue.SimpleQueue[tuple[str, Any]]) -> None:
+    with stream, suppress(Exception):
+        while True:
+            messages.put(pickle.load(stream))
+    messages.put(("closed", None))

@@ -1,0 +1,188 @@
+"""Setting up and judging a task, by taskkit's SDK or by a checkout's own controller and evaluator.
+
+Adapters run task code, so they live in workers. What they return is plain data.
+"""
+
+from __future__ import annotations
+
+import importlib
+import json
+import logging
+import sys
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+from taskkit import sdk
+from taskkit.base.errors import TaskkitError
+from taskkit.phone.env import PhoneEnv
+from taskkit.phone.phone import Phone
+from taskkit.sdk import episode
+from taskkit.workspace.checkout_needs import EXTRA_REMEDY
+from taskkit.workspace.layout import Layout
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    state: dict[str, Any]
+    route: dict[str, Any]
+
+    @classmethod
+    async def of(cls, phone: Phone) -> Snapshot:
+        return cls(await phone.get_state(), await phone.route())
+
+
+@dataclass(frozen=True)
+class Judgement:
+    success: bool
+    clean: bool
+    progress: float
+    checks: list[dict[str, Any]]
+    warnings: list[dict[str, Any]]
+    """The changes that the task does not allow, each with `field`, `before` and `after`."""
+    error: str | None
+
+    @property
+    def passed(self) -> bool:
+        return self.success and self.clean
+
+    @property
+    def failed_checks(self) -> list[dict[str, Any]]:
+        return [check for check in self.checks if not check.get("passed")]
+
+
+class Adapter(ABC):
+    """`task` is always an instance of the workspace's own `BaseTask`."""
+
+    package: Any
+
+    def instantiate(self, task_class: Any, suite: str, seed: int, params: dict[str, Any]) -> Any:
+        """The instance that a run with this seed gets first."""
+        if not issubclass(task_class, self.package.BaseTask):
+            raise TypeError(f"in this workspace, a task derives from the classes of {self.package.__name__}")
+        task_class._suite = suite
+        return self._instance(task_class, suite, seed, params)
+
+    @abstractmethod
+    def _instance(self, task_class: Any, suite: str, seed: int, params: dict[str, Any]) -> Any: ...
+
+    @abstractmethod
+    async def start(self, task: Any, env: PhoneEnv) -> Snapshot:
+        """Set the task up, and return the baseline that it is judged against."""
+
+    @abstractmethod
+    def sheet_fields(self, task: Any) -> list[dict[str, Any]]: ...
+
+    @abstractmethod
+    async def _evaluate(self, task: Any, before: Any, after: Any, reply: str | None) -> Any: ...
+
+    @abstractmethod
+    def _observation(self, snapshot: Snapshot) -> Any: ...
+
+    def env(self, phone: Phone) -> PhoneEnv:
+        return _ObservedEnv(phone, self)
+
+    async def judge(self, task: Any, before: Snapshot, after: Snapshot, reply: str | None) -> Judgement:
+        result = await self._evaluate(task, self._observation(before), self._observation(after), reply)
+        checks = [{**issue, "passed": bool(issue.get("passed"))} for issue in result.issues]
+        return Judgement(
+            bool(result.success),
+            bool(result.clean),
+            float(result.progress),
+            as_plain(checks),
+            as_plain(result.warnings),
+            result.judge_error,
+        )
+
+    def stated_answers(self, task: Any, before: Snapshot, after: Snapshot) -> list[Any] | None:
+        """The true answers as the task itself gives them, or None if it gives none."""
+        judge_input = self.package.JudgeInput(self._observation(before), self._observation(after), None)
+        try:
+            answers = task.get_expected_response(judge_input)
+        except NotImplementedError:
+            try:
+                answer = task.get_answer(judge_input) if hasattr(task, "get_answer") else None
+            except NotImplementedError:
+                return None
+            if answer is None:
+                return None
+            answers = list(answer.values()) if isinstance(answer, dict) else [answer]
+        return list(answers) if isinstance(answers, list | tuple) else [answers]
+
+
+class _ObservedEnv(PhoneEnv):
+    def __init__(self, phone: Phone, adapter: Adapter) -> None:
+        super().__init__(phone)
+        self._adapter = adapter
+
+    async def get_observation(self) -> Any:
+        return self._adapter._observation(await Snapshot.of(self.phone))
+
+
+class _SdkAdapter(Adapter):
+    package = sdk
+
+    def _instance(self, task_class: Any, suite: str, seed: int, params: dict[str, Any]) -> Any:
+        return episode.instantiate(task_class, suite, seed, **params)
+
+    async def start(self, task: Any, env: Any) -> Snapshot:
+        baseline = await episode.start(task, env)
+        return Snapshot(baseline.state, baseline.route)
+
+    def sheet_fields(self, task: Any) -> list[dict[str, Any]]:
+        return episode.sheet_fields(task)
+
+    async def _evaluate(self, task: Any, before: Any, after: Any, reply: str | None) -> Any:
+        return episode.judge(task, before, after, reply)
+
+    def _observation(self, snapshot: Snapshot) -> Any:
+        return sdk.Observation(state=snapshot.state, route=snapshot.route)
+
+
+class _BenchEnvAdapter(Adapter):
+    def __init__(self) -> None:
+        try:
+            self.package = importlib.import_module("bench_env.task")
+            self._runner = importlib.import_module("bench_env.runner.base")
+            self._base = importlib.import_module("bench_env.env.base")
+            self._stopwatch = importlib.import_module("bench_env.env.stopwatch").StopWatch
+        except Exception as error:
+            remedy = EXTRA_REMEDY if isinstance(error, ImportError) else "Repair the checkout."
+            raise TaskkitError(f"cannot import the checkout's bench_env: {error!r}", remedy=remedy) from error
+        logging.getLogger("bench_env").setLevel(logging.ERROR)
+
+    def _instance(self, task_class: Any, suite: str, seed: int, params: dict[str, Any]) -> Any:
+        return task_class(_seed=episode.instance_seed(f"{suite}.{task_class.__name__}", seed), **params)
+
+    async def start(self, task: Any, env: Any) -> Snapshot:
+        env.stopwatch = self._stopwatch()
+        baseline, _ = await self._runner.Controller.setup(env, task)
+        return Snapshot(baseline.state, baseline.route)
+
+    def sheet_fields(self, task: Any) -> list[dict[str, Any]]:
+        return list(task._resolve_answer_fields())
+
+    async def _evaluate(self, task: Any, before: Any, after: Any, reply: str | None) -> Any:
+        return await self._runner.Evaluator().evaluate(
+            task, before, after, SimpleNamespace(agent_answer=reply)
+        )
+
+    def _observation(self, snapshot: Snapshot) -> Any:
+        return self._base.Observation(state=snapshot.state, route=snapshot.route)
+
+
+def adapter_for(layout: Layout) -> Adapter:
+    # Last, so that a folder of the workspace never hides a library.
+    sys.path.append(str(layout.root))
+    return _BenchEnvAdapter() if layout.is_checkout else _SdkAdapter()
+
+
+def as_plain(value: Any) -> Any:
+    """`value` as JSON data; whatever is not, such as a pattern or a date, as its text."""
+    try:
+        return json.loads(json.dumps(value, default=str, allow_nan=False))
+    except (TypeError, ValueError):
+        if isinstance(value, dict):
+            return {str(key): as_plain(item) for key, item in value.items()}
+        return [as_plain(item) for item in value] if isinstance(value, list | tuple) else str(value)

@@ -1,0 +1,89 @@
+"""Choosing tasks by id, suite, glob, file, folder or split."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.files import read_text
+from taskkit.workspace.catalog import Catalog, TaskRef
+from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.layout import Layout
+
+
+def select_tasks(layout: Layout, selectors: Sequence[str]) -> list[TaskRef]:
+    """The tasks that any selector names, each once; every task if there is no selector."""
+    selection = _Selection(layout)
+    if not selectors:
+        return selection.everything
+    chosen = (task for selector in selectors for task in selection.matching(selector))
+    return list({(task.id, task.file): task for task in chosen}.values())
+
+
+class _Selection:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._catalog = Catalog(layout)
+        self.everything = self._catalog.tasks()
+        splits = conventions_of(layout).splits_folder.glob("*")
+        self._splits = {file.stem.casefold(): file for file in splits if file.suffix.lower() == ".txt"}
+
+    def matching(self, selector: str) -> list[TaskRef]:
+        found = self._by_name(selector) or self._by_split(selector) or self._by_path(selector)
+        if found:
+            return found
+        names = [name for task in self.everything for name in (task.id, task.suite)]
+        raise unknown_name("task", selector, [*names, *self._splits])
+
+    def _by_name(self, selector: str) -> list[TaskRef]:
+        exact = [task for task in self.everything if selector in (task.id, task.suite)]
+        pattern = selector.casefold()
+        return exact or [
+            task
+            for task in self.everything
+            if any(fnmatchcase(name.casefold(), pattern) for name in (task.id, task.suite, task.name))
+        ]
+
+    def _by_split(self, selector: str) -> list[TaskRef]:
+        names = selector.casefold().split("+")
+        if not all(name in self._splits for name in names):
+            return []
+        return [task for name in names for task in self._read_split(self._splits[name])]
+
+    def _by_path(self, selector: str) -> list[TaskRef]:
+        path = next((path for path in (self._layout.root / selector, Path(selector)) if path.exists()), None)
+        if path is None:
+            return []
+        path = path.resolve()
+        if path.is_dir():
+            found = [task for task in self.everything if task.file.resolve().is_relative_to(path)]
+        elif path.suffix.lower() == ".py":
+            found = self._catalog.tasks_in(path)
+        elif path.suffix.lower() == ".txt":
+            found = self._read_split(path)
+        else:
+            raise TaskkitError("cannot select tasks from this kind of file", file=selector, remedy=_KINDS)
+        if not found:
+            raise TaskkitError("there is no task class here", file=selector, remedy=_WHAT_IS_A_TASK)
+        return found
+
+    def _read_split(self, file: Path) -> list[TaskRef]:
+        by_id = {task.id.casefold(): task for task in self.everything}
+        found = []
+        for number, line in enumerate(read_text(file).split("\n"), start=1):
+            if task_id := line.partition("#")[0].strip():
+                if task_id.casefold() not in by_id:
+                    known = (task.id for task in self.everything)
+                    raise unknown_name("task", task_id, known, file=self._layout.relative(file), line=number)
+                found.append(by_id[task_id.casefold()])
+        if not found:
+            raise TaskkitError("the split lists no task", file=file, remedy="Write one task id on each line.")
+        return found
+
+
+_KINDS = "Give a task's .py file, or a split as a .txt file with one task id on each line."
+_WHAT_IS_A_TASK = (
+    "A task derives from BaseTask, CriteriaTask or AnswerTask, and its name does not start with `_`."
+)

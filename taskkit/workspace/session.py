@@ -1,0 +1,67 @@
+"""What a worker holds open: the workspace, its simulator and a phone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AsyncExitStack, ExitStack, suppress
+from functools import cached_property
+from typing import Any
+
+from taskkit.base.errors import TaskkitError
+from taskkit.nav.model import NavGraph
+from taskkit.phone.browser import open_browser
+from taskkit.phone.phone import Phone
+from taskkit.workspace.adapters import Adapter, adapter_for
+from taskkit.workspace.apps import App
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.importing import import_task
+from taskkit.workspace.layout import Layout
+from taskkit.workspace.simulator import running_simulator
+
+
+class Session:
+    def __init__(self, layout: Layout, url: str | None, report: Callable[[str | None], None]) -> None:
+        self.layout = layout
+        self.report = report
+        """Tell the user of progress. None only shows that the work is not stuck."""
+        self._server = ExitStack()
+        self._browser = AsyncExitStack()
+        self._phone: Phone | None = None
+        self._graphs: dict[str, NavGraph | None] = {}
+        self.url = self._server.enter_context(running_simulator(layout, url))
+
+    @cached_property
+    def adapter(self) -> Adapter:
+        return adapter_for(self.layout)
+
+    @cached_property
+    def apps(self) -> dict[str, App]:
+        return self.layout.apps()
+
+    def graph(self, app: str) -> NavGraph | None:
+        """None for an app that is unknown, or has no readable declaration."""
+        if app not in self._graphs:
+            self._graphs[app] = None
+            with suppress(KeyError, TaskkitError):
+                self._graphs[app] = self.apps[app].graph()
+        return self._graphs[app]
+
+    def task_class(self, task: TaskRef) -> Any:
+        self.adapter  # noqa: B018 (it makes the workspace importable)
+        return import_task(task, conventions_of(self.layout).task_roots)
+
+    async def phone(self) -> Phone:
+        if self._phone is None:
+            browser = await self._browser.enter_async_context(open_browser())
+            self._phone = await browser.new_phone(self.url)
+        return self._phone
+
+    async def discard_phone(self) -> None:
+        """Close the browser. The next use of the phone starts a new one."""
+        self._phone = None
+        await self._browser.aclose()
+
+    async def close(self) -> None:
+        with self._server:
+            await self.discard_phone()
