@@ -29,3 +29,11 @@ format_option = click.option(
 url_option = click.option(
     "--url", metavar="URL", help="Use the simulator that runs here, in place of serving one."
 )
+seeds_option = click.option(
+    "--seeds",
+    type=click.IntRange(1),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="Prove on the seeds 0 to N-1.",
+)
