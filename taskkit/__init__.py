@@ -1,1 +1,56 @@
-"""Write tasks for mobile GUI agents, and prove each one by replaying it in a browser."""
+"""Write tasks for mobile GUI agents, and prove each one by replaying it in a browser.
+
+Each command is a function here. Task classes are in `taskkit.sdk`.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from taskkit.api.authoring import blank_task, new_task, task_from_spec
+    from taskkit.api.doctor import doctor
+    from taskkit.api.listing import tasks
+    from taskkit.api.navigation import apps, enumerate_paths, export_nav, graph, path
+    from taskkit.api.proving import validate
+    from taskkit.api.serving import serve_phone
+    from taskkit.base.errors import TaskkitError
+
+__all__ = [
+    "TaskkitError",
+    "apps",
+    "blank_task",
+    "doctor",
+    "enumerate_paths",
+    "export_nav",
+    "graph",
+    "new_task",
+    "path",
+    "serve_phone",
+    "task_from_spec",
+    "tasks",
+    "validate",
+]
+
+# Imported on first use, so that a task file or `--help` pays for none of them.
+_MODULES = {
+    "api.authoring": ("blank_task", "new_task", "task_from_spec"),
+    "api.doctor": ("doctor",),
+    "api.listing": ("tasks",),
+    "api.navigation": ("apps", "enumerate_paths", "export_nav", "graph", "path"),
+    "api.proving": ("validate",),
+    "api.serving": ("serve_phone",),
+    "base.errors": ("TaskkitError",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

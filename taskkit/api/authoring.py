@@ -1,0 +1,162 @@
+"""`new-task`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from taskkit.api.proving import seed_list
+from taskkit.author.building import Order, build
+from taskkit.author.drafting import draft_tasks
+from taskkit.author.families import family_named
+from taskkit.author.report import NewTask, NewTasks
+from taskkit.author.staging import Suite
+from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.jsonfile import read_model
+from taskkit.codegen.spec import TaskSpec, check_class_name
+from taskkit.pool.worker import Worker
+from taskkit.proof.report import DEFAULT_SEEDS
+from taskkit.workspace.apps import App
+from taskkit.workspace.catalog import Catalog
+from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.layout import Layout, find_layout
+
+Progress = Callable[[str], None]
+
+
+def new_task(
+    app: str,
+    *,
+    actions: Sequence[str] = (),
+    family: str | None = None,
+    name: str | None = None,
+    suite: str | None = None,
+    with_test: bool = False,
+    seeds: int | Sequence[int] = DEFAULT_SEEDS,
+    workspace: Path | str | None = None,
+    url: str | None = None,
+    progress: Progress | None = None,
+) -> NewTasks:
+    """Learn a task from what the app does, write it and prove it.
+
+    It makes one for each of `actions`, or with none, one for something that no task covers yet.
+    """
+    layout = find_layout(workspace)
+    chosen = _runnable_app(layout, app)
+    known = [action.id for _, action in chosen.graph().actions()]
+    wanted = list(dict.fromkeys(_spelled(action, known) for action in actions))
+    family = family and family_named(family)
+    if name and len(wanted) > 1:
+        raise TaskkitError("one name cannot serve several actions", remedy="Give one --action with --name.")
+    target = _suite(layout, suite, [chosen.id], name, with_test=with_test)
+    order = Order(target.name, seed_list(seeds), with_test, url)
+    with Worker(layout, url=url, progress=progress) as worker:
+        return worker.run(draft_tasks, chosen, order, wanted, family, name)
+
+
+def task_from_spec(
+    spec: Path | str,
+    *apps: str,
+    name: str | None = None,
+    suite: str | None = None,
+    with_test: bool = False,
+    seeds: int | Sequence[int] = DEFAULT_SEEDS,
+    workspace: Path | str | None = None,
+    url: str | None = None,
+    progress: Progress | None = None,
+) -> NewTasks:
+    """Write the class that a spec file describes, and prove it. Any `apps` must be among the spec's."""
+    layout = find_layout(workspace)
+    file = Path(spec) if Path(spec).exists() or not (layout.root / spec).exists() else layout.root / spec
+    task = read_model(file, TaskSpec)
+    try:
+        task.apps = [layout.app(app).id for app in task.apps]
+        task.family = task.family and family_named(task.family)
+    except TaskkitError as error:
+        error.file = error.file or file
+        raise
+    if strays := [app for app in apps if layout.app(app).id not in task.apps]:
+        raise TaskkitError(f"the spec is not about {strays[0]}", file=file, remedy="Leave the app out.")
+    task.name = name or task.name
+    if with_test and not task.optimal_paths:
+        raise TaskkitError(
+            "a test is made from a solved episode", file=file, remedy="Give the spec `optimal_paths`."
+        )
+    target = _suite(layout, suite or task.suite, task.apps, task.name, with_test=with_test)
+    order = Order(target.name, seed_list(seeds), with_test, url)
+    with Worker(layout, url=url, progress=progress) as worker:
+        return NewTasks(tasks=[worker.run(build, task, order, _declared_actions(layout, task))])
+
+
+def blank_task(
+    name: str,
+    *apps: str,
+    answer_sheet: bool = False,
+    suite: str | None = None,
+    workspace: Path | str | None = None,
+) -> NewTasks:
+    """Scaffold a `check_goals` or an AnswerSheet task over these apps. Its judge raises until written."""
+    layout = find_layout(workspace)
+    if not apps:
+        raise TaskkitError(
+            "a blank task needs an app", remedy="Name one or more: new-task APP... --blank NAME"
+        )
+    app_ids = list(dict.fromkeys(layout.app(app).id for app in apps))
+    target = _suite(layout, suite, app_ids, name, with_test=False)
+    file = target.publish(target.blank(name, app_ids, asks=answer_sheet))
+    task = NewTask(
+        id=f"{target.name}.{name}",
+        file=layout.relative(file),
+        family=None,
+        actions=[],
+        verdict="unproven",
+        reason="its judge and its solution are yours to write; then run `taskkit validate`",
+        runner_command=conventions_of(layout).runner_command(target.name, name, None),
+    )
+    return NewTasks(tasks=[task])
+
+
+def _runnable_app(layout: Layout, name: str) -> App:
+    """The workspace's app of that name, or the one that a declaration's path belongs to."""
+    app = layout.resolve(name)
+    owners = (own for own in layout.apps().values() if own.folder.resolve() == app.folder.resolve())
+    return next(owners, None) or layout.app(app.id)
+
+
+def _spelled(action: str, known: Sequence[str]) -> str:
+    found = (
+        [action] if action in known else [other for other in known if other.casefold() == action.casefold()]
+    )
+    if not found:
+        raise unknown_name("action", action, known)
+    return found[0]
+
+
+def _suite(
+    layout: Layout, suite: str | None, apps: Sequence[str], name: str | None, *, with_test: bool
+) -> Suite:
+    """The suite to write into, once it is clear that a task of this name fits there."""
+    target = Suite(layout, suite or conventions_of(layout).default_suite(apps))
+    if name is None:
+        return target
+    try:
+        check_class_name(name)
+    except ValueError as error:
+        raise TaskkitError(str(error)) from None
+    files = [target.task_file(name), *([target.test_file(name)] if with_test else [])]
+    task_id = f"{target.name}.{name}".casefold()
+    files += [task.file for task in Catalog(layout).tasks() if task.id.casefold() == task_id]
+    if taken := next((file for file in files if file.exists()), None):
+        raise TaskkitError(
+            f"the name {name} is taken",
+            file=layout.relative(taken),
+            remedy="Choose another, or remove that one.",
+        )
+    return target
+
+
+def _declared_actions(layout: Layout, spec: TaskSpec) -> list[str]:
+    apps = [app for app in map(layout.app, spec.apps) if app.declaration_path]
+    declared = {action.id for app in apps for _, action in app.graph().actions()}
+    steps = [step if isinstance(step, str) else step.id for path in spec.optimal_paths for step in path]
+    return [step for step in dict.fromkeys(steps) if step in declared]

@@ -1,0 +1,63 @@
+"""The narrowest `expected_changes` that excuses what an evaluator warned of in valid runs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from taskkit.codegen.placeholders import escape, placeholder
+from taskkit.state.paths import Added, Filter, Index, Key, Quota, Removed, Segment, parse, render
+
+Run = tuple[Sequence[Mapping[str, Any]], Mapping[str, str]]
+"""A run's warnings, and the parameter behind each value that may turn up in their paths."""
+
+_Path = tuple[Segment, ...]
+
+
+def allow_list(runs: Iterable[Run], app: str) -> list[str]:
+    paths: dict[_Path, None] = {}
+    quotas: Counter[_Path] = Counter()
+    for warnings, parameters in runs:
+        additions: Counter[_Path] = Counter()
+        for warning in warnings:
+            path, is_new = _generalised(parse(warning["field"]), parameters, warning["before"] is None)
+            if is_new:
+                additions[path] += 1
+            else:
+                paths[path] = None
+        quotas |= additions
+    allowed = [*paths, *((*path, Quota(count)) for path, count in quotas.items())]
+    narrow = [path for path in allowed if not any(path[:length] in paths for length in range(len(path)))]
+    return sorted(_relative(path, app) for path in narrow)
+
+
+def _generalised(path: _Path, parameters: Mapping[str, str], is_addition: bool) -> tuple[_Path, bool]:
+    """The path with placeholders, or the list that it adds to: a new record's id differs in every run."""
+    parts: list[Segment] = []
+    inside_item = False
+    for position, segment in enumerate(path):
+        text = segment.name if isinstance(segment, Key) else getattr(segment, "value", "")
+        if position > 1 and text in parameters:
+            parts.append(_with_text(segment, placeholder(parameters[text])))
+            inside_item = True
+        elif isinstance(segment, Key):
+            parts.append(Key(escape(text)))
+        elif is_addition and position == len(path) - 1:
+            return tuple(parts), True
+        elif inside_item:  # what an item holds differs from item to item
+            break
+        else:
+            parts.append(segment if isinstance(segment, Index) else _with_text(segment, escape(text)))
+    return tuple(parts), False
+
+
+def _with_text(segment: Segment, text: str) -> Segment:
+    return replace(segment, value=text) if isinstance(segment, Filter | Added | Removed) else Key(text)
+
+
+def _relative(path: _Path, app: str) -> str:
+    # A first key that looks like a root would be read as one.
+    is_own = path[:2] == (Key("apps"), Key(app)) and len(path) > 2
+    return render(path[2:] if is_own and path[2] not in (Key("apps"), Key("os"), Key(app)) else path)

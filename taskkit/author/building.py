@@ -1,0 +1,78 @@
+"""From a spec to a file: write the class, prove it in staging, then publish or reject it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from taskkit.author.report import NewTask
+from taskkit.author.staging import Draft, Suite
+from taskkit.codegen.offline_test import Example
+from taskkit.codegen.spec import TaskSpec
+from taskkit.proof.answers import as_reply, wrong_answers
+from taskkit.proof.episode import open_episode
+from taskkit.proof.prove import prove
+from taskkit.proof.report import TaskProof
+from taskkit.proof.solving import attempt
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.session import Session
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the user asked of every task of this run."""
+
+    suite: str
+    seeds: Sequence[int]
+    with_test: bool
+    url: str | None
+
+
+async def build(session: Session, spec: TaskSpec, order: Order, actions: Sequence[str]) -> NewTask:
+    layout = session.layout
+    suite = Suite(layout, order.suite)
+    draft = suite.draft(spec)
+    session.report(f"proving {order.suite}.{spec.name}")
+    with suite.staged(draft) as staged:
+        proof = await prove(session, staged, order.seeds)
+        if order.with_test and proof.verdict == "proven":
+            draft = suite.with_test(draft, spec, await _example(session, staged, order.seeds[0]))
+    rejected = proof.verdict in ("faulty", "error")
+    file = layout.relative(suite.reject(draft) if rejected else suite.publish(draft))
+    return NewTask(
+        id=proof.id,
+        file=file,
+        family=spec.family,
+        actions=list(actions),
+        verdict=proof.verdict,
+        rejected=rejected,
+        reason=_reason(proof, file),
+        test_file=_test_file(suite, draft, session),
+        runner_command=None
+        if rejected
+        else conventions_of(layout).runner_command(suite.name, spec.name, order.url),
+        probes=proof.probes,
+        samples=proof.samples,
+        spec={"version": spec.version, **spec.model_dump(mode="json", exclude_defaults=True, by_alias=True)},
+    )
+
+
+def _reason(proof: TaskProof, file: str) -> str | None:
+    """The proof's reason, pointing at where the draft now lies and not at the staging folder."""
+    return proof.reason and proof.reason.replace(proof.file, file)
+
+
+def _test_file(suite: Suite, draft: Draft, session: Session) -> str | None:
+    return session.layout.relative(suite.test_file(draft.name)) if draft.test else None
+
+
+async def _example(session: Session, task: TaskRef, seed: int) -> Example:
+    async with open_episode(session, task, seed) as episode:
+        outcome = await attempt(episode)
+    assert outcome.final is not None
+    states = (episode.params, episode.baseline.state, outcome.final.state, outcome.final.route)
+    if not outcome.entries:
+        return Example(*states)
+    wrong = next(wrong_answers(outcome.entries, episode.fields))
+    return Example(*states, f"The answer is {as_reply(outcome.entries)}.", as_reply(wrong.entries))

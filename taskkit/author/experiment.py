@@ -1,0 +1,120 @@
+"""Performing an action until it leaves something lasting, which a judge can check."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from taskkit.author.items import Pick, items_for, path_template, pick_behind, picks_of, step_templates
+from taskkit.author.plan import Effect, Plan, Unsuitable
+from taskkit.author.wording import Wording
+from taskkit.codegen.names import words
+from taskkit.crawl.walker import Walk, Walker
+from taskkit.nav.declaration import Action
+from taskkit.phone.records import Control
+from taskkit.phone.steps import Step
+from taskkit.state.diff import ORDER, RELATIVE_ORDER, Change
+from taskkit.state.paths import Key, Segment
+
+MAX_COMMITS_TRIED = 3
+
+_SCRATCH_WORDS = {"draft", "drafts", "temp", "tmp"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    steps: list[Step]
+    """The action's steps, with the one that saves them if that was needed."""
+    changes: list[Change]
+    state_of_app: dict[str, Any]
+
+
+class Experiments:
+    """The means that every family learns with."""
+
+    def __init__(self, walker: Walker, wording: Wording) -> None:
+        self.walker = walker
+        self.lab = walker.lab
+        self.wording = wording
+        self._submits = {action.id for _, action in walker.graph.actions() if action.behavior == "submit"}
+
+    async def find_control(self, node: str, action: Action) -> tuple[Walk, Control]:
+        """A walk to a page on which the action's control is there."""
+        start = await self.walker.reach(node)
+        if start is None:
+            raise Unsuitable(self.walker.why_unreached(node))
+        async for walk in self.walker.variations(start):
+            if controls := walk.tagged(action.id):
+                return walk, controls[0]
+        raise Unsuitable(f"its screen {node} shows no control for it")
+
+    def step_for(self, walk: Walk, action: Action, control: Control) -> Step:
+        return walk.step_for(control, action.params_schema if action.scope == "item" else ())
+
+    async def perform(self, walk: Walk, steps: Sequence[Step]) -> Outcome:
+        """Take the steps. If nothing lasting comes of them, also try the submit buttons then on the page."""
+        outcome = await self._try(walk, steps)
+        if outcome.changes:
+            return outcome
+        taken = {step.id for step in steps}
+        controls = await self.lab.phone.controls()
+        commits = [c.id for c in controls if c.id and c.id in self._submits - taken and not c.covered]
+        for commit in list(dict.fromkeys(commits))[:MAX_COMMITS_TRIED]:
+            try:
+                committed = await self._try(walk, [*steps, Step(commit)])
+                # What the button does by itself is not the doing of these steps.
+                alone = (await self._try(walk, [Step(commit)])).changes if walk.tagged(commit) else []
+            except Unsuitable:
+                continue
+            if changes := [change for change in committed.changes if change not in alone]:
+                return Outcome(committed.steps, changes, committed.state_of_app)
+        return outcome
+
+    def plan(
+        self,
+        effect: Effect,
+        walk: Walk,
+        outcome: Outcome,
+        judged: Sequence[Segment],
+        subject: str,
+        pick: Pick | None = None,
+        **details: Any,
+    ) -> Plan:
+        """The plan for what was seen, widened from the item that it was seen on to all its like."""
+        pick = pick or pick_behind(judged, picks_of(walk, outcome.steps))
+        items = items_for(pick, judged, walk) if pick else None
+        page = self.wording.page_for(subject, pick.page if pick else walk)
+        return Plan(
+            effect=effect,
+            actions=tuple(step.id for step in outcome.steps if not step.id.startswith("system.")),
+            steps=tuple(step_templates([*walk.steps, *outcome.steps], pick, items)),
+            path=path_template(judged, pick, items),
+            subject=subject,
+            page=None if items and items.source else page,
+            items=items,
+            **details,
+        )
+
+    async def _try(self, walk: Walk, steps: Sequence[Step]) -> Outcome:
+        trial = await self.lab.trial(walk.steps, steps)
+        if trial.replay.failure:
+            raise Unsuitable(trial.replay.failure.message.partition("\n")[0])
+        own = (Key("apps"), Key(self.lab.app))
+        changes = [c for c in trial.changes if c.segments[:2] == own and _lasts(c.segments[2:])]
+        return Outcome(list(steps), changes, trial.after["apps"].get(self.lab.app) or {})
+
+
+def in_app(change: Change) -> tuple[Segment, ...]:
+    """The change's path from the app's own state."""
+    return change.segments[2:]
+
+
+def sets_value(change: Change) -> bool:
+    """Whether the change gives a field a text, a number or a truth value."""
+    return isinstance(change.segments[-1], Key) and isinstance(change.after, str | bool | int | float)
+
+
+def _lasts(path: Sequence[Segment]) -> bool:
+    names = {word for part in path if isinstance(part, Key) for word in words(part.name)}
+    return bool(path) and path[-1] not in (ORDER, RELATIVE_ORDER) and not names & _SCRATCH_WORDS

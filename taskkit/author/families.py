@@ -1,0 +1,88 @@
+"""The families in generators/: a code template each, and phrasings per language."""
+
+from __future__ import annotations
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from taskkit.base.errors import unknown_name
+from taskkit.base.files import read_text
+from taskkit.base.resources import bundled
+
+# The order in which `new-task` takes turns.
+FAMILIES = ("set_switch", "choose_option", "type_value", "act_on_item", "read_value")
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Rule(_Data):
+    match: str
+    say: str
+
+
+class TextKind(_Data):
+    match: str
+    values: list[str]
+
+
+class Phrasings(_Data):
+    """`generators/<family>/<language>.toml`"""
+
+    version: Literal[1]
+    templates: dict[str, list[str]]
+    hint: str | None = None
+    """Shown in an empty text field of the AnswerSheet."""
+
+
+class Vocabulary(_Data):
+    """`generators/<language>.toml`: what all families share."""
+
+    version: Literal[1]
+    on: str
+    off: str
+    where: str
+    where_on_page: str
+    item: str
+    item_without_noun: str
+    noise: list[str]
+    page_noise: list[str]
+    one_way: str
+    deeds: list[Rule]
+    fields: dict[str, str] = {}
+    nouns: dict[str, str] | None = None
+    texts: list[TextKind]
+
+
+def family_named(name: str) -> str:
+    """A family by its name, or by a word that only its name has, such as `switch`."""
+    wanted = name.casefold().replace("-", "_")
+    found = [family for family in FAMILIES if wanted in (family, *family.split("_"))]
+    if len(found) != 1:
+        raise unknown_name("family", name, FAMILIES)
+    return found[0]
+
+
+def code_template(family: str) -> Path:
+    return bundled("generators") / family_named(family) / "task.py.in"
+
+
+@cache
+def phrasings(family: str, language: str) -> Phrasings:
+    return _read(bundled("generators") / family / f"{language}.toml", Phrasings)
+
+
+@cache
+def vocabulary(language: str) -> Vocabulary:
+    return _read(bundled("generators") / f"{language}.toml", Vocabulary)
+
+
+def _read(file: Path, model: type[_Model]) -> _Model:
+    return model.model_validate(tomllib.loads(read_text(file)))

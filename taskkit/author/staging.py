@@ -1,0 +1,121 @@
+"""A draft on disk: in a staging folder while it is proven, then in its suite or among the rejected."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from taskkit.author.families import code_template
+from taskkit.base.errors import TaskkitError
+from taskkit.base.files import write_atomic
+from taskkit.codegen.app_module import AppModule
+from taskkit.codegen.blank import write_blank
+from taskkit.codegen.offline_test import Example, write_test
+from taskkit.codegen.spec import TaskSpec
+from taskkit.codegen.task_class import write_task
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.layout import Layout
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    source: str
+    app_module: bytes | None
+    """The suite's app.py with what the task needs, or None if it needs nothing new."""
+    app_module_before: bytes | None
+    test: str | None = None
+
+
+class Suite:
+    """The suite that new tasks go into."""
+
+    def __init__(self, layout: Layout, name: str) -> None:
+        self.name = name
+        self._layout = layout
+        self._conventions = conventions_of(layout)
+        self.folder = self._conventions.suite_folder(name)
+        self._app_file = self.folder / "app.py"
+
+    def task_file(self, name: str) -> Path:
+        return self.folder / "defs" / f"{name}.py"
+
+    def test_file(self, name: str) -> Path:
+        return self._conventions.test_file(self.name, name)
+
+    def draft(self, spec: TaskSpec) -> Draft:
+        before = self._app_module()
+        dialect = self._conventions.dialect(self.name, spec.apps)
+        helpers = AppModule(self._app_file, dialect)
+        template = code_template(spec.family) if spec.family else None
+        source = write_task(spec, template, dialect, helpers, self.task_file(spec.name))
+        return Draft(spec.name, source, helpers.content, before)
+
+    def blank(self, name: str, apps: list[str], *, asks: bool) -> Draft:
+        before = self._app_module()
+        dialect = self._conventions.dialect(self.name, apps)
+        helpers = AppModule(self._app_file, dialect)
+        source = write_blank(name, apps, dialect, helpers, self.task_file(name), asks=asks)
+        return Draft(name, source, helpers.content, before)
+
+    def with_test(self, draft: Draft, spec: TaskSpec, example: Example) -> Draft:
+        dialect = self._conventions.dialect(self.name, spec.apps)
+        return replace(draft, test=write_test(spec, example, dialect, self.test_file(spec.name)))
+
+    @contextmanager
+    def staged(self, draft: Draft) -> Iterator[TaskRef]:
+        """The draft under its final suite and class names, which decide its seeds."""
+        with tempfile.TemporaryDirectory(prefix="taskkit-draft-") as scratch:
+            yield TaskRef(self.name, draft.name, self._write_copy(draft, Path(scratch).resolve() / self.name))
+
+    def reject(self, draft: Draft) -> Path:
+        """Keep a draft that failed, where `validate` can be pointed at it. Earlier ones stay."""
+        places = (self._layout.cache_dir / "rejected" / f"{draft.name}-{number}" for number in count(1))
+        return self._write_copy(draft, next(place for place in places if not place.exists()) / self.name)
+
+    def publish(self, draft: Draft) -> Path:
+        """Write the draft into the suite. The task's own file comes last, so it never lacks its helpers."""
+        file, test_file = self.task_file(draft.name), self.test_file(draft.name)
+        for wanted in [file, test_file] if draft.test else [file]:
+            if wanted.exists():
+                raise TaskkitError("the file already exists", file=wanted, remedy="Choose another name.")
+        if draft.app_module is not None:
+            if self._app_module() != draft.app_module_before:
+                raise TaskkitError(
+                    "the file changed while the task was being proven",
+                    file=self._app_file,
+                    remedy="Run again.",
+                )
+            write_atomic(self._app_file, draft.app_module, overwrite=True)
+        for package in (
+            self.folder.parent,
+            self.folder,
+            file.parent,
+            *([test_file.parent] if draft.test else ()),
+        ):
+            if not (package / "__init__.py").exists():
+                write_atomic(package / "__init__.py", "", overwrite=True)
+        write_atomic(file, draft.source)
+        if draft.test:
+            write_atomic(test_file, draft.test)
+        return file
+
+    def _app_module(self) -> bytes | None:
+        return self._app_file.read_bytes() if self._app_file.is_file() else None
+
+    def _write_copy(self, draft: Draft, folder: Path) -> Path:
+        if self.folder.is_dir():  # app.py may import, or read, what lies beside it
+            shutil.copytree(
+                self.folder, folder, ignore=shutil.ignore_patterns("defs", "tests", "__pycache__")
+            )
+        if draft.app_module is not None:
+            write_atomic(folder / "app.py", draft.app_module, overwrite=True)
+        file = folder / "defs" / f"{draft.name}.py"
+        write_atomic(file, draft.source)
+        return file
