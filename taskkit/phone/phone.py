@@ -157,7 +157,8 @@ class Phone:
             step = parse_step(raw, values)
             if index == MAX_PLAYED_STEPS:
                 cause = f"the solution goes on past the limit of {MAX_PLAYED_STEPS} steps"
-                endless = {"kind": "endless", "message": cause, "route": await self.route()}
+                place = await call(self.page, "reading the route", "place")
+                endless = {"kind": "endless", "message": cause, "place": place}
                 return Replay(records, await self._failure(index, step, endless, screenshot))
             taken = await self._replay([step], index, screenshot)
             records += taken.steps
@@ -201,7 +202,7 @@ class Phone:
         )
         if screenshot is not None:
             await self.screenshot(screenshot)
-        message = failure_message(index, step, failed["message"], failed["route"], offered)
+        message = failure_message(index, step, failed["message"], failed["place"], offered)
         return StepFailure(index, step, failed["kind"], message, offered, screenshot)
 
 

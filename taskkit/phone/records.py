@@ -103,11 +103,8 @@ class Replay:
         return sum(len(record.gestures) for record in self.steps)
 
 
-def failure_message(
-    index: int, step: Step, cause: str, route: Mapping[str, str], offered: Sequence[Control]
-) -> str:
+def failure_message(index: int, step: Step, cause: str, place: str, offered: Sequence[Control]) -> str:
     """Say what went wrong and where, and list the controls that are most likely meant first."""
-    place = f"{route['app']} {route['path']}" if route else "the home screen"
     ranked = sorted(offered, key=lambda control: (control.id != step.id, control.covered, control.id is None))
     lines = list(dict.fromkeys(str(control) for control in ranked if control.id or control.label))
     if len(lines) > MAX_CONTROLS_IN_MESSAGE:

@@ -34,9 +34,8 @@ def test_apps_and_settings_are_reset_in_place(mobilegym):
     pristine, reloads = mobilegym.get_state(), mobilegym.reloads
     assert pristine["os"]["time"]["timestamp"] == FROZEN_TIME.timestamp() * 1000
     mobilegym.open_app("wechat")
-    mobilegym.set_state(
-        {"apps": {"wechat": {"user": {"name": "Noor"}, "added": 1}}, "os": {"preferences": {"brightness": 7}}}
-    )
+    mobilegym.set_state({"apps": {"wechat": {"user": {"name": "Noor"}, "added": 1}}})
+    mobilegym.set_state({"os": {"settings": {"global": {"airplaneModeEnabled": True}}}})
     mobilegym.reset([])
     assert (mobilegym.get_state(), mobilegym.reloads) == (pristine, reloads)
 

@@ -22,6 +22,7 @@ const CALLS = {
   replay: (steps) => takeSteps(steps, takeStep),
   installedApps: () => installedApps().map((app) => app.id),
   route: currentRoute,
+  place: currentPlace,
   controls: listControls,
   texts: listTexts,
   changedSections,

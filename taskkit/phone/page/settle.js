@@ -4,7 +4,8 @@
 const ACTION_MS = 1000;
 // Real time: how long a page that never comes to rest, or a load that never ends, is waited for.
 const RESTLESS_LIMIT_MS = 1200;
-const LOAD_LIMIT_MS = 15000;
+const LOAD_LIMIT_MS = 20000;
+const SILENCE_MS = 2000;
 const FRAME_LIMIT_MS = 1000;
 const MAX_FRAMES = 6;
 
@@ -188,20 +189,33 @@ async function render() {
 
 /** The page hears nothing of `import()`, so it asks Python, which sees every request. */
 async function importsLoaded() {
-  while (await window.__TASKKIT_IMPORTS__()) await settle();
+  while (await __TASKKIT_IMPORTS__()) await settle();
 }
 
-const appsWithoutRoute = new Set();
-
-/** An app's code is imported on first use, which no event reports. It has a route once it is up. */
-async function appStarted() {
+/** Wait for something that loads. Gives up once the page has been silent for a while, unless `expected()`. */
+async function comesUp(isUp, expected = () => false) {
   const deadline = native.now() + LOAD_LIMIT_MS;
-  for (let app = activeApp(); app && !appsWithoutRoute.has(app) && !currentRoute().app; app = activeApp()) {
-    if (native.now() > deadline) appsWithoutRoute.add(app);
+  let silenceEnds = native.now() + SILENCE_MS;
+  while (!isUp()) {
+    if (native.now() > Math.min(silenceEnds, deadline)) return false;
+    const before = work.events;
     await pause(2);
     await quiet();
-    await letTimePass(SLOW_ROUND_MS);
+    await letTimePass(2 * FRAME_MS);
+    const busy = (await __TASKKIT_IMPORTS__()) || work.events !== before;
+    if (busy || expected()) silenceEnds = native.now() + SILENCE_MS;
   }
+  return true;
+}
+
+const startedApps = new Set();
+
+/** An app's code is loaded on first use, and it has a route once it is up. A crashed app has none. */
+async function appStarted() {
+  const app = activeApp();
+  if (!app || startedApps.has(app)) return;
+  await comesUp(() => currentRoute().app || activeApp() !== app);
+  startedApps.add(app);
 }
 
 /** Let the page react, and let `ms` of its time pass. */

@@ -7,11 +7,12 @@ function currentRoute() {
   return route?.app ? { app: route.app, path: route.path } : {};
 }
 
-const speaksProtocol = () => Boolean(window.__SIM__?.getState && window.__OS__ && window.__SIM_INPUT__);
+function currentPlace() {
+  const { app, path } = currentRoute();
+  return app ? `${app} ${path}` : (activeApp() ?? "the home screen");
+}
 
-// A page that has loaded, shows no sign of the protocol and then does nothing for this long is no simulator.
-const SILENCE_MS = 2000;
-const BOOT_LIMIT_MS = 20000;
+const speaksProtocol = () => Boolean(window.__SIM__?.getState && window.__OS__ && window.__SIM_INPUT__);
 
 const session = {
   pristine: null,
@@ -27,18 +28,8 @@ const session = {
 
 async function boot() {
   if (document.readyState !== "complete") await firstEvent(window, "load");
-  const deadline = native.now() + BOOT_LIMIT_MS;
-  let silenceEnds = native.now() + SILENCE_MS;
-  while (!speaksProtocol()) {
-    const before = work.events;
-    await pause(5);
-    await quiet();
-    await letTimePass(FRAME_MS);
-    const begun = Object.keys(window).some((name) => name.startsWith("__SIM"));
-    const busy = (await __TASKKIT_IMPORTS__()) || work.events !== before;
-    if (begun || busy) silenceEnds = native.now() + SILENCE_MS;
-    if (!speaksProtocol() && native.now() > Math.min(silenceEnds, deadline)) return false;
-  }
+  const hasBegun = () => Object.keys(window).some((name) => name.startsWith("__SIM"));
+  if (!(await comesUp(speaksProtocol, hasBegun))) return false;
   session.clockAt = window.__SIM_TIME__?.now();
   stopClock();
   await settle();
@@ -181,20 +172,31 @@ async function runLeftoverTimers() {
   }
 }
 
-/** Write the named sections of the pristine state over the current `sections`. */
-async function restore(names, sections) {
-  const patch = {};
+/** The patch that turns `current` into `wanted`, `depth` levels deep. Undefined removes a key. */
+function patchBetween(current, wanted, depth) {
+  if (!depth || !isRecord(current) || !isRecord(wanted)) return copyOf(wanted);
+  const changed = Object.keys({ ...current, ...wanted }).filter(
+    (key) => toJson(current[key]) !== toJson(wanted[key]),
+  );
+  return Object.fromEntries(changed.map((key) => [key, patchBetween(current[key], wanted[key], depth - 1)]));
+}
+
+/** Write back only what differs: setting a system value, even to itself, has side effects. */
+function restoreSections(names, sections) {
+  const patch = { os: {}, apps: {} };
   for (const name of names.filter((candidate) => session.pristine.has(candidate))) {
     const { group, key, value } = session.pristine.get(name);
-    patch[group] ??= {};
-    patch[group][key] = copyOf(value);
-    if (!isRecord(value)) continue;
-    // A shallow patch leaves added keys alone unless it names them.
-    const added = Object.keys(sections.get(name)?.value ?? {}).filter((field) => !(field in value));
-    for (const field of added) patch[group][key][field] = undefined;
+    patch[group][key] = patchBetween(sections.get(name)?.value, value, group === "apps" ? 1 : Infinity);
   }
-  __SIM__.setState(patch, { deep: false });
-  await settle();
+  __SIM__.setState({ apps: patch.apps }, { deep: false });
+  __SIM__.setState({ os: patch.os }, { deep: true });
+}
+
+/** A simulator may take a whole snapshot as a replacement, where it would only merge a part of one. */
+function restoreWhole() {
+  const state = { os: {}, apps: {} };
+  for (const { group, key, value } of session.pristine.values()) state[group][key] = copyOf(value);
+  __SIM__.setState(state, { deep: false });
 }
 
 /** Go back to the pristine state. Gives the sections that did not come back, for which a reload is needed. */
@@ -206,10 +208,10 @@ async function resetInPlace(appIds) {
   stopClock();
   let sections = readSections();
   let dirty = dirtySections(sections);
-  // Restoring one section can disturb another, hence a second round. And a simulator may take a whole
-  // snapshot as a replacement where it would merge a part of one, hence the third.
-  for (const whole of [false, false, true]) {
-    await restore(whole ? [...session.pristine.keys()] : dirty, sections);
+  // Restoring one section can disturb another, hence the second round.
+  for (const restore of [restoreSections, restoreSections, restoreWhole]) {
+    restore(dirty, sections);
+    await settle();
     sections = readSections();
     dirty = dirtySections(sections);
     if (!dirty.length) break;

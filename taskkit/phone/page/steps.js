@@ -48,18 +48,53 @@ async function useTagged(hand, id, params) {
       }));
     }
     const whole = agreeing(targets, params);
-    if (whole.length || !typed || !text || !isKeypad(targets)) return whole;
+    if (whole.length || !typed || !text) return whole;
+    if (isSlider(targets, text))
+      return agreeing(targets, keys).map((slider) => ({ ...slider, slides: true }));
+    if (!isKeypad(targets)) return [];
     return agreeing(targets, { ...keys, value: [...text][0] }).map((key) => ({ ...key, spells: true }));
   };
   const others = () => (taggedWith(id).length ? " with these params" : "");
   const target = await hand.reach(`the control ${id}`, find, others);
   if (target.writes) return hand.write(target, text);
-  await hand.touch(target);
-  if (!target.spells) return;
-  for (const character of [...text].slice(1)) {
-    const key = () => agreeing(taggedWith(id), { ...keys, value: character });
-    await hand.touch(await hand.reach(`the key ${JSON.stringify(character)} of ${id}`, key));
+  if (target.slides) return slideTo(hand, target, Number(text));
+  if (target.spells) return spell(hand, id, keys, text);
+  return hand.touch(target);
+}
+
+async function spell(hand, id, keys, text) {
+  // A keypad may tag its keys anew on the way, as when the last digit of a code also opens a page.
+  const keypad = taggedWith(id);
+  for (const character of text) {
+    const find = () => {
+      const [now, atFirst] = [taggedWith(id), keypad].map((all) =>
+        agreeing(all, { ...keys, value: character }),
+      );
+      return now.length ? now : atFirst.filter(({ element }) => isRendered(element));
+    };
+    await hand.touch(await hand.reach(`the key ${JSON.stringify(character)} of ${id}`, find));
   }
+}
+
+/** An input that is no field, and whose tag holds its present number. */
+function isSlider(targets, text) {
+  const holdsNumber = ({ takesInput, params }) => takesInput && typeof params.value === "number";
+  return targets.length === 1 && holdsNumber(targets[0]) && Number.isFinite(Number(text));
+}
+
+/** Search the track by halves. An agent sees where to tap, so only the tap that lands is counted. */
+async function slideTo(hand, target, wanted) {
+  const { left, right } = visibleBox(target.element);
+  const before = hand.record.gestures.length;
+  for (let [low, high] = [left, right]; high - low >= 1;) {
+    const x = (low + high) / 2;
+    hand.record.gestures.length = before;
+    await hand.touch({ ...target, point: fromAgent(toAgent({ x, y: target.point.y })) });
+    const { value } = tagsOf(target.element).find((tag) => tag.id === target.id).params;
+    if (value === wanted) return;
+    [low, high] = value < wanted ? [x, high] : [low, x];
+  }
+  throw new StepFailed("refused", `the slider ${target.id} does not stop at ${wanted}`);
 }
 
 // The way that the finger moves, in an agent's coordinates.
@@ -132,7 +167,7 @@ async function takeSteps(steps, take) {
       const { kind, message, offered } = error;
       return {
         records,
-        failure: { step, kind, message, route: currentRoute(), offered: offered ?? listControls() },
+        failure: { step, kind, message, place: currentPlace(), offered: offered ?? listControls() },
       };
     }
     records.push({ ...hand.record, step, route: currentRoute() });

@@ -23,14 +23,15 @@ window.__OS__ = {
   goHome: () => (keyboard.hidden = true),
 };
 
-const send = (element, type) => element.dispatchEvent(new MouseEvent(type, { bubbles: true }));
+const send = (element, type, clientX) =>
+  element.dispatchEvent(new MouseEvent(type, { bubbles: true, clientX }));
 
 window.__SIM_INPUT__ = {
   tap(x, y) {
     const element = document.elementFromPoint(x, y);
     if (element.matches("input, select")) element.focus();
     if (element.matches("input")) keyboard.hidden = false;
-    send(element, "click");
+    send(element, "click", x);
   },
   doubleTap: (x, y) => send(document.elementFromPoint(x, y), "dblclick"),
   async longPress(x, y, ms) {
