@@ -144,7 +144,8 @@ def test_a_keypad_spells_a_value_but_options_do_not(bench):
 
 def test_a_slider_is_tapped_where_its_value_lies(bench):
     bench.show("""<p data-action=size.input data-action-type=input data-action-params='{"value": 0}'
-        onclick="this.dataset.actionParams = JSON.stringify({ value: Math.floor(event.clientX / 40) })">-</p>""")
+        onclick="this.dataset.actionParams = JSON.stringify({ value: Math.floor(event.clientX / 40) })"
+        >-</p>""")
     assert bench.do(("size.input", {"value": 7})).agent_actions == 1
     assert bench.controls()[0].params == {"value": 7}
     assert bench.take(("size.input", {"value": 12})).failure.kind == "refused"

@@ -79,7 +79,8 @@ function pixelBox(element) {
   return [x, y, width, height].map((pixels) => Math.round(pixels * 10) / 10);
 }
 
-function controlElements() {
+/** The controls in front, among the elements that pass the cheap test `worthALook`. */
+function controlElements(worthALook = () => true) {
   // A control that fills the screen is a backdrop, and one that holds others only groups them.
   const standsAlone = (element) =>
     element.matches(PRESSABLE) || !(fillsScreen(element) || element.querySelector(TAGGED));
@@ -88,7 +89,7 @@ function controlElements() {
     return parent && !element.onclick && !element.matches("button");
   };
   return inForeground("*").filter((element) => {
-    if (!element.checkVisibility() || !isControl(element)) return false;
+    if (!worthALook(element) || !element.checkVisibility() || !isControl(element)) return false;
     const counts =
       element.matches(TAGGED) || isField(element) || (standsAlone(element) && !repeatsParent(element));
     return counts && isRendered(element);
@@ -124,9 +125,10 @@ function fillsScreen(element) {
 }
 
 /** The rendered text of the foreground as runs, each with the element that holds it. */
-function textRuns() {
+function textRuns(worthALook = () => true) {
   const runs = [];
   const visit = (element) => {
+    if (!worthALook(element)) return;
     const boxless = getComputedStyle(element).display === "contents";
     if (!boxless && !element.checkVisibility()) return;
     let pending = "";

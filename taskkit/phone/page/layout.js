@@ -97,26 +97,44 @@ function foregroundRoots() {
 
 const inForeground = (selector) => foregroundRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
+/** Remember a reading of an element until the page next changes: long lists share their ancestors. */
+function remembered(read) {
+  let readings = new WeakMap();
+  let readAt = -1;
+  return (element) => {
+    if (readAt !== work.events) [readings, readAt] = [new WeakMap(), work.events];
+    if (!readings.has(element)) readings.set(element, read(element));
+    return readings.get(element);
+  };
+}
+
+const layoutOf = remembered((element) => {
+  const { position, transform, display, overflowX, overflowY } = getComputedStyle(element);
+  const clips =
+    (overflowX !== "visible" || overflowY !== "visible") && !["inline", "contents"].includes(display);
+  return { position, transformed: transform !== "none", clips, overflowX, overflowY };
+});
+
 /** The ancestors that clip or scroll an element, innermost first. Positioned elements escape some. */
 function framesOf(element) {
   const frames = [];
-  let position = getComputedStyle(element).position;
+  let { position } = layoutOf(element);
   for (
     let parent = element.parentElement;
     parent && parent !== document.body;
     parent = parent.parentElement
   ) {
-    const style = getComputedStyle(parent);
-    if (position === "fixed" && style.transform === "none") continue;
-    if (position === "absolute" && style.transform === "none" && style.position === "static") continue;
-    position = style.position;
-    if (style.overflow !== "visible" && !["inline", "contents"].includes(style.display)) frames.push(parent);
+    const layout = layoutOf(parent);
+    if (position === "fixed" && !layout.transformed) continue;
+    if (position === "absolute" && !layout.transformed && layout.position === "static") continue;
+    position = layout.position;
+    if (layout.clips) frames.push(parent);
   }
   return frames;
 }
 
 const scrolls = (element, axis) =>
-  ["auto", "scroll"].includes(getComputedStyle(element)[axis.overflow]) &&
+  ["auto", "scroll"].includes(layoutOf(element)[axis.overflow]) &&
   element[axis.full] > element[axis.shown] + 2;
 
 const scrollsAtAll = (element) => scrolls(element, AXES.y) || scrolls(element, AXES.x);
@@ -131,7 +149,7 @@ function visibleBox(element, scrolling = false) {
       if (scrolling && scrolls(frame, axis)) {
         box[axis.start] = bounds[axis.start];
         box[axis.end] = bounds[axis.end];
-      } else if (getComputedStyle(frame)[axis.overflow] !== "visible") clip(box, bounds, axis);
+      } else if (layoutOf(frame)[axis.overflow] !== "visible") clip(box, bounds, axis);
     }
     if (isEmpty(box)) return box;
   }
@@ -187,7 +205,8 @@ function* grips(scroller, axis) {
   }
 }
 
-const canBeSwiped = (scroller) => Object.values(AXES).some((axis) => !grips(scroller, axis).next().done);
+const canBeSwiped = (scroller) =>
+  Object.values(AXES).some((axis) => scrolls(scroller, axis) && !grips(scroller, axis).next().done);
 
 /** What lies over the middle of an element, or of its scroller while the element is out of sight. */
 function coverOf(element) {
@@ -197,7 +216,7 @@ function coverOf(element) {
 
 function isSticky(element, scroller) {
   for (let inner = element; inner !== scroller; inner = inner.parentElement) {
-    if (getComputedStyle(inner).position === "sticky") return true;
+    if (layoutOf(inner).position === "sticky") return true;
   }
   return false;
 }

@@ -168,6 +168,7 @@ function finishAnimations() {
     if (animation.playState !== "running") continue;
     if (Number.isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
     else animation.cancel();
+    work.events += 1;
     work.needsFrame = true;
   }
 }

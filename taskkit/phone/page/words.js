@@ -39,9 +39,12 @@ function bestGroup(groups, gesture) {
 
 function findByText(text, gesture) {
   const wanted = tidy(text);
-  const controls = controlElements().map((element) => ({ element, text: tidy(labelOf(element)) }));
+  const squeezed = (words) => words.replace(/\s+/g, "").toLowerCase();
+  const mentions = (element) => squeezed(element.textContent).includes(squeezed(wanted));
+  const mayMatch = (element) => mentions(element) || !element.textContent.trim();
+  const controls = controlElements(mayMatch).map((element) => ({ element, text: tidy(labelOf(element)) }));
   const wordless = controls.filter(({ element }) => !ownText(element));
-  const runs = textRuns().map((run) => ({ ...run, element: touchable(run.element) }));
+  const runs = textRuns(mentions).map((run) => ({ ...run, element: touchable(run.element) }));
   const equal = (candidates) => candidates.filter((candidate) => candidate.text === wanted);
   const exact = [
     equal(controls)
