@@ -37,7 +37,9 @@ class Candidate:
         own = {"toggle": ("set_switch",), "select": ("choose_option",), "input": ("type_value",)}.get(
             action.behavior, ("type_value", "set_switch") if action.behavior == "submit" else ("set_switch",)
         )
-        return ("act_on_item",) if action.scope == "item" or _shows_an_item(self.node) else own
+        if action.scope == "item" or _shows_an_item(self.node):
+            return ("act_on_item",)
+        return (*own, "act_on_item") if self.node.query_params else own
 
     async def plans(self, bench: Experiments) -> AsyncIterator[Plan]:
         """Raises `Unsuitable` if the action gives no task."""
@@ -107,7 +109,7 @@ class Coverage:
         return None
 
     def of_goal(self, plan: Plan) -> TaskRef | None:
-        if plan.effect == "deed" and not (plan.choices and isinstance(plan.choices[0].stored, bool | None)):
+        if plan.effect == "deed" and plan.start:
             return None  # two deeds may well put different values in one place
         goal = self._shape(f".{plan.path}" if plan.effect == "read" else plan.path)
         judging = (task for task in self._tasks if task.apps[0] == self._app)
@@ -120,4 +122,4 @@ class Coverage:
 
 
 def _shows_an_item(node: Node) -> bool:
-    return ":" in node.id
+    return ":" in node.route_path

@@ -54,6 +54,7 @@ class Vocabulary(_Data):
     item_without_noun: str
     noise: list[str]
     page_noise: list[str]
+    state_words: str
     one_way: str
     deeds: list[Rule]
     fields: dict[str, str] = {}

@@ -10,6 +10,7 @@ from typing import Any
 from taskkit.author.allow_list import allow_list
 from taskkit.author.learn_reading import labels_showing
 from taskkit.author.plan import Choice, Item, Plan
+from taskkit.codegen.placeholders import placeholders_in
 from taskkit.proof.episode import BrokenTask, Episode, open_episode
 from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.catalog import TaskRef
@@ -44,13 +45,35 @@ async def fit(session: Session, plan: Plan, draft: TaskRef, app: str) -> Plan:
     narrowed, kept = _narrowed(plan, cases)
     if not kept:
         return plan
-    id_parameter = plan.items.id_parameter if plan.items else ""
-    seen = [(case.warnings, {str(case.item.id): id_parameter} if case.item else {}) for case in kept]
+    if narrowed.items:
+        kept = _alike_in_side_effects(kept, narrowed, app)
+        members = tuple(item for item in narrowed.items.members if any(case.item == item for case in kept))
+        narrowed = replace(narrowed, items=replace(narrowed.items, members=members))
     return replace(
         narrowed,
-        expected_changes=tuple(allow_list(seen, app)),
+        expected_changes=tuple(_allowed(kept, plan, app)),
         agent_actions=max(case.agent_actions for case in kept),
     )
+
+
+def _allowed(cases: Sequence[_Case], plan: Plan, app: str) -> list[str]:
+    id_parameter = plan.items.id_parameter if plan.items else ""
+    return allow_list(
+        [(case.warnings, {str(case.item.id): id_parameter} if case.item else {}) for case in cases], app
+    )
+
+
+def _alike_in_side_effects(cases: list[_Case], plan: Plan, app: str) -> list[_Case]:
+    """The largest group of items that change the same things beyond themselves.
+
+    One allow-list for all groups would excuse, for each item, what only the others need.
+    """
+    groups: dict[tuple[str, ...], list[_Case]] = {}
+    for item in dict.fromkeys(case.item for case in cases):
+        own = [case for case in cases if case.item == item]
+        beyond = tuple(path for path in _allowed(own, plan, app) if not any(placeholders_in(path)))
+        groups.setdefault(beyond, []).extend(own)
+    return groups[max(groups, key=lambda beyond: (len({case.item for case in groups[beyond]}), -len(beyond)))]
 
 
 def _cases(plan: Plan) -> Iterator[_Case]:
@@ -80,15 +103,11 @@ async def _run(episode: Episode, plan: Plan, case: _Case) -> None:
 
 
 def _narrowed(plan: Plan, cases: list[_Case]) -> tuple[Plan, list[_Case]]:
-    """Drop the values that work for no item, then the items that fail on a value that is left."""
+    """The plan without values that work for no item, and the cases of the items that work on the rest."""
     if plan.varies:
         choices = tuple(c for c in plan.choices if any(case.works for case in cases if case.choice == c))
         if len(choices) < (1 if plan.effect == "switch" else 2):
             return plan, []
         plan, cases = replace(plan, choices=choices), [case for case in cases if case.choice in choices]
     failing = [case.item for case in cases if not case.works]
-    cases = [case for case in cases if case.item not in failing]
-    if plan.items:
-        members = tuple(item for item in plan.items.members if any(case.item == item for case in cases))
-        plan = replace(plan, items=replace(plan.items, members=members))
-    return plan, cases
+    return plan, [case for case in cases if case.item not in failing]

@@ -57,7 +57,7 @@ def pick_behind(segments: Sequence[Segment], picks: Sequence[Pick]) -> Pick | No
     named = {_text_of(segment) for segment in segments}
     behind = {pick.value: pick for pick in reversed(picks) if pick.value in named}
     if len(behind) > 1:
-        raise Unsuitable("it acts on an item inside another item, and no family words that yet")
+        raise Unsuitable("it acts on an item inside another item, which no family words")
     return next(iter(behind.values()), None)
 
 
@@ -150,7 +150,7 @@ def singular(list_name: str) -> str:
             name = name.removesuffix(plural) + one
             break
     else:
-        name = f"{name}_item"
+        name = "item"
     return name if is_name(name) and not name.startswith("_") else "item"
 
 

@@ -37,7 +37,11 @@ def plan_deed(
             return _removal(bench.plan("deed", walk, outcome, path, subject, pick), last.field)
         if link := _link_in_new_record(change, picks):
             return _membership(bench.plan("deed", walk, outcome, path[:-1], subject, link[0]), link[1], True)
-        if sets_value(change) and (pick or isinstance(change.after, bool)):
+        if sets_value(change) and (chosen := _pick_of(change.after, picks)) and not pick:
+            plan = bench.plan("deed", walk, outcome, path, subject, chosen)
+            assert plan.items is not None
+            return replace(plan, choices=(Choice("", placeholder(plan.items.id_parameter)),))
+        if _is_a_mark(change) and (pick or isinstance(change.after, bool)):
             plan = bench.plan(
                 "deed", walk, outcome, path, subject, choices=(Choice("", _template(change.after)),)
             )
@@ -46,7 +50,17 @@ def plan_deed(
         if pick and change.after is None and lookup(outcome.state_of_app, path[:-1]) == []:
             return bench.plan("deed", walk, outcome, path[:-1], subject, choices=(Choice("", []),))
     changed = ", ".join(change.path for change in outcome.changes[:3])
-    raise Unsuitable(f"no family judges what it changes yet: {changed}")
+    raise Unsuitable(f"no family judges a change such as this one: {changed}")
+
+
+def _is_a_mark(change: Change) -> bool:
+    """A count that goes from 2 to 3 is no goal, since the instruction would not say how far to go."""
+    is_count = type(change.after) in (int, float) and bool(change.before) and bool(change.after)
+    return sets_value(change) and not is_count
+
+
+def _pick_of(value: object, picks: Sequence[Pick]) -> Pick | None:
+    return next((pick for pick in picks if str(value) == pick.value), None)
 
 
 def _rank(change: Change) -> tuple[bool, bool, bool, bool]:
@@ -59,8 +73,8 @@ def _link_in_new_record(change: Change, picks: Sequence[Pick]) -> tuple[Pick, st
     """The item that a new record is for, and the key that says so."""
     if change.before is not None or not isinstance(change.after, dict):
         return None
-    fields = list(scalar_fields(change.after, 1))
-    return next(((pick, key) for pick in picks for key, value in fields if str(value) == pick.value), None)
+    fields = scalar_fields(change.after, 1)
+    return next(((pick, key) for key, value in fields if (pick := _pick_of(value, picks))), None)
 
 
 def _removal(plan: Plan, key: str) -> Plan:

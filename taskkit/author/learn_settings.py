@@ -21,6 +21,8 @@ from taskkit.state.paths import Key, lookup
 
 MAX_OPTIONS = 16
 
+_CREATES = "it creates a record, which no family judges"
+_LANDS_NOWHERE = "what is typed into it alone is not stored in a field of the app's state"
 _SEARCH_WORDS = {"search", "query", "keyword"}
 _POWER_KEYS = {"on", "enabled", "enable", "active", "is_on", "is_enabled", "is_active"}
 
@@ -80,7 +82,7 @@ async def learn_option(bench: Experiments, node: str, group: Sequence[Action]) -
     labels = [choice.label for choice in choices]
     if len(choices) < 2 or len(set(labels)) < len(labels) or not all(labels):
         raise Unsuitable("its options do not each have their own name and their own value")
-    subject = bench.wording.group_name([action.label for action in group], walk)
+    subject = bench.wording.group_name(group, next(iter(options.values()))[1], walk)
     chooser = (
         replace(outcome, steps=[Step(outcome.steps[0].id), *outcome.steps[1:]])
         if len(group) == 1
@@ -125,7 +127,7 @@ async def learn_button(bench: Experiments, node: str, action: Action) -> Plan:
 
 
 async def _learn_text(bench: Experiments, walk: Walk, typing: Step, then: list[Step], subject: str) -> Plan:
-    values = bench.wording.texts_for(f"{subject} {then[0].id if then else typing.id}")
+    values = bench.wording.texts_for(subject, (then[0] if then else typing).id.split(".", 1)[-1])
     probe = next(value for value in values if value not in walk.texts)
     outcome = await bench.perform(walk, [Step(typing.id, {**typing.params, "value": probe}), *then])
     landed = [change for change in outcome.changes if sets_value(change) and str(change.after) == probe]
@@ -134,7 +136,7 @@ async def _learn_text(bench: Experiments, walk: Walk, typing: Step, then: list[S
         creates = any(
             isinstance(change.after, dict) and probe in str(change.after) for change in outcome.changes
         )
-        raise Unsuitable("it creates a record, and no family judges that yet" if creates else NOTHING_LASTS)
+        raise Unsuitable(_CREATES if creates else _LANDS_NOWHERE)
     change = landed[0]
     choices = tuple(Choice(value, type(change.after)(value)) for value in values)
     plan = bench.plan("text", walk, outcome, in_app(change), subject, parameter="text", choices=choices)

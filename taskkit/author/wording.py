@@ -11,10 +11,13 @@ from taskkit.author.plan import Items, Plan
 from taskkit.codegen.names import words
 from taskkit.codegen.placeholders import escape, placeholder
 from taskkit.crawl.walker import Walk
+from taskkit.nav.declaration import Action
 from taskkit.phone.records import Control
 from taskkit.workspace.apps import App
 
 MAX_LABEL_LENGTH = 40
+
+_LEAD = re.compile(r"(.+?)\s*[:：（(-]")
 
 
 class Wording:
@@ -35,12 +38,18 @@ class Wording:
             if other.id not in (None, control.id) and other.label == control.label
         ]
         usable = 0 < len(shown) <= MAX_LABEL_LENGTH and not twins and any(map(str.isalpha, shown))
+        usable = usable and not re.search(self.vocabulary.state_words, shown, re.IGNORECASE)
         return declared if declared and (not usable or shown in declared) else shown
 
-    def group_name(self, labels: Sequence[str], walk: Walk) -> str:
-        """What a group of options sets: the lead that their labels share, or else the page's title."""
-        leads = {match and match[1] for label in labels for match in [re.match(r"(.+?)\s*[:：（(-]", label)]}
-        return (self.cleaned(leads.pop() or "") if len(leads) == 1 else "") or self.page_title(walk)
+    def group_name(self, group: Sequence[Action], first_option: str, walk: Walk) -> str:
+        """What a group of options sets: the lead of their labels, their heading, or their page's title."""
+        leads = {match and match[1] for action in group for match in [_LEAD.match(action.label)]}
+        if len(leads) == 1 and (lead := self.cleaned(leads.pop() or "")):
+            return lead
+        shares_page = any(other not in group and other.behavior != "submit" for other in walk.node.actions)
+        if shares_page and first_option in walk.texts[1:]:
+            return walk.texts[walk.texts.index(first_option, 1) - 1]
+        return self.page_title(walk)
 
     def page_title(self, walk: Walk) -> str:
         """The words of the screen's description that the screen itself shows."""
@@ -64,11 +73,11 @@ class Wording:
         """Whether a toggle is a deed, such as liking, which nobody asks to "turn on"."""
         return re.search(self.vocabulary.one_way, subject, re.IGNORECASE) is not None
 
-    def texts_for(self, field: str) -> list[str]:
-        """Values that a person might type into a field of this name."""
-        return next(
-            kind.values for kind in self.vocabulary.texts if re.search(kind.match, field, re.IGNORECASE)
-        )
+    def texts_for(self, *clues: str) -> list[str]:
+        """Values that a person might type into a field, by the first of its names that tells its kind."""
+        *kinds, other = self.vocabulary.texts
+        fitting = (kind for clue in clues for kind in kinds if re.search(kind.match, clue, re.IGNORECASE))
+        return next(fitting, other).values
 
     def templates(self, plan: Plan) -> list[str]:
         where = self.vocabulary.where_on_page if plan.page else self.vocabulary.where
@@ -96,7 +105,9 @@ class Wording:
 
     def _item(self, items: Items) -> str:
         noun = self._noun(items)
-        form = self.vocabulary.item if noun else self.vocabulary.item_without_noun
+        form = (
+            (noun if "$name" in noun else self.vocabulary.item) if noun else self.vocabulary.item_without_noun
+        )
         return Template(form).substitute(noun=noun or "", name=placeholder(items.noun))
 
     def _deed(self, plan: Plan, item: str) -> str:

@@ -48,6 +48,7 @@ def write_test(spec: TaskSpec, example: Example, dialect: Dialect, destination: 
     failing = "doing_nothing" if spec.changes_state else "a_wrong_answer"
     source = "\n".join(
         [
+            "# ruff: noqa: N999",
             import_lines(imports),
             *(f"{name} = {literal(value)}" for name, value in constants.items()),
             _case("the_solution_passes", spec.name, right, "result.passed, result"),

@@ -28,8 +28,8 @@ from taskkit.codegen.start_state import write_post_sample
 
 TEMPLATES = Path(__file__).parent / "templates"
 
-# A task is declared through class attributes, which this rule takes for a mistake.
-_HEADER = "# ruff: noqa: RUF012\n"
+# By MobileGym's conventions a file is named after its class, and a task is declared in class attributes.
+_HEADER = "# ruff: noqa: N999, RUF012\n"
 _COPIED = (
     "templates", "apps", "objective", "composition", "difficulty", "max_steps", "capabilities", "criteria",
     "answer", "answer_fields", "answer_hint", "expected_changes", "optimal_paths", "waivers",

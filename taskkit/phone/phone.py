@@ -137,8 +137,12 @@ class Phone:
 
     async def texts(self) -> list[str]:
         """The runs of text that the foreground shows, in order, including those that need scrolling."""
-        texts: list[str] = await call(self.page, "reading the page", "texts")
-        return texts
+        return [text for row in await self.rows() for text in row]
+
+    async def rows(self) -> list[list[str]]:
+        """The same runs, with those that stand side by side together."""
+        rows: list[list[str]] = await call(self.page, "reading the page", "rows")
+        return rows
 
     async def replay(self, steps: Sequence[Step], *, screenshot: Path | None = None) -> Replay:
         """Take the steps until one fails. Only then is the screenshot saved."""

@@ -113,6 +113,7 @@ def _describe(suite: str, file: Path, definition: ast.ClassDef) -> TaskRef:
     answer = class_attribute(definition, "answer")
     if isinstance(answer, ast.Constant) and isinstance(answer.value, str):
         judged.add(answer.value)
+    judged.update(field for node in ast.walk(definition) for field in _strings_under("field", node))
     return TaskRef(
         suite,
         definition.name,
@@ -129,8 +130,13 @@ def _step_ids(paths: ast.expr | None) -> Iterator[str]:
     for path in getattr(paths, "elts", ()):
         yield from strings_in(path)
         for step in getattr(path, "elts", ()):
-            if isinstance(step, ast.Dict):
-                for key, value in zip(step.keys, step.values, strict=True):
-                    match key, value:
-                        case ast.Constant(value="id"), ast.Constant(value=str(step_id)):
-                            yield step_id
+            yield from _strings_under("id", step)
+
+
+def _strings_under(wanted: str, node: ast.AST) -> Iterator[str]:
+    """The string that a dict literal holds under a key, if it holds one."""
+    if isinstance(node, ast.Dict):
+        for key, value in zip(node.keys, node.values, strict=True):
+            match key, value:
+                case ast.Constant(value=name), ast.Constant(value=str(text)) if name == wanted:
+                    yield text

@@ -47,3 +47,15 @@ def test_a_dialog_covers_the_page_even_where_it_is_scrolled_away(bench):
 def test_text_split_over_nodes_is_one_run(bench):
     bench.show("<p id=price></p><script>price.append('12', '.50 ', ' 元')</script>")
     assert bench.texts() == ["12.50 元"]
+
+
+def test_text_side_by_side_is_one_row(bench):
+    bench.show("<div><b>Region</b> <i>Lagos</i></div><div><p>12</p><p>Likes</p></div>")
+    assert bench.rows() == [["Region", "Lagos"], ["12"], ["Likes"]]
+
+
+def test_a_switch_that_is_only_drawn_is_read_by_its_knob(bench):
+    pill = "<div data-action=a style='width: 50px; height: 28px; border-radius: 14px'>{}</div>"
+    knob = "<div style='width: 24px; height: 24px; margin-left: {}px'></div>"
+    bench.show("".join(pill.format(knob.format(left)) for left in (2, 24, 13)))
+    assert [control.checked for control in bench.controls()] == [False, True, None]

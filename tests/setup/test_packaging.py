@@ -61,3 +61,12 @@ def test_every_dependency_has_a_pin_that_fits():
     extras = project["optional-dependencies"]
     for needed in map(Requirement, project["dependencies"] + extras["dev"] + extras["mobilegym"]):
         assert pins[canonicalize_name(needed.name)] in needed.specifier, needed
+
+
+def test_unpacked_wheel_proves_a_task_in_an_empty_folder(wheel, tmp_path, run):
+    wheel.extractall(tmp_path / "site")
+    (tmp_path / "empty").mkdir()
+    arguments = ("new-task", "wechat", "--seeds", "1")
+    result = run(*arguments, cwd=tmp_path / "empty", env={"PYTHONPATH": str(tmp_path / "site")})
+    assert result.returncode == 0, result.stderr
+    assert "proven" in result.stdout

@@ -24,7 +24,7 @@ const CALLS = {
   route: currentRoute,
   place: currentPlace,
   controls: listControls,
-  texts: listTexts,
+  rows: listRows,
   changedSections,
   fillSheet,
   loadData,

@@ -71,7 +71,22 @@ function checkedOf(element) {
     const marked = holder.ariaChecked ?? holder.ariaPressed ?? holder.ariaSelected;
     if (marked !== null) return marked === "true";
   }
-  return null;
+  return knobIsRight(element);
+}
+
+/** A switch that is only drawn is a pill with a knob, which lies to the right when it is on. */
+function knobIsRight(element) {
+  if (!element.hasAttribute("data-action")) return null;
+  const sides = [element, ...element.querySelectorAll("*")].flatMap((pill) => {
+    if (pill.children.length !== 1 || pill.textContent.trim()) return [];
+    const [track, knob] = [pill, pill.firstElementChild].map((part) => part.getBoundingClientRect());
+    const isPill = track.width > 1.4 * track.height && track.width < 2.6 * track.height;
+    const isKnob = Math.abs(knob.width - knob.height) < 2 && knob.height > 0.5 * track.height;
+    const offset = knob.left + knob.right - track.left - track.right;
+    const isRound = () => parseFloat(getComputedStyle(pill).borderRadius) >= track.height / 4;
+    return isPill && isKnob && Math.abs(offset) > 4 && isRound() ? [offset > 0] : [];
+  });
+  return sides.length === 1 ? sides[0] : null;
 }
 
 function pixelBox(element) {
@@ -175,11 +190,20 @@ function liesUnder(layer, element) {
   return Boolean(layer.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_PRECEDING);
 }
 
-function listTexts() {
+/** The text in rows: a run joins the one before it if it stands level with it, to its right. */
+function listRows() {
   const layer = topLayer();
-  return textRuns()
-    .filter(({ element }) => !liesUnder(layer, element))
-    .map(({ text }) => text);
+  const rows = [];
+  let previous = null;
+  for (const { element, text } of textRuns().filter((run) => !liesUnder(layer, run.element))) {
+    const box = element.getBoundingClientRect();
+    const middle = box.top + box.height / 2;
+    const isLevel = previous && middle > previous.top && middle < previous.bottom;
+    if (isLevel && box.right > previous.left) rows.at(-1).push(text);
+    else rows.push([text]);
+    previous = box;
+  }
+  return rows;
 }
 
 /** An element in words, for a message. */

@@ -1,0 +1,86 @@
+"""Replay proofs with MobileGym's own environment, clicks and evaluator. Of taskkit, only gestures are used.
+
+    python -m benchmarks.bench_env_replay CHECKOUT PROOFS.json
+
+PROOFS.json is the output of `taskkit validate --format json`.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+import json
+import logging
+import shutil
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from playwright.async_api import async_playwright
+
+import taskkit
+from taskkit.phone.chromium import find_chromium
+
+_ONLY_LOOPBACK = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-background-networking",
+]
+
+
+def scratch_checkout(checkout: Path, folder: Path) -> Path:
+    """A checkout to write tasks into, so that the real one stays as it is."""
+    ignored = shutil.ignore_patterns("generated_task", "__pycache__")
+    shutil.copytree(checkout / "bench_env", folder / "bench_env", ignore=ignored)
+    for name in ("apps", "system", "dist"):
+        (folder / name).symlink_to(checkout.resolve() / name, target_is_directory=True)
+    return folder
+
+
+@asynccontextmanager
+async def bench_env_phone(checkout: Path, *, delay: float) -> AsyncIterator[Any]:
+    sys.path.append(str(checkout))
+    env_class = importlib.import_module("bench_env").MobileGymEnv
+    logging.getLogger("bench_env").setLevel(logging.ERROR)
+    with taskkit.serve_phone(workspace=checkout) as url:
+        async with async_playwright() as playwright:
+            arguments = [*env_class.get_launch_args(headless=True)["args"], *_ONLY_LOOPBACK]
+            browser = await playwright.chromium.launch(executable_path=find_chromium(), args=arguments)
+            yield await env_class(url=url, browser=browser, delay_after_action=delay, verbose=False).start()
+            await browser.close()
+
+
+async def bench_env_episode(env: Any, task_id: str, sample: dict[str, Any], *, idle: bool = False) -> Any:
+    """Set up, take the sample's gestures and judge, as the runner does. Gives its JudgeResult."""
+    bench_env, runner = map(importlib.import_module, ("bench_env", "bench_env.runner.base"))
+    tasks = bench_env.load_tasks(suite=task_id.partition(".")[0], seed=sample["seed"])
+    task = next(task for task in tasks if task.id == task_id)
+    first, params = await runner.Controller.setup(env, task)
+    assert params == sample["params"], f"{task_id} drew {params}, not {sample['params']}"
+    last = first
+    for step in [] if idle else [*sample["steps"], *sample["sheet_steps"]]:
+        for gesture in step["gestures"]:
+            data = {key: value for key, value in gesture.items() if key != "type"}
+            last = (await env.step(bench_env.Action(bench_env.ActionType[gesture["type"]], data))).observation
+    last = bench_env.Observation(route=last.route, state=await env.get_state(required_apps=task.apps))
+    return await runner.Evaluator().evaluate(task, first, last, SimpleNamespace(agent_answer=None))
+
+
+async def main(checkout: Path, proofs: Path) -> None:
+    async with bench_env_phone(checkout, delay=1.0) as env:
+        for proof in json.loads(proofs.read_text(encoding="utf-8"))["tasks"]:
+            for sample in proof["samples"]:
+                started = time.perf_counter()
+                solved = await bench_env_episode(env, proof["id"], sample)
+                seconds = round(time.perf_counter() - started, 2)
+                idle = await bench_env_episode(env, proof["id"], sample, idle=True)
+                row = {"id": proof["id"], "seed": sample["seed"], "seconds": seconds}
+                print(json.dumps(row | {"passes": solved.passed, "passes_idle": idle.success}), flush=True)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(Path(sys.argv[1]).resolve(), Path(sys.argv[2])))

@@ -1,0 +1,94 @@
+"""Time an episode (set-up, replay, judging) beside bench_env, on the same tasks with one worker each.
+
+    python -m benchmarks.episode CHECKOUT
+
+Exits with 1 if a ratio misses its target.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+import taskkit
+from benchmarks.bench_env_replay import bench_env_episode, bench_env_phone, scratch_checkout
+from taskkit.proof.episode import open_episode
+from taskkit.proof.solving import attempt
+from taskkit.workspace.layout import find_layout
+from taskkit.workspace.selectors import select_tasks
+from taskkit.workspace.session import Session
+
+APP = "wechat"
+TASKS = 10
+SEEDS = 2
+TARGETS = {"bench_env, default delay of 1 s": (1.0, 8), "bench_env, no delay": (0.0, 5)}
+
+Episodes = list[tuple[str, dict[str, Any]]]
+
+
+async def timed(
+    episodes: Episodes, run: Callable[[str, dict[str, Any]], Awaitable[bool]]
+) -> tuple[float, int]:
+    """Mean seconds an episode, and how many passed. One episode first warms the browser's cache."""
+    await run(*episodes[0])
+    seconds, passed = [], 0
+    for task_id, sample in episodes:
+        started = time.perf_counter()
+        passed += await run(task_id, sample)
+        seconds.append(time.perf_counter() - started)
+    return statistics.mean(seconds), passed
+
+
+async def time_taskkit(checkout: Path, episodes: Episodes) -> tuple[float, int]:
+    layout = find_layout(checkout)
+    refs = {task.id: task for task in select_tasks(layout, [task_id for task_id, _ in episodes])}
+    session = Session(layout, None, lambda _: None)
+
+    async def run(task_id: str, sample: dict[str, Any]) -> bool:
+        async with open_episode(session, refs[task_id], sample["seed"]) as episode:
+            judgement = (await attempt(episode)).judgement
+        return judgement is not None and judgement.passed
+
+    try:
+        return await timed(episodes, run)
+    finally:
+        await session.close()
+
+
+async def time_bench_env(checkout: Path, episodes: Episodes, delay: float) -> tuple[float, int]:
+    async with bench_env_phone(checkout, delay=delay) as env:
+
+        async def run(task_id: str, sample: dict[str, Any]) -> bool:
+            return bool((await bench_env_episode(env, task_id, sample)).passed)
+
+        return await timed(episodes, run)
+
+
+def main(checkout: Path) -> int:
+    # Each run of new-task takes the next family, so these are two of each.
+    tasks = [taskkit.new_task(APP, seeds=SEEDS, workspace=checkout).tasks[0] for _ in range(TASKS)]
+    episodes = [(task.id, sample.model_dump(mode="json")) for task in tasks for sample in task.samples]
+    steps = [[*sample["steps"], *sample["sheet_steps"]] for _, sample in episodes]
+    actions = statistics.mean(sum(len(step["gestures"]) for step in taken) for taken in steps)
+    print(f"{len(episodes)} episodes of {len(tasks)} {APP} tasks, {actions:.1f} actions on average")
+    ours, passed = asyncio.run(time_taskkit(checkout, episodes))
+    print(f"{'taskkit':<32} {ours:5.2f} s  {passed} passed")
+    missed = passed < len(episodes)
+    for name, (delay, target) in TARGETS.items():
+        theirs, passed = asyncio.run(time_bench_env(checkout, episodes, delay))
+        print(
+            f"{name:<32} {theirs:5.2f} s  {passed} passed  {theirs / ours:.1f} times ours (target {target})"
+        )
+        missed |= theirs / ours < target
+    return int(missed)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(scratch_checkout(Path(sys.argv[1]), Path(scratch).resolve())))

@@ -1,0 +1,98 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import taskkit
+
+HOSTILE = 'He said """no""" \\n \x1b[31m\n{{x}} \' + __import__("os").abort() + \''
+
+
+def documented_spec():
+    page = (Path(__file__).parents[2] / "docs" / "task-specs.md").read_text(encoding="utf-8")
+    return json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
+
+
+def save(folder, spec):
+    file = folder / "spec.json"
+    file.write_text(json.dumps(spec))
+    return file
+
+
+def test_the_documented_spec_is_proven_and_never_written_twice(tmp_path, run, tool):
+    file = save(tmp_path, documented_spec())
+    (task,) = json.loads(run("new-task", "--spec", file, "--with-test", "--format", "json").stdout)["tasks"]
+    assert (task["verdict"], task["actions"]) == ("proven", ["chatInfo.pin.toggle"])
+    assert "2 passed" in tool(tmp_path, "pytest", "-q", task["test_file"])
+    (tmp_path / task["file"]).write_text("# mine now\n")
+    again = run("new-task", "--spec", file)
+    assert again.returncode == 2
+    assert "is taken" in again.stderr
+    assert (tmp_path / task["file"]).read_text() == "# mine now\n"
+
+
+def test_text_stays_text(tmp_path, run):
+    spec = documented_spec() | {"doc": HOSTILE, "templates": [HOSTILE + " {chat}"]}
+    spec["start"] = {"user.status": HOSTILE + " {chat}"}
+    result = run("new-task", "--spec", save(tmp_path, spec), "--seeds", "1")
+    assert result.returncode == 0, result.stdout
+    assert "\x1b" not in result.stdout
+    assert taskkit.tasks(workspace=tmp_path)[0].templates == spec["templates"]
+
+
+def test_a_draft_that_fails_is_kept_apart_and_can_be_validated_there(tmp_path):
+    spec = documented_spec() | {"criteria": {"chats[id={chat_id}].muted": "{toggle}"}}
+    (task,) = taskkit.task_from_spec(save(tmp_path, spec), seeds=1, workspace=tmp_path).tasks
+    assert (task.verdict, task.rejected) == ("faulty", True)
+    assert task.file.startswith(".taskkit/rejected/")
+    assert not (tmp_path / "tasks").exists()
+    (proof,) = taskkit.validate(task.file, seeds=1, workspace=tmp_path).tasks
+    assert (proof.id, proof.verdict) == (task.id, "faulty")
+
+
+def test_a_spec_with_a_list_goal_a_filtered_pool_and_a_question(tmp_path, tool):
+    spec = {
+        "name": "FillCart",
+        "apps": ["shop"],
+        "parameters": {
+            "_item": {
+                "source": "apps.shop.items",
+                "fields": {"item": "name", "item_id": "id"},
+                "having": ["stock"],
+            },
+        },
+        "templates": ["Search for {item}, and tell me its price"],
+        "contains": [{"path": "searchHistory", "value": "{item}"}],
+        "answer": ".items[id={item_id}].price",
+        "answer_fields": [{"type": "number", "label": "Price"}],
+        "expected_changes": ["searchHistory[+={item}]"],
+        "optimal_paths": [
+            [
+                "search.open",
+                {"id": "search.query.input", "params": {"value": "{item}"}},
+                "search.query.submit",
+            ]
+        ],
+    }
+    (task,) = taskkit.task_from_spec(save(tmp_path, spec), seeds=2, with_test=True, workspace=tmp_path).tasks
+    assert (task.verdict, task.reason) == ("proven", None)
+    assert 'objective = "hybrid"' in (tmp_path / task.file).read_text()
+    tool(tmp_path, "pytest", "-q", "tasks")
+    tool(tmp_path, "ruff", "check", "--no-cache", "tasks")
+    tool(tmp_path, "ruff", "format", "--no-cache", "--check", "tasks")
+
+
+@pytest.mark.parametrize(("flags", "method"), [([], "check_goals"), (["--answer-sheet"], "get_answer")])
+def test_a_blank_raises_until_it_is_written(tmp_path, run, tool, flags, method):
+    made = run("new-task", "shop", "wechat", "--blank", "TellPrice", *flags, "--format", "json")
+    (task,) = json.loads(made.stdout)["tasks"]
+    source = (tmp_path / task["file"]).read_text()
+    assert (made.returncode, task["id"]) == (0, "crossapp.TellPrice")
+    for part in ("shop = Shop(", "wechat = Wechat(", "expected_changes = []", "optimal_paths = []", '"S2"'):
+        assert part in source
+    tool(tmp_path, "ruff", "check", "--no-cache", "tasks")
+    tool(tmp_path, "ruff", "format", "--no-cache", "--check", "tasks")
+    (proof,) = taskkit.validate(seeds=1, workspace=tmp_path).tasks
+    assert proof.verdict == "error"
+    assert f"write TellPrice.{method}" in proof.error

@@ -1,0 +1,52 @@
+import pytest
+
+from taskkit.base.errors import TaskkitError
+from taskkit.codegen.app_module import AppModule
+from taskkit.codegen.dialect import Accessor, Dialect
+
+DIALECT = Dialect("taskkit.sdk", "taskkit.sdk", "..")
+OWN = "\ufeff# mine\r\nfrom taskkit.sdk import BaseApp\r\n\r\nLIMIT=3 #odd\r\nclass Notes(BaseApp): pass\r\n"
+
+
+def sampler(value):
+    return lambda name: f"def {name}(env_state, rng):\n    return {value}\n"
+
+
+def loaded(helpers):
+    namespace = {}
+    exec(compile(helpers.content, "app.py", "exec"), namespace)
+    return namespace
+
+
+def test_what_the_user_wrote_stays(tmp_path):
+    (tmp_path / "app.py").write_bytes(OWN.encode())
+    helpers = AppModule(tmp_path / "app.py", DIALECT)
+    assert helpers.constant("LIMIT", 4) == "LIMIT_2"
+    assert helpers.static_method("notes", "sample_note", sampler(1)) == "Notes.sample_note"
+    assert helpers.content.startswith(OWN.partition("class")[0].encode())
+    assert b"\n" not in helpers.content.replace(b"\r\n", b"")
+    module = loaded(helpers)
+    assert (module["LIMIT"], module["LIMIT_2"], module["Notes"].sample_note(None, None)) == (3, 4, 1)
+
+
+def test_equal_code_is_reused_and_other_code_gets_another_name(tmp_path):
+    first = AppModule(tmp_path / "app.py", DIALECT)
+    first.static_method("notes", "sample_note", sampler(1))
+    (tmp_path / "app.py").write_bytes(first.content)
+    second = AppModule(tmp_path / "app.py", DIALECT)
+    assert second.static_method("notes", "sample_note", sampler(1)) == "Notes.sample_note"
+    assert second.content is None
+    assert second.static_method("notes", "sample_note", sampler(2)) == "Notes.sample_note_2"
+
+
+def test_the_accessor_extends_the_apps_own(tmp_path):
+    dialect = Dialect("taskkit.sdk", "taskkit.sdk", "..", {"notes": Accessor("collections", "Counter")})
+    helpers = AppModule(tmp_path / "app.py", dialect)
+    assert helpers.accessor("notes") == "Counter"
+    assert loaded(helpers)["Counter"]("aab").most_common(1) == [("a", 2)]
+
+
+def test_a_broken_file_is_named_with_its_line(tmp_path):
+    (tmp_path / "app.py").write_text("x = 1\nclass (\n")
+    with pytest.raises(TaskkitError, match=r"app.py:2: not valid Python"):
+        AppModule(tmp_path / "app.py", DIALECT).accessor("notes")

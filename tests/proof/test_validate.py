@@ -1,0 +1,150 @@
+import json
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+
+import taskkit
+
+SOURCE = Path(__file__).with_name("hand_written.py")
+SLOW = ("Hangs", "Downloads")
+
+
+def make_workspace(folder):
+    (folder / "tasks" / "twins").mkdir(parents=True)
+    shutil.copy(SOURCE, folder / "tasks" / "twins" / "tasks.py")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    return make_workspace(tmp_path_factory.mktemp("有 空格"))
+
+
+@pytest.fixture(scope="module")
+def proofs(workspace):
+    selected = [task.id for task in taskkit.tasks(workspace=workspace) if not task.id.endswith(SLOW)]
+    result = taskkit.validate(*selected, seeds=2, workspace=workspace)
+    return {proof.id.removeprefix("twins."): proof for proof in result.tasks}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Sound",
+        "Waived",
+        "PaidForNothing",
+        "ValidChangeAllowed",
+        "Branching",
+        "Question",
+        "Spoken",
+        "AnswerOnlyInChecks",
+    ],
+)
+def test_sound_tasks_are_proven(proofs, name):
+    assert (proofs[name].verdict, proofs[name].reason) == ("proven", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "probe", "reason"),
+    [
+        ("SolvedAtTheStart", "idle", "an agent that does nothing passes"),
+        ("WrongJudge", "solution", "the judge refuses the solution: settings.general.autoDownload"),
+        ("UnknownStep", "solution", "Nearest: settings.open"),
+        ("FlatPath", "solution", "Write one list for each solution"),
+        ("ValidChangePunished", "solution", "does not allow: apps.wechat.settings.general.autoDownload"),
+        ("RightAnswerRefused", "solution", "refuses its own answer"),
+        ("FieldsSwapped", "wrong-answer", "two fields swapped"),
+        ("NeverSubmitted", "wrong-answer", "never submitted"),
+    ],
+)
+def test_faulty_tasks_are_caught(proofs, name, probe, reason):
+    failures = [
+        result.reason for result in proofs[name].probes if (result.name, result.status) == (probe, "failed")
+    ]
+    assert proofs[name].verdict == "faulty"
+    assert reason in failures[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("OnlyWalks", "stops short"), ("NoSolution", "no optimal_paths"), ("PatternAnswer", "could be typed")],
+)
+def test_without_a_whole_solution_a_task_is_unproven(proofs, name, reason):
+    assert proofs[name].verdict == "unproven"
+    assert reason in proofs[name].reason
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("JudgeRaises", "no such key"),
+        ("SetUpRaises", "LookupError: the fixture is missing"),
+        ("Exits", "ended with status 3"),
+        ("ClosesThePage", "the phone broke"),
+    ],
+)
+def test_a_task_that_breaks_costs_only_itself(proofs, name, reason):
+    assert proofs[name].verdict == "error"
+    assert reason in proofs[name].error
+
+
+def test_an_error_points_at_its_line(proofs):
+    line = SOURCE.read_text().split("\n").index('        raise LookupError("the fixture is missing")') + 1
+    assert proofs["SetUpRaises"].error.startswith(f"tasks/twins/tasks.py:{line}:")
+
+
+def test_a_failed_step_lists_the_page_and_saves_a_screenshot(proofs, workspace):
+    failure = proofs["UnknownStep"].probes[0]
+    assert "The page offered:" in failure.reason
+    assert (workspace / failure.screenshot).read_bytes().startswith(b"\x89PNG")
+
+
+def test_waivers_and_warnings_are_reported(proofs):
+    idle = {
+        name: next(p for p in proofs[name].probes if p.name == "idle")
+        for name in ("Waived", "PaidForNothing")
+    }
+    assert (idle["Waived"].status, idle["Waived"].reason) == ("skipped", "waived: doing nothing is the point")
+    assert idle["PaidForNothing"].warning == "doing nothing earns 50%: user.name"
+
+
+def test_it_never_moves_or_adds_a_task(proofs, workspace):
+    assert [file.name for file in (workspace / "tasks").rglob("*") if file.is_file()] == ["tasks.py"]
+    assert (workspace / "tasks/twins/tasks.py").read_bytes() == SOURCE.read_bytes()
+
+
+def test_json_survives_a_task_that_prints_and_one_that_hangs(workspace, run):
+    result = run(
+        "validate", "Hangs", "Sound", "--seed", "7", "--time-limit", "8", "--format", "json", cwd=workspace
+    )
+    hangs, sound = json.loads(result.stdout)["tasks"]
+    assert result.returncode == 1
+    assert (hangs["verdict"], sound["verdict"]) == ("error", "proven")
+    assert "within 8 seconds" in hangs["error"]
+    assert [(probe["name"], probe["status"], probe["seed"]) for probe in sound["probes"]] == [
+        ("solution", "passed", 7),
+        ("idle", "passed", 7),
+        ("wrong-answer", "skipped", 7),
+    ]
+
+
+def test_one_probe_alone_proves_nothing(workspace, run):
+    result = run("validate", "Sound", "--probe", "idle", "--seeds", "1", cwd=workspace)
+    assert result.returncode == 0
+    assert result.stdout.startswith("unproven  twins.Sound")
+
+
+def test_task_code_reaches_another_port_only_when_allowed(workspace, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        monkeypatch.setenv("OWN_SERVER_PORT", str(server.getsockname()[1]))
+        (refused,) = taskkit.validate("Downloads", seeds=1, workspace=workspace).tasks
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+        (allowed,) = taskkit.validate(
+            "Downloads", seeds=1, workspace=workspace, allow_hosts=["127.0.0.1"]
+        ).tasks
+    assert "may reach only the simulator" in refused.error
+    assert allowed.verdict == "proven"
