@@ -60,7 +60,9 @@ def candidates_for(graph: NavGraph, family: str) -> list[Candidate]:
         (node for node in graph.nodes if distance(node.id) is not None), key=lambda n: distance(n.id) or 0
     )
     if family == "read_value":
-        return [Candidate(node) for node in sorted(nodes, key=lambda node: not _shows_an_item(node))]
+        # An item's page gives a task with parameters; tabs and dialogs mostly repeat their page.
+        ranked = sorted(nodes, key=lambda node: (bool(node.search), not _shows_an_item(node)))
+        return [Candidate(node) for node in ranked]
     found: dict[str, Candidate] = {}
     for node in nodes:
         for action in node.actions:

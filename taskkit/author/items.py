@@ -63,23 +63,27 @@ def pick_behind(segments: Sequence[Segment], picks: Sequence[Pick]) -> Pick | No
 
 def items_for(pick: Pick, segments: Sequence[Segment], walk: Walk) -> Items:
     """The items among which `pick` chose, each with a name that only it has."""
-    state = pick.page.state_of_app
     filtered = [
         segments[:i]
         for i, part in enumerate(segments)
         if isinstance(part, Filter) and part.value == pick.value
     ]
-    for list_path in [*filtered, *record_lists(state)]:
-        if all(isinstance(part, Key) and _PLAIN_KEY.fullmatch(part.name) for part in list_path) and (
-            items := _records_as_items(pick, list_path, walk)
-        ):
-            return items
+    if items := next(lists_holding(pick, walk, first=filtered), None):
+        return items
     controls = [control for control in pick.page.tagged(pick.step.id) if pick.key in control.params]
     rows = {control.params[pick.key]: first_line(control.label) for control in controls}
     members = _nameable([Item(item_id, name) for item_id, name in rows.items()])
     if not any(str(member.id) == pick.value for member in members):
         raise Unsuitable(f"the page shows no name by which to tell the item {pick.value!r} from the others")
     return Items("entry", members[:MAX_ITEMS])
+
+
+def lists_holding(pick: Pick, walk: Walk, first: Sequence[Sequence[Segment]] = ()) -> Iterator[Items]:
+    """Each list of the state that has a record for the picked item. A chat and a contact may share an id."""
+    for path in [*first, *_record_lists(pick.page.state_of_app)]:
+        is_plain = all(isinstance(part, Key) and _PLAIN_KEY.fullmatch(part.name) for part in path)
+        if is_plain and (items := _records_as_items(pick, path, walk)):
+            yield items
 
 
 def path_template(segments: Sequence[Segment], pick: Pick | None, items: Items | None) -> str:
@@ -114,12 +118,12 @@ def step_templates(
     ]
 
 
-def record_lists(state: object, path: tuple[Segment, ...] = ()) -> Iterator[tuple[Segment, ...]]:
+def _record_lists(state: object, path: tuple[Segment, ...] = ()) -> Iterator[tuple[Segment, ...]]:
     """The paths of the lists of records that lie in no other list."""
     if isinstance(state, dict):
         for key, value in state.items():
             if not key.startswith("_"):
-                yield from record_lists(value, (*path, Key(key)))
+                yield from _record_lists(value, (*path, Key(key)))
     elif isinstance(state, list) and identity_key(state):
         yield path
 

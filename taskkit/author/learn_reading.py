@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from taskkit.author.experiment import Experiments, Outcome
-from taskkit.author.items import Pick, items_for, picks_of, scalar_fields
+from taskkit.author.items import Pick, lists_holding, picks_of, scalar_fields
 from taskkit.author.plan import Plan, Unsuitable
 from taskkit.codegen.expressions import add_to_patch
 from taskkit.codegen.placeholders import escape
@@ -74,16 +74,18 @@ def _fields(walk: Walk, pick: Pick | None) -> list[tuple[Segment, ...]]:
     """The values that the page may show: those of the chosen item, or else the app's own."""
     if pick is None:
         return [parse(field) for field, _ in scalar_fields(walk.state_of_app, _FIELD_DEPTH)]
-    try:
-        items = items_for(pick, (), walk)
-    except Unsuitable:
-        return []
-    record = next((record for record in items.records if str(record[items.key]) == pick.value), None)
-    if record is None or items.source is None:
-        return []
-    fields = [field for field, _ in scalar_fields(record, 2) if field not in (items.key, items.name_field)]
-    fields.sort(key=lambda field: -len({str(lookup(other, field)) for other in items.records}))
-    return [(*parse(items.source), Filter(items.key, pick.value), *parse(field)) for field in fields]
+    paths = []
+    for items in lists_holding(pick, walk):
+        record = (*parse(items.source or ""), Filter(items.key, pick.value))
+        fields = dict(scalar_fields(lookup(walk.state_of_app, record) or {}, 2)).keys() - {
+            items.key,
+            items.name_field,
+        }
+        variety = {field: len({str(lookup(other, field)) for other in items.records}) for field in fields}
+        paths += [
+            (*record, *parse(field)) for field in sorted(fields, key=lambda field: (-variety[field], field))
+        ]
+    return paths
 
 
 async def _follows_state(bench: Experiments, walk: Walk, path: Sequence[Segment], label: str) -> bool:

@@ -38,7 +38,7 @@ class Wording:
             if other.id not in (None, control.id) and other.label == control.label
         ]
         usable = 0 < len(shown) <= MAX_LABEL_LENGTH and not twins and any(map(str.isalpha, shown))
-        usable = usable and not re.search(self.vocabulary.state_words, shown, re.IGNORECASE)
+        usable = usable and not self._tells_state(shown)
         return declared if declared and (not usable or shown in declared) else shown
 
     def group_name(self, group: Sequence[Action], first_option: str, walk: Walk) -> str:
@@ -95,8 +95,22 @@ class Wording:
             slots["item"] = self._item(plan.items)
         slots["deed"] = self._deed(plan, slots["item"]) if plan.items else escape(label)
         variants = phrasings(plan.family, self.app.language).templates
-        phrased = next(variants[name] for name in _variants(plan) if name in variants)
+        phrased = next(variants[name] for name in self._variants(plan) if name in variants)
         return [_upper_first(Template(template).substitute(slots), template) for template in phrased]
+
+    def _variants(self, plan: Plan) -> list[str]:
+        """The lists of phrasings that fit, best first."""
+        if plan.effect == "deed" and plan.page and self._tells_state(plan.subject):
+            return ["page_deed", "deed"]
+        if plan.effect != "read":
+            return [plan.effect if plan.subject else "power"]
+        variant = "item" if plan.items else "page"
+        # A label that is the field's own name is a noun, and can stand in a sentence without quotes.
+        is_noun = words(plan.subject) == words(plan.path.rpartition(".")[2])
+        return [f"{variant}_noun", variant] if is_noun else [variant]
+
+    def _tells_state(self, label: str) -> bool:
+        return re.search(self.vocabulary.state_words, label, re.IGNORECASE) is not None
 
     def _noun(self, items: Items) -> str | None:
         if self.vocabulary.nouns is None:
@@ -124,16 +138,6 @@ class Wording:
 
 def first_line(text: str) -> str:
     return text.partition("\n")[0].strip()
-
-
-def _variants(plan: Plan) -> list[str]:
-    """The lists of phrasings that fit, best first."""
-    if plan.effect != "read":
-        return [plan.effect if plan.subject else "power"]
-    variant = "item" if plan.items else "page"
-    # A label that is the field's own name is a noun, and can stand in a sentence without quotes.
-    is_noun = words(plan.subject) == words(plan.path.rpartition(".")[2])
-    return [f"{variant}_noun", variant] if is_noun else [variant]
 
 
 def _opens_page(origin: Walk, hop: Walk) -> bool:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.output import note, plain
 
@@ -16,6 +14,8 @@ def one_line(text: str) -> str:
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     """A line for each row, aligned as a terminal draws them: a Chinese character is two cells wide."""
+    from rich.cells import cell_len
+
     cells = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     return [

@@ -32,9 +32,7 @@ def test_each_family_yields_a_proven_task_that_needs_only_bench_env(written, wor
 
 
 def test_their_offline_tests_pass(written, workspace, tool):
-    # MobileGym's own pytest.ini demands a plugin that these tests do not need.
-    (workspace / "plain.ini").write_text("[pytest]\n")
-    assert "10 passed" in tool(workspace, "pytest", "-q", "-c", "plain.ini", "bench_env/tests/wechat_gen")
+    assert "10 passed" in tool(workspace, "pytest", "-q", "bench_env/tests/wechat_gen")
 
 
 def test_the_runner_finds_them(written, workspace, tool):
