@@ -72,10 +72,27 @@ async def probe_wrong_answer(episode: Episode, outcome: Attempt) -> Finding:
             judgement = await episode.judge(_with_sheet(outcome.final, wrong))
         else:
             judgement = await episode.judge(outcome.final, as_reply(wrong.entries))
-        if judgement.success:
+        if judgement.success and not _is_a_listed_tie(wrong, outcome, episode, judgement):
             given, right = _shown(wrong.entries), _shown(outcome.entries)
             return Finding("failed", f"the judge accepts {wrong.flaw}: {given}, where {right} is right")
     return Finding("passed")
+
+
+def _is_a_listed_tie(wrong: WrongAnswer, outcome: Attempt, episode: Episode, judgement: Judgement) -> bool:
+    """Whether the answer is another option that a check's `expected` lists among the right ones."""
+    listed = [item for check in judgement.checks for item in _items_of_lists(check.get("expected"))]
+    changed = [
+        field.get("type") == "choice" and given in listed
+        for given, right, field in zip(wrong.entries, outcome.entries, episode.fields, strict=False)
+        if given != right
+    ]
+    return changed == [True]
+
+
+def _items_of_lists(value: object) -> list[object]:
+    if isinstance(value, dict):
+        return [item for inner in value.values() for item in _items_of_lists(inner)]
+    return value if isinstance(value, list) else []
 
 
 def _with_sheet(final: Snapshot, wrong: WrongAnswer) -> Snapshot:

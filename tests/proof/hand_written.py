@@ -144,6 +144,19 @@ class AnswerOnlyInChecks(BaseTask):
         ]
 
 
+class AnyOption(Spoken):
+    answer_fields = [{"type": "choice", "label": "Region", "options": ["Lagos", "Eko", "Graz"]}]
+
+    def check_goals(self, input):
+        passed = input.answer in ("Lagos", "Eko")
+        return [{"field": "answer", "expected": "Lagos", "actual": input.answer, "passed": passed}]
+
+
+class DeclaredTie(AnyOption):
+    def check_goals(self, input):
+        return [check | {"expected": ["Lagos", "Eko"]} for check in super().check_goals(input)]
+
+
 class JudgeRaises(Sound):
     def check_goals(self, input):
         return input.apps["wechat"]["no such key"]

@@ -39,6 +39,7 @@ def proofs(workspace):
         "Branching",
         "Question",
         "Spoken",
+        "DeclaredTie",
         "AnswerOnlyInChecks",
     ],
 )
@@ -55,6 +56,7 @@ def test_sound_tasks_are_proven(proofs, name):
         ("FlatPath", "solution", "Write one list for each solution"),
         ("ValidChangePunished", "solution", "does not allow: apps.wechat.settings.general.autoDownload"),
         ("RightAnswerRefused", "solution", "refuses its own answer"),
+        ("AnyOption", "wrong-answer", "another option"),
         ("FieldsSwapped", "wrong-answer", "two fields swapped"),
         ("NeverSubmitted", "wrong-answer", "never submitted"),
     ],
