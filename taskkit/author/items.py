@@ -23,6 +23,7 @@ MAX_NAME_LENGTH = 60
 _NAME_WORDS = ("name", "title", "label", "nickname", "subject")
 # What MobileGym's paths, which cannot escape, would misread.
 _UNSAFE_IN_PATH = re.compile(r"[\[\]{}:*=\n]")
+_SERIAL_NUMBER = re.compile(r"[0-9]{12}")
 _PLAIN_KEY = re.compile(r"[^.\[\]{}:*=\n]+")
 
 
@@ -198,6 +199,7 @@ def _name_field(
         return 2 * len(names) > len(records), is_name_field, len(names), -field.count(".")
 
     fields = [field for field, value in scalar_fields(record, 2) if field != key and value in shown]
+    fields = [field for field in fields if not _SERIAL_NUMBER.search(lookup(record, field))]
     return max(fields, key=merit, default=None)
 
 

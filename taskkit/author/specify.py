@@ -68,9 +68,14 @@ def _class_names(plan: Plan) -> Iterator[str]:
 
 
 def _name_words(plan: Plan, noun: list[str], topic: list[str]) -> list[str]:
-    if plan.effect != "deed":
+    if plan.effect == "read" or plan.varies:
         return [{"switch": "toggle", "read": "read"}.get(plan.effect, "set"), *noun, *topic]
-    if plan.subject.isascii() and (said := words(plan.subject)) and said[0].isalpha():
+    if (
+        plan.effect == "deed"
+        and plan.subject.isascii()
+        and (said := words(plan.subject))
+        and said[0].isalpha()
+    ):
         return [said[0], *noun, *said[1:]] if noun else [*said, *topic]
     if _removes(plan):
         return ["remove", *noun, *(["from", *topic] if topic else [])]
