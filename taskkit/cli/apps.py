@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from taskkit.api.navigation import apps
 from taskkit.cli.nav_text import columns
 from taskkit.cli.options import format_option, workspace_option
 from taskkit.cli.output import note, show, show_json
-from taskkit.workspace.apps import App
-from taskkit.workspace.layout import Layout, find_layout
+
+if TYPE_CHECKING:
+    from taskkit.workspace.apps import App
+    from taskkit.workspace.layout import Layout
 
 
 @click.command("apps")
@@ -24,6 +26,9 @@ def command(workspace: Path | None, output_format: str) -> None:
     Example:
       taskkit apps -C ../mobilegym
     """
+    from taskkit.api.navigation import apps
+    from taskkit.workspace.layout import find_layout
+
     layout = find_layout(workspace)
     found = apps(workspace=workspace)
     if output_format == "json":

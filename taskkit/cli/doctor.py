@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from taskkit.api.doctor import Diagnosis, doctor
 from taskkit.cli.options import format_option, url_option, workspace_option
 from taskkit.cli.output import show, show_json
+
+if TYPE_CHECKING:
+    from taskkit.api.doctor import Diagnosis
 
 
 @click.command()
@@ -18,6 +21,8 @@ from taskkit.cli.output import show, show_json
 @format_option
 def command(workspace: Path | None, url: str | None, output_format: str) -> int:
     """Say what is missing and how to get it. Exit with 1 if taskkit cannot do without it."""
+    from taskkit.api.doctor import doctor
+
     diagnosis = doctor(workspace=workspace, url=url)
     if output_format == "json":
         show_json({"ok": diagnosis.ok, **asdict(diagnosis)})

@@ -5,15 +5,17 @@ from __future__ import annotations
 import sys
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from taskkit.api.navigation import enumerate_paths
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.nav_text import columns, counted, one_line, report_skipped
 from taskkit.cli.options import format_option, workspace_option
 from taskkit.cli.output import show, show_json
-from taskkit.nav.trajectories import Trajectories
+
+if TYPE_CHECKING:
+    from taskkit.nav.trajectories import Trajectories
 
 
 @click.command("enumerate-paths")
@@ -37,6 +39,8 @@ def command(names: tuple[str, ...], limit: int, workspace: Path | None, output_f
     Example:
       taskkit enumerate-paths --limit 3
     """
+    from taskkit.api.navigation import enumerate_paths
+
     errors: list[TaskkitError] = []
     rows = enumerate_paths(*names, limit=limit, on_error=errors.append, workspace=workspace)
     sys.set_int_max_str_digits(0)  # a count may have any number of digits
@@ -49,6 +53,7 @@ def command(names: tuple[str, ...], limit: int, workspace: Path | None, output_f
 
 def _show_rows(rows: list[Trajectories]) -> None:
     # The actions of one screen share their paths, so those are shown once.
+
     screens: dict[tuple[str, str], list[Trajectories]] = {}
     for row in rows:
         screens.setdefault((row.app, row.node.id), []).append(row)

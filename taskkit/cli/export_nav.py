@@ -6,12 +6,10 @@ from pathlib import Path
 
 import click
 
-from taskkit.api.navigation import export_nav
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.nav_text import columns, report_skipped
 from taskkit.cli.options import format_option, workspace_option
 from taskkit.cli.output import show, show_json
-from taskkit.workspace.layout import find_layout
 
 
 @click.command("export-nav")
@@ -31,6 +29,9 @@ def command(
     Example:
       taskkit export-nav --out nav
     """
+    from taskkit.api.navigation import export_nav
+    from taskkit.workspace.layout import find_layout
+
     errors: list[TaskkitError] = []
     files = export_nav(*names, out=out, force=force, on_error=errors.append, workspace=workspace)
     layout = find_layout(workspace)

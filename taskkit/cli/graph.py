@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from taskkit.cli.nav_text import columns, counted, one_line
 from taskkit.cli.options import format_option, workspace_option
 from taskkit.cli.output import show, show_json
-from taskkit.nav.analyzer_format import graph_to_json
-from taskkit.nav.model import ANYWHERE, Edge, NavGraph, Node
-from taskkit.nav.paths import ShortestPaths
-from taskkit.workspace.layout import find_layout
+
+if TYPE_CHECKING:
+    from taskkit.nav.model import Edge, NavGraph, Node
 
 
 @click.command("graph")
@@ -28,6 +28,9 @@ def command(name: str, workspace: Path | None, output_format: str) -> None:
     Example:
       taskkit graph navigation.declaration.ts --format json
     """
+    from taskkit.nav.analyzer_format import graph_to_json
+    from taskkit.workspace.layout import find_layout
+
     layout = find_layout(workspace)
     app = layout.resolve(name)
     graph = app.graph()
@@ -38,6 +41,9 @@ def command(name: str, workspace: Path | None, output_format: str) -> None:
 
 
 def _show_graph(graph: NavGraph) -> None:
+    from taskkit.nav.model import ANYWHERE
+    from taskkit.nav.paths import ShortestPaths
+
     shortest = ShortestPaths(graph, prior_visits=True)
     unreachable = {node.id for node in graph.nodes if shortest.distance(node.id) is None}
     remarks = {graph.entry: "entry", **dict.fromkeys(unreachable, "unreachable")}

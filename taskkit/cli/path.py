@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from taskkit.api.navigation import path
 from taskkit.cli.nav_text import columns, counted, one_line
 from taskkit.cli.options import format_option, workspace_option
 from taskkit.cli.output import show, show_json
@@ -28,6 +27,8 @@ def command(app: str, target: str, start: str | None, workspace: Path | None, ou
     Example:
       taskkit path navigation.declaration.ts /settings
     """
+    from taskkit.api.navigation import path
+
     way = path(app, target, start=start, workspace=workspace)
     sys.set_int_max_str_digits(0)  # a count may have any number of digits
     if output_format == "json":
