@@ -114,6 +114,14 @@ class Phone:
     async def _unknown_app(self, app_id: str) -> TaskkitError:
         return unknown_name("app", app_id, await call(self.page, "listing the apps", "installedApps"))
 
+    async def open_link(self, app_id: str, route: str) -> None:
+        """Jump to a route of an open app, as a link would. No solution can do that."""
+        await call(self.page, f"opening {route}", "openLink", app_id, route)
+
+    async def close_apps(self) -> None:
+        """Swipe every app away, as a user may. What they stored stays."""
+        await call(self.page, "closing the apps", "closeApps")
+
     async def warm_apps(self, app_ids: Iterable[str]) -> None:
         """Open each app once, and end on the home screen."""
         for app_id in app_ids:

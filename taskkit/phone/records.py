@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH
 from taskkit.phone.steps import Step
 
 MAX_CONTROLS_IN_MESSAGE = 40
@@ -42,6 +43,13 @@ class Control:
     @classmethod
     def from_page(cls, found: Mapping[str, Any]) -> Control:
         return cls(**{**found, "box": Box(*found["box"])})
+
+    @property
+    def centre(self) -> list[int] | None:
+        """The middle of the box, from 0 to 1000, or None if that is scrolled off the screen."""
+        x = round(1000 * (self.box.x + self.box.width / 2) / SCREEN_WIDTH)
+        y = round(1000 * (self.box.y + self.box.height / 2) / SCREEN_HEIGHT)
+        return [x, y] if 0 < x < 1000 and 0 < y < 1000 else None
 
     def __str__(self) -> str:
         name = str(Step(self.id, self.params)) if self.id else self.kind

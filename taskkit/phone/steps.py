@@ -71,6 +71,7 @@ _PARAM_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "wheel": (_is_name_or_index, "a label or an index from 0"),
     "gesture": (lambda value: value in GESTURES, f"one of {', '.join(GESTURES)}"),
     "direction": (lambda value: value in DIRECTIONS, f"one of {', '.join(DIRECTIONS)}"),
+    "point": (_is_point, "[x, y], each from 0 to 1000"),
     "from": (_is_point, "[x, y], each from 0 to 1000"),
     "to": (_is_point, "[x, y], each from 0 to 1000"),
     "seconds": (
@@ -86,7 +87,7 @@ SYSTEM_STEPS: dict[str, tuple[tuple[str, ...], ...]] = {
     "system.enter": ((),),
     "system.open": (("app",),),
     "system.type": (("value",), ("value", "field")),
-    "system.tap": (("text",), ("text", "gesture")),
+    "system.tap": (("text",), ("text", "gesture"), ("point",), ("point", "gesture")),
     "system.wait": ((), ("seconds",)),
     "system.swipe": (("direction",), ("from", "to")),
     "system.drag": (("from", "to"),),

@@ -15,6 +15,15 @@ const CALLS = {
     return [];
   },
   reloadKeepingState: () => __SIM__.setState({}, { reload: true }),
+  async openLink(app, route) {
+    __OS__.openApp(app, route);
+    await settle();
+    await importsLoaded();
+  },
+  async closeApps() {
+    closeApps();
+    await settle();
+  },
   async goHome() {
     __OS__.goHome();
     await settle();

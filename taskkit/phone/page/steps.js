@@ -145,7 +145,11 @@ const SYSTEM_STEPS = {
     const name = field === undefined ? "a text field" : `the field ${JSON.stringify(field)}`;
     await hand.write(await hand.reach(name, () => asTargets(findFields(field))), String(value));
   },
-  "system.tap": async (hand, { text, gesture = "tap" }) => {
+  "system.tap": async (hand, { text, point, gesture = "tap" }) => {
+    if (point) {
+      const spot = fromAgent(point);
+      return hand.touch({ element: elementAt(spot) ?? document.body, point: spot, gesture });
+    }
     const find = () => asTargets(findByText(String(text), gesture), gesture);
     await hand.touch(await hand.reach(`the text ${JSON.stringify(String(text))}`, find));
   },
