@@ -67,9 +67,9 @@ class App:
             )
         return load_declaration(self.declaration_path)
 
-    def graph(self) -> NavGraph:
+    def graph(self, rules: str = "analyzer") -> NavGraph:
         """The graph under this app's id, whatever its declaration calls it."""
-        return build_graph(self.declaration().model_copy(update={"app": self.id}))
+        return build_graph(self.declaration().model_copy(update={"app": self.id}), rules)
 
 
 def checkout_apps(root: Path) -> dict[str, App]:
