@@ -1,0 +1,52 @@
+"""The one place that turns the options of a command into a graph."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypedDict
+
+from taskkit.base.errors import TaskkitError
+
+if TYPE_CHECKING:
+    from taskkit.nav.model import NavGraph
+    from taskkit.workspace.apps import App
+    from taskkit.workspace.layout import Layout
+
+
+class GraphOptions(TypedDict, total=False):
+    """The keywords of `load_graph`."""
+
+    rules: Literal["analyzer", "runtime"]
+    data: str | Path | bool | None
+    data_limit: int | None
+    crawled: bool
+    url: str | None
+
+
+def load_graph(
+    layout: Layout,
+    app: App,
+    *,
+    rules: Literal["analyzer", "runtime"] = "analyzer",
+    data: str | Path | bool | None = None,
+    data_limit: int | None = None,
+    crawled: bool = False,
+    url: str | None = None,
+) -> NavGraph:
+    """The app's graph. `crawled` adds the undeclared moves that a crawl confirmed.
+
+    `data` binds it to entities: those of "defaults" (or True), of the "simulator", or of a JSON file.
+    `data_limit` takes only the first items of each data source.
+    """
+    if data_limit is not None and not data:
+        raise TaskkitError("a data limit needs data", remedy="Add --data, or leave --data-limit out.")
+    if data_limit is not None and data_limit < 1:
+        raise TaskkitError(f"the data limit is {data_limit}", remedy="Give 1 or more, or none to bind all.")
+    if crawled:
+        from taskkit.crawl.cache import crawled_graph
+
+        declared = app.graph(rules=rules) if app.declaration_path or app.error else None
+        graph = crawled_graph(layout, app, declared, url)
+    else:
+        graph = app.graph(rules=rules)
+    return graph

@@ -1,0 +1,1 @@
+"""Data mode: a graph bound to an app's entities."""
