@@ -37,6 +37,7 @@ _SCRIPTS = (
     "wheels",
     "steps",
     "sheet",
+    "survey",
     "calls",
 )
 

@@ -17,6 +17,7 @@ from taskkit.phone import bridge
 from taskkit.phone.bridge import PageFault, PhoneError, call, first_line, time_limit
 from taskkit.phone.records import Control, Replay, StepFailure, StepRecord, failure_message
 from taskkit.phone.steps import InvalidStep, Step, parse_step
+from taskkit.phone.survey import Survey
 
 __all__ = ["Control", "Phone", "PhoneError", "Replay", "StepFailure", "StepRecord"]
 
@@ -142,6 +143,10 @@ class Phone:
     async def controls(self) -> list[Control]:
         """What the foreground offers, including the controls that need scrolling."""
         return [Control.from_page(found) for found in await call(self.page, "listing controls", "controls")]
+
+    async def survey(self) -> Survey:
+        """The controls within reach, with what tells like ones apart and how a step can name each."""
+        return Survey.model_validate(await call(self.page, "surveying the page", "survey"))
 
     async def texts(self) -> list[str]:
         """The runs of text that the foreground shows, in order, including those that need scrolling."""

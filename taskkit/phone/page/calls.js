@@ -34,6 +34,7 @@ const CALLS = {
   place: currentPlace,
   controls: listControls,
   rows: listRows,
+  survey: surveyPage,
   changedSections,
   fillSheet,
   loadData,

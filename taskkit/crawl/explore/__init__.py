@@ -1,0 +1,1 @@
+"""Finding the screens and actions of an app that does not declare them."""

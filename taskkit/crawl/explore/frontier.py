@@ -1,0 +1,114 @@
+"""What is left to try, and in which order. The budget has no say in the order."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from taskkit.crawl.explore.pages import BACK, Offer, Page, key_offers
+from taskkit.crawl.record import RecordedStep
+
+# Of controls that differ only in their data, this many are tried.
+_LIKE_ROWS = 2
+# A longer run of rows is a list and no menu, once this many of them have done the same.
+_LONGEST_MENU = 8
+_SAMPLE = 3
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A screen in one condition: after the `way` to it, and a `lead` of steps on it."""
+
+    screen: str
+    way: tuple[RecordedStep, ...]
+    depth: float
+    lead: tuple[RecordedStep, ...] = ()
+    filled: bool = False
+    # What the lead has changed already.
+    changed: frozenset[str] = frozenset()
+    keyboard: bool = False
+
+
+@dataclass(frozen=True)
+class Candidate:
+    spot: Spot
+    offer: Offer
+    # How many controls of its kind come before it on the page, and how many its group has.
+    rank: int
+    group_size: int
+
+    @property
+    def steps(self) -> list[RecordedStep]:
+        return [*self.spot.lead, *self.offer.steps]
+
+    @property
+    def group(self) -> tuple[str, str]:
+        return self.spot.screen, self.offer.group
+
+
+class Frontier:
+    def __init__(self) -> None:
+        self._waiting: list[Candidate] = []
+        self._seen: set[Hashable] = set()
+        self._unnamed: set[Hashable] = set()
+        self._tries_of_kind: Counter[str] = Counter()
+        self._tries_on_screen: Counter[str] = Counter()
+        self._results: defaultdict[tuple[str, str], list[Hashable]] = defaultdict(list)
+        self._openers: set[str] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    @property
+    def untried(self) -> int:
+        """Those that wait, and those that no step can name."""
+        return len(self._waiting) + len(self._unnamed - self._seen)
+
+    def add(self, spot: Spot, page: Page) -> None:
+        """Queue what the page offers and its screen has not offered before."""
+        sizes = Counter(offer.group for offer in page.offers)
+        ranks: Counter[str] = Counter()
+        for offer in [*page.offers, *(key_offers(page) if spot.filled else [])]:
+            goes_back = offer.tag and offer.tag.id == BACK
+            if offer.disabled or (offer.fills if spot.filled else goes_back):
+                continue
+            rank = ranks[offer.kind]
+            key = (spot.screen, page.path, spot.filled, offer.kind, rank)
+            if not offer.steps:
+                self._unnamed.add((*key[:-1], 0))
+                continue
+            ranks[offer.kind] += 1
+            candidate = Candidate(spot, offer, rank, sizes[offer.group])
+            if rank < _LIKE_ROWS and key not in self._seen and not self._is_known_list(candidate):
+                self._seen.add(key)
+                self._waiting.append(candidate)
+
+    def take(self) -> Candidate:
+        position = min(range(len(self._waiting)), key=lambda index: self._cost(self._waiting[index]))
+        return self._waiting.pop(position)
+
+    def learn(self, tried: Candidate, result: Hashable, *, opened: bool) -> None:
+        """Note what a control did (None for nothing), and whether it `opened` a new screen."""
+        self._tries_of_kind[tried.offer.kind] += 1
+        self._tries_on_screen[tried.spot.screen] += 1
+        self._results[tried.group].append(result)
+        if opened:
+            self._openers.add(tried.offer.kind)
+        self._waiting = [candidate for candidate in self._waiting if not self._is_known_list(candidate)]
+
+    def _is_known_list(self, candidate: Candidate) -> bool:
+        results = self._results[candidate.group]
+        is_uniform = len(results) >= _SAMPLE and len(set(results)) == 1 and results[0] is not None
+        return candidate.group_size > _LONGEST_MENU and is_uniform
+
+    def _cost(self, candidate: Candidate) -> float:
+        """Breadth first, in steps from the entry, with what looks familiar put off by a few."""
+        spot, offer = candidate.spot, candidate.offer
+        tries = self._tries_of_kind[offer.kind]
+        cost = spot.depth + 2 * candidate.rank + offer.guess
+        if offer.fills:
+            return cost - 1
+        # A button may act otherwise on a filled form. One that opens a screen will only do so again.
+        cost += 3 * (offer.kind in self._openers) + min(tries, 4) * (0.25 if spot.filled else 1)
+        return cost + len(self._results[candidate.group]) / 8 + self._tries_on_screen[spot.screen] / 16

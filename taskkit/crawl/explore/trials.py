@@ -1,0 +1,79 @@
+"""The browser's part of exploring. All of it goes through the journal, so none is done twice."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Awaitable, Callable, Sequence
+
+from pydantic import BaseModel, Field
+
+from taskkit.crawl.explore.data import AppData
+from taskkit.crawl.explore.pages import Page, read_page
+from taskkit.crawl.journal import Journal
+from taskkit.crawl.lab import Lab
+from taskkit.crawl.record import RecordedStep, StateChange
+from taskkit.phone.phone import PhoneError
+from taskkit.phone.steps import Step
+
+Steps = Sequence[RecordedStep]
+
+
+class Outcome(BaseModel):
+    page: Page | None = Field(default=None, description="None if a step failed or the app was left.")
+    changes: list[StateChange] = []
+    crash: str | None = None
+
+
+class _Screenshot(BaseModel):
+    taken: bool
+
+
+class Trials:
+    def __init__(self, lab: Lab, journal: Journal, recover: Callable[[], Awaitable[None]]) -> None:
+        self._lab = lab
+        self._journal = journal
+        self._recover = recover
+
+    async def outcome(self, way: Steps, steps: Steps) -> Outcome:
+        """What `steps` do after `way`, on a pristine phone."""
+
+        async def run() -> Outcome:
+            try:
+                trial = await self._lab.trial(_plain(way), _plain(steps))
+                survey = await self._lab.phone.survey()
+            except PhoneError as error:
+                await self._recover()
+                return Outcome(crash=str(error).partition("\n")[0])
+            if not trial.replay.ok or survey.app != self._lab.app:
+                return Outcome()
+            return Outcome(
+                page=read_page(survey, AppData(trial.after, self._lab.app)),
+                changes=[StateChange(path=c.path, before=c.before, after=c.after) for c in trial.changes],
+            )
+
+        return await self._journal.once(_key("trial", way, steps), Outcome, run)
+
+    async def screenshot(self, way: Steps) -> str | None:
+        """The file that shows where `way` leads."""
+        key = _key("screen", way)
+        file = self._journal.screenshot_file(key).absolute()
+
+        async def take() -> _Screenshot:
+            try:
+                await self._lab.go(_plain(way))
+                await self._lab.phone.screenshot(file)
+            except PhoneError:
+                await self._recover()
+                return _Screenshot(taken=False)
+            return _Screenshot(taken=True)
+
+        return str(file) if (await self._journal.once(key, _Screenshot, take)).taken else None
+
+
+def _plain(steps: Steps) -> list[Step]:
+    return [step.to_step() for step in steps]
+
+
+def _key(kind: str, *parts: Steps) -> str:
+    written = [[step.model_dump() for step in steps] for steps in parts]
+    return f"explore:{kind}:{json.dumps(written, sort_keys=True)}"
