@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict
 
@@ -11,6 +12,10 @@ if TYPE_CHECKING:
     from taskkit.nav.model import NavGraph
     from taskkit.workspace.apps import App
     from taskkit.workspace.layout import Layout
+
+
+class DataWarning(UserWarning):
+    """A graph in data mode is less complete or less certain than it could be."""
 
 
 class GraphOptions(TypedDict, total=False):
@@ -49,4 +54,20 @@ def load_graph(
         graph = crawled_graph(layout, app, declared, url)
     else:
         graph = app.graph(rules=rules)
-    return graph
+    return _bound(graph, layout, app, data, data_limit, url) if data else graph
+
+
+def _bound(
+    graph: NavGraph, layout: Layout, app: App, source: str | Path | bool, limit: int | None, url: str | None
+) -> NavGraph:
+    from taskkit.nav.data.binding import bind_graph
+    from taskkit.workspace.app_data import app_data
+
+    data = app_data(layout, app, "defaults" if isinstance(source, bool) else source, url)
+    transitions = app.declaration().transitions if app.declaration_path else []
+    bound = bind_graph(
+        graph, transitions, data.values, source=data.source, limit=limit, warnings=data.warnings
+    )
+    for warning in bound.data.warnings if bound.data else ():
+        warnings.warn(f"{app.id}: {warning}", DataWarning, stacklevel=4)
+    return bound

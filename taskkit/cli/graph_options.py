@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import click
 
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.options import url_option
+from taskkit.cli.output import note
 
 _KEYWORDS = ("rules", "data", "data_limit", "crawled", "url")
 
@@ -87,8 +89,13 @@ def graph_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def with_options(*args: Any, **given: Any) -> Any:
+        from taskkit.api.graph_source import DataWarning
+
         options = {keyword: given.pop(keyword) for keyword in _KEYWORDS}
-        return command(*args, options=options, **given)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("always", category=DataWarning)
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            return command(*args, options=options, **given)
 
     decorated: Callable[..., Any] = with_options
     for option in reversed(_OPTIONS):

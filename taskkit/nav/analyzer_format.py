@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from taskkit.nav.model import ANYWHERE, Edge, NavGraph, Node
+import networkx as nx
+
+from taskkit.nav.model import ANYWHERE, DataReport, Edge, NavGraph, Node
 
 
 def graph_to_json(graph: NavGraph, app_dir: str | None = None) -> dict[str, Any]:
@@ -16,11 +18,40 @@ def graph_to_json(graph: NavGraph, app_dir: str | None = None) -> dict[str, Any]
         "mode": "schema",
         "dataFile": None,
         "reachability": None,
+        **(_data_mode(graph, graph.data) if graph.data else {}),
         "entry": graph.entry,
         "routeCount": len(graph.nodes),  # the analyzer counts nodes under this name
         "transitionCount": graph.transition_count,
         "nodes": [_node(node, graph.entry) for node in graph.nodes],
         "edges": [_edge(edge) for edge in graph.edges],
+    }
+
+
+def condition_status(undecided: str | None) -> dict[str, str] | None:
+    return {"status": "unevaluable", "reason": undecided} if undecided else None
+
+
+def _data_mode(graph: NavGraph, report: DataReport) -> dict[str, Any]:
+    starts = {graph.entry, ANYWHERE} & graph.graph.nodes.keys()
+    reached = starts.union(*(nx.descendants(graph.graph, start) for start in starts))
+    unreachable = [node.id for node in graph.nodes if node.id not in reached]
+    reachable_edges = sum(edge.source in reached for edge in graph.edges)
+    return {
+        "mode": "data",
+        "dataFile": report.source,
+        "reachability": {
+            "entryNodes": [graph.entry],
+            "reachableNodeCount": len(graph.nodes) - len(unreachable),
+            "reachableEdgeCount": reachable_edges,
+            "unreachableNodeCount": len(unreachable),
+            "unreachableEdgeCount": len(graph.edges) - reachable_edges,
+            "unreachableNodeIds": unreachable,
+        },
+        "dataLimit": report.limit,
+        "truncated": bool(report.cut),
+        "truncatedRefs": report.cut,
+        "omittedNodes": report.omitted,
+        "warnings": list(report.warnings),
     }
 
 
@@ -43,6 +74,14 @@ def _node(node: Node, entry: str) -> dict[str, Any]:
         queryParams=node.query_params,
         actions=[action.to_json() for action in node.actions],
         stateCondition=node.condition,
+        conditionStatus=condition_status(node.undecided),
+        template=node.template,
+        boundParams=node.bound_params or None,
+        unbound=bool(node.unbound_params) or None,
+        unboundParams=list(node.unbound_params) or None,
+        expandedFrom=node.expanded_from,
+        label=node.label,
+        data=node.data,
     )
 
 
@@ -67,6 +106,11 @@ def _edge(edge: Edge) -> dict[str, Any]:
         fromConstraint=edge.from_constraint,
         expandedFrom=edge.expanded_from,
         uiCondition=edge.condition,
+        conditionStatus=condition_status(edge.undecided),
+        binding={name: {"source": how.source, "value": how.value} for name, how in edge.binding.items()}
+        or None,
+        dataSource=edge.data_source,
+        dataSourceRef=(edge.data_source or {}).get("ref"),
         uiMeta={"placement": edge.placement, "icon": edge.icon, "gesture": edge.gesture},
         dangling=edge.dangling,
         missing=list(edge.missing),

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from taskkit.nav.data.refs import NO_MATCH, UNKNOWN, Gap, as_text, field_of, resolve
+from taskkit.nav.data.refs import UNKNOWN, Refs, as_text
 from taskkit.nav.data.sandbox import Sandbox
 from taskkit.state.values import same
 
@@ -17,70 +17,76 @@ _COMPARISONS = {"eq": "equals", "equals": "value", "notEquals": "value"}
 _NEGATIONS = ("notEquals", "paramNeq", "empty")
 
 
-def evaluate(
-    condition: object, data: Any, bound: Mapping[str, str] | None = None, *, sandbox: Sandbox | None = None
-) -> Truth:
+def evaluate(condition: object, data: Any, bound: Mapping[str, str] | None = None) -> Truth:
     """Whether the condition holds for an app's data and the bound parameters. No condition always holds."""
-    if condition is None:
-        return True
-    return _holds(condition, data, bound or {}, sandbox or Sandbox(data))
+    return Evaluator(data).holds(condition, bound or {})
 
 
-def all_of(truths: Iterable[Truth]) -> Truth:
+class Evaluator:
+    """Evaluates many conditions on the same data."""
+
+    def __init__(self, data: Any) -> None:
+        self.refs = Refs(data)
+        self.sandbox = Sandbox(data)
+        self._filled: dict[tuple[int, str], Truth] = {}
+
+    def holds(self, condition: object, bound: Mapping[str, str]) -> Truth:
+        return True if condition is None else self._holds(condition, bound)
+
+    def _holds(self, condition: object, bound: Mapping[str, str]) -> Truth:
+        match condition:
+            case {"op": "always"}:
+                return True
+            case {"op": "and" | "or" as op, "items": [_, *_] as items}:
+                truths = [self._holds(item, bound) for item in items]
+                return _all_of(truths) if op == "and" else _any_of(truths)
+            case {"op": "not", "item": item}:
+                return _not(self._holds(item, bound))
+            case {"op": "eq", "left": {"ref": "param", "key": str(key)}, "right": right}:
+                return _same_text(right, bound.get(key))
+            case {"op": str(op), "ref": ref, **rest}:
+                truth = self._test(op, self.refs.resolve(ref, bound), rest, bound)
+                return _not(truth) if op in _NEGATIONS else truth
+        return None
+
+    def _test(self, op: str, value: Any, rest: Mapping[Any, Any], bound: Mapping[str, str]) -> Truth:
+        """An operator on the value of its ref, before any negation."""
+        parameter, code = bound.get(str(rest.get("param"))), rest.get("filterFn")
+        if op in _COMPARISONS:
+            wanted = rest.get(_COMPARISONS[op], UNKNOWN)
+            return None if as_text(value) is None or as_text(wanted) is None else same(value, wanted)
+        if op in ("paramEq", "paramNeq"):
+            return _same_text(value, parameter)
+        if not isinstance(value, list):
+            return None
+        if op in ("notEmpty", "empty"):
+            key = (id(value), str(code))
+            if key not in self._filled:
+                self._filled[key] = _any_of(self.sandbox.keeps(code, value))
+            return self._filled[key]
+        if op != "memberOf" or parameter is None:
+            return None
+        name = str(rest.get("field") or "$value")
+        member = _any_of(self.sandbox.keeps(code, self.refs.having(value, name, parameter)))
+        return None if not member and self.refs.having(value, name, UNKNOWN) else member
+
+
+def _all_of(truths: Iterable[Truth]) -> Truth:
     seen = set(truths)
     return False if False in seen else None if None in seen else True
 
 
 def _any_of(truths: Iterable[Truth]) -> Truth:
-    return _not(all_of(map(_not, truths)))
+    return _not(_all_of(map(_not, truths)))
 
 
 def _not(truth: Truth) -> Truth:
     return None if truth is None else not truth
 
 
-def _holds(condition: object, data: Any, bound: Mapping[str, str], sandbox: Sandbox) -> Truth:
-    match condition:
-        case {"op": "always"}:
-            return True
-        case {"op": "and" | "or" as op, "items": [_, *_] as items}:
-            truths = [_holds(item, data, bound, sandbox) for item in items]
-            return all_of(truths) if op == "and" else _any_of(truths)
-        case {"op": "not", "item": item}:
-            return _not(_holds(item, data, bound, sandbox))
-        case {"op": "eq", "left": {"ref": "param", "key": str(key)}, "right": right}:
-            return _same_text(right, bound.get(key))
-        case {"op": str(op), "ref": ref, **rest}:
-            truth = _test(op, resolve(ref, data, bound), rest, bound, sandbox)
-            return _not(truth) if op in _NEGATIONS else truth
-    return None
-
-
-def _test(op: str, value: Any, rest: Mapping[Any, Any], bound: Mapping[str, str], sandbox: Sandbox) -> Truth:
-    """An operator on the value of its ref, before any negation."""
-    parameter = bound.get(str(rest.get("param")))
-    if op in _COMPARISONS:
-        wanted = rest.get(_COMPARISONS[op], UNKNOWN)
-        return None if as_text(value) is None or as_text(wanted) is None else same(value, wanted)
-    if op in ("paramEq", "paramNeq"):
-        return _same_text(value, parameter)
-    if not isinstance(value, list):
-        return None
-    if op in ("notEmpty", "empty"):
-        return _any_of(sandbox.keeps(rest.get("filterFn"), value))
-    if op != "memberOf" or parameter is None:
-        return None
-    name = str(rest.get("field") or "$value")
-    members = [item if name == "$value" else field_of(item, name) for item in value]
-    fits = [member is not NO_MATCH and _same_text(member, parameter) for member in members]
-    candidates = [(item, fit) for item, fit in zip(value, fits, strict=True) if fit is not False]
-    kept = sandbox.keeps(rest.get("filterFn"), [item for item, _ in candidates])
-    return _any_of(all_of((fit, keep)) for (_, fit), keep in zip(candidates, kept, strict=True))
-
-
-def _same_text(value: Any, parameter: str | None) -> Truth:
-    text = None if isinstance(value, Gap) else as_text(value)
-    return None if text is None or parameter is None else text == parameter
+def _same_text(value: Any, parameter: object) -> Truth:
+    text = as_text(value)
+    return None if text is None or parameter is None else text == as_text(parameter)
 
 
 def describe(condition: object) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import networkx as nx
 
@@ -16,7 +16,11 @@ ANYWHERE = "*"
 
 @dataclass(frozen=True)
 class Node:
-    """A screen: one state of a route. A `missing` one is only named by an edge."""
+    """A screen: one state of a route. A `missing` one is only named by an edge.
+
+    In data mode, a screen whose route has parameters is an instance of the declared screen `template`.
+    `undecided` says why the data cannot tell whether it exists.
+    """
 
     id: str
     route_path: str = ""
@@ -31,6 +35,21 @@ class Node:
     scroll_containers: list[ScrollContainer] = field(default_factory=list, hash=False)
     condition: Condition | None = field(default=None, hash=False)
     missing: bool = False
+    template: str | None = None
+    bound_params: dict[str, str] = field(default_factory=dict, hash=False)
+    unbound_params: tuple[str, ...] = ()
+    expanded_from: str | None = None
+    label: str | None = None
+    data: dict[str, Any] | None = field(default=None, hash=False)
+    undecided: str | None = None
+
+
+@dataclass(frozen=True)
+class Binding:
+    """Where an edge takes the value of a path parameter from."""
+
+    source: Literal["dataSource", "inherited", "unbound"]
+    value: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,9 @@ class Edge:
     from_constraint: dict[str, Any] | None = field(default=None, hash=False)
     expanded_from: str | None = None
     missing: tuple[str, ...] = ()
+    binding: dict[str, Binding] = field(default_factory=dict, hash=False)
+    data_source: dict[str, Any] | None = field(default=None, hash=False)
+    undecided: str | None = None
 
     @property
     def dangling(self) -> bool:
@@ -64,6 +86,21 @@ class Edge:
     @property
     def needs_prior_visit(self) -> bool:
         return self.availability == "requires_prior_visit"
+
+
+@dataclass(frozen=True)
+class DataReport:
+    """How a graph was bound to data.
+
+    `cut` has the full length of each ref that `limit` shortened, and `omitted` the reason for each declared
+    screen that is gone. `warnings` are for the user.
+    """
+
+    source: str
+    limit: int | None = None
+    cut: dict[str, int] = field(default_factory=dict, hash=False)
+    omitted: dict[str, str] = field(default_factory=dict, hash=False)
+    warnings: tuple[str, ...] = ()
 
 
 class NavGraph:
@@ -81,9 +118,11 @@ class NavGraph:
         edges: Iterable[Edge],
         *,
         transition_count: int | None = None,
+        data: DataReport | None = None,
     ) -> None:
         self.app = app
         self.entry = entry
+        self.data = data
         self._screens = {node.id: node for node in nodes}
         self.nodes = tuple(self._screens.values())
         self.edges = tuple(map(self._marked, edges))

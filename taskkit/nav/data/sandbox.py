@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import json
+import time
 from functools import cached_property
 from typing import Any
 
 from taskkit.nav.data.refs import UNKNOWN, Incomplete
 
-SECONDS_PER_FILTER = 1.0
+SECONDS_PER_FILTER = 2.0
 MEMORY_BYTES = 128 * 1024 * 1024
 
 _HOLE, _OPEN = "\x01unknown", "\x01incomplete"
 
 # Reading what is unknown spoils the verdict, even if the filter catches the exception.
-_RUNNER = """(source, dataText, itemsText, HOLE, OPEN) => {
+_RUNNER = """(source, dataText, HOLE, OPEN) => {
   let spoilt = false;
   const unknown = () => { spoilt = true; throw new Error('it reads data that is unknown'); };
   const guard = (_, value) => {
@@ -30,19 +31,17 @@ _RUNNER = """(source, dataText, itemsText, HOLE, OPEN) => {
       ownKeys: unknown,
     });
   };
-  const data = JSON.parse(dataText, guard), items = JSON.parse(itemsText, guard);
+  const data = JSON.parse(dataText, guard);
   const filter = (0, eval)(`(${source}\\n)`);
-  const verdicts = [];
-  for (let index = 0; index < items.length; index++) {
+  return (itemText) => {
     spoilt = false;
     try {
-      const kept = Boolean(filter(items[index], data));
-      verdicts.push(spoilt ? unknown() : kept);
+      const kept = Boolean(filter(JSON.parse(`[${itemText}]`, guard)[0], data));
+      return spoilt ? unknown() : kept;
     } catch (error) {
-      verdicts.push(String(error));
+      return String(error).slice(0, 200).toWellFormed();
     }
-  }
-  return JSON.stringify(verdicts);
+  };
 }"""
 
 
@@ -51,57 +50,77 @@ class Sandbox:
 
     def __init__(self, data: Any) -> None:
         self._data = data
-        self._verdicts: dict[tuple[str, str], bool | None] = {}
-        self._broken: set[str] = set()
-        self.problems: set[str] = set()
+        self._filters: dict[str, _Filter] = {}
+
+    @property
+    def problems(self) -> list[str]:
+        return sorted({known.problem for known in self._filters.values() if known.problem})
 
     def keeps(self, source: object, items: list[Any]) -> list[bool | None]:
         """For each item, whether the filter keeps it, or None if that cannot be told."""
-        if not source:
+        if not source or not items:
             return [None if item is UNKNOWN else True for item in items]
         code = str(source)
-        texts = [json.dumps(_encoded(item)) for item in items]
-        new = [text for text in dict.fromkeys(texts) if (code, text) not in self._verdicts]
-        if new and code not in self._broken:
-            self._verdicts |= zip(((code, text) for text in new), self._run(code, new), strict=False)
-        return [self._verdicts.get((code, text)) for text in texts]
+        if code not in self._filters:
+            self._filters[code] = _Filter(code, self._data_text)
+        return [self._filters[code].keeps(json.dumps(_encoded(item))) for item in items]
 
     @cached_property
     def _data_text(self) -> str:
         return json.dumps(_encoded(self._data))
 
-    def _run(self, code: str, items: list[str]) -> list[bool | None]:
+
+class _Filter:
+    """One function in an engine of its own, with one allowance of time for all its items."""
+
+    def __init__(self, code: str, data_text: str) -> None:
+        self.problem: str | None = None
+        self._code = code
+        self._verdicts: dict[str, bool | None] = {}
+        self._seconds_left = SECONDS_PER_FILTER
+        self._function: Any = None
         try:
             import quickjs
         except ImportError:
-            self.problems.add(
+            self.problem = (
                 "filterFn needs the js extra, so its items are kept and marked unknown. "
                 "Install it with: pip install 'gui-taskkit[js]'"
             )
-            return []
-        context = quickjs.Context()
-        context.set_memory_limit(MEMORY_BYTES)
-        context.set_time_limit(SECONDS_PER_FILTER)
-        try:
-            answer = context.eval(_RUNNER)(code, self._data_text, f"[{','.join(items)}]", _HOLE, _OPEN)
-            verdicts = list(json.loads(answer))
-        except (quickjs.JSException, ValueError, TypeError, MemoryError) as error:
-            self._broken.add(code)
-            self._complain(code, str(error))
-            return []
-        for verdict in verdicts:
-            if not isinstance(verdict, bool):
-                self._complain(code, str(verdict))
-        return [verdict if isinstance(verdict, bool) else None for verdict in verdicts]
+            return
+        self._errors = (quickjs.JSException, ValueError, MemoryError)
+        self._engine = quickjs.Context()
+        self._engine.set_memory_limit(MEMORY_BYTES)
+        self._function = self._call(self._engine.eval(_RUNNER), code, data_text, _HOLE, _OPEN)
 
-    def _complain(self, code: str, error: str) -> None:
-        cause = error.strip().partition("\n")[0][:200]
-        if cause == "InternalError: interrupted":
-            cause = f"it passed the limit of {SECONDS_PER_FILTER:g} s"
-        elif cause in ("InternalError: out of memory", "null"):
+    def keeps(self, item_text: str) -> bool | None:
+        if item_text not in self._verdicts and self._function is not None:
+            verdict = self._call(self._function, item_text)
+            if isinstance(verdict, str):
+                self._complain(verdict)
+            self._verdicts[item_text] = verdict if isinstance(verdict, bool) else None
+        return self._verdicts.get(item_text)
+
+    def _call(self, function: Any, *arguments: str) -> Any:
+        # Processor time, as QuickJS counts it, so that a busy machine gives the same verdicts.
+        started = time.process_time()
+        self._engine.set_time_limit(max(self._seconds_left, 0.001))
+        try:
+            return function(*arguments)
+        except self._errors as error:
+            self._complain(str(error))
+            return None
+        finally:
+            self._seconds_left -= time.process_time() - started
+            if self._seconds_left <= 0:
+                self._function = None
+                self._complain(f"it passed the limit of {SECONDS_PER_FILTER:g} seconds")
+
+    def _complain(self, error: str) -> None:
+        cause = error.strip().partition("\n")[0]
+        if cause in ("InternalError: out of memory", "null"):  # null: no room was left even for the error
             cause = f"it passed the limit of {MEMORY_BYTES >> 20} MiB"
-        excerpt = " ".join(code.split())[:60]
-        self.problems.add(f"filterFn `{excerpt}` failed, so items are kept and marked unknown: {cause}")
+        excerpt = " ".join(self._code.split())[:60]
+        self.problem = f"filterFn `{excerpt}` failed, so items are kept and marked unknown: {cause}"
 
 
 def _encoded(value: Any) -> Any:
