@@ -16,10 +16,10 @@ from taskkit.base.jsonfile import read_model
 from taskkit.codegen.spec import TaskSpec, check_class_name
 from taskkit.pool.worker import Worker
 from taskkit.proof.report import DEFAULT_SEEDS
-from taskkit.workspace.apps import App
 from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout, find_layout
+from taskkit.workspace.simulator import runnable_app
 
 Progress = Callable[[str], None]
 
@@ -42,7 +42,7 @@ def new_task(
     It makes one for each of `actions`, or with none, one for something that no task covers yet.
     """
     layout = find_layout(workspace)
-    chosen = _runnable_app(layout, app)
+    chosen = runnable_app(layout, app)
     known = [action.id for _, action in chosen.graph().actions()]
     wanted = list(dict.fromkeys(_spelled(action, known) for action in actions))
     family = family and family_named(family)
@@ -114,13 +114,6 @@ def blank_task(
         runner_command=conventions_of(layout).runner_command(target.name, name, None),
     )
     return NewTasks(tasks=[task])
-
-
-def _runnable_app(layout: Layout, name: str) -> App:
-    """The workspace's app of that name, or the one that a declaration's path belongs to."""
-    app = layout.resolve(name)
-    owners = (own for own in layout.apps().values() if own.folder.resolve() == app.folder.resolve())
-    return next(owners, None) or layout.app(app.id)
 
 
 def _spelled(action: str, known: Sequence[str]) -> str:

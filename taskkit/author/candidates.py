@@ -111,7 +111,7 @@ class Coverage:
         return None
 
     def of_goal(self, plan: Plan) -> TaskRef | None:
-        if plan.effect == "deed" and plan.start:
+        if plan.effect == "deed" and plan.path in plan.start:
             return None  # two deeds may well put different values in one place
         goal = self._shape(f".{plan.path}" if plan.effect == "read" else plan.path)
         judging = (task for task in self._tasks if task.apps[0] == self._app)

@@ -14,9 +14,11 @@ from taskkit.author.report import NewTask, NewTasks, Skipped
 from taskkit.author.specify import class_name, specify
 from taskkit.author.staging import Suite
 from taskkit.author.wording import Wording
-from taskkit.crawl.lab import Lab
+from taskkit.crawl.cache import RESULT_KEY, journal_of
+from taskkit.crawl.crawler import observer_for
+from taskkit.crawl.observer import Observer
+from taskkit.crawl.record import Crawl
 from taskkit.crawl.walker import Walker
-from taskkit.phone.phone import Phone
 from taskkit.workspace.apps import App
 from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.session import Session
@@ -26,7 +28,8 @@ async def draft_tasks(
     session: Session, app: App, order: Order, actions: Sequence[str], family: str | None, name: str | None
 ) -> NewTasks:
     """A task for each of `actions`, or with none, one for something that no task covers yet."""
-    drafter = _Drafter(session, await session.phone(), app, order, name)
+    observer = await observer_for(session, app.id, journal_of(session.layout, app, order.url))
+    drafter = _Drafter(session, observer, app, order, name)
     for action in actions:
         await drafter.draft_action(action, family)
     if not actions:
@@ -35,7 +38,9 @@ async def draft_tasks(
 
 
 class _Drafter:
-    def __init__(self, session: Session, phone: Phone, app: App, order: Order, name: str | None) -> None:
+    def __init__(
+        self, session: Session, observer: Observer, app: App, order: Order, name: str | None
+    ) -> None:
         self.result = NewTasks()
         self._session = session
         self._app = app
@@ -43,8 +48,9 @@ class _Drafter:
         self._name = name
         self._suite = Suite(session.layout, order.suite)
         self._graph = app.graph()
-        lab = Lab(phone, app.id, lambda: session.report(None))
-        self._bench = Experiments(Walker(lab, self._graph), Wording(app))
+        crawl = observer.journal.get(RESULT_KEY, Crawl)
+        self._crawled = {(action.node, action.id): action for action in crawl.actions} if crawl else {}
+        self._bench = Experiments(Walker(observer, self._graph), Wording(app))
         self._existing = Catalog(session.layout).tasks()
 
     async def draft_any(self, family: str | None) -> None:
@@ -95,12 +101,21 @@ class _Drafter:
         self._skip(action, reasons[0] if reasons else "its screen shows no labelled value of the app's state")
 
     async def _plans(self, candidate: Candidate) -> AsyncIterator[Plan]:
+        if cause := self._known_failure(candidate):
+            self._skip(candidate.subject, cause)
+            return
         self._session.report(f"trying {candidate.subject}")
         try:
             async for plan in candidate.plans(self._bench):
                 yield plan
         except Unsuitable as reason:
             self._skip(candidate.subject, str(reason))
+
+    def _known_failure(self, candidate: Candidate) -> str | None:
+        """Why the crawl found that none of the candidate's actions works, if it did."""
+        results = [self._crawled.get((candidate.node.id, action.id)) for action in candidate.actions]
+        causes = [result.cause if result else None for result in results]
+        return causes[0] if causes and all(causes) else None
 
     async def _build(self, plan: Plan) -> NewTask:
         in_suite = [task.name for task in self._existing if task.suite == self._suite.name]

@@ -10,12 +10,17 @@ from taskkit.author.items import Pick, items_for, path_template, pick_behind, pi
 from taskkit.author.plan import Effect, Plan, Unsuitable
 from taskkit.author.wording import Wording
 from taskkit.codegen.names import words
-from taskkit.crawl.walker import Walk, Walker
+from taskkit.codegen.placeholders import escape
+from taskkit.crawl.goals import Setback
+from taskkit.crawl.observer import patch_of
+from taskkit.crawl.performing import find_action
+from taskkit.crawl.walk import Walk
+from taskkit.crawl.walker import Walker
 from taskkit.nav.declaration import Action
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
 from taskkit.state.diff import ORDER, RELATIVE_ORDER, Change
-from taskkit.state.paths import Key, Segment
+from taskkit.state.paths import Key, Segment, parse
 
 MAX_COMMITS_TRIED = 3
 
@@ -35,22 +40,18 @@ class Experiments:
 
     def __init__(self, walker: Walker, wording: Wording) -> None:
         self.walker = walker
-        self.lab = walker.lab
+        self.lab = walker.observer.lab
         self.wording = wording
         self._submits = {action.id for _, action in walker.graph.actions() if action.behavior == "submit"}
 
     async def find_control(self, node: str, action: Action) -> tuple[Walk, Control]:
         """A walk to a page on which the action's control is there."""
-        start = await self.walker.reach(node)
-        if start is None:
-            raise Unsuitable(self.walker.why_unreached(node))
-        async for walk in self.walker.variations(start):
-            if controls := walk.tagged(action.id):
-                return walk, controls[0]
-        raise Unsuitable(f"its screen {node} shows no control for it")
-
-    def step_for(self, walk: Walk, action: Action, control: Control) -> Step:
-        return walk.step_for(control, action.params_schema if action.scope == "item" else ())
+        walk = await find_action(self.walker, node, action)
+        if isinstance(walk, Setback):
+            raise Unsuitable(walk.cause)
+        if not walk.tagged(action.id):
+            raise Unsuitable("its control appears only after scrolling a long list")
+        return walk, walk.tagged(action.id)[0]
 
     async def perform(self, walk: Walk, steps: Sequence[Step]) -> Outcome:
         """Take the steps. If nothing lasting comes of them, also try the submit buttons then on the page."""
@@ -85,11 +86,16 @@ class Experiments:
         pick = pick or pick_behind(judged, picks_of(walk, outcome.steps))
         items = items_for(pick, judged, walk) if pick else None
         page = self.wording.page_for(subject, pick.page if pick else walk)
+        path = path_template(judged, pick, items)
+        start = {path_template(parse(key), pick, items): value for key, value in walk.prepare.items()}
+        # The task itself starts its goal unmet.
+        start.pop(path, None)
         return Plan(
             effect=effect,
             actions=tuple(step.id for step in outcome.steps if not step.id.startswith("system.")),
             steps=tuple(step_templates([*walk.steps, *outcome.steps], pick, items)),
-            path=path_template(judged, pick, items),
+            path=path,
+            start={key: escape(value) if isinstance(value, str) else value for key, value in start.items()},
             subject=subject,
             page=None if items and items.source else page,
             items=items,
@@ -97,7 +103,7 @@ class Experiments:
         )
 
     async def _try(self, walk: Walk, steps: Sequence[Step]) -> Outcome:
-        trial = await self.lab.trial(walk.steps, steps)
+        trial = await self.lab.trial(walk.steps, steps, patch_of(walk.way))
         if trial.replay.failure:
             raise Unsuitable(trial.replay.failure.message.partition("\n")[0])
         own = (Key("apps"), Key(self.lab.app))

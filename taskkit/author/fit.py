@@ -8,9 +8,9 @@ from itertools import product
 from typing import Any
 
 from taskkit.author.allow_list import allow_list
-from taskkit.author.learn_reading import labels_showing
 from taskkit.author.plan import Choice, Item, Plan
 from taskkit.codegen.placeholders import placeholders_in
+from taskkit.crawl.shown import labels_showing
 from taskkit.proof.episode import BrokenTask, Episode, open_episode
 from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.catalog import TaskRef

@@ -12,7 +12,8 @@ from taskkit.author.plan import Item, Items, Unsuitable
 from taskkit.author.wording import first_line
 from taskkit.codegen.names import is_name, words
 from taskkit.codegen.placeholders import escape, placeholder
-from taskkit.crawl.walker import Walk
+from taskkit.crawl.walk import Walk, chooses_item
+from taskkit.nav.model import Node
 from taskkit.phone.steps import Step
 from taskkit.state.diff import identity_key
 from taskkit.state.paths import Added, Filter, Key, Removed, Segment, lookup, render
@@ -42,15 +43,15 @@ class Pick:
 
 def picks_of(walk: Walk, last_steps: Sequence[Step] = ()) -> list[Pick]:
     """Each choice of an item on the way, first to last. Typed text is none, and nor is a fixed screen."""
-    picks = [
-        Pick(hop.origin, hop.step, key)
-        for hop in walk.hops
-        if hop.origin and hop.step
-        for key, value in hop.step.params.items()
-        if str(value) not in (*hop.node.route_path.split("/"), *hop.node.search.values())
+    taken = [(hop.origin, step, hop.node) for hop in walk.hops if hop.origin for step in hop.move]
+    taken += [(walk, step, Node("")) for step in last_steps]
+    return [
+        Pick(page, step, key)
+        for page, step, arrival in taken
+        if chooses_item(step)
+        for key, value in step.params.items()
+        if key != "value" and str(value) not in (*arrival.route_path.split("/"), *arrival.search.values())
     ]
-    acts = [step for step in last_steps if not step.id.startswith("system.")]
-    return [*picks, *(Pick(walk, step, key) for step in acts for key in step.params if key != "value")]
 
 
 def pick_behind(segments: Sequence[Segment], picks: Sequence[Pick]) -> Pick | None:
@@ -69,7 +70,7 @@ def items_for(pick: Pick, segments: Sequence[Segment], walk: Walk) -> Items:
         for i, part in enumerate(segments)
         if isinstance(part, Filter) and part.value == pick.value
     ]
-    if items := next(lists_holding(pick, walk, first=filtered), None):
+    if items := next(_lists_holding(pick, walk, first=filtered), None):
         return items
     controls = [control for control in pick.page.tagged(pick.step.id) if pick.key in control.params]
     rows = {control.params[pick.key]: first_line(control.label) for control in controls}
@@ -79,7 +80,7 @@ def items_for(pick: Pick, segments: Sequence[Segment], walk: Walk) -> Items:
     return Items("entry", members[:MAX_ITEMS])
 
 
-def lists_holding(pick: Pick, walk: Walk, first: Sequence[Sequence[Segment]] = ()) -> Iterator[Items]:
+def _lists_holding(pick: Pick, walk: Walk, first: Sequence[Sequence[Segment]] = ()) -> Iterator[Items]:
     """Each list of the state that has a record for the picked item. A chat and a contact may share an id."""
     for path in [*first, *_record_lists(pick.page.state_of_app)]:
         is_plain = all(isinstance(part, Key) and _PLAIN_KEY.fullmatch(part.name) for part in path)

@@ -10,7 +10,7 @@ from taskkit.author.items import Pick, pick_behind, picks_of, scalar_fields
 from taskkit.author.plan import Choice, Plan, Unsuitable
 from taskkit.codegen.placeholders import escape, placeholder
 from taskkit.codegen.spec import Membership
-from taskkit.crawl.walker import Walk
+from taskkit.crawl.walk import Walk
 from taskkit.state.diff import Change
 from taskkit.state.paths import Added, Filter, Removed, lookup
 
@@ -46,7 +46,9 @@ def plan_deed(
                 "deed", walk, outcome, path, subject, choices=(Choice("", _template(change.after)),)
             )
             unsolved = not isinstance(change.after, bool) and change.before is not None
-            return replace(plan, start={plan.path: _template(change.before)}) if unsolved else plan
+            return (
+                replace(plan, start={**plan.start, plan.path: _template(change.before)}) if unsolved else plan
+            )
         if pick and change.after is None and lookup(outcome.state_of_app, path[:-1]) == []:
             return bench.plan("deed", walk, outcome, path[:-1], subject, choices=(Choice("", []),))
     changed = ", ".join(change.path for change in outcome.changes[:3])

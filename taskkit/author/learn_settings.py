@@ -12,7 +12,8 @@ from taskkit.author.plan import Choice, Plan, Unsuitable
 from taskkit.author.wording import first_line
 from taskkit.codegen.names import snake, words
 from taskkit.codegen.placeholders import escape, placeholder
-from taskkit.crawl.walker import Walk
+from taskkit.crawl.performing import action_step
+from taskkit.crawl.walk import Walk
 from taskkit.nav.declaration import Action
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
@@ -29,7 +30,7 @@ _POWER_KEYS = {"on", "enabled", "enable", "active", "is_on", "is_enabled", "is_a
 
 async def learn_switch(bench: Experiments, node: str, action: Action) -> Plan:
     walk, control = await bench.find_control(node, action)
-    outcome = await bench.perform(walk, [bench.step_for(walk, action, control)])
+    outcome = await bench.perform(walk, [action_step(walk, action)])
     flips = [change for change in outcome.changes if sets_value(change) and isinstance(change.after, bool)]
     if not flips:
         return plan_deed(bench, walk, outcome, bench.wording.cleaned(action.label), toggles=True)
@@ -109,13 +110,13 @@ async def learn_option(bench: Experiments, node: str, group: Sequence[Action]) -
 async def learn_input(bench: Experiments, node: str, action: Action) -> Plan:
     walk, control = await bench.find_control(node, action)
     subject = bench.wording.cleaned(action.label) or first_line(control.label)
-    return await _learn_text(bench, walk, bench.step_for(walk, action, control), [], subject)
+    return await _learn_text(bench, walk, action_step(walk, action), [], subject)
 
 
 async def learn_button(bench: Experiments, node: str, action: Action) -> Plan:
     """A button either saves the untagged field of its page, or does a deed by itself."""
-    walk, control = await bench.find_control(node, action)
-    step = bench.step_for(walk, action, control)
+    walk, _ = await bench.find_control(node, action)
+    step = action_step(walk, action)
     subject = bench.wording.cleaned(action.label)
     fields = [field for field in walk.controls if field.kind == "input" and not field.covered]
     if fields and action.behavior == "submit" and action.scope != "item":
@@ -163,7 +164,7 @@ def _options(
         for action in group:
             for offered in walk.tagged(action.id)[:1]:
                 name = first_line(offered.label) or bench.wording.cleaned(action.label)
-                options[action.id.removeprefix(lead)] = (bench.step_for(walk, action, offered), name)
+                options[action.id.removeprefix(lead)] = (action_step(walk, action), name)
         return options, lead
     keys = list(walk.step_for(control, ()).params)
     if len(keys) != 1:

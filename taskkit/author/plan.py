@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from taskkit.codegen.spec import Membership, Scalar
+from taskkit.codegen.spec import Membership
 
 Effect = Literal["switch", "option", "text", "deed", "read"]
 
@@ -70,7 +70,7 @@ class Plan:
     """With only one, the goal is fixed and there is no parameter."""
     items: Items | None = None
     membership: Membership | None = None
-    start: Mapping[str, Scalar] = field(default_factory=dict)
+    start: Mapping[str, Any] = field(default_factory=dict)
     asks_number: bool = False
     expected_changes: tuple[str, ...] = ()
     agent_actions: int = 1

@@ -10,7 +10,7 @@ from taskkit.author.families import phrasings, vocabulary
 from taskkit.author.plan import Items, Plan
 from taskkit.codegen.names import words
 from taskkit.codegen.placeholders import escape, placeholder
-from taskkit.crawl.walker import Walk
+from taskkit.crawl.walk import Walk
 from taskkit.nav.declaration import Action
 from taskkit.phone.records import Control
 from taskkit.workspace.apps import App

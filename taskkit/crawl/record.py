@@ -37,8 +37,10 @@ class RecordedStep(BaseModel):
 class Way(BaseModel):
     """How to get somewhere from the app's entry, on a pristine phone."""
 
-    prepare: dict[str, Any] = Field({}, description="State to set first, by path from the app's own state.")
-    link: str | None = Field(None, description="A route to jump to before the steps. No agent can.")
+    prepare: dict[str, Any] = Field(
+        default={}, description="State to set first, by path from the app's own state."
+    )
+    link: str | None = Field(default=None, description="A route to jump to before the steps. No agent can.")
     steps: list[RecordedStep] = []
 
 
@@ -52,7 +54,7 @@ class ShownValue(BaseModel):
     """A value of the state that a screen shows: changing it changed the page."""
 
     path: str = Field(description="From the app's own state.")
-    label: str | None = Field(None, description="The words beside it, if its row has only the two.")
+    label: str | None = Field(default=None, description="The words beside it, if its row has only the two.")
 
 
 class ScreenResult(BaseModel):
@@ -60,7 +62,7 @@ class ScreenResult(BaseModel):
     status: Literal["reached", "not-reached", "crashed"]
     cause: str | None = None
     description: str = ""
-    route: str | None = Field(None, description="The path and query that the app reported.")
+    route: str | None = Field(default=None, description="The path and query that the app reported.")
     way: Way | None = None
     screenshot: str | None = None
     shows: list[ShownValue] = []
@@ -71,12 +73,14 @@ class EdgeResult(BaseModel):
     target: str
     id: str
     status: Status
-    cause: str | None = Field(None, description="Why it did not work, for the app's author.")
-    note: str | None = Field(None, description="What it took to make it work, if more than its own control.")
+    cause: str | None = Field(default=None, description="Why it did not work, for the app's author.")
+    note: str | None = Field(
+        default=None, description="What it took to make it work, if more than its own control."
+    )
     label: str = ""
-    steps: list[RecordedStep] = Field([], description="The steps from the source that take it.")
-    way: Way | None = Field(None, description="The way to the source on which it was tried.")
-    screenshot: str | None = Field(None, description="The page on which it failed.")
+    steps: list[RecordedStep] = Field(default=[], description="The steps from the source that take it.")
+    way: Way | None = Field(default=None, description="The way to the source on which it was tried.")
+    screenshot: str | None = Field(default=None, description="The page on which it failed.")
 
 
 class ActionResult(BaseModel):
@@ -90,9 +94,9 @@ class ActionResult(BaseModel):
     steps: list[RecordedStep] = Field(
         [], description="From the screen: fields filled first, then the action."
     )
-    way: Way | None = Field(None, description="The way to the screen on which it was tried.")
+    way: Way | None = Field(default=None, description="The way to the screen on which it was tried.")
     changes: list[StateChange] = []
-    persists: bool | None = Field(None, description="Whether the changes outlast closing the app.")
+    persists: bool | None = Field(default=None, description="Whether the changes outlast closing the app.")
     screenshot: str | None = None
 
 
@@ -111,7 +115,11 @@ class Crawl(BaseModel):
     app: str
     entry: str
     screens: list[ScreenResult] = []
-    edges: list[EdgeResult] = Field([], description="The declared edges; with no declaration, those found.")
-    undeclared: list[EdgeResult] = Field([], description="Moves that work and that the declaration lacks.")
+    edges: list[EdgeResult] = Field(
+        default=[], description="The declared edges; with no declaration, those found."
+    )
+    undeclared: list[EdgeResult] = Field(
+        default=[], description="Moves that work and that the declaration lacks."
+    )
     actions: list[ActionResult] = []
     budget: Budget | None = None

@@ -2,154 +2,182 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
+from urllib.parse import quote, urlencode
 
-from taskkit.crawl.lab import Lab
+from taskkit.base.errors import TaskkitError
+from taskkit.crawl.goals import EdgeGoal, Goal, Setback
+from taskkit.crawl.observer import Observer, patch_of
+from taskkit.crawl.preparing import bound_params, preparations
+from taskkit.crawl.record import Way
+from taskkit.crawl.seeking import seek
+from taskkit.crawl.walk import Walk, chooses_item, distinct
+from taskkit.nav.conditions import describe, evaluate
 from taskkit.nav.model import Edge, NavGraph, Node
 from taskkit.nav.paths import ShortestPaths
 from taskkit.nav.routes import screens_at
-from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
+from taskkit.state.merge import merge
 
-MAX_CONTROLS_TRIED = 4
 MAX_OTHER_ITEMS = 12
-
-
-@dataclass(frozen=True)
-class Walk:
-    """A way to a screen that was really taken, and what that screen showed."""
-
-    node: Node
-    route: str
-    controls: list[Control]
-    rows: list[list[str]]
-    state_of_app: dict[str, Any]
-    step: Step | None = None
-    origin: Walk | None = None
-    """The walk that `step` extends."""
-
-    @property
-    def hops(self) -> list[Walk]:
-        """This walk and each that it extends, from the first step on."""
-        return [*self.origin.hops, self] if self.origin else []
-
-    @property
-    def steps(self) -> list[Step]:
-        return [hop.step for hop in self.hops if hop.step]
-
-    @property
-    def texts(self) -> list[str]:
-        return [text for row in self.rows for text in row]
-
-    def tagged(self, control_id: str) -> list[Control]:
-        return [control for control in self.controls if control.id == control_id and not control.covered]
-
-    def step_for(self, control: Control, item_keys: Collection[str]) -> Step:
-        """The step that takes this control, with only the params that say which item it is for."""
-        assert control.id is not None
-        params = {key: value for key, value in control.params.items() if type(value) in (str, int)}
-        rivals = [other.params for other in self.tagged(control.id) if other.params != control.params]
-        if rivals:
-            keys = sorted(params, key=lambda key: key not in item_keys)
-            telling = [key for key in keys if all(rival.get(key) != params[key] for rival in rivals)]
-            return Step(control.id, {key: params[key] for key in telling[:1] or keys})
-        known = {str(value) for step in self.steps for value in step.params.values()}
-        return Step(control.id, {k: v for k, v in params.items() if k in item_keys and str(v) not in known})
+MAX_OTHER_WAYS = 4
 
 
 class Walker:
-    def __init__(self, lab: Lab, graph: NavGraph) -> None:
-        self.lab = lab
+    """With `links`, a screen that no edge opens is entered by its route, as no agent could."""
+
+    def __init__(self, observer: Observer, graph: NavGraph, *, links: bool = False) -> None:
+        self.observer = observer
         self.graph = graph
+        self._links = links
         self._walks: dict[str, Walk] = {}
-        self._broken: dict[Edge, str] = {}
+        self._crossings: dict[tuple[Edge, bool], Walk | Setback] = {}
+
+    async def entry(self) -> Walk:
+        if self.graph.entry not in self._walks:
+            sight = await self.observer.see(Way())
+            if sight.failure:
+                raise TaskkitError(
+                    f"{self.graph.app} does not open: {sight.message}", remedy="Repair the app."
+                )
+            node = self.graph.node(self.graph.entry)
+            self._walks[node.id] = Walk(node, sight, await self.observer.app_state())
+        return self._walks[self.graph.entry]
 
     async def reach(self, node: str) -> Walk | None:
-        """The shortest walk to a screen that works, or None if every way is broken."""
-        if not self._walks:
-            await self.lab.go([])
-            self._walks[self.graph.entry] = await self._look(self.graph.node(self.graph.entry))
-        while node not in self._walks:
-            working = [edge for edge in self.graph.edges if edge not in self._broken]
-            graph = NavGraph(self.graph.app, self.graph.entry, self.graph.nodes, working)
-            path = next(ShortestPaths(graph).paths(node), None)
-            if path is None:
-                return None
-            await self._follow(path)
-        return self._walks[node]
+        """A short walk to a screen: by plain taps if they do, else by whatever does."""
+        await self.entry()
+        for hard in (False, True):
+            while node not in self._walks and (path := self._shortest(node, hard)):
+                await self._follow(path, hard)
+        if node not in self._walks and self._links and (linked := await self._enter_by_link(node)):
+            self._walks[node] = linked
+        return self._walks.get(node)
 
     def why_unreached(self, node: str) -> str:
         for edge in next(ShortestPaths(self.graph).paths(node), ()):
-            if edge in self._broken:
-                return f"its screen {node} was not reached: {self._broken[edge]}"
-        return f"no declared path leads to its screen {node}"
+            if isinstance(setback := self._crossings.get((edge, True)), Setback):
+                return f"{edge.id} from {edge.source} does not work: {setback.cause}"
+        return f"no declared path leads to {node}"
+
+    async def cross(self, start: Walk, edge: Edge, *, hard: bool = True) -> Walk | Setback:
+        """Take an edge from its source. The walk that is returned may have come there another way."""
+        if (edge, hard) not in self._crossings:
+            goal = EdgeGoal(self.observer, self.graph, edge)
+            self._crossings[edge, hard] = await self.achieve(start, goal, hard=hard)
+        return self._crossings[edge, hard]
+
+    async def achieve(self, start: Walk, goal: Goal, *, hard: bool = True) -> Walk | Setback:
+        """Meet a goal on a screen. If `hard`, that may take other state, another way in, or further moves."""
+        async for walk in self.variations(start):
+            if found := await goal.finish(walk):
+                return found
+        if hard:
+            if found := await goal.finish(start, page_through=True):
+                return found
+            likeliest = start
+            async for walk, is_declared in self._other_starts(start, goal):
+                if found := await goal.finish(walk):
+                    return found
+                likeliest = walk if is_declared and likeliest is start else likeliest
+            crashes = goal.setback is not None and goal.setback.status == "crashed"
+            if not crashes and (found := await seek(self.observer, likeliest, goal)):
+                return found
+        return goal.setback or _why_absent(start, goal)
 
     async def variations(self, walk: Walk) -> AsyncIterator[Walk]:
         """`walk`, then the same walk through other items of the last list that it passes."""
         yield walk
         hops = walk.hops
-        fork = next((i for i in reversed(range(len(hops))) if hops[i].step and walk.steps[i].params), None)
+        fork = next((i for i in reversed(range(len(hops))) if chooses_item(hops[i].move[-1])), None)
         if fork is None or (list_page := hops[fork].origin) is None:
             return
-        taken = walk.steps[fork]
-        others = (list_page.step_for(control, taken.params) for control in list_page.tagged(taken.id))
-        for step in [step for step in _distinct(others) if step != taken][:MAX_OTHER_ITEMS]:
-            varied: Walk | None = list_page
-            for hop, next_step in zip(hops[fork:], [step, *walk.steps[fork + 1 :]], strict=True):
-                arrival = await self._take(varied, next_step, hop.node) if varied else None
-                varied = arrival if isinstance(arrival, Walk) else None
-            if varied:
+        *lead, taken = hops[fork].move
+        others = distinct(list_page.step_for(control, taken.params) for control in list_page.tagged(taken.id))
+        for step in [step for step in others if step != taken][:MAX_OTHER_ITEMS]:
+            first = await self._take(list_page, [*lead, step], hops[fork].node)
+            if first and (varied := await self._retrace(first, hops[fork + 1 :])):
                 yield varied
 
-    async def _follow(self, path: Sequence[Edge]) -> None:
-        walk = self._walks[self.graph.entry]
+    def _shortest(self, node: str, hard: bool) -> Sequence[Edge] | None:
+        working = [e for e in self.graph.edges if not isinstance(self._crossings.get((e, hard)), Setback)]
+        graph = NavGraph(self.graph.app, self.graph.entry, self.graph.nodes, working)
+        return next(ShortestPaths(graph).paths(node), None)
+
+    async def _follow(self, path: Sequence[Edge], hard: bool) -> None:
+        walk = await self.entry()
         for edge in path:
-            arrival = self._walks.get(edge.target) or await self._cross(walk, edge)
-            if isinstance(arrival, str):
-                self._broken[edge] = arrival
+            arrival = self._walks.get(edge.target) or await self.cross(walk, edge, hard=hard)
+            if isinstance(arrival, Setback):
                 return
             walk = self._walks[edge.target] = arrival
 
-    async def _cross(self, start: Walk, edge: Edge) -> Walk | str:
-        """The walk that takes `edge` from its source, or why there is none."""
-        target = self.graph.node(edge.target)
-        problem = f"{start.node.id} has no control for {edge.id}"
-        async for walk in self.variations(start):
-            controls = sorted(walk.tagged(edge.id), key=lambda control: not _leads_to(control, target))
-            for step in _distinct(walk.step_for(control, edge.params) for control in controls)[
-                :MAX_CONTROLS_TRIED
-            ]:
-                arrival = await self._take(walk, step, target)
-                if isinstance(arrival, Walk):
-                    return arrival
-                problem = arrival
-        return problem
+    async def _other_starts(self, start: Walk, goal: Goal) -> AsyncIterator[tuple[Walk, bool]]:
+        """The same screen with other state or by another edge, and whether a condition asked for that."""
+        wanted = " ".join([goal.id, start.node.route_path.rpartition("/")[2]])
+        for number, prepare in enumerate(preparations(start, goal.conditions, wanted)):
+            root = await self._root(start.start.node, {**start.prepare, **prepare}, start.link)
+            if root and (walk := await self._retrace(root, start.hops)):
+                yield walk, number == 0 and bool(goal.conditions)
+        if ":" in start.node.id:
+            arrivals = [e for e in self.graph.edges if e.target == start.node.id and e.source in self._walks]
+            for edge in [edge for edge in arrivals if edge.source != start.node.id][:MAX_OTHER_WAYS]:
+                if isinstance(other := await self.cross(self._walks[edge.source], edge, hard=False), Walk):
+                    yield other, False
 
-    async def _take(self, walk: Walk, step: Step, target: Node) -> Walk | str:
-        replay = await self.lab.go([*walk.steps, step])
-        if replay.failure:
-            return replay.failure.message.partition("\n")[0]
-        route = await self.lab.phone.route()
-        if route.get("app") != self.lab.app or target not in screens_at(self.graph, route["path"]):
-            return f"{step.id} led to {route.get('path', 'the home screen')}, not to {target.id}"
-        return await self._look(target, step, walk)
+    async def _enter_by_link(self, node_id: str) -> Walk | None:
+        """The screen by its own route, or by an edge from a screen that its route opens."""
+        if walk := await self._link_to(self.graph.node(node_id)):
+            return walk
+        for edge in [
+            edge for edge in self.graph.edges if edge.target == node_id and edge.source in self.graph
+        ]:
+            source = self._walks.get(edge.source) or await self._link_to(self.graph.node(edge.source))
+            if source and isinstance(arrival := await self.cross(source, edge), Walk):
+                return arrival
+        return None
 
-    async def _look(self, node: Node, step: Step | None = None, origin: Walk | None = None) -> Walk:
-        phone = self.lab.phone
-        route = (await phone.route()).get("path", "")
-        state = (await phone.get_state())["apps"].get(self.lab.app) or {}
-        return Walk(node, route, await phone.controls(), await phone.rows(), state, step, origin)
+    async def _link_to(self, node: Node) -> Walk | None:
+        """Path parameters take the values that a screen under the same first segment had."""
+        family = node.route_path.split("/")[:2]
+        kin = [walk for walk in self._walks.values() if walk.node.route_path.split("/")[:2] == family]
+        values = {name: value for walk in kin for name, value in bound_params(walk).items()}
+        parts = [
+            quote(values.get(part[1:], ""), safe="") if part[:1] == ":" else part
+            for part in node.route_path.split("/")
+        ]
+        if not all(parts[1:]) and node.route_path != "/":
+            return None
+        return await self._root(
+            node, {}, "/".join(parts) + (f"?{urlencode(node.search)}" if node.search else "")
+        )
+
+    async def _root(self, node: Node, prepare: Mapping[str, Any], link: str | None) -> Walk | None:
+        way = Way(prepare=dict(prepare), link=link)
+        sight = await self.observer.see(way)
+        if not self._is_at(node, sight.route) or not (sight.controls or sight.rows):
+            return None
+        return Walk(node, sight, merge((await self.entry()).state_of_app, patch_of(way)), prepare, link)
+
+    async def _retrace(self, start: Walk, hops: Sequence[Walk]) -> Walk | None:
+        walk: Walk | None = start
+        for hop in hops:
+            walk = await self._take(walk, hop.move, hop.node) if walk else None
+        return walk
+
+    async def _take(self, walk: Walk, move: Sequence[Step], node: Node) -> Walk | None:
+        sight = await self.observer.see(walk.way, move, before=walk.sight)
+        return walk.then(move, node, sight) if self._is_at(node, sight.route) else None
+
+    def _is_at(self, node: Node, route: str | None) -> bool:
+        return route is not None and node in screens_at(self.graph, route)
 
 
-def _leads_to(control: Control, target: Node) -> bool:
-    """Whether the control's params agree with what the target fixes: its query, or a part of its path."""
-    values = {key: str(value) for key, value in control.params.items()}
-    if agreeing := [values[key] == wanted for key, wanted in target.search.items() if key in values]:
-        return all(agreeing)
-    return any(value in target.route_path.split("/") for value in values.values())
-
-
-def _distinct(steps: Iterable[Step]) -> list[Step]:
-    return list({str(step): step for step in steps}.values())
+def _why_absent(start: Walk, goal: Goal) -> Setback:
+    for condition in goal.conditions:
+        if evaluate(condition, start.state_of_app, bound_params(start)) is not True:
+            return Setback(
+                "condition-unmet", f"it needs that {describe(condition)}, which could not be brought about"
+            )
+    return Setback("no-such-control", f"no control on {start.sight.route} has the tag {goal.id}")

@@ -8,9 +8,17 @@ from contextlib import contextmanager
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.chromium import find_chromium
 from taskkit.phone.server import Site, serve
+from taskkit.workspace.apps import App
 from taskkit.workspace.bundled_site import bundled_site
 from taskkit.workspace.checkout_needs import DIST_REMEDY, EXTRA_REMEDY, missing_modules
 from taskkit.workspace.layout import Layout
+
+
+def runnable_app(layout: Layout, name: str) -> App:
+    """The workspace's app of that name, or the one that a declaration's path belongs to."""
+    app = layout.resolve(name)
+    owners = (own for own in layout.apps().values() if own.folder.resolve() == app.folder.resolve())
+    return next(owners, None) or layout.app(app.id)
 
 
 def simulator_site(layout: Layout) -> Site:

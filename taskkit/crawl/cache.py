@@ -1,0 +1,61 @@
+"""Where a crawl is kept: under a key made of the content of the app, the simulator and the crawler."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from taskkit.base.errors import TaskkitError
+from taskkit.crawl.journal import Journal
+from taskkit.crawl.record import Crawl, EdgeResult
+from taskkit.nav.declaration import Action
+from taskkit.nav.model import Edge, NavGraph, Node
+from taskkit.workspace.apps import App
+from taskkit.workspace.fingerprint import fingerprint_of
+from taskkit.workspace.layout import Layout
+
+RESULT_KEY = "crawl"
+
+
+def journal_of(layout: Layout, app: App, url: str | None) -> Journal:
+    package = Path(__file__).parents[1]
+    key = fingerprint_of(layout, app, url, also=[package / "crawl", package / "phone"])
+    return Journal(layout.cache_dir / "crawl" / f"{re.sub(r'[^A-Za-z0-9_-]', '_', app.id)}-{key}")
+
+
+def crawled_graph(layout: Layout, app: App, graph: NavGraph | None, url: str | None) -> NavGraph:
+    """The graph with the moves that the app's crawl confirmed; with no graph, the crawl's alone."""
+    crawl = journal_of(layout, app, url).get(RESULT_KEY, Crawl)
+    if crawl is None:
+        raise TaskkitError(
+            f"{app.id} has not been crawled as it is now", remedy=f"Run `taskkit crawl {app.id}` first."
+        )
+    nodes = {node.id: node for node in graph.nodes} if graph else {}
+    for screen in crawl.screens:
+        nodes.setdefault(
+            screen.id, Node(screen.id, screen.id.partition("?")[0], description=screen.description)
+        )
+    moves = list(_confirmed_moves(crawl, has_graph=graph is not None))
+    for move in moves:
+        nodes.setdefault(move.target, Node(move.target, move.target.partition("?")[0]))
+    if not (graph and graph.actions()):
+        for action in crawl.actions:
+            if action.status == "worked" and action.node in nodes:
+                found = Action(id=action.id, label=action.label, behavior=action.behavior)
+                nodes[action.node].actions.append(found)
+    edges = [*(graph.edges if graph else ()), *map(_edge, moves)]
+    return NavGraph(app.id, graph.entry if graph else crawl.entry, nodes.values(), edges)
+
+
+def _confirmed_moves(crawl: Crawl, *, has_graph: bool) -> Iterator[EdgeResult]:
+    for move in crawl.undeclared if has_graph else crawl.edges:
+        if move.status == "worked":
+            yield move
+
+
+def _edge(move: EdgeResult) -> Edge:
+    """An untagged move carries its step's params, so that a path through it can be replayed."""
+    step = move.steps[-1]
+    is_untagged = step.id.startswith("system.")
+    return Edge(move.source, move.target, step.id, move.label, params=step.params if is_untagged else {})

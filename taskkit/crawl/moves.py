@@ -1,0 +1,122 @@
+"""What a person might try on a page when the control that they want is not there."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from taskkit.codegen.names import words
+from taskkit.crawl.walk import Walk
+from taskkit.phone.records import Control
+from taskkit.phone.steps import Step
+from taskkit.state.leaves import leaves
+from taskkit.state.paths import Key
+
+MAX_TAP_TEXT = 30
+PLAIN_TEXT = "Hello there"
+NUMBER = "12"
+
+_LONG_NUMBERS = ("1234", "13800000172", "6222000000000004")
+_HAN_RUN = re.compile("[\u3400-\u9fff]+")
+_TERM = re.compile(r"\w{2,}(?: \w+)*")
+
+
+@dataclass(frozen=True)
+class Move:
+    steps: tuple[Step, ...]
+    kind: str
+    """`tap` for an untagged control, `action` for a tagged one, or `typing`."""
+    label: str
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.steps)) if len(self.steps) < 4 else f"typing {self.label!r}"
+
+
+def likeness(label: str, wanted: str) -> float:
+    """The share of a label's words, or pairs of Chinese characters, that `wanted` has too."""
+    tokens = _tokens(label)
+    return len(tokens & _tokens(wanted)) / len(tokens) if tokens else 0.0
+
+
+def untagged_taps(walk: Walk) -> list[Move]:
+    """A tap for each untagged control: by its words if they are its alone, else by its place."""
+    texts = Counter(walk.texts)
+    moves = []
+    for control in walk.controls:
+        if control.kind == "untagged" and not (control.covered or control.disabled):
+            label = control.text.partition("\n")[0]
+            if label and len(label) <= MAX_TAP_TEXT and (texts[label] <= 1 or not control.centre):
+                moves.append(Move((Step("system.tap", {"text": label}),), "tap", label))
+            elif control.centre:
+                moves.append(Move((Step("system.tap", {"point": control.centre}),), "tap", label))
+    return list({str(move): move for move in moves}.values())
+
+
+def other_actions(walk: Walk, wanted_id: str) -> list[Move]:
+    """The first control of each other action on the page."""
+    firsts: dict[str, Control] = {}
+    for control in walk.controls:
+        if control.kind == "action" and control.id not in (None, wanted_id) and control.value is None:
+            firsts.setdefault(str(control.id), control)
+    usable = [control for control in firsts.values() if not (control.covered or control.disabled)]
+    return [Move((walk.step_for(c, c.params),), "action", f"{c.label} {c.id}") for c in usable]
+
+
+def fields_of(walk: Walk) -> list[Control]:
+    return [control for control in walk.controls if control.value is not None and not control.covered]
+
+
+def filling(walk: Walk, text: str, *, only_empty: bool = False) -> tuple[Step, ...]:
+    """The steps that put `text` into the page's fields."""
+    fields = fields_of(walk)
+    return tuple(
+        Step(field.id, {"value": text})
+        if field.id and field.kind == "action"
+        else Step("system.type", {"value": text} | ({"field": index} if len(fields) > 1 else {}))
+        for index, field in enumerate(fields)
+        if not (field.disabled or (only_empty and field.value))
+    )
+
+
+def typings(walk: Walk, hints: Sequence[str]) -> list[Move]:
+    """Ways to fill the page's fields or its keypad: with what is sought, what was seen, or a number."""
+    moves = []
+    if fields_of(walk):
+        sought = [term for hint in hints for term in _TERM.findall(hint)[::-1][:1]]
+        texts = [NUMBER, *sought, *_seen_before(walk), *_stored(walk, "phone", "name"), *_LONG_NUMBERS[1:]]
+        moves += [
+            Move(steps, "typing", text) for text in dict.fromkeys(texts) if (steps := filling(walk, text))
+        ]
+    keys = {control.text.partition("\n")[0] for control in walk.controls if not control.covered}
+    if keys >= set("0123456789"):
+        codes = [code for code in _stored(walk, "password", "pin") if code.isascii() and code.isdigit()]
+        for code in dict.fromkeys([*codes, NUMBER, _LONG_NUMBERS[0]]):
+            moves.append(Move(tuple(Step("system.tap", {"text": digit}) for digit in code), "typing", code))
+    return moves
+
+
+def _seen_before(walk: Walk) -> Iterator[str]:
+    """The longest text of the pages just passed, which a search over them would find."""
+    for hop in reversed(walk.hops[-3:]):
+        if hop.origin and hop.origin.texts:
+            yield max(hop.origin.texts, key=len)[:4].strip()
+
+
+def _stored(walk: Walk, *kinds: str) -> Iterator[str]:
+    """For each kind of field, a value that the state holds: a record's if there is one."""
+    for kind in kinds:
+        found = [
+            (all(isinstance(part, Key) for part in path), value)
+            for path, value in leaves(walk.state_of_app)
+            if isinstance(value, str) and value and isinstance(path[-1], Key) and kind in words(path[-1].name)
+        ]
+        if found:
+            yield min(found, key=lambda entry: entry[0])[1]
+
+
+def _tokens(text: str) -> set[str]:
+    pairs = {run[i : i + 2] for run in _HAN_RUN.findall(text) for i in range(max(len(run) - 1, 1))}
+    # Stems, so that "blacklisted" finds "blacklist".
+    return pairs | {word[:6] for word in words(text) if len(word) > 1}

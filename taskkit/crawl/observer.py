@@ -1,0 +1,123 @@
+"""Looking at what steps do, once. All else in a crawl is reasoning over these sights, so it can resume."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from taskkit.codegen.expressions import add_to_patch
+from taskkit.codegen.placeholders import escape
+from taskkit.crawl.journal import Journal
+from taskkit.crawl.lab import Lab, Trial
+from taskkit.crawl.record import StateChange, Way
+from taskkit.phone.bridge import PhoneError
+from taskkit.phone.records import Control
+from taskkit.phone.steps import Step
+
+
+class Sight(BaseModel):
+    """The page after some steps, and what the steps changed."""
+
+    route: str | None = None
+    """None if the app is no longer in front."""
+    controls: list[Control] = []
+    rows: list[list[str]] = []
+    changes: list[StateChange] = []
+    persists: bool | None = None
+    failure: str | None = None
+    """The kind of the driver's failure, or `crashed`."""
+    message: str = ""
+
+    def shows_the_same(self, other: Sight) -> bool:
+        return (self.route, self.controls, self.rows) == (other.route, other.controls, other.rows)
+
+
+class _AppState(BaseModel):
+    state: dict[str, Any]
+
+
+class Observer:
+    def __init__(self, lab: Lab, journal: Journal, recover: Callable[[], Awaitable[None]]) -> None:
+        self.lab = lab
+        self.journal = journal
+        self.recover = recover
+        self._sights: dict[str, Sight] = {}
+
+    async def app_state(self) -> dict[str, Any]:
+        """The app's own state, as it opens."""
+
+        async def read() -> _AppState:
+            await self.lab.go([])
+            return _AppState(state=(await self.lab.phone.get_state())["apps"].get(self.lab.app) or {})
+
+        return (await self.journal.once("state", _AppState, read)).state
+
+    async def see(
+        self, way: Way, steps: Sequence[Step] = (), *, before: Sight | None = None, then_close: bool = False
+    ) -> Sight:
+        """`before` is the page that `way` shows. `then_close` finds out whether the changes persist."""
+        key = json.dumps([way.model_dump(), [step.to_json() for step in steps], then_close], sort_keys=True)
+        if key not in self._sights:
+            look = partial(self._look_twice, way, steps, before, then_close)
+            self._sights[key] = await self.journal.once(f"sight:{key}", Sight, look)
+        return self._sights[key]
+
+    async def photograph(self, way: Way) -> Path | None:
+        file = self.journal.screenshot_file(way.model_dump_json())
+        if not file.exists():
+            try:
+                await self.lab.go(steps_of(way), patch_of(way), way.link)
+                await self.lab.phone.screenshot(file)
+            except PhoneError:
+                await self.recover()
+                return None
+        return file
+
+    async def _look_twice(self, way: Way, steps: Sequence[Step], before: Sight | None, close: bool) -> Sight:
+        """The first crash may be the browser's own; only the second is the page's."""
+        problem = ""
+        for _ in range(2):
+            try:
+                return await self._look(way, steps, before, close)
+            except PhoneError as error:
+                problem = error.message
+                await self.recover()
+        return Sight(failure="crashed", message=problem)
+
+    async def _look(self, way: Way, steps: Sequence[Step], before: Sight | None, then_close: bool) -> Sight:
+        trial = await self.lab.trial(steps_of(way), steps, patch_of(way), way.link)
+        if failure := trial.replay.failure:
+            return Sight(failure=failure.kind, message=failure.message.partition("\n")[0])
+        phone = self.lab.phone
+        route = await phone.route()
+        changes = trial.changes
+        sight = Sight(
+            route=route["path"] if route.get("app") == self.lab.app else None,
+            controls=await phone.controls(),
+            rows=await phone.rows(),
+            changes=[StateChange(path=c.path, before=c.before, after=c.after) for c in changes],
+        )
+        if then_close and changes:
+            await phone.close_apps()
+            self.lab.take_over(phone)
+            lasting = Trial(trial.replay, trial.before, await phone.get_state()).changes
+            sight.persists = any(change in lasting for change in changes)
+        elif before and sight.shows_the_same(before) and trial.before == trial.after:
+            self.lab.take_back(len(steps))
+        return sight
+
+
+def steps_of(way: Way) -> list[Step]:
+    return [step.to_step() for step in way.steps]
+
+
+def patch_of(way: Way) -> dict[str, Any]:
+    patch: dict[str, Any] = {}
+    for path, value in way.prepare.items():
+        add_to_patch(patch, escape(path), value)
+    return patch

@@ -1,0 +1,69 @@
+"""A short key for all that decides how an app behaves: its own files and the simulator's."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector
+
+from taskkit.base.errors import TaskkitError
+from taskkit.base.files import MAX_FILE_BYTES
+from taskkit.base.resources import bundled
+from taskkit.workspace.apps import App
+from taskkit.workspace.layout import Layout
+
+# Pictures, sounds and fonts are most of a simulator's bytes and none of its behaviour: their size stands in.
+_READ_WHOLE = {".css", ".html", ".js", ".json", ".jsonl", ".mjs", ".py", ".ts", ".tsx"}
+_FETCH_SECONDS = 10
+_SCRIPT = re.compile(rb"""<script[^>]+src=["']([^"']+)""")
+
+
+def fingerprint_of(layout: Layout, app: App, url: str | None, also: Sequence[Path] = ()) -> str:
+    digest = hashlib.sha256()
+    simulator = [] if url else [layout.root / "dist" if layout.is_checkout else bundled("webapp") / "phone"]
+    for folder in (app.folder, *simulator, *also):
+        for part in _folder_content(folder):
+            digest.update(part)
+    for part in _served_content(url) if url else ():
+        digest.update(part)
+    return digest.hexdigest()[:16]
+
+
+def _folder_content(folder: Path) -> Iterator[bytes]:
+    for file in sorted(folder.rglob("*")):
+        name = file.relative_to(folder)
+        if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            yield f"\0{name.as_posix()}\0{file.stat().st_size}\0".encode(errors="replace")
+            if file.suffix.lower() in _READ_WHOLE:
+                yield file.read_bytes()
+
+
+def _served_content(url: str) -> Iterator[bytes]:
+    """The page and the scripts of its own origin. A built simulator names all else by content."""
+    page = _fetch(url)
+    yield page
+    for source in _SCRIPT.findall(page):
+        address = urljoin(url, source.decode(errors="replace"))
+        if urlsplit(address)[:2] == urlsplit(url)[:2]:
+            yield _fetch(address)
+
+
+def _fetch(url: str) -> bytes:
+    opener = OpenerDirector()  # no proxy and no redirect: only the simulator is asked
+    opener.add_handler(HTTPHandler())
+    opener.add_handler(HTTPSHandler())
+    try:
+        response = opener.open(url, timeout=_FETCH_SECONDS)
+        if response is None:
+            raise ValueError("it is no http address")
+        with response:
+            return bytes(response.read(MAX_FILE_BYTES))
+    except (OSError, ValueError, HTTPException) as error:
+        raise TaskkitError(
+            f"cannot open the simulator at {url}: {getattr(error, 'reason', error)}",
+            remedy="Start the simulator, or check its address.",
+        ) from error
