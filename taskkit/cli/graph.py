@@ -7,76 +7,89 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskkit.cli.nav_text import columns, counted, one_line
-from taskkit.cli.options import format_option, workspace_option
-from taskkit.cli.output import show, show_json
+from taskkit.base.errors import TaskkitError
+from taskkit.cli.graph_options import graph_options
+from taskkit.cli.options import workspace_option
+from taskkit.cli.output import show_json
+from taskkit.cli.picture_output import PICTURE_FORMATS, force_option, out_option, put_picture
 
 if TYPE_CHECKING:
-    from taskkit.nav.model import Edge, NavGraph, Node
+    from taskkit.api.graph_source import GraphOptions
 
 
 @click.command("graph")
 @click.argument("name", metavar="APP")
+@click.option(
+    "--diff",
+    "old",
+    metavar="OLD",
+    help="Show what changed since OLD, and which tasks break. OLD is a declaration, a git revision, or A..B.",
+)
+@graph_options
 @workspace_option
-@format_option
-def command(name: str, workspace: Path | None, output_format: str) -> None:
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", *PICTURE_FORMATS], case_sensitive=False),
+    help="How to print the result. `taskkit draw` has more options for pictures.",
+)
+@out_option
+@force_option
+def command(
+    name: str,
+    old: str | None,
+    options: GraphOptions,
+    workspace: Path | None,
+    output_format: str | None,
+    out: Path | None,
+    force: bool,
+) -> int:
     """Show an app's navigation graph: each screen, where it leads, and what can be done on it.
 
     APP is an app's id, or the path of a declaration (.ts or .json).
 
     \b
-    Example:
+    Examples:
       taskkit graph navigation.declaration.ts --format json
+      taskkit graph navigation.declaration.ts --diff HEAD
     """
+    if out and output_format in ("text", "json"):
+        raise TaskkitError("--out is for pictures", remedy=f"Redirect the output with `> {out}`.")
+    if out or output_format in PICTURE_FORMATS:
+        if old is not None:
+            raise TaskkitError("--diff gives no picture", remedy="Leave --out out, and ask for text or json.")
+        put_picture(name, out, output_format, force=force, workspace=workspace, **options)
+    elif old is not None:
+        return _compare(name, old, options, workspace, as_json=output_format == "json")
+    else:
+        _print(name, options, workspace, as_json=output_format == "json")
+    return 0
+
+
+def _print(name: str, options: GraphOptions, workspace: Path | None, *, as_json: bool) -> None:
+    from taskkit.api.graph_source import load_graph
+    from taskkit.cli.graph_text import show_graph
     from taskkit.nav.analyzer_format import graph_to_json
     from taskkit.workspace.layout import find_layout
 
     layout = find_layout(workspace)
     app = layout.resolve(name)
-    graph = app.graph()
-    if output_format == "json":
+    graph = load_graph(layout, app, **options)
+    if as_json:
         show_json(graph_to_json(graph, layout.relative(app.folder)))
     else:
-        _show_graph(graph)
+        show_graph(graph)
 
 
-def _show_graph(graph: NavGraph) -> None:
-    from taskkit.nav.model import ANYWHERE
-    from taskkit.nav.paths import ShortestPaths
+def _compare(name: str, old: str, options: GraphOptions, workspace: Path | None, *, as_json: bool) -> int:
+    from taskkit.api.reports import graph_diff
+    from taskkit.cli.diff_text import show_diff
 
-    shortest = ShortestPaths(graph, prior_visits=True)
-    unreachable = {node.id for node in graph.nodes if shortest.distance(node.id) is None}
-    remarks = {graph.entry: "entry", **dict.fromkeys(unreachable, "unreachable")}
-    for node in graph.nodes:
-        _show_node(graph, node, remarks.get(node.id, ""))
-    for source in dict.fromkeys(edge.source for edge in graph.edges if edge.source not in graph):
-        _show_node(graph, graph.node(source), "every screen" if source == ANYWHERE else "missing")
-    totals = [
-        counted(len(graph.nodes), "screen"),
-        counted(len(graph.edges), "edge"),
-        counted(len(graph.actions()), "action"),
-    ]
-    show(f"{one_line(graph.app)}: {', '.join(totals)}", bold=True)
-    dangling = sum(edge.dangling for edge in graph.edges)
-    if dangling or unreachable:
-        faults = f"{counted(dangling, 'dangling edge')}, {counted(len(unreachable), 'unreachable screen')}"
-        show(faults, colour="yellow")
-    if graph.node(graph.entry).entry_kind not in ("home", "both"):
-        show(f"No route has entryPoint 'home', so {one_line(graph.entry)} is the entry.", colour="yellow")
-
-
-def _show_node(graph: NavGraph, node: Node, remark: str) -> None:
-    parts = (node.id, node.description, f"({remark})" if remark else "")
-    show("  ".join(one_line(part) for part in parts if part), bold=True)
-    edges = graph.edges_from(node.id, anywhere=False)
-    rows = [(edge.id, _destination(edge), edge.label) for edge in edges]
-    rows += [(action.id, f"[{action.behavior}]", action.label) for action in node.actions]
-    for line in columns(rows):
-        show(f"  {line}")
-    show()
-
-
-def _destination(edge: Edge) -> str:
-    if "target" in edge.missing:
-        return f"-> {edge.target} (missing)"
-    return f"-> {edge.target} (after a visit)" if edge.needs_prior_visit else f"-> {edge.target}"
+    if given := [f"--{key.replace('_', '-')}" for key, value in options.items() if value and key != "rules"]:
+        raise TaskkitError("--diff compares declarations alone", remedy=f"Leave out {' and '.join(given)}.")
+    diff = graph_diff(name, old, rules=options["rules"], workspace=workspace)
+    if as_json:
+        show_json(diff.to_json())
+    else:
+        show_diff(diff)
+    return 1 if diff.tasks.of("broken") else 0

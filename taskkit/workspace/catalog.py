@@ -10,6 +10,7 @@ from pathlib import Path
 from taskkit.base.errors import TaskkitError
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
+from taskkit.workspace.solutions import Solution, SolutionReader, constants_of, member
 from taskkit.workspace.source import base_names, class_attribute, parse_python, strings_in
 
 _TASK_BASES = frozenset({"BaseTask", "CriteriaTask", "AnswerTask"})
@@ -29,6 +30,8 @@ class TaskRef:
     judged_paths: frozenset[str] = frozenset()
     problem: str | None = None
     """Why the task cannot be loaded. A file that cannot be parsed is one entry, named after it."""
+    solutions: tuple[Solution, ...] = ()
+    """Its `optimal_paths`. A `solution` method is one more, of a single computed step."""
 
     @property
     def id(self) -> str:
@@ -43,6 +46,7 @@ class Catalog:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._modules: dict[Path, ast.Module] = {}
+        self._constants: dict[Path, dict[str, ast.expr]] = {}
 
     def tasks(self) -> list[TaskRef]:
         """Every task of every suite, in the order of their ids."""
@@ -64,9 +68,9 @@ class Catalog:
             return [TaskRef(suite, file.stem, file, error.line or 1, problem=str(error))]
         classes = {node.name: node for node in module.body if isinstance(node, ast.ClassDef)}
         return [
-            _describe(suite, file, node)
+            self._describe(suite, file, node)
             for name, node in classes.items()
-            if not name.startswith("_") and self._is_task(file, name, frozenset())
+            if not name.startswith("_") and self._is_task(file, name)
         ]
 
     def _task_files(self) -> Iterator[Path]:
@@ -81,25 +85,69 @@ class Catalog:
             self._modules[file] = parse_python(file)
         return self._modules[file]
 
-    def _is_task(self, file: Path, name: str, visited: frozenset[tuple[Path, str]]) -> bool:
-        """Whether `name` in `file` descends from a task base, following imports inside the workspace."""
+    def _is_task(self, file: Path, name: str) -> bool:
+        return None in self._lineage(file, name, set())
+
+    def _lineage(
+        self, file: Path, name: str, visited: set[tuple[Path, str]]
+    ) -> Iterator[tuple[Path, ast.ClassDef] | None]:
+        """The class `name` of `file` and its ancestors inside the workspace. None is a task base."""
         if name in _TASK_BASES:
-            return True
+            yield None
+            return
         if (file, name) in visited:
-            return False
-        visited |= {(file, name)}
+            return
+        visited.add((file, name))
         try:
             body = self._module(file).body
         except TaskkitError:
-            return False
+            return
         for node in reversed(body):
             if isinstance(node, ast.ClassDef) and node.name == name:
-                return any(self._is_task(file, base, visited) for base in base_names(node))
+                yield file, node
+                for base in base_names(node):
+                    yield from self._lineage(file, base, visited)
+                return
             if isinstance(node, ast.ImportFrom):
                 for alias in node.names:
                     if (alias.asname or alias.name) == name:
-                        return self._is_task(self._imported_file(file, node), alias.name, visited)
-        return False
+                        yield from self._lineage(self._imported_file(file, node), alias.name, visited)
+                        return
+
+    def _member(self, file: Path, task: str, name: str) -> tuple[SolutionReader, ast.stmt] | None:
+        """The statement that defines an attribute of a task, in its own class or the nearest ancestor."""
+        for home, definition in filter(None, self._lineage(file, task, set())):
+            if statement := member(definition, name):
+                if home not in self._constants:
+                    self._constants[home] = constants_of(self._module(home))
+                return SolutionReader(home, self._constants[home], definition), statement
+        return None
+
+    def _describe(self, suite: str, file: Path, definition: ast.ClassDef) -> TaskRef:
+        apps: tuple[str, ...] = ()
+        solutions: tuple[Solution, ...] = ()
+        if found := self._member(file, definition.name, "apps"):
+            reader, statement = found
+            apps = reader.texts(statement)
+        if found := self._member(file, definition.name, "optimal_paths"):
+            reader, statement = found
+            solutions = reader.paths(statement)
+        step_ids = {step.id for solution in solutions for step in solution.steps if step.id}
+        if found := self._member(file, definition.name, "solution"):
+            reader, statement = found
+            solutions += (reader.computed(statement),)
+            step_ids |= reader.yielded_ids(statement)
+        return TaskRef(
+            suite,
+            definition.name,
+            file,
+            definition.lineno,
+            apps=apps,
+            templates=strings_in(class_attribute(definition, "templates")),
+            step_ids=frozenset(step_ids),
+            judged_paths=_judged_paths(definition),
+            solutions=solutions,
+        )
 
     def _imported_file(self, file: Path, statement: ast.ImportFrom) -> Path:
         relative = 0 < statement.level <= len(file.parents)
@@ -108,29 +156,13 @@ class Catalog:
         return target / "__init__.py" if target.is_dir() else target.with_name(f"{target.name}.py")
 
 
-def _describe(suite: str, file: Path, definition: ast.ClassDef) -> TaskRef:
+def _judged_paths(definition: ast.ClassDef) -> frozenset[str]:
     judged = set(strings_in(class_attribute(definition, "criteria")))
     answer = class_attribute(definition, "answer")
     if isinstance(answer, ast.Constant) and isinstance(answer.value, str):
         judged.add(answer.value)
     judged.update(field for node in ast.walk(definition) for field in _strings_under("field", node))
-    return TaskRef(
-        suite,
-        definition.name,
-        file,
-        definition.lineno,
-        apps=strings_in(class_attribute(definition, "apps")),
-        templates=strings_in(class_attribute(definition, "templates")),
-        step_ids=frozenset(_step_ids(class_attribute(definition, "optimal_paths"))),
-        judged_paths=frozenset(judged),
-    )
-
-
-def _step_ids(paths: ast.expr | None) -> Iterator[str]:
-    for path in getattr(paths, "elts", ()):
-        yield from strings_in(path)
-        for step in getattr(path, "elts", ()):
-            yield from _strings_under("id", step)
+    return frozenset(judged)
 
 
 def _strings_under(wanted: str, node: ast.AST) -> Iterator[str]:

@@ -1,0 +1,47 @@
+"""The text form of `taskkit graph`."""
+
+from __future__ import annotations
+
+from taskkit.cli.nav_text import columns, counted, one_line
+from taskkit.cli.output import show
+from taskkit.nav.model import ANYWHERE, Edge, NavGraph, Node
+from taskkit.nav.paths import ShortestPaths
+
+
+def show_graph(graph: NavGraph) -> None:
+    shortest = ShortestPaths(graph, prior_visits=True)
+    unreachable = {node.id for node in graph.nodes if shortest.distance(node.id) is None}
+    remarks = {graph.entry: "entry", **dict.fromkeys(unreachable, "unreachable")}
+    for node in graph.nodes:
+        _show_node(graph, node, remarks.get(node.id, ""))
+    for source in dict.fromkeys(edge.source for edge in graph.edges if edge.source not in graph):
+        _show_node(graph, graph.node(source), "every screen" if source == ANYWHERE else "missing")
+    totals = [
+        counted(len(graph.nodes), "screen"),
+        counted(len(graph.edges), "edge"),
+        counted(len(graph.actions()), "action"),
+    ]
+    show(f"{one_line(graph.app)}: {', '.join(totals)}", bold=True)
+    dangling = sum(edge.dangling for edge in graph.edges)
+    if dangling or unreachable:
+        faults = f"{counted(dangling, 'dangling edge')}, {counted(len(unreachable), 'unreachable screen')}"
+        show(faults, colour="yellow")
+    if graph.node(graph.entry).entry_kind not in ("home", "both"):
+        show(f"No route has entryPoint 'home', so {one_line(graph.entry)} is the entry.", colour="yellow")
+
+
+def _show_node(graph: NavGraph, node: Node, remark: str) -> None:
+    parts = (node.id, node.description, f"({remark})" if remark else "")
+    show("  ".join(one_line(part) for part in parts if part), bold=True)
+    edges = graph.edges_from(node.id, anywhere=False)
+    rows = [(edge.id, _destination(edge), edge.label) for edge in edges]
+    rows += [(action.id, f"[{action.behavior}]", action.label) for action in node.actions]
+    for line in columns(rows):
+        show(f"  {line}")
+    show()
+
+
+def _destination(edge: Edge) -> str:
+    if "target" in edge.missing:
+        return f"-> {edge.target} (missing)"
+    return f"-> {edge.target} (after a visit)" if edge.needs_prior_visit else f"-> {edge.target}"
