@@ -4,43 +4,69 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
-from taskkit.cli.nav_text import columns, counted, one_line
-from taskkit.cli.options import format_option, workspace_option
-from taskkit.cli.output import show, show_json
+from taskkit.cli.graph_options import graph_options
+from taskkit.cli.options import workspace_option
+from taskkit.cli.output import show_json
+from taskkit.cli.path_options import (
+    DEFAULT_LIMIT,
+    deep_links_option,
+    lines_format_option,
+    no_back_option,
+    selection_options,
+    start_option,
+)
 
 
 @click.command("path")
 @click.argument("app")
-@click.argument("target")
-@click.option("--from", "start", metavar="NODE", help="Start on this screen, not on the home entry.")
+@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@start_option
+@deep_links_option
+@no_back_option
+@selection_options
+@graph_options
 @workspace_option
-@format_option
-def command(app: str, target: str, start: str | None, workspace: Path | None, output_format: str) -> None:
-    """Find the shortest way to a screen or an action.
+@lines_format_option
+def command(
+    *,
+    app: str,
+    targets: tuple[str, ...],
+    start: str | None,
+    deep_links: bool,
+    no_back: bool,
+    selection: dict[str, Any],
+    options: dict[str, Any],
+    workspace: Path | None,
+    output_format: str,
+) -> None:
+    """Find the shortest way to a screen or an action, or through several in the order given.
 
-    APP is an app's id, or the path of a declaration. TARGET is a screen, a route or an action's id.
+    APP is an app's id, or the path of a declaration. TARGET is a screen, a route, a link or an action's id.
 
     \b
-    Example:
+    Examples:
       taskkit path navigation.declaration.ts /settings
+      taskkit path navigation.declaration.ts /settings -k 3
+      taskkit path navigation.declaration.ts /settings /profile
     """
     from taskkit.api.navigation import path
+    from taskkit.cli.path_text import show_json_lines, show_one_path, show_paths
 
-    way = path(app, target, start=start, workspace=workspace)
+    keywords = {"limit": DEFAULT_LIMIT if selection else 1, **selection, **options}
+    way = path(
+        app, *targets, start=start, deep_links=deep_links, back=not no_back, workspace=workspace, **keywords
+    )
     sys.set_int_max_str_digits(0)  # a count may have any number of digits
-    if output_format == "json":
-        result = way.to_json()
-        del result["truncated"]
-        result["steps"] = result.pop("paths")[0]
-        show_json(result)
-        return
-    ties = f", one of {way.count:,} equally short paths" if way.count > 1 else ""
-    show(one_line(f"From {way.start} to {way.node.id}: {counted(way.length, 'step')}{ties}"), bold=True)
-    rows = [(f"{n}.", edge.id, f"-> {edge.target}", edge.label) for n, edge in enumerate(way.steps, 1)]
-    if way.action:
-        rows.append(("then", way.action.id, f"[{way.action.behavior}]", way.action.label))
-    for line in columns(rows):
-        show(f"  {line}")
+    if output_format == "jsonl":
+        show_json_lines(way.json_lines())
+    elif output_format == "json":
+        first = next(way.json_lines())
+        show_json({**way.to_json(), **first} if selection else first)
+    elif selection:
+        show_paths(way, ties_only=selection.keys().isdisjoint({"k", "max_depth"}))
+    else:
+        show_one_path(way)

@@ -7,7 +7,7 @@ values that they do not know, so that a sloppy declaration can still be looked a
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -30,6 +30,7 @@ def _allow_null(schema: dict[str, Any]) -> None:
             field["type"] = [field["type"], "null"]
 
 
+@lru_cache(maxsize=1024)
 def _fold(key: str) -> str:
     return re.sub(r"[\s_-]", "", key).casefold()
 
@@ -56,8 +57,9 @@ class _Part(BaseModel):
         if not isinstance(data, dict):
             return data
         kept = {}
+        known = _keys(cls)
         for key, value in data.items():
-            spellings = _keys(cls).get(_fold(key))
+            spellings = known.get(_fold(key))
             if spellings and key not in spellings:
                 raise ValueError(f"the key {key!r} must be spelt {spellings[0]!r}")
             if value is not None or not spellings:

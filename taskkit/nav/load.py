@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from taskkit.base.errors import TaskkitError
-from taskkit.base.jsonfile import read_document, validate
+from taskkit.base.jsonfile import Document, Model, read_document, validate
 from taskkit.nav.declaration import Declaration
 from taskkit.nav.typescript import read_constant
 
@@ -21,8 +23,16 @@ def load_declaration(path: Path | str) -> Declaration:
     if suffix not in DECLARATION_SUFFIXES:
         raise TaskkitError("not a navigation declaration", file=path, remedy="Give a .ts or a .json file.")
     document = read_constant(path, _EXPORTS) if suffix == ".ts" else read_document(path)
-    declaration = validate(document, Declaration)
+    declaration = validate_quickly(document, Declaration)
     if declaration.app:
         return declaration
     own_name = path.resolve().parent.name if path.stem.lower() == DECLARATION_STEM else path.stem
     return declaration.model_copy(update={"app": str(document.value.get("appId") or own_name)})
+
+
+def validate_quickly(document: Document, model: type[Model]) -> Model:
+    """`validate`, but the slow JSON Schema is consulted only to accept or explain what the model refuses."""
+    try:
+        return model.model_validate(document.value, strict=True)
+    except ValidationError:
+        return validate(document, model)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from taskkit.base.errors import unknown_name
 from taskkit.nav.model import Edge, NavGraph
 
+Steps = tuple[Edge, ...]
+
 
 class ShortestPaths:
     """The shortest paths from `start` (by default the entry) to every screen, found in linear time.
@@ -45,21 +47,18 @@ class ShortestPaths:
     def count(self, node: str) -> int:
         return self._counts.get(node, 0)
 
-    def paths(self, node: str) -> Iterator[tuple[Edge, ...]]:
+    def paths(self, node: str) -> Iterator[Steps]:
         """Each shortest path to `node`, always in the same order. That to `start` is empty."""
-        if node == self.start:
-            yield ()
+        return (self.path_at(node, index) for index in range(self.count(node)))
+
+    def path_at(self, node: str, index: int) -> Steps:
+        """The path that `paths` gives at `index`, found without listing those before it."""
         tail: list[Edge] = []
-        choices = [iter(self._arrivals.get(node, ()))]
-        while choices:
-            arrival = next(choices[-1], None)
-            if arrival is None:
-                choices.pop()
-                del tail[-1:]
-                continue
-            previous, edge = arrival
-            if previous == self.start:
-                yield (edge, *reversed(tail))
-            else:
-                tail.append(edge)
-                choices.append(iter(self._arrivals[previous]))
+        while node != self.start:
+            for previous, edge in self._arrivals[node]:
+                if index < self._counts[previous]:
+                    tail.append(edge)
+                    break
+                index -= self._counts[previous]
+            node = previous
+        return tuple(reversed(tail))

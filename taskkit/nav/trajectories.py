@@ -1,25 +1,42 @@
-"""Ways to a named screen or action, and to every action of an app."""
+"""Ways to named screens or actions, and to every action of an app."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
-from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.errors import TaskkitError
 from taskkit.nav.declaration import Action
-from taskkit.nav.model import Edge, NavGraph, Node
-from taskkit.nav.paths import ShortestPaths
+from taskkit.nav.itinerary import Itineraries
+from taskkit.nav.loopless import SimplePaths, TooManyToCountError, shortest_first
+from taskkit.nav.model import NavGraph, Node
+from taskkit.nav.moves import Moves, step_to_json
+from taskkit.nav.paths import ShortestPaths, Steps
+from taskkit.nav.selection import Listing, Selection
+from taskkit.nav.targets import Target, remembered_screens, start_screens, target_named, why_unreachable
 
-_Goal = tuple[Node, Action | None]
+
+@dataclass(frozen=True)
+class Stop:
+    """A path meets `target` on the screen `node`, once it has taken `after` steps."""
+
+    target: str
+    after: int
+    node: str
+    action: Action | None
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "action": self.action.id if self.action else None}
 
 
 @dataclass(frozen=True)
 class Trajectories:
-    """The shortest ways from `start` to `node`. There are `count`, of which `paths` holds the first.
+    """Ways from `start` through `targets`. The shortest takes `length` steps and ends on `node`.
 
+    There are `count`, or None if they were not counted; `truncated` says that `paths` leaves some out.
     `action`, if any, is what to do on arrival. It is no step of a path, and `length` leaves it out.
     """
 
@@ -28,19 +45,61 @@ class Trajectories:
     node: Node
     action: Action | None
     length: int
-    count: int
-    paths: tuple[tuple[Edge, ...], ...]
+    targets: tuple[Target, ...]
+    listing: Listing
+
+    @property
+    def count(self) -> int | None:
+        return self.listing.count
 
     @property
     def truncated(self) -> bool:
-        return len(self.paths) < self.count
+        return self.listing.truncated
 
     @property
-    def steps(self) -> tuple[Edge, ...]:
+    def paths(self) -> tuple[Steps, ...]:
+        return self.listing.held
+
+    def __iter__(self) -> Iterator[Steps]:
+        """The same as `paths`, but one at a time, however many there are."""
+        return self.listing.stream()
+
+    @property
+    def steps(self) -> Steps:
         """The first of the paths."""
-        return self.paths[0]
+        for path in self:
+            return path
+        raise TaskkitError("no path is listed", remedy="Give a limit of 1 or more.")
+
+    def stops(self, path: Steps) -> list[Stop]:
+        """Where one of the paths meets each target."""
+        stops: list[Stop] = []
+        for after, screen in enumerate([self.start, *(edge.target for edge in path)]):
+            while len(stops) < len(self.targets) and screen in (target := self.targets[len(stops)]).screens:
+                stops.append(Stop(target.name, after, screen, target.screens[screen]))
+        return stops
 
     def to_json(self) -> dict[str, Any]:
+        return {**self._summary(), "paths": [list(map(step_to_json, path)) for path in self.paths]}
+
+    def path_to_json(self, path: Steps) -> dict[str, Any]:
+        """One of the paths, with its own `node` and `length`."""
+        stops = self.stops(path)
+        return {
+            **self._summary(),
+            "node": stops[-1].node,
+            "length": len(path),
+            "steps": list(map(step_to_json, path)),
+            "stops": [stop.to_json() for stop in stops],
+        }
+
+    def json_lines(self) -> Iterator[dict[str, Any]]:
+        """An object for each path. Where they are only counted, one whose `steps` is null."""
+        if self.listing.listed == 0:
+            yield {**self._summary(), "steps": None, "stops": None}
+        yield from map(self.path_to_json, self)
+
+    def _summary(self) -> dict[str, Any]:
         return {
             "app": self.app,
             "start": self.start,
@@ -49,83 +108,140 @@ class Trajectories:
             "length": self.length,
             "count": self.count,
             "truncated": self.truncated,
-            "paths": [[_step(edge) for edge in path] for path in self.paths],
         }
 
 
-def _step(edge: Edge) -> dict[str, Any]:
-    keys = ("id", "source", "target", "label", "gesture", "params")
-    return {key: getattr(edge, key) for key in keys}
+def to_every_action(
+    graph: NavGraph, selection: Selection | None, *, start: str | None = None, deep_links: bool = False
+) -> Iterator[Trajectories]:
+    """A row for each action on each screen within reach, nearest first; by default with all tied paths.
 
-
-def to_every_action(graph: NavGraph, limit: int | None) -> Iterator[Trajectories]:
-    """For each action on each reachable screen, nearest first, up to `limit` paths from the entry."""
-    shortest = ShortestPaths(graph)
-    listed: dict[str, tuple[tuple[Edge, ...], ...]] = {}
-    for length, node, action in _nearest_first(shortest, graph.actions()):
-        if node.id not in listed:
-            listed[node.id] = tuple(islice(shortest.paths(node.id), limit and min(limit, sys.maxsize)))
-        paths = listed[node.id]
-        yield Trajectories(graph.app, graph.entry, node, action, length, shortest.count(node.id), paths)
+    With `deep_links`, a screen that is out of reach is approached from the nearest screen that a link opens.
+    """
+    selection = selection or Selection()
+    moves = Moves(graph, prior_visits=False)
+    searches = [ShortestPaths(graph, screen) for screen in start_screens(graph, start, deep_links)]
+    offers = [
+        (*found, node, action)
+        for node, action in graph.actions()
+        if (found := _nearest(searches, [node.id], selection.max_depth))
+    ]
+    listings: dict[str, Listing] = {}
+    for length, search, screen, node, action in sorted(offers, key=lambda offer: (offer[0], offer[4].id)):
+        if screen not in listings:
+            listings[screen] = _listing(moves, search, [screen], selection)
+        target = Target(action.id, {screen: action})
+        yield Trajectories(graph.app, search.start, node, action, length, (target,), listings[screen])
 
 
 def to_target(graph: NavGraph, target: str, start: str | None = None) -> Trajectories:
     """One shortest way to a screen, to the nearest screen of a route, or to the nearest with an action."""
-    shortest = ShortestPaths(graph, None if start is None else _start(graph, start))
-    goals: list[_Goal] = [(node, None) for node in _screens_named(graph, target)]
-    goals = goals or [(node, action) for node, action in graph.actions() if action.id == target]
-    goals = goals or [(node, None) for node in graph.nodes if node.state_id == target]
-    if not goals:
-        names = [*_screen_names(graph), *(action.id for _, action in graph.actions())]
-        raise unknown_name("screen, route or action", target, names)
-    reachable = _nearest_first(shortest, goals)
-    if not reachable:
+    return to_targets(graph, [target], Selection(limit=1), start=start)
+
+
+def to_targets(
+    graph: NavGraph,
+    names: Sequence[str],
+    selection: Selection,
+    *,
+    start: str | None = None,
+    deep_links: bool = False,
+    back: bool = True,
+) -> Trajectories:
+    """The ways to a screen, a route or an action, or through several in the order given."""
+    starts = start_screens(graph, start, deep_links)
+    targets = tuple(target_named(graph, name) for name in names)
+    if len(targets) > 1:
+        return _through(graph, starts, targets, selection, back)
+    [target] = targets
+    searches = [ShortestPaths(graph, screen) for screen in starts]
+    found = _nearest(searches, target.screens, selection.max_depth)
+    if not found:
+        raise _out_of_reach(graph, searches, target, selection.max_depth)
+    length, search, screen = found
+    goals = [screen] if selection.ties_only else target.screens
+    listing = _listing(Moves(graph, prior_visits=False), search, goals, selection)
+    action = target.screens[screen]
+    return Trajectories(graph.app, search.start, graph.node(screen), action, length, targets, listing)
+
+
+def _nearest(
+    searches: Sequence[ShortestPaths], screens: Collection[str], max_depth: int | None
+) -> tuple[int, ShortestPaths, str] | None:
+    """The nearest of `screens` in the first search, or failing that in any other."""
+    for group in (searches[:1], searches[1:]):
+        found = [
+            (length, search, screen)
+            for search in group
+            for screen in screens
+            if (length := search.distance(screen)) is not None and (max_depth is None or length <= max_depth)
+        ]
+        if found:
+            return min(found, key=lambda item: item[0])
+    return None
+
+
+def _listing(moves: Moves, search: ShortestPaths, goals: Collection[str], selection: Selection) -> Listing:
+    if selection.ties_only:
+        [screen] = goals
+        return selection.of_numbered(search.count(screen), partial(search.path_at, screen))
+    ordered = partial(shortest_first, moves, search.start, goals)
+    if (depth := selection.max_depth) is None:
+        return selection.of_ordered(ordered)
+    try:
+        simple = SimplePaths(moves, search.start, goals, depth)
+    except TooManyToCountError:
+        if selection.sample:
+            raise TaskkitError(
+                f"the paths of up to {depth} steps are too many to count, so they cannot be sampled evenly",
+                remedy="Lower --max-depth.",
+            ) from None
+        return selection.of_ordered(lambda: takewhile(lambda path: len(path) <= depth, ordered()))
+    return selection.of_numbered(simple.count, simple.path_at)
+
+
+def _through(
+    graph: NavGraph, starts: Sequence[str], targets: tuple[Target, ...], selection: Selection, back: bool
+) -> Trajectories:
+    if not selection.ties_only:
         raise TaskkitError(
-            f"{target} cannot be reached from {shortest.start} in {graph.app}",
-            remedy=_why_unreachable(graph, {node.id for node, _ in goals}),
+            "a walk through several targets may repeat a screen, so -k and --max-depth do not apply",
+            remedy="Give one target, or list the tied shortest walks with --limit.",
         )
-    length, node, action = reachable[0]
-    paths = (next(shortest.paths(node.id)),)
-    return Trajectories(graph.app, shortest.start, node, action, length, shortest.count(node.id), paths)
+    goals = [target.screens for target in targets]
+    search = partial(
+        Itineraries,
+        Moves(graph, prior_visits=True),
+        goals=goals,
+        remembered=remembered_screens(graph),
+        back=back,
+    )
+    tried = {starts[0]: search(starts[0])}
+    if not tried[starts[0]].count:
+        tried |= {screen: search(screen) for screen in starts[1:]}
+    start, walks = min(tried.items(), key=lambda item: (-item[1].goals_met, item[1].length))
+    if not walks.count:
+        missed = targets[walks.goals_met]
+        if not _nearest(searches := [ShortestPaths(graph, start)], missed.screens, None):
+            raise _out_of_reach(graph, searches, missed, None)
+        why = "a `replace` took the way there off the Back stack" if back else "Back is not allowed"
+        raise TaskkitError(
+            f"{missed.name} cannot be reached after {targets[walks.goals_met - 1].name} in {graph.app}",
+            remedy=f"No transition leads on to it, and {why}. Try another order.",
+        )
+    screen = path[-1].target if (path := walks.path_at(0)) else start
+    listing = selection.of_numbered(walks.count, walks.path_at)
+    action = targets[-1].screens[screen]
+    return Trajectories(graph.app, start, graph.node(screen), action, walks.length, targets, listing)
 
 
-def _nearest_first(shortest: ShortestPaths, goals: Iterable[_Goal]) -> list[tuple[int, Node, Action | None]]:
-    reachable = [
-        (length, node, action) for node, action in goals if (length := shortest.distance(node.id)) is not None
-    ]
-    return sorted(reachable, key=lambda goal: (goal[0], goal[2].id if goal[2] else ""))
-
-
-def _screens_named(graph: NavGraph, name: str) -> list[Node]:
-    """The screen with this id, else those of this route that have the query's keys, in any order."""
-    if name in graph:
-        return [graph.node(name)]
-    path, _, query = name.partition("?")
-    wanted = set(filter(None, query.split("&")))
-    return [
-        node
-        for node in graph.nodes
-        if node.route_path == path and wanted <= set(node.id.partition("?")[2].split("&"))
-    ]
-
-
-def _screen_names(graph: NavGraph) -> list[str]:
-    return [name for node in graph.nodes for name in (node.id, node.route_path)]
-
-
-def _start(graph: NavGraph, name: str) -> str:
-    screens = _screens_named(graph, name) or [node for node in graph.nodes if node.state_id == name]
-    if not screens:
-        raise unknown_name("screen", name, _screen_names(graph))
-    return screens[0].id
-
-
-def _why_unreachable(graph: NavGraph, screens: set[str]) -> str:
-    arrivals = [edge for edge in graph.edges if edge.target in screens and edge.source not in screens]
-    if not arrivals:
-        return "No transition leads there from another screen. Declare one, or start there with --from."
-    if all(edge.needs_prior_visit for edge in arrivals):
-        return "Every transition that leads there needs an earlier visit."
-    sources = list(dict.fromkeys(edge.source for edge in arrivals if not edge.needs_prior_visit))
-    others = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
-    return f"It is entered from {sources[0]}{others}, to which no path leads either. Back is not a step."
+def _out_of_reach(
+    graph: NavGraph, searches: Sequence[ShortestPaths], target: Target, max_depth: int | None
+) -> TaskkitError:
+    message = f"{target.name} cannot be reached from {searches[0].start} in {graph.app}"
+    if found := _nearest(searches, target.screens, None):
+        return TaskkitError(f"{message} within {max_depth} steps", remedy=f"It takes {found[0]}.")
+    remedy = why_unreachable(graph, target.screens)
+    if any(graph.node(screen).entry_kind in ("deepLink", "both") for screen in target.screens):
+        remedy += " A link opens it: see --deep-links."
+    return TaskkitError(message, remedy=remedy)

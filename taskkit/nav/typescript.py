@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -56,7 +56,7 @@ def read_constant(path: Path, names: Sequence[str], *, keys: Collection[str] | N
     return Document(path, _plain(root), partial(_line_at, root))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Value:
     """A scalar, or a list or dict of values. Constants are shared; `size` counts them as copies."""
 
@@ -116,8 +116,6 @@ class _Reader:
                 return _Value(_KEYWORDS[kind], line_of(node))
             case "string" | "template_string":
                 return self._text(node, self._string(node))
-            case "property_identifier":
-                return self._text(node, text_of(node))
             case "number":
                 return _Value(self._number(node), line_of(node))
             case "array":
@@ -133,14 +131,15 @@ class _Reader:
         raise self._unreadable(node)
 
     def _string(self, node: Node) -> str:
+        text = text_of(node)[1:-1]
+        if "\\" not in text and "${" not in text:
+            return text
         for part in parts_of(node):
             if part.type == "template_substitution":
                 raise self._unreadable(part)
         try:
             # Through UTF-16, so that two escaped surrogates become one character.
-            return (
-                _ESCAPE.sub(_unescape, text_of(node)[1:-1]).encode("utf-16", "surrogatepass").decode("utf-16")
-            )
+            return _ESCAPE.sub(_unescape, text).encode("utf-16", "surrogatepass").decode("utf-16")
         except (ValueError, OverflowError):
             raise self._module.error(node, "an escape here names no character", "Correct it.") from None
 
@@ -183,7 +182,8 @@ class _Reader:
                 raise self._module.error(part, f"the key {key!r} appears twice", "Keep one of the two.")
             written.add(key)
             if keys is None or key in keys:
-                fields[key] = replace(self.value(expression), line=line_of(part))
+                value = self.value(expression)
+                fields[key] = _Value(value.data, line_of(part), value.size, value.depth)
         return self._container(node, fields, fields.values())
 
     def _container(self, node: Node, data: object, members: Collection[_Value]) -> _Value:
@@ -199,7 +199,7 @@ class _Reader:
         return data
 
     def _key(self, node: Node) -> str:
-        key = self.value(node).data
+        key = text_of(node) if node.type == "property_identifier" else self.value(node).data
         if type(key) not in (str, int):
             raise self._unreadable(node)
         return str(key)

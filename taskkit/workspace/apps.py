@@ -6,16 +6,17 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from taskkit.base.errors import TaskkitError
-from taskkit.base.jsonfile import read_model, validate
+from taskkit.base.jsonfile import read_document
 from taskkit.nav.declaration import Declaration
 from taskkit.nav.graph import NavGraph, build_graph
-from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES, load_declaration
+from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES, load_declaration, validate_quickly
 from taskkit.nav.typescript import read_constant
 
 Language = Literal["zh", "en"]
@@ -51,10 +52,19 @@ class App:
 
     id: str
     name: str
-    language: Language
+    stated_language: Language | None
     folder: Path
     declaration_path: Path | None
     error: TaskkitError | None = field(default=None, compare=False)
+
+    @cached_property
+    def language(self) -> Language:
+        """As the manifest states it, else that of most labels."""
+        if self.stated_language is None and self.declaration_path:
+            # A broken declaration is reported by the commands that need it.
+            with suppress(TaskkitError):
+                return _label_language(load_declaration(self.declaration_path))
+        return self.stated_language or "en"
 
     def declaration(self) -> Declaration:
         if self.error:
@@ -133,7 +143,7 @@ def _read_apps(folders: Iterable[Path], read: Callable[[Path], App | None]) -> d
 def _folder_app(folder: Path) -> App | None:
     declaration = declaration_file(folder)
     if manifest_path := app_file(folder, "manifest.json"):
-        manifest = read_model(manifest_path, Manifest)
+        manifest = validate_quickly(read_document(manifest_path), Manifest)
         return App(manifest.id, manifest.name, manifest.language, folder, declaration)
     return _app_of_guessed_language(folder.name, folder.name, folder, declaration) if declaration else None
 
@@ -143,18 +153,13 @@ def _checkout_app(folder: Path) -> App | None:
     declaration = app_file(folder, f"{DECLARATION_STEM}.ts") or declaration_file(folder)
     if manifest_path := app_file(folder, "manifest.ts"):
         document = read_constant(manifest_path, ("manifest", "default"), keys=("id", "displayName"))
-        manifest = validate(document, _CheckoutManifest)
+        manifest = validate_quickly(document, _CheckoutManifest)
         return _app_of_guessed_language(manifest.id, manifest.name or manifest.id, folder, declaration)
     return _app_of_guessed_language(folder.name, folder.name, folder, declaration) if declaration else None
 
 
 def _app_of_guessed_language(app_id: str, name: str, folder: Path, declaration: Path | None) -> App:
-    language: Language = "zh" if _HAN.search(name) else "en"
-    if language == "en" and declaration:
-        # A broken declaration is reported by the commands that need it.
-        with suppress(TaskkitError):
-            language = _label_language(load_declaration(declaration))
-    return App(app_id, name, language, folder, declaration)
+    return App(app_id, name, "zh" if _HAN.search(name) else None, folder, declaration)
 
 
 def _label_language(declaration: Declaration) -> Language:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,20 +30,19 @@ class Layout:
 
     def app(self, name: str) -> App:
         """The app with this id, folder name or display name, in any letter case."""
-        apps = self.apps()
-        app = _named(name, apps)
-        if app is None:
-            raise unknown_name("app", name, apps)
-        if app.error:
-            raise app.error
-        return app
+        return _usable(name, self.apps())
 
     def resolve(self, name: str | Path) -> App:
         """What APP means on the command line: an app's id, or the path of a declaration or of its folder."""
-        path = Path(name)
-        is_declaration = path.suffix.lower() in DECLARATION_SUFFIXES
-        if isinstance(name, str) and path.name == name and not is_declaration:
-            return self.app(name)
+        return self.resolve_all([name])[0]
+
+    def resolve_all(self, names: Sequence[str | Path]) -> list[App]:
+        """The different apps that `names` mean. The workspace is searched only once."""
+        apps = self.apps() if any(map(_is_id, names)) else {}
+        found = (_usable(str(name), apps) if _is_id(name) else self._declared(Path(name)) for name in names)
+        return list(dict.fromkeys(found))
+
+    def _declared(self, path: Path) -> App:
         if not path.exists() and (self.root / path).exists():
             path = self.root / path
         if not path.exists():
@@ -81,6 +81,20 @@ def find_layout(directory: Path | str | None = None) -> Layout:
 
 def _is_checkout(folder: Path) -> bool:
     return (folder / "bench_env").is_dir() and (folder / "apps").is_dir()
+
+
+def _is_id(name: str | Path) -> bool:
+    path = Path(name)
+    return isinstance(name, str) and path.name == name and path.suffix.lower() not in DECLARATION_SUFFIXES
+
+
+def _usable(name: str, apps: dict[str, App]) -> App:
+    app = _named(name, apps)
+    if app is None:
+        raise unknown_name("app", name, apps)
+    if app.error:
+        raise app.error
+    return app
 
 
 def _named(name: str, apps: dict[str, App]) -> App | None:
