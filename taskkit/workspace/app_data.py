@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_json
 from taskkit.nav.data.config import read_config
 from taskkit.nav.data.refs import Incomplete
@@ -38,7 +40,8 @@ def app_data(layout: Layout, app: App, source: str | Path, url: str | None = Non
     if not isinstance(apps, dict) or not ("os" in content or app.id in apps or len(content) == 1):
         return AppData(content, layout.relative(path))
     if app.id not in apps:
-        raise unknown_name("app in the snapshot:", app.id, apps, file=path)
+        remedy = f"Take the snapshot again, or use --data alone. It has: {', '.join(sorted(apps)) or 'none'}"
+        raise TaskkitError(f"the snapshot has no app {app.id!r}", file=path, remedy=remedy)
     return _over_defaults(layout, app, apps[app.id], layout.relative(path))
 
 
@@ -91,17 +94,38 @@ def _over_defaults(layout: Layout, app: App, state: object, source: str) -> AppD
 
 
 def _simulator_state(layout: Layout, app: App, url: str | None) -> object:
+    if url:
+        return _snapshot(layout, url).get(app.id)
+    return _served_snapshot(layout, _edition(layout)).get(app.id)
+
+
+def _edition(layout: Layout) -> Hashable:
+    """What changes when the workspace's simulator is built again, or its apps' data is edited."""
+    from taskkit.workspace.simulator import simulator_site
+
+    site = simulator_site(layout)
+    files = sorted(path for folder in site.mounts.values() for path in folder.iterdir() if path.is_file())
+    return tuple(site.files.items()), tuple((path, path.stat().st_mtime_ns) for path in files)
+
+
+@lru_cache(maxsize=1)
+def _served_snapshot(layout: Layout, _edition: Hashable) -> dict[str, Any]:
+    """Kept, so that a command over all apps starts one browser."""
+    return _snapshot(layout, None)
+
+
+def _snapshot(layout: Layout, url: str | None) -> dict[str, Any]:
+    """The state of each app on a fresh phone."""
     # Imported here, because static commands should not wait for Playwright.
     from taskkit.phone.browser import open_browser
     from taskkit.workspace.simulator import running_simulator
 
-    async def snapshot(address: str) -> object:
+    async def read(address: str) -> dict[str, Any]:
         async with open_browser() as browser:
             phone = await browser.new_phone(address)
-            await phone.wait_for_data([app.id])
-            await phone.open_app(app.id)
-            return (await phone.get_state())["apps"].get(app.id)
+            await phone.wait_for_data()
+            return dict((await phone.get_state())["apps"])
 
     # On a thread, because the caller's own may already run an event loop.
     with running_simulator(layout, url) as address, ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, snapshot(address)).result()
+        return thread.submit(asyncio.run, read(address)).result()

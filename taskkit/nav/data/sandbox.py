@@ -80,7 +80,7 @@ class _Filter:
         self._seconds_left = SECONDS_PER_FILTER
         self._function: Any = None
         try:
-            import quickjs
+            import quickjs  # type: ignore[import-untyped]
         except ImportError:
             self.problem = (
                 "filterFn needs the js extra, so its items are kept and marked unknown. "
