@@ -14,7 +14,9 @@ from taskkit.base.files import write_atomic
 from taskkit.nav.model import NavGraph
 from taskkit.nav.picture.render import chinese_font, render
 from taskkit.nav.picture.scene import View, compose
-from taskkit.nav.trajectories import to_target
+from taskkit.nav.selection import Selection
+from taskkit.nav.targets import target_named
+from taskkit.nav.trajectories import to_targets
 from taskkit.workspace.layout import find_layout
 
 _FORMATS = {".svg": "svg", ".png": "png", ".dot": "dot", ".gv": "dot"}
@@ -70,7 +72,7 @@ def draw(
         view = replace(view, around=_screens(graph, around), radius=1 if radius is None else radius)
         title += f", around {around} (radius {view.radius})"
     if path is not None:
-        way = to_target(graph, path, start)
+        way = to_targets(graph, [path], Selection(limit=1), start=start)
         view = replace(view, start=way.start, path=way.steps)
         title += f", path from {way.start} to {path}"
     scene = compose(graph, view, title)
@@ -118,9 +120,5 @@ def _check_free(file: Path, force: bool) -> None:
 
 
 def _screens(graph: NavGraph, name: str) -> list[str]:
-    """The screen with this id, declared or not, else every state of this route, else as `--from` reads it."""
-    if name in graph.graph:
-        return [name]
-    return [node.id for node in graph.nodes if node.route_path == name] or [
-        to_target(graph, name, name).start
-    ]
+    """The screens that a name stands for as a target, or the undeclared one with this id."""
+    return [name] if name in graph.graph else list(target_named(graph, name).screens)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
-from taskkit.api.graph_source import GraphOptions, load_graph
+from taskkit.api.graph_source import DataWarning, GraphOptions, load_graph
 from taskkit.api.navigation import OnError
 from taskkit.base.errors import TaskkitError
 from taskkit.nav.comparison import Comparison, compare
@@ -101,7 +102,8 @@ def report(
             graph = load_graph(layout, app, **options)
             runtime = None
             if options.get("rules") != "runtime" and app.declaration_path:
-                runtime = load_graph(layout, app, **options | GraphOptions(rules="runtime"))
+                with warnings.catch_warnings(action="ignore", category=DataWarning):  # given once already
+                    runtime = load_graph(layout, app, **options | GraphOptions(rules="runtime"))
         except TaskkitError as error:
             if names or on_error is None:
                 raise

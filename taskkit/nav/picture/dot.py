@@ -28,7 +28,10 @@ _MARKED = {"color": _ORANGE, "penwidth": "3"}
 _ARROWS = {
     "path": ("the path, with its steps numbered", {"color": _ORANGE, "penwidth": "3"}),
     "dangling": ("dangling edge", {"color": _RED, "style": "dashed"}),
-    "folded": ("also from other screens, which count it as folded", {"color": _BLUE, "penwidth": "1.6"}),
+    "folded": (
+        "shared by several screens and drawn once; the others count it as a folded edge",
+        {"color": _BLUE, "penwidth": "1.6"},
+    ),
     "visit": ("only after an earlier visit", {"color": _GREY, "style": "dotted"}),
     "plain": ("transition", {"color": _GREY}),
 }
@@ -48,11 +51,13 @@ class Drawing:
 def to_dot(scene: Scene, font: str, *, tooltips: bool) -> Drawing:
     graph = graphviz.Digraph(
         "navigation",
-        graph_attr={"rankdir": "LR", "nodesep": "0.14", "ranksep": "0.3", "pad": "0.2", "fontname": font},
+        graph_attr={"rankdir": "LR", "nodesep": "0.2", "ranksep": "0.3", "pad": "0.2", "fontname": font},
         node_attr={"shape": "box", "style": "rounded,filled", "margin": "0.1,0.04", "fontname": font},
         edge_attr={"arrowsize": "0.7", "fontname": font},
     )
-    graph.attr(label=_heading(scene), labelloc="t", labeljust="l", newrank="true")
+    graph.attr(label=_heading(scene), labelloc="t", labeljust="l")
+    # The old ranking fails on some clusters. A longer search gives a quarter fewer crossings.
+    graph.attr(newrank="true", mclimit="10" if len(scene.arrows) < 500 else "1")
     notes: dict[str, str] = {}
 
     def noted(name: str, text: str) -> dict[str, str]:
@@ -72,7 +77,7 @@ def to_dot(scene: Scene, font: str, *, tooltips: bool) -> Drawing:
         if clustered:
             label = _label([markup(line, 12, _INK) for line in wrapped(route, 48, 2)])
             look = {"style": "rounded,filled", "fillcolor": "#f1f3f6", "color": "#c5ccd4"}
-            parent.attr(label=label, **look, **noted(f"c{number}", route))
+            parent.attr(label=label, labeljust="c", **look, **noted(f"c{number}", route))
             graph.subgraph(parent)
     for number, arrow in enumerate(scene.arrows):
         look = _ARROWS[_kind(arrow)][1] | noted(f"e{number}", _arrow_note(arrow))
@@ -87,7 +92,7 @@ def to_dot(scene: Scene, font: str, *, tooltips: bool) -> Drawing:
 def _by_route(scene: Scene) -> dict[str, list[Box]]:
     routes: dict[str, list[Box]] = {}
     for box in scene.boxes.values():
-        routes.setdefault(box.nodes[0].route_path or box.nodes[0].id.partition("?")[0], []).append(box)
+        routes.setdefault(box.key.partition("?")[0], []).append(box)
     return routes
 
 
@@ -113,15 +118,17 @@ def _box_label(box: Box, by_route: bool, clustered: bool) -> str:
     name = node.route_path if by_route and not node.missing else node.id.removesuffix("#missing-route")
     if clustered and "?" in name:
         name = name[name.index("?") :]
-    title = wrapped(node.description, 28, 2)
+    entity = node.label if node.label and not by_route else ""
+    title = [*wrapped(node.description, 30, 2), *wrapped(entity, 30, 1)]
     lines = [markup(line, 13, _INK) for line in title]
-    lines += [markup(line, *((10, _GREY) if title else (12, _INK))) for line in wrapped(name, 40, 2)]
+    lines += [markup(line, *((10, _GREY) if title else (12, _INK))) for line in wrapped(name, 42, 3)]
     actions = len({action.id for node in box.nodes for action in node.actions})
     counts = [
         _counted(len(box.nodes), "state") if len(box.nodes) > 1 else "",
         _counted(box.inner, "inner edge") if box.inner else "",
         _counted(actions, "action") if actions else "",
-        f"{len(box.folded)} folded" if box.folded else "",
+        "condition unknown" if node.undecided else "",
+        _counted(len(box.folded), "folded edge") if box.folded else "",
         f"{_counted(box.outside, 'edge')} beyond" if box.outside else "",
     ]
     lines += [markup(line, 10, _BLUE) for line in wrapped(", ".join(filter(None, counts)), 40, 3)]
@@ -151,7 +158,7 @@ def _arrow_label(arrow: Arrow) -> str:
     if arrow.steps:
         labels[0] = f"{', '.join(map(str, arrow.steps))}. {labels[0]}"
     height = 2 if len(labels) == 1 else 1
-    lines = [line for label in labels[:_LABELS_SHOWN] for line in wrapped(label, 26, height)]
+    lines = [line for label in labels[:_LABELS_SHOWN] for line in wrapped(label, 30, height)]
     if len(labels) > _LABELS_SHOWN:
         lines.append(f"+{len(labels) - _LABELS_SHOWN} more")
     if arrow.also_from:

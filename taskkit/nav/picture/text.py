@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import html
 import re
-import textwrap
 
 from rich.cells import cell_len, chop_cells
 
 # What XML cannot hold, and marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# What stays on one line: a word with the mark before it, or a Chinese character with those around it.
+_PIECE = re.compile(r"[/?&（(]*(?:[^\s/?&（(\u3400-\u9fff]+|.[，。、）)]*) ?")
 # Graphviz cannot read a quoted string of more than 16 kB.
 _MAX_TOOLTIP = 1500
 
@@ -20,16 +21,16 @@ def printable(text: str) -> str:
 
 def wrapped(text: str, width: int, lines: int) -> list[str]:
     """At most `lines` lines of about `width` cells. An ellipsis shows that there is more."""
-    text = printable(" ".join(text.split()))[: width * lines + 1]
-    if cell_len(text) == len(text):
-        rows = textwrap.wrap(text, width)
-    else:
-        # Lines of equal length, so that no character is left alone on the last.
-        count = min(-(-cell_len(text) // width), lines) or 1
-        rows = chop_cells(text, min(width, -(-cell_len(text) // count) + 2))
-    if len(rows) > lines or len(text) > width * lines:
-        return [*rows[: lines - 1], rows[:lines][-1] + "…"]
-    return rows
+    rows: list[str] = []
+    for piece in _PIECE.findall(printable(" ".join(text.split()))):
+        for part in chop_cells(piece, width):
+            if rows and cell_len((rows[-1] + part).rstrip()) <= width:
+                rows[-1] += part
+            elif len(rows) == lines:
+                return [*map(str.strip, rows[:-1]), rows[-1].strip() + "…"]
+            else:
+                rows.append(part)
+    return [row.strip() for row in rows if row.strip()]
 
 
 def markup(text: str, size: int, colour: str) -> str:
