@@ -30,7 +30,8 @@ class AppData:
 def app_data(layout: Layout, app: App, source: str | Path, url: str | None = None) -> AppData:
     """`source` is "defaults", "simulator", or the path of an app's config or of a whole snapshot."""
     keyword = source.lower() if isinstance(source, str) else None
-    if keyword == "defaults":
+    # The second is how MobileGym's analyzer is given an app's defaults.
+    if keyword in ("defaults", "data/index.ts"):
         return _defaults(layout, app)
     if keyword == "simulator":
         return _over_defaults(layout, app, _simulator_state(layout, app, url), "simulator")
@@ -87,10 +88,16 @@ def _defaults(layout: Layout, app: App) -> AppData:
 
 def _over_defaults(layout: Layout, app: App, state: object, source: str) -> AppData:
     """A snapshot holds only what can change, so an app's fixed catalogues come from its defaults."""
-    defaults = _defaults(layout, app).values
+    warnings = []
+    try:
+        defaults = _defaults(layout, app).values
+    except TaskkitError as error:
+        defaults = {}
+        warnings.append(f"the defaults cannot be read, so what the snapshot lacks is unknown: {error}")
     if not isinstance(state, dict):
-        return AppData(defaults, source, ("the snapshot has no state for the app, so its defaults are used",))
-    return AppData(Incomplete(defaults | state), source)
+        state = {}
+        warnings.append("the snapshot has no state for the app, so its defaults are used")
+    return AppData(Incomplete(defaults | state), source, tuple(warnings))
 
 
 def _simulator_state(layout: Layout, app: App, url: str | None) -> object:

@@ -63,6 +63,14 @@ def test_bad_options_are_explained(layout, options, message):
         screens(layout, **options)
 
 
+def test_a_snapshot_outlives_broken_defaults(layout):
+    write(layout.root, {"apps_nav/garden/defaults.json": "{", "whole.json": {"apps": {"garden": DATA}}})
+    with pytest.raises(TaskkitError, match=r"defaults\.json:1"):
+        screens(layout, data=True)
+    with pytest.warns(DataWarning, match="defaults cannot be read"):
+        assert screens(layout, data="whole.json") == ["/plant/fern", "/plant/moss"]
+
+
 def test_a_cut_is_a_warning(layout):
     with pytest.warns(DataWarning, match=r"cut plants \(2 items\)"):
         assert screens(layout, data=True, data_limit=1) == ["/plant/fern"]
@@ -147,7 +155,7 @@ def test_defaults_stand_in_for_a_config_that_code_builds(layout, config, expecte
     folder = layout.app("garden").folder
     (folder / "defaults.json").unlink()
     write(folder, {"data/defaults.json": DATA, "data/index.ts": f"export const GARDEN_CONFIG = {config};"})
-    assert screens(layout, data=True) == expected
+    assert screens(layout, data=True) == screens(layout, data="data/index.ts") == expected
 
 
 def test_a_config_that_explodes_is_refused(tmp_path, monkeypatch):
