@@ -16,7 +16,7 @@ from taskkit.api.graph_source import GraphOptions, load_graph
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import read_json
-from taskkit.nav.analyzer_format import graph_to_json
+from taskkit.nav.collector import collector_paused
 from taskkit.nav.mobilegym_files import mobilegym_files
 from taskkit.nav.model import NavGraph
 from taskkit.nav.selection import Selection
@@ -93,7 +93,8 @@ def enumerate_paths(
     With no app named it takes them all, and if `on_error` is given, hands it each broken one and goes on.
     `options` are as for `path`. Iterate over a row to get its paths without holding them all.
     """
-    return list(stream_paths(*names, limit=limit, on_error=on_error, workspace=workspace, **options))
+    with collector_paused():
+        return list(stream_paths(*names, limit=limit, on_error=on_error, workspace=workspace, **options))
 
 
 def stream_paths(
@@ -158,6 +159,8 @@ def export_action_tasks(
 
     If one of the files holds something else, none is written unless `force` is set.
     """
+    from taskkit.nav.analyzer_format import graph_to_json  # slow to import, and only needed here
+
     layout = find_layout(workspace)
     files: dict[str, list[Path]] = {}
     values: dict[Path, object] = {}

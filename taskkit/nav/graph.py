@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.nav import analyzer_rules, runtime_rules
+from taskkit.nav.collector import collector_paused
 from taskkit.nav.declaration import Case, Declaration, Transition
 from taskkit.nav.model import Edge, NavGraph, Node
 from taskkit.nav.screens import Screens, Source
@@ -18,6 +19,7 @@ RULES = ("analyzer", "runtime")
 _NO_CASE = Case()
 
 
+@collector_paused()
 def build_graph(declaration: Declaration, rules: str = "analyzer") -> NavGraph:
     """The graph as MobileGym's `analyzer` draws it, or as the app's `runtime` behaves."""
     if rules not in RULES:

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import Document, Model, read_document, validate
+from taskkit.nav.collector import collector_paused
 from taskkit.nav.declaration import Declaration
 from taskkit.nav.typescript import read_constant
 
@@ -16,6 +17,7 @@ DECLARATION_SUFFIXES = (".ts", ".json")
 _EXPORTS = ("NAVIGATION_DECLARATION", "navigationDeclaration", "default")
 
 
+@collector_paused()
 def load_declaration(path: Path | str) -> Declaration:
     """The declaration in a `.ts` file, which is never run, or in a `.json` file."""
     path = Path(path)

@@ -32,7 +32,7 @@ class Walker:
         self._back = back
         self._offered: dict[str, list[Edge]] = {}
         # Taken from the end. Back undoes a push but not a replace, so replacing comes last.
-        for step in sorted(reversed(steps), key=replaces, reverse=True):
+        for step in sorted(steps, key=replaces)[::-1]:
             self._offered.setdefault(step.source, []).append(step)
         self._homeward = moves.distances_to({start}, start)
         self._steps: list[Edge] = []
