@@ -17,6 +17,8 @@ class Tag(BaseModel):
 class TextField(BaseModel):
     name: str | int = Field(description="The `field` by which `system.type` finds it.")
     type: str
+    value: str
+    focused: bool
     option: str | None = Field(description="Of a select: an option that is not the chosen one.")
 
 
@@ -40,6 +42,6 @@ class Sighting(BaseModel):
 class Survey(BaseModel):
     app: str | None
     route: str
-    title: str = Field(description="The first words that are on no control.")
+    title: str = Field(description="The highest words that are on no control.")
     keyboard: bool
     controls: list[Sighting]

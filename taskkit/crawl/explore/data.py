@@ -18,6 +18,11 @@ _MINTED = re.compile(r"^\d|\d{3}|[-_]\d|[^\w-]")
 _SHORTEST_EXCERPT = 8
 
 
+def shows_data(masked: str) -> bool:
+    """Whether masked words are a value, such as a name, an amount or a date, and no wording of the app's."""
+    return bool(masked) and (masked.count("#") > 1 or not any(map(str.isalpha, masked)))
+
+
 class AppData:
     """The texts and the record ids in an app's state and in the system's shared stores."""
 

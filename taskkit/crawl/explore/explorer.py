@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from taskkit.crawl.explore.findings import Findings, changed_places
 from taskkit.crawl.explore.frontier import Candidate, Frontier, Spot
-from taskkit.crawl.explore.pages import BACK, Page
+from taskkit.crawl.explore.pages import Page
 from taskkit.crawl.explore.screens import Screen, Screens
 from taskkit.crawl.explore.trials import Steps, Trials
 from taskkit.crawl.journal import Journal
@@ -16,7 +16,7 @@ from taskkit.nav.model import NavGraph
 
 __all__ = ["DEFAULT_BUDGET", "explore"]
 
-DEFAULT_BUDGET = 150
+DEFAULT_BUDGET = 250
 
 
 async def explore(
@@ -41,8 +41,7 @@ async def explore(
             budget=Budget(limit=budget, spent=0, untried=0),
         )
     explorer = _Explorer(trials, Screens(graph))
-    entry = (await explorer.add_screen(start.page, [], "home")).id
-    explorer.frontier.add(Spot(entry, (), depth=0), start.page)
+    entry = await explorer.begin(start.page)
     spent = 0
     while explorer.frontier and spent < budget:
         candidate = explorer.frontier.take()
@@ -52,7 +51,7 @@ async def explore(
     return Crawl(
         app=lab.app,
         entry=entry,
-        screens=explorer.reached,
+        screens=list(explorer.reached.values()),
         edges=explorer.findings.edges,
         actions=explorer.findings.actions,
         budget=Budget(limit=budget, spent=spent, untried=explorer.frontier.untried),
@@ -63,23 +62,30 @@ class _Explorer:
     def __init__(self, trials: Trials, screens: Screens) -> None:
         self.frontier = Frontier()
         self.findings = Findings()
-        self.reached: list[ScreenResult] = []
+        self.reached: dict[str, ScreenResult] = {}
         self._trials = trials
         self._screens = screens
 
-    async def add_screen(self, page: Page, way: Steps, opened_by: str) -> Screen:
-        screen = self._screens.add(page, opened_by)
-        self.reached.append(
-            ScreenResult(
-                id=screen.id,
-                status="reached",
-                description=screen.description,
-                route=page.route,
-                way=Way(steps=list(way)),
-                screenshot=await self._trials.screenshot(way),
-            )
+    async def begin(self, page: Page) -> str:
+        """Start from the app's first page, and give its screen's id."""
+        screen = self._screens.add(page, "home")
+        await self._arrive(screen, page, [])
+        self.frontier.add(Spot(screen.id, (), depth=0, keyboard=page.keyboard), page)
+        return screen.id
+
+    async def _arrive(self, screen: Screen, page: Page, way: Steps) -> None:
+        """Keep the shortest way to a screen, and its look at the end of that way."""
+        known = self.reached.get(screen.id)
+        if known and known.way and len(known.way.steps) <= len(way):
+            return
+        self.reached[screen.id] = ScreenResult(
+            id=screen.id,
+            status="reached",
+            description=screen.description,
+            route=page.route,
+            way=Way(steps=list(way)),
+            screenshot=await self._trials.screenshot(way),
         )
-        return screen
 
     async def attempt(self, tried: Candidate) -> None:
         spot, offer = tried.spot, tried.offer
@@ -94,24 +100,28 @@ class _Explorer:
         if acted:
             self.findings.add_action(tried, outcome.changes)
 
-        whole_way = (*spot.way, *tried.steps)
-        is_back = offer.steps[-1].id == BACK
-        types = offer.fills or (is_back and tried.spot.keyboard)
         known = self._screens.recognise(
-            page, changed=bool(places) or spot.filled, typed_on=spot.screen if types else None
+            page, changed=bool(places or spot.filled), typed_on=spot.screen if tried.is_typing else None
         )
-        screen = known or await self.add_screen(page, whole_way, offer.word)
+        screen = known or self._screens.add(page, offer.word)
+        await self._arrive(screen, page, [*spot.way, *tried.steps])
         moved = screen.id != spot.screen
         # Back is the system's move, and open to every screen.
-        if moved and not is_back:
+        if moved and not tried.goes_back:
             self.findings.add_move(tried, screen.id)
         self.frontier.learn(tried, (screen.id, places) if moved or acted else None, opened=not known)
 
-        if offer.fills and not moved:
-            after = Spot(screen.id, spot.way, spot.depth, tuple(tried.steps), True, places, page.keyboard)
-        elif moved or acted:
-            after = Spot(screen.id, whole_way, spot.depth + 1 + acted, keyboard=page.keyboard)
-        else:
-            depth = spot.depth + (not types)
-            after = Spot(screen.id, spot.way, depth, tuple(tried.steps), spot.filled, places, page.keyboard)
-        self.frontier.add(after, page)
+        self.frontier.add(_spot_after(tried, screen.id, page, places), page)
+
+
+def _spot_after(tried: Candidate, screen: str, page: Page, places: frozenset[str]) -> Spot:
+    """Steps that only prepare something on a screen lead up to the next one; others join the way."""
+    spot, offer = tried.spot, tried.offer
+    acted = bool(places - spot.changed)
+    if screen != spot.screen or (acted and not offer.fills):
+        filled = offer.kind if offer.fills else ""
+        way = (*spot.way, *tried.steps)
+        return Spot(screen, way, spot.depth + 1 + acted, filled=filled, keyboard=page.keyboard)
+    filled = offer.kind if offer.fills else spot.filled if page.has_text else ""
+    depth = spot.depth + (not tried.is_typing)
+    return Spot(screen, spot.way, depth, tuple(tried.steps), filled, places, page.keyboard)

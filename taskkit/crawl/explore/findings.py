@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 
-from taskkit.crawl.explore.data import PROBE_TEXT
 from taskkit.crawl.explore.frontier import Candidate
 from taskkit.crawl.explore.names import screen_name, unused, word_for
-from taskkit.crawl.record import ActionResult, EdgeResult, StateChange, Way
+from taskkit.crawl.explore.pages import BACK, ENTER
+from taskkit.crawl.record import ActionResult, EdgeResult, RecordedStep, StateChange, Way
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, parse
 
 
@@ -50,30 +51,25 @@ class Findings:
 
     def add_action(self, tried: Candidate, changes: list[StateChange]) -> None:
         node, offer = tried.spot.screen, tried.offer
-        main = min(
-            changes, key=lambda change: (_effect(change) not in ("create", "delete"), _is_clock(change))
-        )
-        effect = _effect(main)
+        own = [change for change in changes if not changed_places([change]) <= tried.spot.changed]
+        if tried.spot.changed and not _typing_stored(tried.steps, own):
+            # The typing was saved by itself, and this control has nothing to do with it.
+            return
+        main = min(own, key=lambda c: (_effect(c) not in ("create", "delete"), _is_clock(c)))
         tag = offer.tag.id if offer.tag and offer.tag.kind == "action" else None
         if offer.fills and len(offer.steps) == 1 and not offer.steps[0].id.startswith("system."):
             tag = offer.steps[0].id
-        key = (node, tag) if tag else (node, offer.kind, effect)
+        # Untagged controls of a screen that change the same things, such as like rows, are one action.
+        key = (node, tag or changed_places(changes))
         known = self._actions.get(key)
-        # Of two ways to use one control, the one that stores what was typed tells more.
-        if known and (_stores_probe(known.changes) or not _stores_probe(changes)):
+        if known and _worth(known.steps, known.changes) >= _worth(tried.steps, changes):
             return
-        if offer.fills:
-            behavior = "input"
-        elif tried.spot.filled or effect == "create":
-            behavior = "submit"
-        else:
-            behavior = {"toggle": "toggle", "set": "modify"}.get(effect, "other")
         self._actions[key] = ActionResult(
-            id=known.id if known else tag or self._new_id(node, _subject(main), effect),
+            id=known.id if known else tag or self._new_id(node, _subject(main), _effect(main)),
             node=node,
             status="worked",
             label=offer.label,
-            behavior=behavior,
+            behavior=_behavior(tried, changes, _effect(main)),
             steps=tried.steps,
             way=_way(tried),
             changes=changes,
@@ -126,5 +122,23 @@ def _is_clock(change: StateChange) -> bool:
     return isinstance(change.before, int) and change.before > 10**12
 
 
-def _stores_probe(changes: Sequence[StateChange]) -> bool:
-    return any(PROBE_TEXT in json.dumps(change.after) for change in changes)
+def _behavior(tried: Candidate, changes: Sequence[StateChange], effect: str) -> str:
+    if effect == "create":
+        return "submit"
+    if tried.offer.fills:
+        return "input"
+    if _typing_stored(tried.steps, changes):
+        return "submit"
+    return {"toggle": "toggle", "set": "modify"}.get(effect, "other")
+
+
+def _worth(steps: Sequence[RecordedStep], changes: Sequence[StateChange]) -> tuple[int, bool, int]:
+    """The best way to do a thing stores what was typed, ends on a control and not a key, and is short."""
+    return _typing_stored(steps, changes), steps[-1].id not in (BACK, ENTER), -len(steps)
+
+
+def _typing_stored(steps: Sequence[RecordedStep], changes: Sequence[StateChange]) -> int:
+    """How many of the typed values turn up in the changes."""
+    stored = json.dumps([change.after for change in changes], ensure_ascii=False)
+    typed = (str(step.params["value"]) for step in steps if "value" in step.params)
+    return sum(bool(re.search(rf"(?<!\d){re.escape(text)}(?!\d)", stored)) for text in typed)

@@ -24,7 +24,8 @@ class Spot:
     way: tuple[RecordedStep, ...]
     depth: float
     lead: tuple[RecordedStep, ...] = ()
-    filled: bool = False
+    # The kind of the offer that filled its fields, if one did.
+    filled: str = ""
     # What the lead has changed already.
     changed: frozenset[str] = frozenset()
     keyboard: bool = False
@@ -33,6 +34,7 @@ class Spot:
 @dataclass(frozen=True)
 class Candidate:
     spot: Spot
+    path: str
     offer: Offer
     # How many controls of its kind come before it on the page, and how many its group has.
     rank: int
@@ -43,13 +45,22 @@ class Candidate:
         return [*self.spot.lead, *self.offer.steps]
 
     @property
+    def goes_back(self) -> bool:
+        return self.offer.steps[-1].id == BACK
+
+    @property
+    def is_typing(self) -> bool:
+        """Filling fields, or closing the keyboard afterwards."""
+        return self.offer.fills or (self.goes_back and self.spot.keyboard)
+
+    @property
     def group(self) -> tuple[str, str]:
         return self.spot.screen, self.offer.group
 
 
 class Frontier:
     def __init__(self) -> None:
-        self._waiting: list[Candidate] = []
+        self._waiting: dict[Hashable, Candidate] = {}
         self._seen: set[Hashable] = set()
         self._unnamed: set[Hashable] = set()
         self._tries_of_kind: Counter[str] = Counter()
@@ -79,14 +90,15 @@ class Frontier:
                 self._unnamed.add((*key[:-1], 0))
                 continue
             ranks[offer.kind] += 1
-            candidate = Candidate(spot, offer, rank, sizes[offer.group])
-            if rank < _LIKE_ROWS and key not in self._seen and not self._is_known_list(candidate):
+            candidate = Candidate(spot, page.path, offer, rank, sizes[offer.group])
+            is_nearer = key in self._waiting and spot.depth < self._waiting[key].spot.depth
+            is_new = rank < _LIKE_ROWS and key not in self._seen and not self._is_known_list(candidate)
+            if is_new or is_nearer:
                 self._seen.add(key)
-                self._waiting.append(candidate)
+                self._waiting[key] = candidate
 
     def take(self) -> Candidate:
-        position = min(range(len(self._waiting)), key=lambda index: self._cost(self._waiting[index]))
-        return self._waiting.pop(position)
+        return self._waiting.pop(min(self._waiting, key=lambda key: self._cost(self._waiting[key])))
 
     def learn(self, tried: Candidate, result: Hashable, *, opened: bool) -> None:
         """Note what a control did (None for nothing), and whether it `opened` a new screen."""
@@ -95,7 +107,7 @@ class Frontier:
         self._results[tried.group].append(result)
         if opened:
             self._openers.add(tried.offer.kind)
-        self._waiting = [candidate for candidate in self._waiting if not self._is_known_list(candidate)]
+        self._waiting = {key: other for key, other in self._waiting.items() if not self._is_known_list(other)}
 
     def _is_known_list(self, candidate: Candidate) -> bool:
         results = self._results[candidate.group]
@@ -105,10 +117,12 @@ class Frontier:
     def _cost(self, candidate: Candidate) -> float:
         """Breadth first, in steps from the entry, with what looks familiar put off by a few."""
         spot, offer = candidate.spot, candidate.offer
-        tries = self._tries_of_kind[offer.kind]
         cost = spot.depth + 2 * candidate.rank + offer.guess
         if offer.fills:
-            return cost - 1
-        # A button may act otherwise on a filled form. One that opens a screen will only do so again.
-        cost += 3 * (offer.kind in self._openers) + min(tries, 4) * (0.25 if spot.filled else 1)
-        return cost + len(self._results[candidate.group]) / 8 + self._tries_on_screen[spot.screen] / 16
+            return cost
+        cost += 3 * (offer.kind in self._openers) + len(self._results[candidate.group]) / 8
+        if not spot.filled:
+            return cost + min(self._tries_of_kind[offer.kind], 4) + self._tries_on_screen[spot.screen] / 16
+        # A filled form is finished soon, but a button is first tried without it: it may only open a screen.
+        unfilled = (spot.screen, candidate.path, "", offer.kind, candidate.rank)
+        return cost + 1.5 * (unfilled in self._waiting)

@@ -32,8 +32,10 @@ def screen_name(screen_id: str) -> str:
     for key, _, value in (pair.partition("=") for pair in query.split("&") if pair):
         if not value.startswith(":"):
             parts.append(value if _WORD.match(value) and value != "true" else key)
-    first, *others = map(word_for, parts or ["home"])
-    return first + "".join(word[0].upper() + word[1:] for word in others)
+    name, *others = map(word_for, parts or ["home"])
+    for word in others:
+        name = word if word.startswith(name) else name + word[0].upper() + word[1:]
+    return name
 
 
 def unused(name: str, taken: Container[str]) -> str:

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel, Field
 
-from taskkit.crawl.explore.data import ANY_DATA, PROBE_TEXT, AppData
+from taskkit.crawl.explore.data import ANY_DATA, PROBE_TEXT, AppData, shows_data
 from taskkit.crawl.explore.names import digest, word_for
 from taskkit.crawl.record import RecordedStep
 from taskkit.phone.bridge import SCREEN_WIDTH
 from taskkit.phone.survey import Sighting, Survey, Tag, TextField
 
 BACK = "system.back"
+ENTER = "system.enter"
 
 _PROBES_BY_TYPE = {
     "number": "12",
@@ -40,15 +41,18 @@ class Offer(BaseModel):
     tag: Tag | None = None
     disabled: bool = False
     fills: bool = False
-    guess: bool = Field(default=False, description="Nothing on the page says that this gesture does anything.")
+    guess: bool = Field(
+        default=False, description="Nothing on the page says that this gesture does anything."
+    )
 
 
 class Page(BaseModel):
     route: str
     path: str = Field(description="The route's pattern.")
     search: dict[str, str]
-    title: str = Field(description="Empty if the page is headed by data.")
+    title: str = Field(description="With numbers blanked. Empty if the page is headed by data.")
     keyboard: bool
+    has_text: bool = Field(description="Whether any field holds something.")
     features: list[str] = Field(description="The kinds of its controls.")
     offers: list[Offer]
 
@@ -64,17 +68,18 @@ def read_page(survey: Survey, data: AppData) -> Page:
         route=survey.route,
         path=path,
         search=search,
-        title=title if title != ANY_DATA and any(map(str.isalpha, title)) else "",
+        title="" if shows_data(title) else title,
         keyboard=survey.keyboard,
+        has_text=any(control.field and control.field.value for control in fields),
         features=sorted(features),
-        offers=[*_filling(fields), *touches, *_long_presses(buttons, data)],
+        offers=[*_fillings(fields), *touches, *_long_presses(buttons, data)],
     )
 
 
 def key_offers(page: Page) -> list[Offer]:
     """The keys that may save a filled form."""
     back = "hide keyboard" if page.keyboard else "Back"
-    keys = {back: BACK, "Enter": "system.enter"} if page.keyboard else {back: BACK}
+    keys = {back: BACK, "Enter": ENTER} if page.keyboard else {back: BACK}
     return [
         Offer(kind=f"key {label}", label=label, word=word_for(label), steps=[RecordedStep(id=step)])
         for label, step in keys.items()
@@ -103,13 +108,12 @@ def _untagged(control: Sighting, data: AppData, gesture: str) -> Offer:
     aim = {"text": control.words} if control.words else {"point": control.point}
     held = {} if gesture == "tap" else {"gesture": gesture}
     steps = [RecordedStep(id="system.tap", params=aim | held)] if control.words or control.point else []
-    shows_data = bool(words) and not any(map(str.isalpha, words))
     icon = f"{control.icon} icon" if control.icon else ""
     return Offer(
         kind=f"{gesture} {words} {digest(control.shape + picture)}",
         group=f"{gesture} {digest(control.shape)}",
         label=control.text or control.name or icon or control.beside or "unnamed control",
-        word="item" if shows_data else word_for(words, control.icon, picture),
+        word="item" if shows_data(words) else word_for(words, control.icon, picture),
         steps=steps,
         disabled=control.disabled,
         guess=gesture != "tap",
@@ -121,14 +125,19 @@ def _long_presses(controls: list[Sighting], data: AppData) -> Iterator[Offer]:
     sizes = Counter(control.shape for control in controls)
     for control in controls:
         is_row = control.text and control.width > SCREEN_WIDTH / 3 and sizes[control.shape] > 1
-        is_record = not any(map(str.isalpha, data.mask(control.text)))
+        is_record = shows_data(data.mask(control.text))
         if is_row and is_record and all(tag.gesture == "tap" for tag in control.tags):
             del sizes[control.shape]
             yield _untagged(control, data, "longPress")
 
 
+def _fillings(controls: list[Sighting]) -> list[Offer]:
+    """Typing into every field; and into the focused one alone, which may vanish when it loses the focus."""
+    focused = [control for control in controls if control.field and control.field.focused]
+    return [*_filling(controls), *(_filling(focused) if len(controls) > 1 else ())]
+
+
 def _filling(controls: list[Sighting]) -> Iterator[Offer]:
-    """Typing into every field, as one thing to try."""
     steps: dict[str | int, RecordedStep] = {}
     for control in controls:
         field = control.field
@@ -143,7 +152,7 @@ def _filling(controls: list[Sighting]) -> Iterator[Offer]:
     if steps:
         names = ", ".join(name for name in steps if isinstance(name, str)) or "the fields"
         yield Offer(
-            kind=f"fill {len(steps)}",
+            kind=f"fill {digest(' '.join(control.shape for control in controls))}",
             label=f"Fill in {names}",
             word="form",
             steps=[*steps.values()],

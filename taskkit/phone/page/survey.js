@@ -4,7 +4,8 @@
 function shapeOf(element) {
   const names = [];
   for (let inner = element; inner; inner = inner.parentElement) names.unshift(inner.localName);
-  return names.join(">");
+  // Its own classes are left out: they change when it is selected.
+  return `${names.join(">")} in ${element.parentElement.getAttribute("class")}`;
 }
 
 /** A control's picture: the name that its icon set gives it, and its outline. */
@@ -19,6 +20,16 @@ function iconOf(element) {
   return { icon: svg.dataset.icon ?? named ?? "", outline: outline.join().slice(0, 200) };
 }
 
+/** Elements that answer a lifted finger and no click, which only React's own record of them shows. */
+function pointerControls(known) {
+  const listens = (element) => {
+    const props = element[Object.keys(element).find((key) => key.startsWith("__reactProps"))];
+    return props?.onPointerUp || props?.onTouchEnd || props?.onMouseUp;
+  };
+  const overlaps = (element) => known.some((other) => other.contains(element) || element.contains(other));
+  return inForeground("*").filter((e) => listens(e) && !fillsScreen(e) && !overlaps(e) && isRendered(e));
+}
+
 function countsOf(texts) {
   const counts = new Map();
   for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
@@ -27,9 +38,11 @@ function countsOf(texts) {
 
 function surveyPage() {
   const inWheel = (element) => framesOf(element).some(isWheel);
-  const open = controlElements().filter((element) => !inWheel(element) && !isCovered(element));
+  const isOfApp = (element) => !element.closest("[data-keyboard]");
+  const found = controlElements();
+  const open = [...found, ...pointerControls(found)].filter((e) => isOfApp(e) && !inWheel(e) && !isCovered(e));
   const layer = topLayer();
-  const runs = textRuns().filter((run) => !liesUnder(layer, run.element));
+  const runs = textRuns(isOfApp).filter((run) => !liesUnder(layer, run.element));
   const controls = new Set(open);
   const holderOf = (element) => element && (controls.has(element) ? element : holderOf(element.parentElement));
   const held = runs.map((run) => ({ ...run, holder: holderOf(run.element) }));
@@ -57,6 +70,8 @@ function surveyPage() {
     return {
       name: isUnique ? name : fields.indexOf(field),
       type: (field.type === "text" && field.inputMode) || field.type || "text",
+      value: valueOf(field),
+      focused: field === document.activeElement,
       option: others[0]?.text ?? null,
     };
   };
@@ -80,10 +95,14 @@ function surveyPage() {
     };
   });
   const isHeading = ({ holder, element }) => !holder || (fillsScreen(holder) && holder !== element);
+  // The highest, not the first: a toast may come first in the page.
+  const [heading] = held
+    .filter((run) => isHeading(run) && !inWheel(run.element))
+    .sort((one, other) => boxOf(one.element).top - boxOf(other.element).top);
   return {
     app: currentRoute().app ?? activeApp(),
     route: currentRoute().path ?? "/",
-    title: held.find((run) => isHeading(run) && !inWheel(run.element))?.text ?? "",
+    title: heading?.text ?? "",
     keyboard: keyboardIsOpen(),
     controls: sighted,
   };
