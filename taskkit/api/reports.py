@@ -100,21 +100,28 @@ def report(
     for app in chosen or [app for app in known.values() if app.declaration_path or app.error]:
         try:
             graph = load_graph(layout, app, **options)
-            runtime = None
-            if options.get("rules") != "runtime" and app.declaration_path:
-                with warnings.catch_warnings(action="ignore", category=DataWarning):  # given once already
-                    runtime = load_graph(layout, app, **options | GraphOptions(rules="runtime"))
+            health = _examine(layout, app, graph, options)
         except TaskkitError as error:
             if names or on_error is None:
                 raise
             on_error(error)
         else:
-            reports.append(_report(graph, runtime, _id_in_tasks(known, app), tasks))
+            reports.append(_report(graph, health, _id_in_tasks(known, app), tasks))
     return reports
 
 
-def _report(graph: NavGraph, runtime: NavGraph | None, app_id: str, tasks: Sequence[TaskRef]) -> Report:
-    health = examine(graph, runtime)
+def _examine(layout: Layout, app: App, graph: NavGraph, options: GraphOptions) -> Health:
+    if app.declaration_path is None:
+        return examine(graph)
+    rules = options.get("rules", "analyzer")
+    runtime = None
+    if rules != "runtime":
+        with warnings.catch_warnings(action="ignore", category=DataWarning):  # given once already
+            runtime = load_graph(layout, app, **options | GraphOptions(rules="runtime"))
+    return examine(graph, runtime, load_graph(layout, app, rules=rules) if graph.data else None)
+
+
+def _report(graph: NavGraph, health: Health, app_id: str, tasks: Sequence[TaskRef]) -> Report:
     own = [task for task in tasks if app_id in task.apps]
     offered: dict[str, tuple[str, list[str]]] = {}
     for node, action in graph.actions():

@@ -16,6 +16,7 @@ from taskkit.nav.paths import ShortestPaths
 
 Reason = Literal[
     "runtime-rules",
+    "data",
     "earlier-visit",
     "deep-link",
     "dangling-edge",
@@ -65,13 +66,13 @@ class Health:
         }
 
 
-def examine(graph: NavGraph, runtime: NavGraph | None = None) -> Health:
-    """`runtime` is the same app under the rules of the running app, if `graph` is under others."""
+def examine(graph: NavGraph, runtime: NavGraph | None = None, declared: NavGraph | None = None) -> Health:
+    """To explain with, `runtime` and `declared` are `graph` under the runtime's rules, and without data."""
     shortest = ShortestPaths(graph)
     depths = {node.id: shortest.distance(node.id) for node in graph.nodes}
     dangling = _dangling(graph)
     cut_off = [node for node in graph.nodes if depths[node.id] is None]
-    explain = _Explainer(graph, {node.id for node in cut_off}, dangling, runtime).explain
+    explain = _Explainer(graph, {node.id for node in cut_off}, dangling, runtime, declared).explain
     ways_on = [edge for edge in graph.edges if not edge.dangling and edge.source != edge.target]
     left = {edge.source for edge in ways_on}
     everywhere = {edge.target for edge in ways_on if edge.source == ANYWHERE}
@@ -123,9 +124,16 @@ def _likeness(query: str, other: str) -> tuple[int, int, float]:
 
 class _Explainer:
     def __init__(
-        self, graph: NavGraph, cut_off: set[str], dangling: Iterable[Dangling], runtime: NavGraph | None
+        self,
+        graph: NavGraph,
+        cut_off: set[str],
+        dangling: Iterable[Dangling],
+        runtime: NavGraph | None,
+        declared: NavGraph | None,
     ) -> None:
         self._at_runtime = ShortestPaths(runtime) if runtime else None
+        self._without_data = ShortestPaths(declared) if declared else None
+        self._reached = {node.template or node.id for node in graph.nodes if node.id not in cut_off}
         self._after_visits = ShortestPaths(graph, prior_visits=True)
         self._edges = {(edge.source, edge.target, edge.id) for edge in graph.edges}
         self._near_misses: dict[str, list[Dangling]] = {}
@@ -167,6 +175,12 @@ class _Explainer:
                 "Name that state in the transition's `from`, or give --rules runtime."
             )
             return Unreachable(screen, "runtime-rules", message, (edge.id,))
+        if path := self._without_data and next(self._without_data.paths(node.template or screen), None):
+            edge = next((edge for edge in path if edge.target not in self._reached), path[-1])
+            message = (
+                f"Not with this data: {edge.id} has a false condition or no such item. Prepare other data."
+            )
+            return Unreachable(screen, "data", message, (edge.id,))
         if path := next(self._after_visits.paths(screen), None):
             edge = next(edge for edge in path if edge.needs_prior_visit)
             message = (

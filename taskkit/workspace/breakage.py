@@ -82,6 +82,8 @@ def find_breakage(
                 findings.append(
                     TaskFinding(outcome, task.id, file, step.line, reason, number, remark.index + 1, step.id)
                 )
+    if old == new:
+        findings = [finding for finding in findings if finding.outcome != "unsure"]
     checked = sum(bool(task.solutions) for task in tasks)
     return Breakage(tuple(findings), checked, len(tasks) - checked)
 

@@ -89,3 +89,19 @@ def test_the_totals_of_mobilegym(checkout):
     healths = [each.health for each in report(workspace=checkout) if each.app != "calculator2"]
     assert sum(len(health.unreachable) for health in healths) == 39
     assert sum(len(health.dangling) for health in healths) == 55
+
+
+def test_data_explains_a_screen_and_shows_in_the_graph(run, tmp_path, garden):
+    beds, seeds, plant = garden["transitions"][:3]
+    seeds["ui"] = {"condition": {"op": "eq", "ref": "spring", "equals": True}}
+    beds["ui"] = {"condition": {"op": "eq", "ref": "weather.dry", "equals": True}}
+    plant["dataSource"] = {"ref": "plants", "paramMapping": {"id": "id"}}
+    del garden["transitions"][-1]  # it dangles
+    file = write(tmp_path / "garden.json", garden)
+    data = write(tmp_path / "data.json", {"spring": False, "plants": [{"id": "fern"}, {"id": "ivy"}]})
+    found = {entry.id: entry for entry in report(file, data=data, workspace=tmp_path)[0].health.unreachable}
+    assert (found["/seeds"].reason, found["/seeds"].related) == ("data", ("seeds.open",))
+    text = run("graph", file, "--data", data, "--data-limit", 1).stdout
+    assert "(id = fern)" in text
+    assert "(unknown: " in text
+    assert "the first 1 of 2 items" in text
