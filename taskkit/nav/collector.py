@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector out of the way while a large graph is built."""
+"""Keeping Python's cycle collector out of the way while a large graph is built or searched."""
 
 from __future__ import annotations
 

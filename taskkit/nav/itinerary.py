@@ -9,10 +9,12 @@ from __future__ import annotations
 import heapq
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from functools import cache
+from itertools import chain, count
 from math import prod
 
 from taskkit.base.errors import TaskkitError
+from taskkit.nav.collector import collector_paused
 from taskkit.nav.model import Edge
 from taskkit.nav.moves import Moves, back_step, replaces
 from taskkit.nav.paths import Steps
@@ -41,12 +43,15 @@ def _count(form: tuple[_Walks | Edge, ...]) -> int:
 
 @dataclass(eq=False, slots=True)
 class _Frame:
-    """One level of the stack. `opening` leads from the start of the walk to the push that makes it."""
+    """One level of the stack. `opening` leads from the start of the walk to the push that makes it.
+
+    Back leads to the same screen from all its places, so `exits` has only the nearest for each progress.
+    """
 
     opening: _Walks
     places: dict[tuple[str, _Progress], _Place] = field(default_factory=dict)
     pushes: list[tuple[_Place, Edge]] = field(default_factory=list)
-    settled: list[_Place] = field(default_factory=list)
+    exits: dict[_Progress, list[_Place]] = field(default_factory=dict)
 
 
 @dataclass(eq=False, slots=True)
@@ -79,6 +84,7 @@ class Itineraries:
         self._goals = goals
         self._remembered = remembered
         self._back = back
+        self._back_step = cache(back_step)
         self._frames: dict[tuple[str, _Progress], _Frame] = {}
         self._queue: list[tuple[int, int, _Place]] = []
         self._work = count()
@@ -106,6 +112,7 @@ class Itineraries:
                 pending.append((part, own))
         return tuple(steps)
 
+    @collector_paused()
     def _search(self) -> _Walks:
         """Dijkstra's algorithm. A piece is settled after all shorter ones, so its count is then final."""
         finished = _Walks(0, [])
@@ -137,9 +144,11 @@ class Itineraries:
                 self._offer(frame, edge.target, progress, place.inside.length + 1, (place.inside, edge))
             else:
                 self._push(place, edge, progress)
-        frame.settled.append(place)
-        for below, edge in frame.pushes:
-            self._go_back(below, edge, place)
+        exits = frame.exits.setdefault(place.progress, [])
+        if not exits or exits[0].inside.length == place.inside.length:
+            exits.append(place)
+            for below, edge in frame.pushes:
+                self._go_back(below, edge, place)
 
     def _push(self, place: _Place, edge: Edge, progress: _Progress) -> None:
         length = place.frame.opening.length + place.inside.length + 1
@@ -150,13 +159,13 @@ class Itineraries:
         if length == frame.opening.length:
             frame.opening.forms.append((place.frame.opening, place.inside, edge))
         frame.pushes.append((place, edge))
-        for above in frame.settled:
+        for above in chain.from_iterable(frame.exits.values()):
             self._go_back(place, edge, above)
 
     def _go_back(self, below: _Place, push: Edge, above: _Place) -> None:
         if above.progress != below.progress:  # else the detour gained nothing
             length = below.inside.length + above.inside.length + 2
-            form = (below.inside, push, above.inside, back_step(above.screen, below.screen))
+            form = (below.inside, push, above.inside, self._back_step(above.screen, below.screen))
             self._offer(below.frame, below.screen, self._after(above.progress, below.screen), length, form)
 
     def _offer(
