@@ -78,7 +78,7 @@ def compare(name: str, small: Path, large: Path, growth: int, rounds: int, targe
     """Whether the ratio holds. The two take turns of equal length, so that other load slows both alike."""
     turns = [(statistics.mean(seconds(small) for _ in range(growth)), seconds(large)) for _ in range(rounds)]
     first, second = map(statistics.median, zip(*turns, strict=True))
-    ratio = second / first
+    ratio: float = second / first
     print(f"{name:<24} {first * 1000:7.1f} ms {second * 1000:7.1f} ms  {ratio:.1f} times (target {target})")
     return ratio <= target
 
