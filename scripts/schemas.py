@@ -11,11 +11,13 @@ from pydantic import BaseModel
 from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
 from taskkit.codegen.spec import TaskSpec
+from taskkit.crawl.record import Crawl
 from taskkit.nav.declaration import Declaration
 from taskkit.workspace.apps import Manifest
 
 MODELS: dict[str, type[BaseModel]] = {
     "app-manifest": Manifest,
+    "crawl": Crawl,
     "navigation-declaration": Declaration,
     "task-spec": TaskSpec,
 }

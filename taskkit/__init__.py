@@ -10,10 +10,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from taskkit.api.authoring import blank_task, new_task, task_from_spec
+    from taskkit.api.crawling import crawl_app
     from taskkit.api.doctor import doctor
     from taskkit.api.listing import tasks
-    from taskkit.api.navigation import apps, enumerate_paths, export_nav, graph, path
+    from taskkit.api.navigation import (
+        apps,
+        enumerate_paths,
+        export_action_tasks,
+        export_nav,
+        graph,
+        path,
+        stream_paths,
+        tour,
+    )
+    from taskkit.api.pictures import draw
     from taskkit.api.proving import validate
+    from taskkit.api.reports import graph_diff, report
     from taskkit.api.serving import serve_phone
     from taskkit.base.errors import TaskkitError
 
@@ -21,25 +33,44 @@ __all__ = [
     "TaskkitError",
     "apps",
     "blank_task",
+    "crawl_app",
     "doctor",
+    "draw",
     "enumerate_paths",
+    "export_action_tasks",
     "export_nav",
     "graph",
+    "graph_diff",
     "new_task",
     "path",
+    "report",
     "serve_phone",
+    "stream_paths",
     "task_from_spec",
     "tasks",
+    "tour",
     "validate",
 ]
 
 # Imported on first use, so that a task file or `--help` pays for none of them.
 _MODULES = {
     "api.authoring": ("blank_task", "new_task", "task_from_spec"),
+    "api.crawling": ("crawl_app",),
     "api.doctor": ("doctor",),
     "api.listing": ("tasks",),
-    "api.navigation": ("apps", "enumerate_paths", "export_nav", "graph", "path"),
+    "api.navigation": (
+        "apps",
+        "enumerate_paths",
+        "export_action_tasks",
+        "export_nav",
+        "graph",
+        "path",
+        "stream_paths",
+        "tour",
+    ),
+    "api.pictures": ("draw",),
     "api.proving": ("validate",),
+    "api.reports": ("graph_diff", "report"),
     "api.serving": ("serve_phone",),
     "base.errors": ("TaskkitError",),
 }

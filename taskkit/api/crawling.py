@@ -11,7 +11,7 @@ from pathlib import Path
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import write_atomic
 from taskkit.crawl.cache import RESULT_KEY, journal_of
-from taskkit.crawl.crawler import crawl_app
+from taskkit.crawl.crawler import run_crawl
 from taskkit.crawl.draft_declaration import draft_declaration
 from taskkit.crawl.explore.explorer import DEFAULT_BUDGET
 from taskkit.crawl.record import Crawl
@@ -20,7 +20,7 @@ from taskkit.workspace.layout import find_layout
 from taskkit.workspace.simulator import runnable_app
 
 
-def crawl(
+def crawl_app(
     app: str,
     *,
     budget: int | None = None,
@@ -49,7 +49,7 @@ def crawl(
     result = journal.get(RESULT_KEY, Crawl)
     if result is None or (explores and budget and result.budget and result.budget.limit != budget):
         with worker:
-            result = worker.run(crawl_app, chosen, journal, budget or DEFAULT_BUDGET)
+            result = worker.run(run_crawl, chosen, journal, budget or DEFAULT_BUDGET)
     if draft_file:
         text = json.dumps(draft_declaration(result).to_json(), ensure_ascii=False, indent=2) + "\n"
         write_atomic(draft_file, text, overwrite=force)

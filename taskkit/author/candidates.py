@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from taskkit.author.experiment import Experiments
 from taskkit.author.learn_reading import learn_readings
@@ -15,6 +14,7 @@ from taskkit.nav.declaration import Action
 from taskkit.nav.model import NavGraph, Node
 from taskkit.nav.paths import ShortestPaths
 from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.coverage import task_covering
 
 
 @dataclass(frozen=True)
@@ -104,11 +104,7 @@ class Coverage:
         self._tasks = [task for task in tasks if app in task.apps]
 
     def of_actions(self, actions: Sequence[Action]) -> TaskRef | None:
-        for task in self._tasks:
-            patterns = [re.sub(r"\{\w+\}", "*", step) for step in task.step_ids if not step.startswith("{")]
-            if any(fnmatchcase(action.id, pattern) for action in actions for pattern in patterns):
-                return task
-        return None
+        return task_covering(self._tasks, (action.id for action in actions))
 
     def of_goal(self, plan: Plan) -> TaskRef | None:
         if plan.effect == "deed" and plan.path in plan.start:

@@ -39,12 +39,12 @@ def command(app: str, draft: str | None, output_format: str, **options: Any) -> 
     Example:
       taskkit crawl wechat
     """
-    from taskkit.api.crawling import crawl
+    from taskkit.api.crawling import crawl_app
     from taskkit.cli.crawl_text import progress_line, show_crawl
 
     file = None if draft is None else Path(draft or f"{Path(app).name}.declaration.json")
     with progress_line() as progress:
-        result = crawl(app, emit_declaration=file, progress=progress, **options)
+        result = crawl_app(app, emit_declaration=file, progress=progress, **options)
     if output_format == "json":
         show_json(result.model_dump(mode="json"))
     else:

@@ -27,7 +27,7 @@ async def observer_for(session: Session, app: str, journal: Journal) -> Observer
     return Observer(lab, journal, recover)
 
 
-async def crawl_app(session: Session, app: App, journal: Journal, budget: int) -> Crawl:
+async def run_crawl(session: Session, app: App, journal: Journal, budget: int) -> Crawl:
     """Check what is declared, and explore where nothing is."""
     observer = await observer_for(session, app.id, journal)
     graph = app.graph() if app.declaration_path else None

@@ -92,7 +92,7 @@ class ActionResult(BaseModel):
     label: str = ""
     behavior: str = "other"
     steps: list[RecordedStep] = Field(
-        [], description="From the screen: fields filled first, then the action."
+        default=[], description="From the screen: fields filled first, then the action."
     )
     way: Way | None = Field(default=None, description="The way to the screen on which it was tried.")
     changes: list[StateChange] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -14,6 +15,7 @@ from taskkit.crawl.record import Way
 from taskkit.crawl.seeking import seek
 from taskkit.crawl.walk import Walk, chooses_item, distinct
 from taskkit.nav.conditions import describe, evaluate
+from taskkit.nav.declaration import Condition
 from taskkit.nav.model import Edge, NavGraph, Node
 from taskkit.nav.paths import ShortestPaths
 from taskkit.nav.routes import screens_at
@@ -32,6 +34,7 @@ class Walker:
         self.graph = graph
         self._links = links
         self._walks: dict[str, Walk] = {}
+        self._helpful: defaultdict[str, list[Walk]] = defaultdict(list)
         self._crossings: dict[tuple[Edge, bool], Walk | Setback] = {}
 
     async def entry(self) -> Walk:
@@ -73,18 +76,26 @@ class Walker:
         async for walk in self.variations(start):
             if found := await goal.finish(walk):
                 return found
-        if hard:
-            if found := await goal.finish(start, page_through=True):
+        if not hard:
+            return goal.setback or _why_absent(start, goal)
+        # What brought out one control of a screen, such as opening its keypad, often brings out the next.
+        for walk in self._helpful[start.node.id]:
+            if found := await goal.finish(walk):
                 return found
-            likeliest = start
-            async for walk, is_declared in self._other_starts(start, goal):
-                if found := await goal.finish(walk):
-                    return found
-                likeliest = walk if is_declared and likeliest is start else likeliest
-            crashes = goal.setback is not None and goal.setback.status == "crashed"
-            if not crashes and (found := await seek(self.observer, likeliest, goal)):
+        if found := await goal.finish(start, page_through=True):
+            return found
+        likeliest = start
+        async for walk in self._other_starts(start, goal):
+            if found := await goal.finish(walk):
                 return found
-        return goal.setback or _why_absent(start, goal)
+            if _unmet(likeliest, goal) and not _unmet(walk, goal):
+                likeliest = walk
+        crashes = goal.setback is not None and goal.setback.status == "crashed"
+        if not crashes and (found := await seek(self.observer, likeliest, goal)):
+            page = found if found.node == start.node else found.origin
+            self._helpful[start.node.id] += [page] if page else []
+            return found
+        return goal.setback or _why_absent(likeliest, goal)
 
     async def variations(self, walk: Walk) -> AsyncIterator[Walk]:
         """`walk`, then the same walk through other items of the last list that it passes."""
@@ -113,18 +124,18 @@ class Walker:
                 return
             walk = self._walks[edge.target] = arrival
 
-    async def _other_starts(self, start: Walk, goal: Goal) -> AsyncIterator[tuple[Walk, bool]]:
-        """The same screen with other state or by another edge, and whether a condition asked for that."""
+    async def _other_starts(self, start: Walk, goal: Goal) -> AsyncIterator[Walk]:
+        """The same screen with other state, or entered by another edge."""
         wanted = " ".join([goal.id, start.node.route_path.rpartition("/")[2]])
-        for number, prepare in enumerate(preparations(start, goal.conditions, wanted)):
+        for prepare in preparations(start, goal.conditions, wanted):
             root = await self._root(start.start.node, {**start.prepare, **prepare}, start.link)
             if root and (walk := await self._retrace(root, start.hops)):
-                yield walk, number == 0 and bool(goal.conditions)
+                yield walk
         if ":" in start.node.id:
             arrivals = [e for e in self.graph.edges if e.target == start.node.id and e.source in self._walks]
             for edge in [edge for edge in arrivals if edge.source != start.node.id][:MAX_OTHER_WAYS]:
                 if isinstance(other := await self.cross(self._walks[edge.source], edge, hard=False), Walk):
-                    yield other, False
+                    yield other
 
     async def _enter_by_link(self, node_id: str) -> Walk | None:
         """The screen by its own route, or by an edge from a screen that its route opens."""
@@ -139,19 +150,15 @@ class Walker:
         return None
 
     async def _link_to(self, node: Node) -> Walk | None:
-        """Path parameters take the values that a screen under the same first segment had."""
-        family = node.route_path.split("/")[:2]
-        kin = [walk for walk in self._walks.values() if walk.node.route_path.split("/")[:2] == family]
-        values = {name: value for walk in kin for name, value in bound_params(walk).items()}
-        parts = [
-            quote(values.get(part[1:], ""), safe="") if part[:1] == ":" else part
-            for part in node.route_path.split("/")
-        ]
-        if not all(parts[1:]) and node.route_path != "/":
+        """Path parameters take the values that they had on a screen whose route begins alike."""
+        parts = node.route_path.split("/")
+        fixed = max((index + 1 for index, part in enumerate(parts) if part.startswith(":")), default=0)
+        kin = (walk for walk in self._walks.values() if walk.node.route_path.split("/")[:fixed] == parts[:fixed])
+        if (relative := next(kin, None)) is None:
             return None
-        return await self._root(
-            node, {}, "/".join(parts) + (f"?{urlencode(node.search)}" if node.search else "")
-        )
+        values = {f":{name}": quote(value, safe="") for name, value in bound_params(relative).items()}
+        path = "/".join(values.get(part, part) for part in parts)
+        return await self._root(node, {}, f"{path}?{urlencode(node.search)}" if node.search else path)
 
     async def _root(self, node: Node, prepare: Mapping[str, Any], link: str | None) -> Walk | None:
         way = Way(prepare=dict(prepare), link=link)
@@ -174,10 +181,13 @@ class Walker:
         return route is not None and node in screens_at(self.graph, route)
 
 
-def _why_absent(start: Walk, goal: Goal) -> Setback:
-    for condition in goal.conditions:
-        if evaluate(condition, start.state_of_app, bound_params(start)) is not True:
-            return Setback(
-                "condition-unmet", f"it needs that {describe(condition)}, which could not be brought about"
-            )
-    return Setback("no-such-control", f"no control on {start.sight.route} has the tag {goal.id}")
+def _unmet(walk: Walk, goal: Goal) -> Condition | None:
+    """The first of the goal's conditions that is not known to hold on this page."""
+    bound = bound_params(walk)
+    return next((each for each in goal.conditions if not evaluate(each, walk.state_of_app, bound)), None)
+
+
+def _why_absent(walk: Walk, goal: Goal) -> Setback:
+    if condition := _unmet(walk, goal):
+        return Setback("condition-unmet", f"it needs that {describe(condition)}, which could not be arranged")
+    return Setback("no-such-control", f"no control on {walk.sight.route} has the tag {goal.id}")
