@@ -86,3 +86,17 @@ def test_the_sheet_takes_every_kind_of_field(mobilegym):
     assert mobilegym.fill_sheet(answers).ok
     sheet = mobilegym.app("answer_sheet")
     assert (list(sheet["answers"].values()), sheet["submitted"]) == (answers, True)
+
+
+def test_an_app_shows_a_providers_records_again_after_a_reset(mobilegym):
+    def open_messages():
+        mobilegym.reset(["sms"])
+        mobilegym.open_app("sms")
+        return mobilegym.texts()
+
+    pristine = open_messages()
+    [conversation, *_] = mobilegym.get_state()["os"]["providers"]["sms"]["conversations"]
+    mobilegym.do(("system.tap", {"text": conversation["sender"], "gesture": "longPress"}))
+    mobilegym.do(("system.tap", {"text": "删除"}))
+    assert mobilegym.texts() != pristine
+    assert open_messages() == pristine

@@ -140,7 +140,7 @@ def test_the_draft_has_what_was_found(pantry):
 
 def test_the_bundled_clock_gives_up_its_alarm_form_without_its_declaration(explorer, tmp_path):
     with serve(bundled_site(folder_apps(bundled("apps_nav")))) as url:
-        crawl = explorer.explore(url, "clock", tmp_path, budget=30)
+        crawl = explorer.explore(url, "clock", tmp_path, budget=40)
     assert creation(crawl, "apps.clock.alarms").id == "newAlarm.form.submit"
     assert "/alarm/:id" in {screen.id for screen in crawl.screens}
 

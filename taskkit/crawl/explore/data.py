@@ -13,7 +13,7 @@ ANY_DATA = "*"
 _DIGITS = re.compile(r"\d+")
 _ID_KEY = re.compile(r"(^|_)(id|uuid|key)s?$|[a-z](Id|ID)s?$")
 # A number, a date, a counter or an encoded value, which "v2" and "step1" are not.
-_MINTED = re.compile(r"^\d|\d{3}|[-_]\d|[^\w-]")
+_MINTED = re.compile(r"^\d+\b|\d{3}|[-_]\d|[^\w-]")
 # Shorter words turn up inside a longer text by chance.
 _SHORTEST_EXCERPT = 8
 

@@ -94,6 +94,8 @@ class _Explorer:
             self.findings.add_crash(tried, outcome.crash)
         if (page := outcome.page) is None:
             self.frontier.learn(tried, None, opened=False)
+            if offer.fills and not outcome.crash:
+                self.frontier.add_reversed(tried)
             return
         places = changed_places(outcome.changes)
         acted = bool(places - spot.changed)

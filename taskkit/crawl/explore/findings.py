@@ -12,6 +12,8 @@ from taskkit.crawl.explore.pages import BACK, ENTER
 from taskkit.crawl.record import ActionResult, EdgeResult, RecordedStep, StateChange, Way
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, parse
 
+_WORDY_KEY = re.compile(r"[A-Za-z_]*(\d{1,2}[A-Za-z_]{3,})?")
+
 
 def changed_places(changes: Sequence[StateChange]) -> frozenset[str]:
     """Where the state changed, whichever record it was."""
@@ -105,7 +107,7 @@ def _keys(change: StateChange) -> list[str]:
 def _subject(change: StateChange) -> str:
     """The last key that is a word, and not some record's id."""
     keys = _keys(change)
-    return word_for(next((key for key in reversed(keys) if key.replace("_", "").isalpha()), keys[-1]))
+    return word_for(next((key for key in reversed(keys) if _WORDY_KEY.fullmatch(key)), keys[-1]))
 
 
 def _effect(change: StateChange) -> str:

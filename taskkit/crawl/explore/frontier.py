@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from taskkit.crawl.explore.pages import BACK, Offer, Page, key_offers
 from taskkit.crawl.record import RecordedStep
@@ -29,6 +29,10 @@ class Spot:
     # What the lead has changed already.
     changed: frozenset[str] = frozenset()
     keyboard: bool = False
+
+    @property
+    def distance(self) -> tuple[float, int]:
+        return self.depth, len(self.way) + len(self.lead)
 
 
 @dataclass(frozen=True)
@@ -91,11 +95,20 @@ class Frontier:
                 continue
             ranks[offer.kind] += 1
             candidate = Candidate(spot, page.path, offer, rank, sizes[offer.group])
-            is_nearer = key in self._waiting and spot.depth < self._waiting[key].spot.depth
+            is_nearer = key in self._waiting and spot.distance < self._waiting[key].spot.distance
             is_new = rank < _LIKE_ROWS and key not in self._seen and not self._is_known_list(candidate)
             if is_new or is_nearer:
                 self._seen.add(key)
                 self._waiting[key] = candidate
+
+    def add_reversed(self, fill: Candidate) -> None:
+        """Queue a form's fields from the last to the first, once: typing into one may hide the next."""
+        key = (fill.spot.screen, fill.path, "reversed", fill.offer.kind)
+        if len(fill.offer.steps) > 1 and key not in self._seen:
+            self._seen.add(key)
+            self._waiting[key] = replace(
+                fill, offer=fill.offer.model_copy(update={"steps": fill.offer.steps[::-1]})
+            )
 
     def take(self) -> Candidate:
         return self._waiting.pop(min(self._waiting, key=lambda key: self._cost(self._waiting[key])))

@@ -208,6 +208,8 @@ async function resetInPlace(appIds) {
   stopClock();
   let sections = readSections();
   let dirty = dirtySections(sections);
+  // An app may keep its own copy of a provider's records, which writing them back does not refresh.
+  if (dirty.includes("os.providers")) return dirty;
   // Restoring one section can disturb another, hence the second round.
   for (const restore of [restoreSections, restoreSections, restoreWhole]) {
     restore(dirty, sections);

@@ -38,7 +38,7 @@ function countsOf(texts) {
 
 function surveyPage() {
   const inWheel = (element) => framesOf(element).some(isWheel);
-  const isOfApp = (element) => !element.closest("[data-keyboard]");
+  const isOfApp = (element) => !element.closest('[data-keyboard], [aria-hidden="true"]');
   const found = controlElements();
   const open = [...found, ...pointerControls(found)].filter((e) => isOfApp(e) && !inWheel(e) && !isCovered(e));
   const layer = topLayer();
