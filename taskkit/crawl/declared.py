@@ -85,6 +85,8 @@ class DeclaredCrawl:
         arrival = await self._walker.cross(start, edge, hard=not edge.dangling)
         if isinstance(arrival, Setback):
             result.status, result.cause, result.way = arrival.status, arrival.cause, start.way
+            if edge.dangling and arrival.status != "led-elsewhere":
+                result.cause += f"; also, {edge.target} is no declared screen"
             return result
         assert arrival.origin is not None
         source = arrival.origin.on_arrival

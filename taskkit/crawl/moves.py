@@ -18,7 +18,7 @@ MAX_TAP_TEXT = 30
 PLAIN_TEXT = "Hello there"
 NUMBER = "12"
 
-_LONG_NUMBERS = ("1234", "13800000172", "6222000000000004")
+_LONG_NUMBERS = ("7395", "13800000172", "6222000000000004")
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _TERM = re.compile(r"\w{2,}(?: \w+)*")
 

@@ -8,7 +8,7 @@ const tagged = (id, onTap) => h("button", { "data-trigger": id, onTap }, id);
 
 export function Home(page) {
   const plants = page.data.plants.map(({ id, name }) => row(name, page.go("plant.open", { id })));
-  const veil = h("div", { style: "position: absolute; inset: 0" });
+  const veil = h("div", { style: { position: "absolute", inset: "0" } });
   return screen(
     { title: "Garden" },
     section(null, plants, row("Shed", page.go("shed.open")), row("Diary", page.go("diary.open"))),
@@ -16,7 +16,7 @@ export function Home(page) {
     page.temp.more ? row("Tools", page.go("tools.open")) : null,
     untagged("Pond", jump("/pond")),
     tagged("gate.open", jump("/pond")),
-    h("div", { style: "position: relative" }, tagged("cellar.open", jump("/cellar")), veil),
+    h("div", { style: { position: "relative" } }, tagged("cellar.open", jump("/cellar")), veil),
   );
 }
 
