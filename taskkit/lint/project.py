@@ -1,0 +1,45 @@
+"""What one run of the linter shares between its readers and rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from taskkit.base.errors import TaskkitError
+from taskkit.workspace.apps import App
+from taskkit.workspace.layout import Layout
+
+_Shared = TypeVar("_Shared")
+
+
+class Project:
+    def __init__(self, layout: Layout, paths: Sequence[Path] = ()) -> None:
+        self.layout = layout
+        self.paths = tuple(paths)
+        """The absolute files and folders that the user named. With none, the whole workspace is meant."""
+        self.unreadable: dict[Path, TaskkitError] = {}
+        """Each becomes one finding, and the run goes on."""
+        self.counts: Counter[str] = Counter()
+        """What was read, for `--statistics`: `tasks`, `state paths`."""
+        self.unknown: Counter[str] = Counter()
+        """How much of each could not be resolved, and so was not checked."""
+        self._shared: dict[object, Any] = {}
+
+    @cached_property
+    def apps(self) -> dict[str, App]:
+        return self.layout.apps()
+
+    def wants(self, path: Path) -> bool:
+        """Whether this file or folder is, holds or lies in something that the user named."""
+        return not self.paths or any(
+            path.is_relative_to(named) or named.is_relative_to(path) for named in self.paths
+        )
+
+    def shared(self, make: Callable[[Project], _Shared]) -> _Shared:
+        """`make(project)`, made once a run."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return cast("_Shared", self._shared[make])
