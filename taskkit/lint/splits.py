@@ -1,0 +1,54 @@
+"""The splits of a workspace: text files with a task id on each line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from taskkit.base.errors import TaskkitError
+from taskkit.base.files import read_text
+from taskkit.lint.project import Project
+from taskkit.workspace.conventions import conventions_of
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Split:
+    project: Project
+    file: Path
+    entries: tuple[Entry, ...]
+    app: None = None
+    task: None = None
+
+    @property
+    def name(self) -> str:
+        return self.file.stem.casefold()
+
+
+def subjects(project: Project) -> Iterator[Split]:
+    for split in project.shared(all_splits):
+        if project.wants(split.file):
+            project.counts["splits"] += 1
+            yield split
+
+
+def all_splits(project: Project) -> list[Split]:
+    splits = []
+    for file in sorted(conventions_of(project.layout).splits_folder.glob("*")):
+        if file.suffix.lower() != ".txt" or not file.is_file():
+            continue
+        try:
+            ids = [line.partition("#")[0].strip() for line in read_text(file).split("\n")]
+        except TaskkitError as error:
+            if project.wants(file):
+                project.unreadable[file] = error
+            continue
+        entries = (Entry(task_id, number) for number, task_id in enumerate(ids, start=1) if task_id)
+        splits.append(Split(project, file, tuple(entries)))
+    return splits
