@@ -1,0 +1,1 @@
+"""Tasks as the linter sees them: read from source, never run."""
