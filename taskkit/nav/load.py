@@ -20,11 +20,19 @@ _EXPORTS = ("NAVIGATION_DECLARATION", "navigationDeclaration", "default")
 @collector_paused()
 def load_declaration(path: Path | str) -> Declaration:
     """The declaration in a `.ts` file, which is never run, or in a `.json` file."""
-    path = Path(path)
+    return declaration_of(read_declaration(Path(path)))
+
+
+def read_declaration(path: Path) -> Document:
+    """The declaration as it is written, with the line of each key."""
     suffix = path.suffix.lower()
     if suffix not in DECLARATION_SUFFIXES:
         raise TaskkitError("not a navigation declaration", file=path, remedy="Give a .ts or a .json file.")
-    document = read_constant(path, _EXPORTS) if suffix == ".ts" else read_document(path)
+    return read_constant(path, _EXPORTS) if suffix == ".ts" else read_document(path)
+
+
+def declaration_of(document: Document) -> Declaration:
+    path = document.path
     declaration = validate_quickly(document, Declaration)
     if declaration.app:
         return declaration

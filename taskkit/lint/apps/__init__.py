@@ -1,0 +1,1 @@
+"""Apps as the linter reads them: a declaration, and the source that uses it."""

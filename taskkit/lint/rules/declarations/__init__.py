@@ -1,0 +1,1 @@
+"""TK1xx: navigation declarations."""

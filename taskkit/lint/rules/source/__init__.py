@@ -1,0 +1,1 @@
+"""TK2xx: an app's source against its declaration."""
