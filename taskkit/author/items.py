@@ -70,22 +70,16 @@ def items_for(pick: Pick, segments: Sequence[Segment], walk: Walk) -> Items:
         for i, part in enumerate(segments)
         if isinstance(part, Filter) and part.value == pick.value
     ]
-    if items := next(_lists_holding(pick, walk, first=filtered), None):
-        return items
+    for path in [*filtered, *_record_lists(pick.page.state_of_app)]:
+        is_plain = all(isinstance(part, Key) and _PLAIN_KEY.fullmatch(part.name) for part in path)
+        if is_plain and (items := _records_as_items(pick, path, walk)):
+            return items
     controls = [control for control in pick.page.tagged(pick.step.id) if pick.key in control.params]
     rows = {control.params[pick.key]: first_line(control.label) for control in controls}
     members = _nameable([Item(item_id, name) for item_id, name in rows.items()])
     if not any(str(member.id) == pick.value for member in members):
         raise Unsuitable(f"the page shows no name by which to tell the item {pick.value!r} from the others")
     return Items("entry", members[:MAX_ITEMS])
-
-
-def _lists_holding(pick: Pick, walk: Walk, first: Sequence[Sequence[Segment]] = ()) -> Iterator[Items]:
-    """Each list of the state that has a record for the picked item. A chat and a contact may share an id."""
-    for path in [*first, *_record_lists(pick.page.state_of_app)]:
-        is_plain = all(isinstance(part, Key) and _PLAIN_KEY.fullmatch(part.name) for part in path)
-        if is_plain and (items := _records_as_items(pick, path, walk)):
-            yield items
 
 
 def path_template(segments: Sequence[Segment], pick: Pick | None, items: Items | None) -> str:

@@ -49,8 +49,9 @@ def crawled_graph(layout: Layout, app: App, graph: NavGraph | None, url: str | N
 
 
 def _confirmed_moves(crawl: Crawl, *, has_graph: bool) -> Iterator[EdgeResult]:
+    """An edge is one step, so a move that needs several stays in the record only."""
     for move in crawl.undeclared if has_graph else crawl.edges:
-        if move.status == "worked":
+        if move.status == "worked" and len(move.steps) == 1:
             yield move
 
 

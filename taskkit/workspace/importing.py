@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import importlib
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -10,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from taskkit.base.errors import TaskkitError
 from taskkit.workspace.catalog import TaskRef, suite_folder_of
 from taskkit.workspace.conventions import TaskRoot
 
@@ -47,6 +49,10 @@ def _mount(package: str, folder: Path) -> None:
 
 
 def _execute(name: str, file: Path) -> ModuleType:
+    if file.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise TaskkitError(
+            f"{file.name} is saved as UTF-16, which Python cannot run", remedy="Save it as UTF-8."
+        )
     loader = SourceFileLoader(name, str(file))
     spec = spec_from_file_location(name, file, loader=loader)
     assert spec is not None
