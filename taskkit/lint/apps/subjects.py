@@ -9,6 +9,8 @@ from pathlib import Path
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.lint.apps.declared import DeclaredApp
+from taskkit.lint.apps.files import Files
+from taskkit.lint.apps.source import AppSource
 from taskkit.lint.project import Project
 from taskkit.nav.collector import collector_paused
 from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES, read_declaration
@@ -17,8 +19,8 @@ from taskkit.workspace.apps import App, app_file, checkout_apps, folder_apps
 _DECLARES = re.compile(r"""const\s+(?:NAVIGATION_DECLARATION|navigationDeclaration)\b|"routes"\s*:""")
 
 
-def subjects(project: Project) -> Iterator[DeclaredApp]:
-    """Each wanted app's declaration, and each declaration that was named by itself."""
+def subjects(project: Project) -> Iterator[DeclaredApp | AppSource]:
+    """Each wanted app's declaration and source, and each declaration that was named by itself."""
     seen: set[Path] = set()
     for app in _apps(project):
         if app.error:
@@ -29,6 +31,10 @@ def subjects(project: Project) -> Iterator[DeclaredApp]:
             declared = _read(project, app.declaration_path, app.id if has_manifest else None)
             if declared and project.wants(declared.file):
                 yield declared
+            if declared and (files := Files(app.folder, project.unreadable)).sources:
+                with collector_paused():
+                    source = AppSource(declared, files, project)
+                yield source
     for path in project.paths:
         if path not in seen and _is_declaration(path) and (declared := _read(project, path, None)):
             yield declared

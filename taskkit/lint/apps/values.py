@@ -1,0 +1,301 @@
+"""The literals that an expression may stand for, found by following names back. Nothing is run.
+
+It follows constants, imports, tables, conditions, loops, callbacks, arguments and props. Whatever it cannot
+follow contributes nothing, so an empty answer means unknown.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from taskkit.lint.apps.files import Files, Spot, arguments_of
+from taskkit.nav.ts_module import parts_of, text_of
+
+MAX_DEPTH = 40
+
+FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
+_LITERALS = ("string", "template_string", "object", "array", *FUNCTIONS)
+_WRAPPERS = (
+    "as_expression",
+    "satisfies_expression",
+    "non_null_expression",
+    "parenthesized_expression",
+    "jsx_expression",
+)
+_OVER_ITEMS = ("map", "flatMap", "forEach", "filter", "find", "some", "every")
+_SAME_ITEMS = ("filter", "slice", "sort", "toSorted", "reverse")
+_PASS_THROUGH = ("memo", "useCallback", "forwardRef", "freeze")
+
+
+@dataclass(frozen=True)
+class _Props:
+    """The attributes of a JSX element, as its component receives them."""
+
+    element: Spot
+
+
+@dataclass(frozen=True)
+class _List:
+    """A list that no literal spells, such as the result of `Object.entries`."""
+
+    items: tuple[tuple[_Value, ...], ...]
+
+
+_Value = Spot | _Props | _List
+
+
+def string_of(node: Node) -> str | None:
+    """The text of a string, or of a template with nothing to fill in."""
+    text = text_of(node)
+    return (
+        text[1:-1] if node.type == "string" or (node.type == "template_string" and "${" not in text) else None
+    )
+
+
+def callee_name(call: Node) -> str:
+    function = call.child_by_field_name("function") or call
+    return text_of(function.child_by_field_name("property") or function)
+
+
+class Values:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._known: dict[Spot, list[_Value]] = {}
+        self._depth = 0
+
+    def of(self, spot: Spot) -> list[Spot]:
+        return [value for value in self._values(spot) if isinstance(value, Spot)]
+
+    def field(self, value: Spot, key: str) -> list[Spot]:
+        return [found for found in self._members([value], key) if isinstance(found, Spot)]
+
+    def items(self, value: Spot) -> list[Spot]:
+        """What a list holds, or the values of an object."""
+        return [found for found in self._members([value], None) if isinstance(found, Spot)]
+
+    def _values(self, spot: Spot) -> list[_Value]:
+        if spot not in self._known and self._depth < MAX_DEPTH:
+            self._known[spot] = []  # what a definition in terms of itself finds
+            self._depth += 1
+            self._known[spot] = list(dict.fromkeys(self._evaluate(spot)))
+            self._depth -= 1
+        return self._known.get(spot, [])
+
+    def _part(self, spot: Spot, name: str) -> list[_Value]:
+        node = spot.node.child_by_field_name(name)
+        return self._values(spot.at(node)) if node else []
+
+    def _evaluate(self, spot: Spot) -> list[_Value]:
+        node = spot.node
+        match node.type:
+            case kind if kind in _LITERALS:
+                return [spot]
+            case kind if kind in _WRAPPERS:
+                return [value for inner in parts_of(node)[:1] for value in self._values(spot.at(inner))]
+            case "ternary_expression":
+                return self._part(spot, "consequence") + self._part(spot, "alternative")
+            case "binary_expression":
+                operator = text_of(node.child_by_field_name("operator") or node)
+                if operator in ("||", "??"):
+                    return self._part(spot, "left") + self._part(spot, "right")
+                return self._part(spot, "right") if operator == "&&" else [spot] if operator == "+" else []
+            case "identifier" | "shorthand_property_identifier":
+                return self._variable(spot)
+            case "member_expression":
+                return self._members(self._part(spot, "object"), text_of(parts_of(node)[-1]))
+            case "subscript_expression":
+                index = parts_of(node)[-1]
+                key = text_of(index) if index.type == "number" else string_of(index)
+                return self._members(self._part(spot, "object"), key)
+            case "call_expression":
+                return self._result(spot)
+        return []
+
+    def _members(self, owners: list[_Value], key: str | None) -> list[_Value]:
+        """The member `key` of each owner, or all their members."""
+        found: list[_Value] = []
+        for owner in owners:
+            if isinstance(owner, _List):
+                found += [
+                    v for index, item in enumerate(owner.items) if key in (None, str(index)) for v in item
+                ]
+            elif self._depth < MAX_DEPTH:
+                self._depth += 1
+                found += self._written_members(owner.element if isinstance(owner, _Props) else owner, key)
+                self._depth -= 1
+        return list(dict.fromkeys(found))
+
+    def _written_members(self, owner: Spot, key: str | None) -> Iterator[_Value]:
+        is_list = owner.node.type == "array"
+        if not is_list and not owner.node.type.startswith(("object", "jsx")):
+            return
+        for index, part in enumerate(parts_of(owner.node)):
+            inner = parts_of(part)
+            if part.type == "jsx_expression" and inner:
+                part, inner = inner[0], parts_of(inner[0])
+            if part.type == "spread_element" and inner:
+                yield from self._members(self._values(owner.at(inner[0])), key)
+            elif is_list:
+                yield from self._values(owner.at(part)) if key in (None, str(index)) else ()
+            elif part.type in ("pair", "jsx_attribute") and key in (None, _key(inner[0])):
+                yield from self._values(owner.at(inner[-1]))
+            elif part.type == "shorthand_property_identifier" and key in (None, text_of(part)):
+                yield from self._values(owner.at(part))
+
+    def _result(self, call: Spot) -> list[_Value]:
+        name, arguments = callee_name(call.node), arguments_of(call.node)
+        function = call.at(call.node.child_by_field_name("function") or call.node)
+        first = self._values(call.at(arguments[0])) if arguments and name in _TAKE_FIRST else []
+        if name in _PASS_THROUGH:
+            return first
+        if name == "useMemo":
+            return self._returned(first)
+        if name == "map":
+            return [_List((tuple(self._returned(first)),))]
+        if name in ("values", "entries") and first:
+            values = tuple(self._members(first, None))
+            return [_List((values if name == "values" else (_List(((), values)),),))]
+        if name in _SAME_ITEMS:
+            return self._part(function, "object")
+        if name == "find":
+            return self._members(self._part(function, "object"), None)
+        # What a function returns depends on its arguments, which are not told apart by call.
+        return self._returned(self._values(function)) if function.node.type == "identifier" else []
+
+    def _returned(self, functions: list[_Value]) -> list[_Value]:
+        found: list[_Value] = []
+        for function in functions:
+            if isinstance(function, Spot) and (body := function.node.child_by_field_name("body")):
+                for result in _results(body) if body.type == "statement_block" else [body]:
+                    found += self._values(function.at(result))
+        return found
+
+    def _variable(self, spot: Spot) -> list[_Value]:
+        name = text_of(spot.node)
+        for scope in spot.ancestors():
+            if (found := self._bound(spot.at(scope), name)) is not None:
+                return found
+        if definition := self._files.definition(spot.file, name):
+            file, name = definition
+            return self._bound(Spot(file, file.root), name) or []
+        return []
+
+    def _bound(self, scope: Spot, name: str) -> list[_Value] | None:
+        """The values of `name`, or None if this scope does not bind it."""
+        node = scope.node
+        if node.type in (*FUNCTIONS, "method_definition"):
+            listed = node.child_by_field_name("parameters")
+            for index, parameter in enumerate(parts_of(listed) if listed else parts_of(node)[:1]):
+                if (keys := _keys_to(parameter, name)) is not None:
+                    return self._unpacked(scope, self._passed(scope, index), keys)
+        elif node.type == "for_in_statement":
+            if (keys := _keys_to(node.child_by_field_name("left"), name)) is not None:
+                is_of = any(child.type == "of" for child in node.children)
+                return self._unpacked(
+                    scope, self._members(self._part(scope, "right"), None) if is_of else [], keys
+                )
+        elif node.type in ("program", "statement_block", "switch_case"):
+            for declared in _declarations(node):
+                if (keys := _keys_to(declared.child_by_field_name("name"), name)) is not None:
+                    if declared.type != "variable_declarator":
+                        return [scope.at(declared)]
+                    return self._unpacked(scope, self._part(scope.at(declared), "value"), keys)
+        return None
+
+    def _unpacked(self, scope: Spot, values: list[_Value], keys: list[str | Node]) -> list[_Value]:
+        for key in keys:
+            values = (
+                self._members(values, key) if isinstance(key, str) else values + self._values(scope.at(key))
+            )
+        return values
+
+    def _passed(self, function: Spot, index: int) -> list[_Value]:
+        """What the callers of a function hand it as this argument."""
+        named = function.node if function.node.type == "function_declaration" else None
+        for outer in () if named else list(function.ancestors())[1:]:
+            if outer.type == "call_expression" and callee_name(outer) in _OVER_ITEMS:
+                return self._items_of_receiver(function.at(outer), index)
+            if outer.type == "variable_declarator":
+                named = outer
+            if outer.type != "arguments" and not (
+                outer.type == "call_expression" and callee_name(outer) in _PASS_THROUGH
+            ):
+                break
+        name = named.child_by_field_name("name") if named else None
+        if name is None:
+            return []
+        found: list[_Value] = []
+        for reference in self._files.references(function.file, text_of(name)):
+            user = reference.node.parent
+            if user is None or function not in self._values(reference):
+                continue
+            if user.type in ("jsx_opening_element", "jsx_self_closing_element") and index == 0:
+                found.append(_Props(reference.at(user)))
+            elif user.type == "call_expression":
+                found += [
+                    v
+                    for given in arguments_of(user)[index : index + 1]
+                    for v in self._values(reference.at(given))
+                ]
+            elif user.type == "arguments" and user.parent and callee_name(user.parent) in _OVER_ITEMS:
+                found += self._items_of_receiver(reference.at(user.parent), index)
+        return found
+
+    def _items_of_receiver(self, call: Spot, index: int) -> list[_Value]:
+        method = call.at(call.node.child_by_field_name("function") or call.node)
+        return self._members(self._part(method, "object"), None) if index == 0 else []
+
+
+_TAKE_FIRST = (*_PASS_THROUGH, "useMemo", "map", "values", "entries")
+
+
+def _key(node: Node) -> str:
+    return string_of(node) or text_of(node)
+
+
+def _declarations(block: Node) -> Iterator[Node]:
+    for statement in block.named_children:
+        declared = statement.child_by_field_name("declaration") or statement
+        if declared.type in ("lexical_declaration", "variable_declaration"):
+            yield from declared.named_children
+        elif declared.type == "function_declaration":
+            yield declared
+
+
+def _results(body: Node) -> Iterator[Node]:
+    pending = [body]
+    while pending:
+        node = pending.pop()
+        if node.type == "return_statement":
+            yield from parts_of(node)
+        elif node.type.endswith(
+            ("_block", "_clause", "if_statement", "try_statement")
+        ) or node.type.startswith("switch"):
+            pending += node.named_children
+
+
+def _keys_to(pattern: Node | None, name: str) -> list[str | Node] | None:
+    """How a pattern gets to `name`: keys to take, and defaults to add. None if it does not bind it."""
+    if pattern is None or name.encode() not in (pattern.text or b""):
+        return None
+    if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
+        return [] if text_of(pattern) == name else None
+    if pattern.type in ("object_pattern", "array_pattern"):
+        index = 0
+        for part in pattern.children:
+            index += part.type == ","
+            inner = part.child_by_field_name("value") if part.type == "pair_pattern" else part
+            if (keys := _keys_to(inner, name)) is not None:
+                if part.type == "rest_pattern":
+                    return keys
+                key = part.child_by_field_name("key")
+                return [str(index) if pattern.type == "array_pattern" else _key(key) if key else name, *keys]
+        return None
+    if not pattern.type.endswith(("_parameter", "assignment_pattern", "rest_pattern")):
+        return None
+    keys = _keys_to(pattern.child_by_field_name("pattern") or parts_of(pattern)[0], name)
+    default = pattern.child_by_field_name("right") or pattern.child_by_field_name("value")
+    return [default, *keys] if default and keys is not None else keys
