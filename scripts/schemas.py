@@ -12,12 +12,16 @@ from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
 from taskkit.codegen.spec import TaskSpec
 from taskkit.crawl.record import Crawl
+from taskkit.lint.baseline import Baseline
+from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration
 from taskkit.workspace.apps import Manifest
 
 MODELS: dict[str, type[BaseModel]] = {
     "app-manifest": Manifest,
     "crawl": Crawl,
+    "lint-baseline": Baseline,
+    "lint-settings": Settings,
     "navigation-declaration": Declaration,
     "task-spec": TaskSpec,
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field
 
 from taskkit.lint.rule import Severity
 
@@ -35,14 +35,19 @@ class Failure(BaseModel):
     file: str | None
     error: str
 
+    def __str__(self) -> str:
+        return f"taskkit's own {self.where} failed{f' on {self.file}' if self.file else ''}: {self.error}"
+
 
 class BaselineEntry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     rule: str
     file: str
     app: str | None = None
     task: str | None = None
     key: str
-    count: int = 1
+    count: int = Field(default=1, ge=1, description="Give how many such findings there are: 1 or more.")
 
 
 class Reading(BaseModel):
@@ -74,6 +79,8 @@ class LintResult(BaseModel):
     changes: list[FileChange] = []
     """What was fixed, or with `diff` what would be."""
     written_baseline: str | None = None
+    notes: list[str] = []
+    """Paths in which nothing was checked, and files that could not be fixed."""
 
 
 class RuleInfo(BaseModel):

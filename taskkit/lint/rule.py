@@ -26,7 +26,7 @@ class Subject(Protocol):
 
 @dataclass(frozen=True)
 class Replacement:
-    """New source for the expression at this span, counted as `ast` counts: lines from 1, UTF-8 columns from 0."""
+    """New source for the expression at this span. As in `ast`, lines count from 1 and UTF-8 bytes from 0."""
 
     line: int
     column: int
@@ -72,6 +72,10 @@ class Rule:
     good: Mapping[str, str]
     """Examples, as the files of a small workspace by their path in it."""
     fixable: bool = False
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.reason.partition("\n\n")[0].split())
 
 
 _Subject = TypeVar("_Subject", bound=Subject)

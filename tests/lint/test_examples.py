@@ -34,8 +34,18 @@ def test_the_bad_example_is_found(rule, tmp_path):
     for finding in findings:
         assert 1 <= finding.line <= len(rule.bad[finding.file].splitlines())
         assert finding.remedy and finding.remedy in finding.message
+        assert rule.fixable or not finding.fixable
 
 
 @each_rule
 def test_the_good_example_is_clean(rule, tmp_path):
     assert lint_example(rule, rule.good, tmp_path).findings == []
+
+
+@pytest.mark.parametrize("rule", [rule for rule in all_rules() if rule.fixable], ids=lambda rule: rule.code)
+def test_the_fix_clears_the_bad_example_once_and_for_all(rule, tmp_path):
+    fixed = lint_example(rule, rule.bad, tmp_path, fix=True)
+    assert fixed.changes
+    assert fixed.findings == []
+    again = lint_example(rule, {}, tmp_path, fix=True)
+    assert (again.changes, again.findings) == ([], [])

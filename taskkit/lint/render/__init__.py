@@ -1,0 +1,1 @@
+"""One renderer for each output format. JSON is the result's own model."""

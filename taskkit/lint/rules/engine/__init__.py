@@ -1,0 +1,1 @@
+"""TK0xx: files and suppressions."""
