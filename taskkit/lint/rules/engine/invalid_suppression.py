@@ -12,8 +12,8 @@ from taskkit.lint.suppressions import Suppression
     "invalid-suppression",
     "warning",
     Suppression,
-    bad={"tasks/notes/draft.py": "# taskkit: ignore-file[unreadable]"},
-    good={"tasks/notes/draft.py": "# taskkit: ignore-file[unreadable-file]"},
+    bad={"tasks/notes/tasks.py": "# taskkit: ignore-file[unreadable]"},
+    good={"tasks/notes/tasks.py": "# taskkit: ignore-file[unreadable-file]"},
 )
 def check(suppression: Suppression) -> Iterator[Problem]:
     """A suppression names no rule, or one that does not exist.

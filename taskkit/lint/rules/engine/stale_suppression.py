@@ -11,8 +11,8 @@ from taskkit.lint.suppressions import Suppression
     "stale-suppression",
     "warning",
     Suppression,
-    bad={"tasks/notes/words.py": 'GREETINGS = ["Hello"]  # taskkit: ignore[unreadable-file]'},
-    good={"tasks/notes/words.py": 'GREETINGS = ["Hello"]'},
+    bad={"tasks/notes/tasks.py": 'GREETINGS = ["Hello"]  # taskkit: ignore[unreadable-file]'},
+    good={"tasks/notes/tasks.py": 'GREETINGS = ["Hello"]'},
 )
 def check(suppression: Suppression) -> Iterator[Problem]:
     """A suppression silences nothing.

@@ -21,8 +21,8 @@ class UnreadableFile:
     "unreadable-file",
     "error",
     UnreadableFile,
-    bad={"tasks/notes/words.py": 'GREETINGS = ["Hello", "Good morning"'},
-    good={"tasks/notes/words.py": 'GREETINGS = ["Hello", "Good morning"]'},
+    bad={"tasks/notes/tasks.py": 'GREETINGS = ["Hello", "Good morning"'},
+    good={"tasks/notes/tasks.py": 'GREETINGS = ["Hello", "Good morning"]'},
 )
 def check(subject: UnreadableFile) -> Iterator[Problem]:
     """A file cannot be read or parsed.
