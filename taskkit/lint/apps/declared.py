@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,10 @@ from taskkit.nav.declaration import Action, Case, Declaration, Origin, Route, Tr
 from taskkit.nav.graph import NavGraph, build_graph
 from taskkit.nav.health import Health, examine
 from taskkit.nav.load import declaration_of
+from taskkit.nav.paths import ShortestPaths
 from taskkit.nav.screens import Screens
+
+_FEW = 12
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,12 @@ class DeclaredApp:
         self.manifest_id = manifest_id
         self.app: str = manifest_id or self.declaration.app
         self.graph: NavGraph = build_graph(self.declaration)
-        self.health: Health = examine(self.graph)
-        if self.health.unreachable:
-            self.health = examine(self.graph, build_graph(self.declaration, "runtime"))
+        # The runtime's graph only explains why a screen is unreachable.
+        paths = ShortestPaths(self.graph)
+        is_whole = all(paths.distance(node.id) is not None for node in self.graph.nodes)
+        self.health: Health = examine(
+            self.graph, None if is_whole else build_graph(self.declaration, "runtime")
+        )
 
     @cached_property
     def screens(self) -> Screens:
@@ -104,8 +111,7 @@ class DeclaredApp:
         for keys, transition in self.transitions():
             if not transition.cases and not transition.ui.condition:
                 continue
-            targets = [to for branch in (transition, *transition.cases) if (to := branch.to)]
-            names = self.parameters_at([*map(path_of, transition.origins), *targets])
+            names = self.parameters_at([*map(path_of, transition.origins), *targets_of(transition)])
             if names is not None:
                 names |= {*transition.params, *transition.search_params}
             yield from _nested((*keys, "ui", "condition"), transition.id, names, transition.ui.condition)
@@ -150,11 +156,18 @@ def path_of(origin: str | Origin) -> str:
     return origin if isinstance(origin, str) else origin.path
 
 
+def targets_of(transition: Transition) -> list[str]:
+    paths = [case.to or transition.to for case in transition.cases] or [transition.to]
+    return [path for path in paths if path]
+
+
 def path_parameters(path: str) -> list[str]:
     return [part[1:].removesuffix("?") for part in path.split("/") if part.startswith(":")]
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence to end a remedy with, or nothing where no name is known."""
-    names = nearest(name, known, 3)
+    names = sorted(known)
+    # Of a few names the best is worth a look. Of many, only a close one is.
+    names = nearest(name, names, 3) if len(names) <= _FEW else get_close_matches(name, names, cutoff=0.7)
     return f" Nearest: {', '.join(names)}" if names else ""

@@ -16,7 +16,7 @@ from tree_sitter import Language, Node, Parser
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.nav.load import DECLARATION_STEM
-from taskkit.nav.ts_module import MAX_SOURCE_BYTES, line_of, parts_of, text_of
+from taskkit.nav.ts_module import MAX_SOURCE_BYTES, line_of, text_of
 
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
 _TSX = Language(tree_sitter_typescript.language_tsx())
@@ -30,6 +30,7 @@ _LAZY_IMPORT = re.compile(
 _DEFAULT_EXPORT = re.compile(
     rb"export\s+default\s+(?:(?:async\s+)?function\s+|class\s+|[\w.]+\()?(?!function\b)([\w$]+)|([\w$]+)\s+as\s+default\b"
 )
+_DECLARATIONS = [re.compile(word + rb"\s+([\w$]+)") for word in (b"const", b"function", b"class", b"let")]
 _NAMES = ("identifier", "shorthand_property_identifier")
 
 
@@ -48,10 +49,17 @@ class SourceFile:
 
     def occurrences(self, name: str) -> Iterator[Node]:
         """The identifiers spelt `name`."""
-        for match in re.finditer(re.escape(name.encode()) + rb"(?![\w$])", self.text):
-            node = self.node_at(match.start())
-            if node.type in _NAMES and node.start_byte == match.start():
+        word = name.encode()
+        start = self.text.find(word)
+        while start >= 0:
+            node = self.node_at(start)
+            if node.type in _NAMES and node.byte_range == (start, start + len(word)):
                 yield node
+            start = self.text.find(word, start + 1)
+
+    @cached_property
+    def declared_names(self) -> set[str]:
+        return {name.decode() for pattern in _DECLARATIONS for name in pattern.findall(self.text)}
 
     @cached_property
     def default_name(self) -> str:
@@ -174,9 +182,7 @@ class Files:
                 return self.definition(target, original, seen | {file}) if target else None
         if name == "default":
             return file, file.default_name
-        if re.search(
-            rb"(?:const|let|var|function|class|enum)\s+" + re.escape(name.encode()) + rb"\b", file.text
-        ):
+        if name in file.declared_names:
             return file, name
         targets = (self.module(file, module) for local, module, _ in file.imports if local == "*")
         found = (self.definition(target, name, seen | {file}) for target in targets if target)
@@ -209,11 +215,6 @@ class Files:
             # Whoever needs the app's data reports a file of it that cannot be read.
             with suppress(TaskkitError):
                 yield read_text(path)
-
-
-def arguments_of(call: Node) -> list[Node]:
-    arguments = call.child_by_field_name("arguments")
-    return parts_of(arguments) if arguments else []
 
 
 def _paths(folder: Path) -> Iterator[Path]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from taskkit.lint.apps.files import Files, SourceFile, Spot
-from taskkit.lint.apps.values import string_of
+from taskkit.lint.apps.syntax import string_of
 from taskkit.nav.declaration import Route
 from taskkit.nav.model import ANYWHERE
 from taskkit.nav.ts_module import parts_of, text_of
@@ -53,8 +52,7 @@ class Pages:
     def is_found(self, path: str) -> bool:
         """Whether the source defines the component that this route declares."""
         name = next(name for name, paths in self._of_component.items() if path in paths)
-        definition = re.compile(rb"(?:const|function|class)\s+" + re.escape(name.encode()) + rb"\b")
-        return bool(name) and any(definition.search(file.text) for file in self._files.sources.values())
+        return any(name in file.declared_names for file in self._files.sources.values())
 
     def _declared(self, symbol: _Symbol) -> set[str]:
         file, name = symbol
@@ -76,7 +74,7 @@ class Pages:
         return self._steps[symbol]
 
     def _routed(self, written: str, declared: set[str]) -> set[str]:
-        """The declared routes that a `<Route>` element's path, perhaps relative to its parent's, stands for."""
+        """The declared routes that a `<Route>`'s path stands for. It may be relative to its parent's."""
         whole = "/" + written.strip("/")
         found = {whole} & set(self._paths) or {path for path in self._paths if path.endswith(whole)}
         return found if written and found else declared or {ANYWHERE}

@@ -17,7 +17,8 @@ from taskkit.nav.model import ANYWHERE
 
 _QUOTED = re.compile(rb"""(['"`])([^\s'"`]+)(?=\1)""")
 # The start of an id that is completed at run time.
-_PREFIX = re.compile(rb"""`([\w.-]+)\$\{|['"]([\w.-]+)['"]\s*\+""")
+_PREFIXES = [re.compile(rb"`([\w-]+\.[\w.-]*)\$\{")]
+_PREFIXES += [re.compile(rb"%s([\w-]+\.[\w.-]*)%s\s*\+" % (quote, quote)) for quote in (b"'", b'"')]
 
 
 class AppSource:
@@ -120,7 +121,6 @@ class AppSource:
     def _prefixes(self) -> dict[str, list[tuple[SourceFile, int]]]:
         found: dict[str, list[tuple[SourceFile, int]]] = {}
         for file in self._files.sources.values():
-            for match in _PREFIX.finditer(file.text):
-                if b"." in (prefix := match[1] or match[2]):
-                    found.setdefault(prefix.decode(), []).append((file, match.start() + 1))
+            for match in (match for pattern in _PREFIXES for match in pattern.finditer(file.text)):
+                found.setdefault(match[1].decode(), []).append((file, match.start(1)))
         return found

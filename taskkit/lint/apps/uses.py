@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from taskkit.lint.apps.files import SourceFile, Spot, arguments_of
-from taskkit.lint.apps.values import FUNCTIONS, Values, callee_name, string_of
+from taskkit.lint.apps.files import SourceFile, Spot
+from taskkit.lint.apps.syntax import FUNCTIONS, arguments_of, callee_name, string_of
+from taskkit.lint.apps.values import Values
 from taskkit.nav.ts_module import parts_of, text_of
 
 Kind = Literal["transition", "action"]
@@ -73,8 +74,10 @@ def _makes_control(call: Spot, values: Values) -> bool:
             text_of(owner) == "page" or (name == "go" and _navigates(text_of(owner)))
         )
     # A function of the app's own that happens to have such a name is followed as any other.
-    is_own = any(value.node.type in FUNCTIONS for value in values.of(call.at(function)))
-    return name in ("go", "act", "input", "settingRow", "optionRows") and not is_own
+    homes = [value.file for value in values.of(call.at(function)) if value.node.type in FUNCTIONS]
+    if name == "go":
+        return call.file not in homes  # the real one comes from a hook in another file
+    return name in ("act", "input", "settingRow", "optionRows") and not homes
 
 
 def _navigates(owner: str) -> bool:

@@ -11,12 +11,21 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from taskkit.lint.apps.files import Files, Spot, arguments_of
+from taskkit.lint.apps.files import Files, Spot
+from taskkit.lint.apps.syntax import (
+    FUNCTIONS,
+    arguments_of,
+    callee_name,
+    declarations_in,
+    key_of,
+    keys_to,
+    results_of,
+    string_of,
+)
 from taskkit.nav.ts_module import parts_of, text_of
 
 MAX_DEPTH = 40
 
-FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 _LITERALS = ("string", "template_string", "object", "array", *FUNCTIONS)
 _WRAPPERS = (
     "as_expression",
@@ -28,6 +37,7 @@ _WRAPPERS = (
 _OVER_ITEMS = ("map", "flatMap", "forEach", "filter", "find", "some", "every")
 _SAME_ITEMS = ("filter", "slice", "sort", "toSorted", "reverse")
 _PASS_THROUGH = ("memo", "useCallback", "forwardRef", "freeze")
+_TAKE_FIRST = (*_PASS_THROUGH, "useMemo", "map", "keys", "values", "entries")
 
 
 @dataclass(frozen=True)
@@ -47,23 +57,12 @@ class _List:
 _Value = Spot | _Props | _List
 
 
-def string_of(node: Node) -> str | None:
-    """The text of a string, or of a template with nothing to fill in."""
-    text = text_of(node)
-    return (
-        text[1:-1] if node.type == "string" or (node.type == "template_string" and "${" not in text) else None
-    )
-
-
-def callee_name(call: Node) -> str:
-    function = call.child_by_field_name("function") or call
-    return text_of(function.child_by_field_name("property") or function)
-
-
 class Values:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._known: dict[Spot, list[_Value]] = {}
+        self._known_members: dict[tuple[Spot, str | None], list[_Value]] = {}
+        self._declarations: dict[Spot, list[tuple[Node, Node, str]]] = {}
         self._depth = 0
 
     def of(self, spot: Spot) -> list[Spot]:
@@ -107,9 +106,13 @@ class Values:
             case "member_expression":
                 return self._members(self._part(spot, "object"), text_of(parts_of(node)[-1]))
             case "subscript_expression":
-                index = parts_of(node)[-1]
-                key = text_of(index) if index.type == "number" else string_of(index)
-                return self._members(self._part(spot, "object"), key)
+                owners, index = self._part(spot, "object"), parts_of(node)[-1]
+                keys = (
+                    [text_of(index)]
+                    if index.type == "number"
+                    else [string_of(key.node) for key in self.of(spot.at(index))]
+                )
+                return [value for key in keys or [None] for value in self._members(owners, key)]
             case "call_expression":
                 return self._result(spot)
         return []
@@ -122,10 +125,14 @@ class Values:
                 found += [
                     v for index, item in enumerate(owner.items) if key in (None, str(index)) for v in item
                 ]
-            elif self._depth < MAX_DEPTH:
+                continue
+            place = (owner.element if isinstance(owner, _Props) else owner, key)
+            if place not in self._known_members and self._depth < MAX_DEPTH:
+                self._known_members[place] = []
                 self._depth += 1
-                found += self._written_members(owner.element if isinstance(owner, _Props) else owner, key)
+                self._known_members[place] = list(dict.fromkeys(self._written_members(*place)))
                 self._depth -= 1
+            found += self._known_members.get(place, [])
         return list(dict.fromkeys(found))
 
     def _written_members(self, owner: Spot, key: str | None) -> Iterator[_Value]:
@@ -140,7 +147,7 @@ class Values:
                 yield from self._members(self._values(owner.at(inner[0])), key)
             elif is_list:
                 yield from self._values(owner.at(part)) if key in (None, str(index)) else ()
-            elif part.type in ("pair", "jsx_attribute") and key in (None, _key(inner[0])):
+            elif part.type in ("pair", "jsx_attribute") and key in (None, key_of(inner[0])):
                 yield from self._values(owner.at(inner[-1]))
             elif part.type == "shorthand_property_identifier" and key in (None, text_of(part)):
                 yield from self._values(owner.at(part))
@@ -155,9 +162,16 @@ class Values:
             return self._returned(first)
         if name == "map":
             return [_List((tuple(self._returned(first)),))]
-        if name in ("values", "entries") and first:
+        if name in ("keys", "values", "entries") and first:
+            keys = tuple(
+                table.at(parts_of(pair)[0])
+                for table in first
+                if isinstance(table, Spot)
+                for pair in table.node.named_children
+                if pair.type == "pair"
+            )
             values = tuple(self._members(first, None))
-            return [_List((values if name == "values" else (_List(((), values)),),))]
+            return [_List(({"keys": keys, "values": values}.get(name, (_List((keys, values)),)),))]
         if name in _SAME_ITEMS:
             return self._part(function, "object")
         if name == "find":
@@ -169,7 +183,7 @@ class Values:
         found: list[_Value] = []
         for function in functions:
             if isinstance(function, Spot) and (body := function.node.child_by_field_name("body")):
-                for result in _results(body) if body.type == "statement_block" else [body]:
+                for result in results_of(body) if body.type == "statement_block" else [body]:
                     found += self._values(function.at(result))
         return found
 
@@ -189,28 +203,40 @@ class Values:
         if node.type in (*FUNCTIONS, "method_definition"):
             listed = node.child_by_field_name("parameters")
             for index, parameter in enumerate(parts_of(listed) if listed else parts_of(node)[:1]):
-                if (keys := _keys_to(parameter, name)) is not None:
+                if (keys := keys_to(parameter, name)) is not None:
                     return self._unpacked(scope, self._passed(scope, index), keys)
         elif node.type == "for_in_statement":
-            if (keys := _keys_to(node.child_by_field_name("left"), name)) is not None:
+            if (keys := keys_to(node.child_by_field_name("left"), name)) is not None:
                 is_of = any(child.type == "of" for child in node.children)
                 return self._unpacked(
                     scope, self._members(self._part(scope, "right"), None) if is_of else [], keys
                 )
         elif node.type in ("program", "statement_block", "switch_case"):
-            for declared in _declarations(node):
-                if (keys := _keys_to(declared.child_by_field_name("name"), name)) is not None:
+            if scope not in self._declarations:
+                self._declarations[scope] = [
+                    (declared, pattern, text_of(pattern))
+                    for declared in declarations_in(node)
+                    if (pattern := declared.child_by_field_name("name"))
+                ]
+            for declared, pattern, text in self._declarations[scope]:
+                if name in text and (keys := keys_to(pattern, name)) is not None:
                     if declared.type != "variable_declarator":
                         return [scope.at(declared)]
                     return self._unpacked(scope, self._part(scope.at(declared), "value"), keys)
         return None
 
     def _unpacked(self, scope: Spot, values: list[_Value], keys: list[str | Node]) -> list[_Value]:
-        for key in keys:
-            values = (
-                self._members(values, key) if isinstance(key, str) else values + self._values(scope.at(key))
-            )
-        return values
+        found: list[_Value] = []
+        # One by one, since a default counts only for a value that lacks the key.
+        for current in [[value] for value in values] or [[]]:
+            for key in keys:
+                current = (
+                    self._members(current, key)
+                    if isinstance(key, str)
+                    else current or self._values(scope.at(key))
+                )
+            found += current
+        return found
 
     def _passed(self, function: Spot, index: int) -> list[_Value]:
         """What the callers of a function hand it as this argument."""
@@ -247,55 +273,3 @@ class Values:
     def _items_of_receiver(self, call: Spot, index: int) -> list[_Value]:
         method = call.at(call.node.child_by_field_name("function") or call.node)
         return self._members(self._part(method, "object"), None) if index == 0 else []
-
-
-_TAKE_FIRST = (*_PASS_THROUGH, "useMemo", "map", "values", "entries")
-
-
-def _key(node: Node) -> str:
-    return string_of(node) or text_of(node)
-
-
-def _declarations(block: Node) -> Iterator[Node]:
-    for statement in block.named_children:
-        declared = statement.child_by_field_name("declaration") or statement
-        if declared.type in ("lexical_declaration", "variable_declaration"):
-            yield from declared.named_children
-        elif declared.type == "function_declaration":
-            yield declared
-
-
-def _results(body: Node) -> Iterator[Node]:
-    pending = [body]
-    while pending:
-        node = pending.pop()
-        if node.type == "return_statement":
-            yield from parts_of(node)
-        elif node.type.endswith(
-            ("_block", "_clause", "if_statement", "try_statement")
-        ) or node.type.startswith("switch"):
-            pending += node.named_children
-
-
-def _keys_to(pattern: Node | None, name: str) -> list[str | Node] | None:
-    """How a pattern gets to `name`: keys to take, and defaults to add. None if it does not bind it."""
-    if pattern is None or name.encode() not in (pattern.text or b""):
-        return None
-    if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
-        return [] if text_of(pattern) == name else None
-    if pattern.type in ("object_pattern", "array_pattern"):
-        index = 0
-        for part in pattern.children:
-            index += part.type == ","
-            inner = part.child_by_field_name("value") if part.type == "pair_pattern" else part
-            if (keys := _keys_to(inner, name)) is not None:
-                if part.type == "rest_pattern":
-                    return keys
-                key = part.child_by_field_name("key")
-                return [str(index) if pattern.type == "array_pattern" else _key(key) if key else name, *keys]
-        return None
-    if not pattern.type.endswith(("_parameter", "assignment_pattern", "rest_pattern")):
-        return None
-    keys = _keys_to(pattern.child_by_field_name("pattern") or parts_of(pattern)[0], name)
-    default = pattern.child_by_field_name("right") or pattern.child_by_field_name("value")
-    return [default, *keys] if default and keys is not None else keys

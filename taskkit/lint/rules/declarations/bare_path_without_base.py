@@ -2,9 +2,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from taskkit.lint.apps.declared import DeclaredApp
+from taskkit.lint.apps.declared import DeclaredApp, path_of
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.declarations._examples import HELP, notes, with_states
+from taskkit.nav.screens import values_of
 
 _TABS = with_states("id: 'list.all', search: { tab: 'all' }")
 
@@ -26,11 +27,13 @@ def check(app: DeclaredApp) -> Iterator[Problem]:
     as a result are reported by `dangling-edge`.
     """
     for keys, transition, origin in app.origins():
-        states = app.screens.of_route.get(origin, []) if isinstance(origin, str) else []
+        path = path_of(origin)
+        is_bare = isinstance(origin, str) or not values_of(origin.search)
+        states = app.screens.of_route.get(path, []) if is_bare else []
         if states and all(state.search for state in states):
             yield app.problem(
                 keys,
-                f"{transition.id} {origin}",
-                f"{transition.id} starts on the bare path {origin}, which has no base state",
-                f"Write `{{ path: '{origin}', search: {{ {next(iter(states[0].search))}: '*' }} }}`.",
+                f"{transition.id} {path}",
+                f"{transition.id} starts on the bare path {path}, which has no base state",
+                f"Write `{{ path: '{path}', search: {{ {next(iter(states[0].search))}: '*' }} }}`.",
             )

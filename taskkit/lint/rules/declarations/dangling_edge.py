@@ -27,8 +27,8 @@ def check(app: DeclaredApp) -> Iterator[Problem]:
         return
     starts: dict[tuple[str, str], KeyPath] = {}
     for keys, transition, origin in app.origins():
-        for source in analyzer_rules.sources(origin, app.screens):
-            starts.setdefault((transition.id, source.id), keys)
+        for start in analyzer_rules.sources(origin, app.screens):
+            starts.setdefault((transition.id, start.id), keys)
     ends: dict[tuple[str, str | None], KeyPath] = {}
     for branch in app.branches():
         key = "search" if branch.to in app.screens.routes and branch.written.search else "to"
@@ -43,7 +43,7 @@ def check(app: DeclaredApp) -> Iterator[Problem]:
             keys,
             f"{edge.id} {source} {target}",
             f"the transition {edge.id} leads from {source} to {target}, but {faults}",
-            " ".join(_remedy(app, edge, end) for end in edge.missing),
+            ". ".join(_remedy(app, edge, end) for end in edge.missing) + ".",
         )
 
 
@@ -59,7 +59,7 @@ def _remedy(app: DeclaredApp, edge: Dangling, end: str) -> str:
     screen: str = getattr(edge, end)
     fields = "`from`" if end == "source" else "`to` and `search`"
     if states := app.screens.of_state_id.get(_path(screen)):
-        return f"A state's id cannot stand for it: write {states[0].id} as a path and a search in {fields}."
+        return f"A state's id cannot stand for it: write {states[0].id} as a path and a search in {fields}"
     if end in edge.nearest:
-        return f"Name the nearest screen, {edge.nearest[end]}, in {fields}, or declare the {_kind(screen)}."
-    return f"Declare the route {_path(screen)}, or correct {fields}."
+        return f"Declare the {end} {_kind(screen)}, or name the nearest one in {fields}: {edge.nearest[end]}"
+    return f"Declare the route {_path(screen)}, or correct {fields}"

@@ -3,7 +3,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from taskkit.lint.apps.declared import DeclaredApp, path_of, suggestion
+from taskkit.lint.apps.declared import DeclaredApp, path_of, suggestion, targets_of
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.declarations._examples import HOME, NOTE, notes
 from taskkit.nav.model import ANYWHERE
@@ -20,13 +20,13 @@ _OPEN = "id: 'note.open', from: '/', to: '/note/:id',\n      dataSource: { ref: 
     good=notes(HOME, NOTE, transition=_OPEN + "{ id: 'id' } }"),
 )
 def check(app: DeclaredApp) -> Iterator[Problem]:
-    """A `dataSource` maps or reads a parameter that its transition lacks, or is for a route that it never leaves.
+    """A `dataSource` names a parameter or a route that its transition does not have.
 
     The entry then binds nothing, and the screens behind it vanish from the graph of the app's data.
     """
     for keys, transition, entry in app.data_sources():
         name, sources = f"the `dataSource` of {transition.id}", list(map(path_of, transition.origins))
-        known = app.parameters_at(to for branch in (transition, *transition.cases) if (to := branch.to))
+        known = app.parameters_at(targets_of(transition))
         mapping = entry.get("paramMapping")
         if known is not None and isinstance(mapping, dict):
             known |= {*transition.search_params, *transition.params}

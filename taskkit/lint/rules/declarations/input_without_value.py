@@ -25,5 +25,5 @@ def check(app: DeclaredApp) -> Iterator[Problem]:
     for keys, _, action in app.actions():
         if action.behavior == "input" and action.params_schema.get("value") not in ("string", "number"):
             message = f"the input action {action.id} has no text or number `value` in its `paramsSchema`"
-            remedy = "Add `value: 'string'` to `paramsSchema`."
+            remedy = "Add `value: 'string'` to `paramsSchema`, or write `behavior: 'other'` if it is tapped."
             yield app.problem((*keys, "paramsSchema"), action.id, message, remedy)

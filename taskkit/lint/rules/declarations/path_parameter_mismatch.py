@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from taskkit.base.jsonfile import KeyPath
-from taskkit.lint.apps.declared import DeclaredApp, path_parameters
+from taskkit.lint.apps.declared import DeclaredApp, path_of, path_parameters, targets_of
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.declarations._examples import HOME, NOTE, notes
 
@@ -28,25 +28,26 @@ def check(app: DeclaredApp) -> Iterator[Problem]:
     for keys, route in app.routes():
         yield from _compare(app, keys, f"the route {route.path}", list(route.params), [route.path], set())
     for keys, transition in app.transitions():
-        paths = [to for branch in transition.cases or [transition] if (to := branch.to or transition.to)]
-        if (
-            "params" in transition.model_fields_set
-            and paths
-            and all(to in app.screens.routes for to in paths)
-        ):
-            # A case may choose by a parameter, and a query value is handed over like one.
-            spare = set(transition.params if transition.cases else transition.search_params)
-            yield from _compare(
-                app, keys, f"the transition {transition.id}", list(transition.params), paths, spare
-            )
+        paths = targets_of(transition)
+        if "params" not in transition.model_fields_set or not paths or app.parameters_at(paths) is None:
+            continue
+        # A parameter of the page that is left is inherited, and a query value is handed over like one.
+        inherited = [set(path_parameters(path_of(origin))) for origin in transition.origins]
+        optional = set(transition.search_params).union(set.intersection(*inherited) if inherited else ())
+        if transition.cases:
+            optional |= transition.params.keys()  # a case may choose by any of them
+        name = f"the transition {transition.id}"
+        yield from _compare(app, keys, name, list(transition.params), paths, optional)
 
 
 def _compare(
-    app: DeclaredApp, keys: KeyPath, name: str, given: list[str], paths: list[str], spare: set[str]
+    app: DeclaredApp, keys: KeyPath, name: str, given: list[str], paths: list[str], optional: set[str]
 ) -> Iterator[Problem]:
     needed = {parameter: path for path in paths for parameter in path_parameters(path)}
-    lacking = [parameter for parameter in needed if parameter not in given]
-    surplus = [key for key in given if key not in needed and key not in spare and not paths[0].endswith("*")]
+    lacking = [parameter for parameter in needed if parameter not in given and parameter not in optional]
+    surplus = [
+        key for key in given if key not in needed and key not in optional and not paths[0].endswith("*")
+    ]
     for parameter in lacking:
         remedy = (
             f"Rename `{surplus.pop(0)}` to `{parameter}`."

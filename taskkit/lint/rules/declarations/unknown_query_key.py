@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from taskkit.lint.apps.declared import DeclaredApp, path_of, suggestion
+from taskkit.lint.apps.declared import DeclaredApp, path_of, suggestion, targets_of
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.declarations._examples import HOME, notes
 
@@ -21,7 +21,7 @@ _OPEN = "id: 'search.open', from: '/', to: '/search', searchParams: "
 def check(app: DeclaredApp) -> Iterator[Problem]:
     """A key of `searchParams` or `preserveParams` is one that no route in question has.
 
-    It is in no state's `search` and not among the `queryParams`, so it opens or keeps nothing that is declared.
+    It is in no state's `search` and not among the `queryParams`, so the graph knows nothing of it.
     """
     for branch in app.branches():
         if branch.to not in app.screens.routes:
@@ -32,14 +32,11 @@ def check(app: DeclaredApp) -> Iterator[Problem]:
                 yield app.problem(
                     (*branch.keys, "searchParams", key),
                     f"{branch.transition.id} {key}",
-                    f"`searchParams` of {branch.transition.id} has `{key}`, which {branch.to} does not declare",
+                    f"{branch.transition.id} supplies `{key}`, which {branch.to} does not declare",
                     f"Add `{key}` to the route's `queryParams`, or correct it.{suggestion(key, known)}",
                 )
     for keys, transition in app.transitions():
-        paths = [
-            *map(path_of, transition.origins),
-            *(to for b in (transition, *transition.cases) if (to := b.to)),
-        ]
+        paths = [*map(path_of, transition.origins), *targets_of(transition)]
         if not transition.preserve_params or app.parameters_at(paths) is None:
             continue
         known = _query_keys(app, paths)

@@ -16,6 +16,8 @@ def undeclared(source: AppSource, kind: Kind, where: str) -> Iterator[Problem]:
     for use in source.uses:
         if use.kind != kind or (use.id, use.literal) in reported or matching(use.id, source.ids[kind]):
             continue
+        if use.id.startswith(GAP):
+            continue  # too little of it is known
         reported.add((use.id, use.literal))
         if use.id in source.ids[other]:
             message = f"{use.id} is used as {_one(kind)}, but declared as {_one(other)}"

@@ -52,7 +52,7 @@ def check(source: AppSource) -> Iterator[Problem]:
                 yield source.declared.problem(
                     (*keys, "search", key),
                     f"{transition.id} {key}",
-                    f"`from` of {transition.id} allows any `{key}`, but its control is drawn only for {listed}",
+                    f"{transition.id} starts on any `{key}`, but its control is drawn only for {listed}",
                     f"Write {listed} in place of '*'.",
                 )
 

@@ -43,6 +43,6 @@ def check(source: AppSource) -> Iterator[Problem]:
                 yield source.declared.problem(
                     (*keys, "from", paths.index(path)),
                     f"{transition.id} {path}",
-                    f"`from` of {transition.id} lists {path}, but only {', '.join(sorted(used))} can draw its control",
+                    f"`from` of {transition.id} lists {path}, but that page has no control for it",
                     f"Remove {path} from `from`, or add the control to that page.",
                 )
