@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,8 +22,22 @@ from taskkit.lint.tasks.values import Place, Value
 Library = Literal["bench_env", "taskkit"]
 
 
+class TaskCode:
+    """A task or a file of tasks, for rules that look at both."""
+
+    file: Path
+
+    @property
+    def app(self) -> str | None:
+        return None
+
+    @property
+    def task(self) -> str | None:
+        return None
+
+
 @dataclass(eq=False)
-class Task:
+class Task(TaskCode):
     """A task class, which has a `definition`, or a task spec, which has a `spec`."""
 
     project: Project
@@ -105,14 +120,20 @@ class Task:
         """These functions, and all in the workspace that they call, however indirectly."""
         found = list(dict.fromkeys(functions))
         seen = set(found)
-        known = self.project.shared(_callees)
         for function in found:
-            key = (function, self.definition if function.owner in self.classes else None)
-            if key not in known:
-                known[key] = self._called_by(function)
-            found += [callee for callee in known[key] if callee not in seen]
-            seen.update(known[key])
+            for _, callee in self.callees(function):
+                if isinstance(callee, Function) and callee not in seen:
+                    seen.add(callee)
+                    found.append(callee)
         return found
+
+    def callees(self, function: Function) -> list[tuple[ast.Call, object]]:
+        """Each call in a function, with what it calls."""
+        known = self.project.shared(_callees)
+        key = (function, self.definition if function.owner in self.classes else None)
+        if key not in known:
+            known[key] = [(call, self._callee(call, function)) for call in function.calls]
+        return known[key]
 
     def reads(self, *functions: Function) -> Reads:
         """What functions whose first argument is the task read of it, through their helpers too."""
@@ -121,6 +142,13 @@ class Task:
             if "staticmethod" not in function.decorators:
                 collector.visit(function)
         return collector.reads
+
+    @cached_property
+    def names_in_code(self) -> set[str]:
+        """The placeholders in the strings of its methods, which the library's helpers may fill."""
+        nodes = (node for method in self.methods.values() for node in method.nodes)
+        texts = (node.value for node in nodes if isinstance(node, ast.Constant))
+        return {name for text in texts if isinstance(text, str) for name in re.findall(r"\{(\w+)", text)}
 
     def problem(self, key: str, message: str, remedy: str) -> Problem:
         """A problem at the task's first line."""
@@ -137,11 +165,11 @@ class Task:
             if isinstance(node := bindings[-1].target, ast.FunctionDef | ast.AsyncFunctionDef)
         }
 
-    def _called_by(self, function: Function) -> list[Function]:
-        called = [self.resolve(call.func, function).data for call in function.calls]
-        if function.owner in self.classes:
-            called += [self.method(name, after=function.owner) for name in _super_calls(function)]
-        return list(dict.fromkeys(callee for callee in called if isinstance(callee, Function)))
+    def _callee(self, call: ast.Call, function: Function) -> object:
+        match call.func:
+            case ast.Attribute(value=ast.Call(func=ast.Name(id="super")), attr=name):
+                return self.method(name, after=function.owner)
+        return self.resolve(call.func, function).data
 
     def _class_attribute(self, name: str) -> Value | None:
         assert self.definition is not None
@@ -175,7 +203,7 @@ class Task:
 
 
 @dataclass(eq=False)
-class TaskFile:
+class TaskFile(TaskCode):
     """A Python file of a suite: one that holds tasks, or (`is_support`) its `app.py`."""
 
     project: Project
@@ -183,12 +211,9 @@ class TaskFile:
     module: Module
     tasks: list[Task]
     is_support: bool = False
-    app: None = None
-    task: None = None
 
-    @property
-    def file(self) -> Path:
-        return self.module.file
+    def __post_init__(self) -> None:
+        self.file = self.module.file
 
     @cached_property
     def classes(self) -> list[Class]:
@@ -224,14 +249,5 @@ class SpecMistake:
     app: None = None
 
 
-def _callees(_: Project) -> dict[tuple[Function, Class | None], list[Function]]:
+def _callees(_: Project) -> dict[tuple[Function, Class | None], list[tuple[ast.Call, object]]]:
     return {}
-
-
-def _super_calls(function: Function) -> list[str]:
-    found = []
-    for call in function.calls:
-        match call.func:
-            case ast.Attribute(value=ast.Call(func=ast.Name(id="super")), attr=name):
-                found.append(name)
-    return found

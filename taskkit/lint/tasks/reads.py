@@ -19,6 +19,8 @@ class Reads:
     parameters: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
     """The parameters that it assigns."""
+    required: dict[str, tuple[Function, ast.expr]] = field(default_factory=dict)
+    """Where each is first read in a way that raises if it is missing."""
     attributes: set[str] = field(default_factory=set)
     """What else it takes from the task: `criteria` for `self.criteria`."""
     escapes: bool = False
@@ -80,6 +82,8 @@ class ReadCollector:
     def _use_of_parameters(self, function: Function, node: ast.expr, *, by_key: bool) -> None:
         parent = function.parents[node]
         call = function.parents.get(parent)
+        if isinstance(parent, ast.Attribute | ast.Subscript) and isinstance(parent.ctx, ast.Load):
+            self._note_required(function, parent, by_key=by_key)
         match parent, call:
             case ast.Subscript(slice=key, ctx=context), _ if parent.value is node:
                 self._note(function, key, written=isinstance(context, ast.Store))
@@ -111,3 +115,13 @@ class ReadCollector:
             self.reads.writes_unknown = True
         else:
             self.reads.escapes = True
+
+    def _note_required(
+        self, function: Function, node: ast.Attribute | ast.Subscript, *, by_key: bool
+    ) -> None:
+        if isinstance(node, ast.Subscript):
+            name = self._task.resolve(node.slice, function).text
+        else:
+            name = None if by_key else node.attr
+        if name:
+            self.reads.required.setdefault(name, (function, node))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
@@ -13,6 +15,11 @@ from taskkit.lint.tasks.values import Place, Value
 from taskkit.workspace.conventions import conventions_of
 
 _TELLTALE_KEYS = frozenset({"templates", "criteria", "answer_fields", "optimal_paths"})
+_STAND_INS = {"name": "Task", "apps": ["app"], "templates": ["text"]}
+_HAS_ITS_OWN_RULE = re.compile(
+    r"^(objective|composition|difficulty|max_steps|capabilities\[\d+\]|description|parameters\.\w+\.type):"
+    r"|is not in `parameters`|is no template|: the default .* is none of|an enum needs|`values` needs"
+)
 
 
 def spec_subjects(project: Project, file: Path, suite: str | None) -> Iterator[Task | SpecMistake]:
@@ -69,10 +76,25 @@ def _located(document: Document, data: object, keys: KeyPath) -> Value:
 
 
 def _mistakes(document: Document) -> Iterator[TaskkitError]:
+    """Validation stops at the first mistake, so each faulty key is set aside in turn."""
     from taskkit.base.jsonfile import validate
     from taskkit.codegen.spec import TaskSpec
 
-    try:
-        validate(document, TaskSpec)
-    except TaskkitError as error:
-        yield error
+    data = _STAND_INS | document.value
+    for key in ("name", "apps"):
+        if key not in document.value:
+            yield document.error((), f"the key {key!r} is missing", "Add it.")
+    set_aside: set[str] = set()
+    while True:
+        try:
+            validate(replace(document, value=data), TaskSpec)
+            return
+        except TaskkitError as error:
+            key = re.split(r"[.\[:]", error.message)[0]
+            is_about_a_key = key in data and key not in set_aside
+            if (is_about_a_key or not set_aside) and not _HAS_ITS_OWN_RULE.search(error.message):
+                yield error
+            if not is_about_a_key:
+                return
+            set_aside.add(key)
+            data = _STAND_INS | {name: value for name, value in data.items() if name != key}

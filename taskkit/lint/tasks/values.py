@@ -9,7 +9,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from taskkit.lint.rule import Fix, Problem
+from taskkit.lint.rule import Fix, Problem, Replacement
 
 MAX_SIZE = 100_000
 """Constants can double each other. A value with more parts, or a longer text, is unknown."""
@@ -68,6 +68,15 @@ class Value:
             value = waiting.pop()
             yield value
             waiting += reversed(value.keys + value.children)
+
+    def replaced_by(self, source: str) -> Replacement | None:
+        """None unless it is a literal that is written just where it is used."""
+        node = self.node
+        if self.named or not isinstance(node, ast.Constant):
+            return None
+        return Replacement(
+            node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0, source
+        )
 
     def problem(self, key: str, message: str, remedy: str, fix: Fix | None = None) -> Problem:
         """A problem at the place where this value is written."""

@@ -1,0 +1,1 @@
+"""MobileGym's conventions for task code, on under the profile `mobilegym`."""

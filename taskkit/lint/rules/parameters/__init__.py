@@ -1,0 +1,1 @@
+"""Rules about how parameters are declared, drawn and used."""

@@ -1,0 +1,104 @@
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from taskkit.lint.rule import Problem, rule
+from taskkit.lint.tasks.definitions import Function
+from taskkit.lint.tasks.examples import task_example
+from taskkit.lint.tasks.model import Task
+from taskkit.lint.tasks.parameters import (
+    Parameter,
+    parameters_of,
+)
+from taskkit.lint.tasks.placeholders import (
+    JUDGED,
+    filled_attribute,
+    placeholders_in,
+    shown_names,
+    templates_of,
+)
+
+_JUDGES = ("check_goals", "is_successful", "evaluate", "get_answer", "get_expected_response")
+_SET_UP = ("setup", "_prepare", "_post_sample")
+_DESCRIBES = r"\{NAME\}\W?(的|'s\b)|\bthe \w+ (titled|named|called) \W?\{NAME\}"
+
+
+@rule(
+    "TK306",
+    "parameter-not-judged",
+    "error",
+    Task,
+    bad=task_example("""
+        templates = ["Snooze for {minutes} minutes"]
+        parameters = {"minutes": {"type": "enum", "values": [5, 10], "default": 5}}
+        criteria = {"settings.snoozeMinutes": 5}
+        """),
+    good=task_example("""
+        templates = ["Snooze for {minutes} minutes"]
+        parameters = {"minutes": {"type": "enum", "values": [5, 10], "default": 5}}
+        criteria = {"settings.snoozeMinutes": "{minutes}"}
+        """),
+)
+def check(task: Task) -> Iterator[Problem]:
+    """A parameter that the instruction asks for, and the judge never reads.
+
+    An agent that gets it wrong still passes. Left alone are a label drawn together with a judged id, a value
+    that the set-up puts on the phone, and fixed words that only say which thing is meant.
+    """
+    shown = shown_names(task)
+    judged = _judged_names(task) if shown else None
+    if judged is None:
+        return
+    parameters = parameters_of(task)
+    for parameter in parameters:
+        followed = parameter.get("follows")
+        together = {member.data for member in parameter.members}
+        together |= {parameter.name, followed.data} if followed and followed.text else set()
+        if together & judged:
+            judged |= together
+    declared = {member.data: member for parameter in parameters for member in parameter.members}
+    declared |= {parameter.name: parameter.key for parameter in parameters}
+    judged |= {each.name for each in parameters if each.name in shown - judged and _is_context(task, each)}
+    for name, place in declared.items():
+        if name in shown and name not in judged:
+            yield place.problem(
+                name,
+                f"the instruction asks for {{{name}}}, but the judge never reads it",
+                f'Check it: "{{{name}}}" in `criteria`, or self.p.{name} in the judge. Or take it out of the templates.',
+            )
+
+
+def _judged_names(task: Task) -> set[str] | None:
+    """What the judge or the set-up reads. None if there is no judge, or it cannot be followed."""
+    declared = [value for name in JUDGED if (value := filled_attribute(task, name))]
+    judges = [method for name in (*_JUDGES, *JUDGED) if (method := task.method(name))]
+    if not declared and not judges:
+        return None
+    judges += [part.data for value in declared for part in value.walk() if isinstance(part.data, Function)]
+    code = task.reads(*judges)
+    if code.escapes or task.is_opaque or not all(value.known for value in declared):
+        task.project.unknown["parameter uses"] += 1
+        return None
+    set_up = task.reads(*filter(None, map(task.method, _SET_UP)))
+    in_text = {
+        name for value in (*declared, filled_attribute(task, "start")) for name, _ in placeholders_in(value)
+    }
+    return code.parameters | set_up.parameters | in_text | task.names_in_code
+
+
+def _is_context(task: Task, parameter: Parameter) -> bool:
+    """Whether it never varies, and either describes something or is spelt out in the judge."""
+    if not parameter.is_fixed:
+        return False
+    describes = re.compile(_DESCRIBES.replace("NAME", re.escape(parameter.name)))
+    if any(describes.search(template.data) for template in templates_of(task)):
+        return True
+    default = parameter.get("default")
+    declared = [
+        part.data for name in JUDGED if (value := filled_attribute(task, name)) for part in value.walk()
+    ]
+    judges = filter(None, map(task.method, _JUDGES))
+    written = [node.value for judge in judges for node in judge.nodes if isinstance(node, ast.Constant)]
+    return default is not None and default.data in [*declared, *written]

@@ -1,0 +1,1 @@
+"""Rules about instructions and their placeholders."""
