@@ -16,6 +16,7 @@ from taskkit.lint.baseline import (
     read_baseline,
     save_baseline,
 )
+from taskkit.lint.files import with_loose_files
 from taskkit.lint.outcome import Outcome, fixed_outcome
 from taskkit.lint.project import Project
 from taskkit.lint.registry import all_rules, matching_rules, unknown_rule
@@ -51,7 +52,7 @@ def lint_paths(
         message = "--write-baseline cannot go with --diff or --no-baseline"
         raise TaskkitError(message, remedy="Run them one after the other.")
     layout = lint_layout(paths, workspace)
-    named = [_existing(path, layout, workspace) for path in paths]
+    named = with_loose_files(layout, [_existing(path, layout, workspace) for path in paths])
     settings = _settings(layout, None if config is None else _existing(config, layout, workspace))
     selection = choose(
         settings,

@@ -17,6 +17,7 @@ from taskkit.lint.rule import Fix, Problem, Rule, Subject
 from taskkit.lint.rules.engine import unreadable_file
 from taskkit.lint.selection import Selection
 from taskkit.lint.suppressions import Suppression, read_suppressions
+from taskkit.nav.collector import collector_paused
 
 # For each kind of subject: where its classes are defined, and the module whose `subjects` reads them.
 _READERS = {
@@ -39,11 +40,13 @@ class Run:
         self.failures: list[Failure] = []
         self.suppressed = 0
         self._selection = selection
+        self._readers = _readers_for(selection.rules)
         self._files: set[Path] = set()
         self._relative = cache(project.layout.relative)
         self._codes_in = cache(selection.codes_in)
         self._suppressions_in = cache(read_suppressions)
 
+    @collector_paused()
     def hits(self) -> list[Hit]:
         """Every finding once, by file and line."""
         hits = self._check(self._subjects(), self._selection.rules)
@@ -56,34 +59,30 @@ class Run:
     def was_tried(self, code: str, file: str) -> bool:
         """Whether the rule had its full chance in this file, so that finding nothing means something."""
         path = self.project.layout.root / file
-        beside_unreadable = any(path.is_relative_to(broken.parent) for broken in self.project.unreadable)
-        return (
-            code in self._codes_in(file)
-            and self.project.wants(path)
-            and not self.failures
-            and (not beside_unreadable or code == unreadable_file.check.code)
-        )
+        if code == unreadable_file.check.code:
+            was_read = len(self._readers) == len(_READERS)
+        else:
+            was_read = not any(path.is_relative_to(broken.parent) for broken in self.project.unreadable)
+        return code in self._codes_in(file) and self.project.wants(path) and not self.failures and was_read
 
     def unchecked_paths(self) -> list[Path]:
         """What the user named, but no reader took up."""
-        homes = [*self._files, *self.project.unreadable]
+        read = {place for file in (*self._files, *self.project.unreadable) for place in (file, *file.parents)}
+        named = set(self.project.paths)
         return [
             path
             for path in self.project.paths
-            if not self._app_at(path) and not any(file.is_relative_to(path) for file in homes)
+            if path not in read and named.isdisjoint(path.parents) and not self._app_at(path)
         ]
 
     def _subjects(self) -> Iterator[Subject]:
-        homes = {rule.subject.__module__ for rule in self._selection.rules}
-        needs_all = any(not home.startswith(tuple(_READERS)) for home in homes)
-        for package, reader in _READERS.items():
-            if needs_all or any(home.startswith(package) for home in homes):
-                try:
-                    for subject in importlib.import_module(reader).subjects(self.project):
-                        self._files.add(subject.file)
-                        yield subject
-                except Exception as error:
-                    self._fail(reader, None, error)
+        for reader in self._readers:
+            try:
+                for subject in importlib.import_module(reader).subjects(self.project):
+                    self._files.add(subject.file)
+                    yield subject
+            except Exception as error:
+                self._fail(reader, None, error)
 
     def _unreadable_files(self) -> Iterator[Subject]:
         for file, error in list(self.project.unreadable.items()):
@@ -158,6 +157,14 @@ class Run:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         text = f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
         self.failures.append(Failure(where=where, file=self._relative(file) if file else None, error=text))
+
+
+def _readers_for(rules: Sequence[Rule]) -> list[str]:
+    """A rule on files or suppressions needs them all."""
+    homes = {rule.subject.__module__ for rule in rules}
+    if any(not home.startswith(tuple(_READERS)) for home in homes):
+        return list(_READERS.values())
+    return [reader for package, reader in _READERS.items() if any(home.startswith(package) for home in homes)]
 
 
 def _identity(finding: Finding) -> tuple[str, int, int, str, str, str, str]:

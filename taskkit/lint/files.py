@@ -3,12 +3,31 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from taskkit.lint.comments import SCRIPT_SUFFIXES
 from taskkit.lint.project import Project
+from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES
 from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.layout import Layout
+
+
+def with_loose_files(layout: Layout, paths: Sequence[Path]) -> list[Path]:
+    """The paths, and the Python files and declarations in each folder that is apart from the suites and apps.
+
+    The readers look only in the usual places, and at files that are named.
+    """
+    folders = [path for path in paths if path.is_dir()]
+    usual = [root.folder for root in conventions_of(layout).task_roots]
+    usual += [app.folder for app in layout.apps().values()] if folders else []
+    apart = [
+        folder
+        for folder in folders
+        if not any(folder.is_relative_to(place) or place.is_relative_to(folder) for place in usual)
+    ]
+    endings = (".py", *(DECLARATION_STEM + suffix for suffix in DECLARATION_SUFFIXES))
+    return [*paths, *sorted(_files_in(apart, endings))]
 
 
 def task_files(project: Project) -> Iterator[Path]:

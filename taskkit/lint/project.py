@@ -26,6 +26,8 @@ class Project:
         """What was read, for `--statistics`: `tasks`, `state paths`."""
         self.unknown: Counter[str] = Counter()
         """How much of each could not be resolved, and so was not checked."""
+        self._named = set(paths)
+        self._holders = self._named.union(*(path.parents for path in paths))
         self._shared: dict[object, Any] = {}
 
     @cached_property
@@ -34,9 +36,7 @@ class Project:
 
     def wants(self, path: Path) -> bool:
         """Whether this file or folder is, holds or lies in something that the user named."""
-        return not self.paths or any(
-            path.is_relative_to(named) or named.is_relative_to(path) for named in self.paths
-        )
+        return not self.paths or path in self._holders or not self._named.isdisjoint(path.parents)
 
     def shared(self, make: Callable[[Project], _Shared]) -> _Shared:
         """`make(project)`, made once a run."""

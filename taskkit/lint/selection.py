@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
+from taskkit.base.errors import TaskkitError
 from taskkit.lint.registry import EVERY_RULE, all_rules, matching_rules, named_rule, unknown_rule
 from taskkit.lint.rule import Rule
 from taskkit.lint.rules.engine import unreadable_file
@@ -58,8 +59,11 @@ def choose(
         for word, on in sorted(changes, key=lambda change: _precision(change[0])):
             switches |= dict.fromkeys(_codes([word]), on)
     by_file = [*settings.per_file_ignores.items(), *(per_file_ignores or {}).items()]
+    rules = tuple(rule for rule in all_rules() if switches.get(rule.code, default.get(rule.code)))
+    if not default and not switches:
+        raise TaskkitError("no rule is selected", remedy="Give `select` a code, a prefix or a name.")
     return Selection(
-        tuple(rule for rule in all_rules() if switches.get(rule.code, default.get(rule.code))),
+        rules,
         switches.get(unreadable_file.check.code, True),
         [*settings.exclude, *exclude],
         [(glob, _codes(words)) for glob, words in by_file],

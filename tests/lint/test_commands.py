@@ -2,24 +2,29 @@
 
 import json
 
+import pytest
+
+from taskkit.base.resources import bundled
 from taskkit.lint.registry import all_rules
 
 
 def test_the_bundled_apps_are_clean_and_no_heavy_library_loads(run):
-    done = run("lint", "--profile", "mobilegym", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    done = run("lint", bundled("apps_nav"), "--profile", "mobilegym", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert (done.returncode, done.stdout) == (0, "No findings.\n")
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "taskkit.lint.engine" in loaded
     assert not loaded & {"libcst", "playwright"}
 
 
-def test_a_task_file_outside_the_suites_is_checked(run, tmp_path):
-    (tmp_path / "draft.py").write_text("x = 1\nclass Draft(:\n")
-    done = run("lint", "draft.py", "--format", "json")
+@pytest.mark.parametrize("path", ["drafts", "drafts/new/draft.py"])
+def test_a_task_file_outside_the_suites_is_checked(run, tmp_path, path):
+    (tmp_path / "drafts/new").mkdir(parents=True)
+    (tmp_path / "drafts/new/draft.py").write_text("x = 1\nclass Draft(:\n")
+    done = run("lint", path, "--format", "json")
     places = [
         (finding["rule"], finding["file"], finding["line"]) for finding in json.loads(done.stdout)["findings"]
     ]
-    assert (done.returncode, places) == (1, [("TK001", "draft.py", 2)])
+    assert (done.returncode, places) == (1, [("TK001", "drafts/new/draft.py", 2)])
 
 
 def test_rule_lists_explains_and_suggests(run):

@@ -104,6 +104,12 @@ def test_paths_limit_the_run(lint):
     assert (status, "no such file" in err) == (2, True)
 
 
+@pytest.mark.parametrize(("selector", "words"), [("", "no rule is selected"), ("TK8", "unknown rule")])
+def test_a_selection_of_nothing_is_refused(lint, selector, words):
+    status, _, err = lint("--select", selector)
+    assert (status, words in err) == (2, True)
+
+
 def test_a_crash_is_told_after_the_findings_and_writes_no_baseline(lint):
     write("a.py", "CRASH\n")
     write("b.py", "BAD\n")
