@@ -1,0 +1,1 @@
+"""Rules on solutions, held against the navigation graph."""

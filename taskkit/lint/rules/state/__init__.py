@@ -1,0 +1,1 @@
+"""Rules on state paths, allow-lists and the state that a task starts in."""
