@@ -31,6 +31,8 @@ _DEFAULT_EXPORT = re.compile(
     rb"export\s+default\s+(?:(?:async\s+)?function\s+|class\s+|[\w.]+\()?(?!function\b)([\w$]+)|([\w$]+)\s+as\s+default\b"
 )
 _DECLARATIONS = [re.compile(word + rb"\s+([\w$]+)") for word in (b"const", b"function", b"class", b"let")]
+_LONE_AMPERSAND = re.compile(rb"(?<!&)&(?!&)")
+_IMPORTED_TYPE = re.compile(rb"""import\(['"][^'"\n]*['"]\)\.(?=[A-Z])""")
 _NAMES = ("identifier", "shorthand_property_identifier")
 
 
@@ -42,7 +44,17 @@ class SourceFile:
     @cached_property
     def root(self) -> Node:
         # `<T>value` is a cast in .ts and an element everywhere else.
-        return Parser(_TYPESCRIPT if self.path.suffix.lower() == ".ts" else _TSX).parse(self.text).root_node
+        parser = Parser(_TYPESCRIPT if self.path.suffix.lower() == ".ts" else _TSX)
+        root = parser.parse(self.text).root_node
+        if not root.has_error:
+            return root
+        # The grammar refuses a bare `&` in JSX and `import("m").T[]`. Their stand-ins move nothing.
+        text = _IMPORTED_TYPE.sub(lambda match: b" " * len(match[0]), self.text)
+        return parser.parse(_LONE_AMPERSAND.sub(b"|", text)).root_node
+
+    @property
+    def is_parsed(self) -> bool:
+        return "root" in vars(self)
 
     def node_at(self, offset: int) -> Node:
         return self.root.descendant_for_byte_range(offset, offset + 1) or self.root
@@ -91,7 +103,9 @@ class SourceFile:
             return None
         while inner := next((child for child in node.children if child.has_error), None):
             node = inner
-        problem = f"`{node.type}` is missing" if node.is_missing else "this is not valid JavaScript"
+        problem = (
+            f"`{node.type}` is missing" if node.is_missing else "this is not valid JavaScript or TypeScript"
+        )
         remedy = "Check the commas, quotes and brackets here."
         return TaskkitError(f"syntax error: {problem}", file=self.path, line=line_of(node), remedy=remedy)
 

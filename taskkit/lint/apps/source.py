@@ -38,19 +38,28 @@ class AppSource:
         self.complete = files.complete
         """Whether every file was read. If not, nothing can be called unused."""
         self.uses: list[Use] = []
-        self._files = files
+        self.files = files
         self._values = Values(files)
-        with_kit = any(file.path.name.lower() == "screens.js" for file in files.sources.values())
+        self.screens = next(
+            (
+                file
+                for file in files.sources.values()
+                if file.path.name.lower() == "screens.js" and file.path.parent == self.file.parent
+            ),
+            None,
+        )
+        """The module that the bundled phone loads. An app of a checkout has none."""
+        with_kit = self.screens is not None
         for file in files.sources.values():
-            # The grammar stumbles over some valid JSX and TypeScript, so only plain modules are held to it.
-            if with_kit and file.path.suffix.lower() == ".js" and (error := file.syntax_error()):
+            found = list(sites(file, self._values, with_kit=with_kit))
+            # A file that makes no control is parsed only on the bundled phone, where no build checks it.
+            if (with_kit or file.is_parsed) and (error := file.syntax_error()):
                 project.unreadable[file.path] = error
                 self.complete = False
                 continue
-            for found in sites(file, self._values, with_kit=with_kit):
-                project.counts["controls in app source"] += 1
-                project.unknown["controls in app source"] += not found
-                self.uses += found
+            project.counts["controls in app source"] += len(found)
+            project.unknown["controls in app source"] += found.count([])
+            self.uses += [use for uses in found for use in uses]
 
     def problem(self, spot: Spot, key: str, message: str, remedy: str) -> Problem:
         return Problem(key, message, remedy, spot.line, spot.column, spot.file.path)
@@ -84,7 +93,7 @@ class AppSource:
             for name in self.ids[kind]
             if (kind, name) not in self.uses_of and not any(self.mentions(name))
         }
-        for text in self._files.data_texts() if names else ():
+        for text in self.files.data_texts() if names else ():
             names = {name for name in names if f'"{name}"' not in text}
         return names
 
@@ -111,7 +120,7 @@ class AppSource:
     def _quoted(self) -> dict[str, list[tuple[SourceFile, int]]]:
         ids = {name.encode() for names in self.ids.values() for name in names}
         found: dict[str, list[tuple[SourceFile, int]]] = {}
-        for file in self._files.sources.values():
+        for file in self.files.sources.values():
             for match in _QUOTED.finditer(file.text):
                 if match[2] in ids:
                     found.setdefault(match[2].decode(), []).append((file, match.start(2)))
@@ -120,7 +129,7 @@ class AppSource:
     @cached_property
     def _prefixes(self) -> dict[str, list[tuple[SourceFile, int]]]:
         found: dict[str, list[tuple[SourceFile, int]]] = {}
-        for file in self._files.sources.values():
+        for file in self.files.sources.values():
             for match in (match for pattern in _PREFIXES for match in pattern.finditer(file.text)):
                 found.setdefault(match[1].decode(), []).append((file, match.start(1)))
         return found

@@ -14,8 +14,9 @@ from taskkit.lint.apps.source import AppSource
 from taskkit.lint.project import Project
 from taskkit.nav.collector import collector_paused
 from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES, read_declaration
-from taskkit.workspace.apps import App, app_file, checkout_apps, folder_apps
+from taskkit.workspace.apps import App, checkout_apps, folder_apps
 
+_MANIFESTS = ("manifest.json", "manifest.ts")
 _DECLARES = re.compile(r"""const\s+(?:NAVIGATION_DECLARATION|navigationDeclaration)\b|"routes"\s*:""")
 
 
@@ -27,7 +28,7 @@ def subjects(project: Project) -> Iterator[DeclaredApp | AppSource]:
             project.unreadable[Path(app.error.file or app.folder)] = app.error
         elif app.declaration_path:
             seen.add(app.declaration_path)
-            has_manifest = app_file(app.folder, "manifest.json", "manifest.ts")
+            has_manifest = any(path.name.lower() in _MANIFESTS for path in app.folder.iterdir())
             declared = _read(project, app.declaration_path, app.id if has_manifest else None)
             if declared and project.wants(declared.file):
                 yield declared

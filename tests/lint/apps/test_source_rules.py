@@ -172,3 +172,15 @@ WORDS = [
 @given(st.lists(st.sampled_from(WORDS), max_size=25))
 def test_any_text_is_read_without_a_crash(lint_app, words):
     assert lint_app({"App.tsx": " ".join(words)}).project.counts["declarations"] == 1
+
+
+def test_a_broken_component_is_one_finding_and_an_ampersand_is_none(lint_app):
+    good = "export const List = () => <a href='?a=1&b=2' {...bindTap('help.open')}>Q&A</a>;"
+    result = lint_app({"List.tsx": good, "Help.tsx": "export const Help = () => <a {...bindTap('x.y') />;"})
+    assert [path.name for path in result.project.unreadable] == ["Help.tsx"]
+    assert not result.of("undeclared-transition")
+
+
+def test_a_component_may_be_exported_by_way_of_another_file(lint_app):
+    files = {"screens.js": "export * from './list.js';", "list.js": "export function List() {}"}
+    assert lint_app(files).keys("missing-component") == ["Help"]
