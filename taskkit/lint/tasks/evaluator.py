@@ -15,7 +15,7 @@ from taskkit.lint.tasks.values import Place, Value
 
 # Past these, an expression is unknown.
 _MAX_DEPTH = 80
-_MAX_STEPS = 200_000
+_MAX_STEPS = 50_000
 _KINDS: dict[type, type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
 
 
@@ -159,7 +159,7 @@ class Evaluator(Names):
         if isinstance(callee, Class):
             return place.plain(Instance(callee))
         given, complete = self._spread(node.args, scope)
-        keywords = {}
+        keywords: dict[str, Value] = {}
         for keyword in node.keywords:
             argument = self.evaluate(keyword.value, scope)
             pairs = (

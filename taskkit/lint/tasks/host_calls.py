@@ -95,7 +95,7 @@ def _calls_of(task: Task) -> tuple[list[HostCall], list[HostCall]]:
     found = task.project.shared(_by_task)
     if task not in found:
         values = list(filter(None, map(task.attribute, _ATTRIBUTES)))
-        defaults = []
+        defaults: list[Value] = []
         for parameter in parameters_of(task):
             for key, value in parameter.entry.items():
                 (defaults if key.data == "default" and not parameter.is_fixed else values).append(value)

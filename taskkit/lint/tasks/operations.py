@@ -31,7 +31,7 @@ _TEXT_METHODS = frozenset({"lower", "upper", "strip", "title", "split", "startsw
 
 def is_plain(value: Value) -> bool:
     """Whether it is known, and nothing but data."""
-    kinds = (*_SCALARS, dict, *_CONTAINERS.values())
+    kinds: tuple[type, ...] = (*_SCALARS, dict, *_CONTAINERS.values())
     return value.known and all(isinstance(part.data, kinds) for part in value.walk())
 
 

@@ -19,8 +19,8 @@ class Reads:
     parameters: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
     """The parameters that it assigns."""
-    required: dict[str, tuple[Function, ast.expr]] = field(default_factory=dict)
-    """Where each is first read in a way that raises if it is missing."""
+    required: dict[str, list[tuple[Function, ast.expr]]] = field(default_factory=dict)
+    """Where each is read in a way that raises if it is missing."""
     attributes: set[str] = field(default_factory=set)
     """What else it takes from the task: `criteria` for `self.criteria`."""
     escapes: bool = False
@@ -124,4 +124,4 @@ class ReadCollector:
         else:
             name = None if by_key else node.attr
         if name:
-            self.reads.required.setdefault(name, (function, node))
+            self.reads.required.setdefault(name, []).append((function, node))

@@ -15,6 +15,7 @@ from taskkit.lint.tasks.values import Place, Value
 from taskkit.workspace.conventions import conventions_of
 
 _TELLTALE_KEYS = frozenset({"templates", "criteria", "answer_fields", "optimal_paths"})
+_MAX_VALUES = 2000
 _STAND_INS = {"name": "Task", "apps": ["app"], "templates": ["text"]}
 _HAS_ITS_OWN_RULE = re.compile(
     r"^(objective|composition|difficulty|max_steps|capabilities\[\d+\]|description|parameters\.\w+\.type):"
@@ -31,6 +32,10 @@ def spec_subjects(project: Project, file: Path, suite: str | None) -> Iterator[T
             project.unreadable[file] = error
         return
     if not _is_spec(document.value):
+        return
+    if Place(file, 1).plain(document.value).size not in range(2, _MAX_VALUES + 1):
+        message = f"the spec has more than the limit of {_MAX_VALUES} values"
+        project.unreadable[file] = TaskkitError(message, file=file, remedy="Draw from a `source` instead.")
         return
     task = _task(project, _located(document, document.value, ()), suite)
     yield task

@@ -19,6 +19,7 @@ _DECLARED = (
     "templates", "apps", "parameters", "criteria", "answer", "answer_fields", "expected_changes",
     "optimal_paths",
 )  # fmt: skip
+_TASK_FILES = ("tasks.py", "defs/[!_.]*.py", "[!.]*/tasks.py", "[!.]*/defs/[!_.]*.py")
 
 
 def subjects(project: Project) -> Iterator[Task | TaskFile | SpecMistake]:
@@ -37,11 +38,15 @@ def all_tasks(project: Project) -> list[Task]:
 def _read(project: Project) -> Iterator[Task | TaskFile | SpecMistake]:
     in_suites = project.shared(_suite_files)
     named = [path for path in project.paths if path.is_file()]
-    for file in dict.fromkeys([*filter(project.wants, in_suites), *named]):
-        if file.suffix.lower() == ".py" and (found := _task_file(project, file)):
-            if found.tasks or file in in_suites:
-                yield found
-                yield from found.tasks
+    # A named folder may be a suite, or hold suites, outside the usual place.
+    inside = [
+        file for path in project.paths for pattern in _TASK_FILES for file in sorted(path.glob(pattern))
+    ]
+    for file in dict.fromkeys([*filter(project.wants, in_suites), *named, *inside]):
+        found = _task_file(project, file) if file.suffix.lower() == ".py" else None
+        if found and (found.tasks or file in in_suites):
+            yield found
+            yield from found.tasks
     suites = _spec_files(project) | {file: None for file in named if file.suffix.lower() == ".json"}
     for file, suite in suites.items():
         yield from spec_subjects(project, file, suite)

@@ -21,8 +21,8 @@ from taskkit.lint.tasks.model import TaskFile
 def check(file: TaskFile) -> Iterator[Problem]:
     """A table of data at the top of a file of tasks.
 
-    Pools and lists of changes belong in app.py, and a mapping of labels in the parameter's `values`. Composing
-    constants that were imported is fine.
+    Pools and lists of changes belong in app.py, and a mapping of labels in the parameter's `values`.
+    Composing constants that were imported is fine.
     """
     for name, bindings in file.module.bindings.items() if not file.is_support else ():
         table = bindings[0].target

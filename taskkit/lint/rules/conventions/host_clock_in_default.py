@@ -14,7 +14,7 @@ from taskkit.lint.tasks.model import TaskCode
     "convention",
     TaskCode,
     bad=task_example(
-        'parameters = {"hour": {"source": "apps.clock.alarms[hour]", "default": lambda: time.localtime()[3]}}',
+        'parameters = {"hour": {"source": "apps.clock.alarms[hour]", "default": lambda: time.gmtime()[3]}}',
         above="import time",
     ),
     good=task_example('parameters = {"hour": {"source": "apps.clock.alarms[hour]", "default": 7}}'),

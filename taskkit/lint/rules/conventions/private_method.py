@@ -29,7 +29,7 @@ _HOOKS = ("_prepare", "_post_sample")
 def check(task: Task) -> Iterator[Problem]:
     """A private method that computes something in a task class.
 
-    A task only composes. Reading and aggregating data belong to the app's accessor, where others can use them.
+    A task only composes. Reading and aggregating data belong to the app's accessor, for all to use.
     """
     named = {
         value.text

@@ -10,6 +10,7 @@ from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.examples import task_example
 from taskkit.lint.tasks.model import Task
 from taskkit.workspace.catalog import suite_folder_of
+from taskkit.workspace.conventions import conventions_of
 
 
 @rule(
@@ -23,18 +24,17 @@ from taskkit.workspace.catalog import suite_folder_of
     | {"tasks/demo/tests/test_tasks.py": "from ..tasks import Demo"},
 )
 def check(task: Task) -> Iterator[Problem]:
-    """A task that no test of its suite names.
+    """A task that no test names.
 
     Each task needs a case that passes and one that fails, or a judge that accepts anything goes unnoticed.
+    Scaffolds and the suites of `generated_task` are left alone.
     """
-    if task.definition is None or _is_unfinished(task):
-        return
     project = task.project
-    folder = (
-        project.layout.root / "bench_env" / "tests" / task.suite
-        if project.layout.is_checkout
-        else suite_folder_of(task.file) / "tests"
-    )
+    is_in_benchmark = task.file.is_relative_to(conventions_of(project.layout).task_roots[0].folder)
+    if task.definition is None or not is_in_benchmark or _is_unfinished(task):
+        return
+    home = project.layout.root / "bench_env" if project.layout.is_checkout else suite_folder_of(task.file)
+    folder = home / "tests"
     words = project.shared(_words_by_folder)
     if folder not in words:
         texts = (file.read_text("utf-8", errors="replace") for file in folder.rglob("*.py"))

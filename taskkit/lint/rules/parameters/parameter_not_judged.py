@@ -19,6 +19,7 @@ from taskkit.lint.tasks.placeholders import (
     shown_names,
     templates_of,
 )
+from taskkit.lint.tasks.reads import Reads
 
 _JUDGES = ("check_goals", "is_successful", "evaluate", "get_answer", "get_expected_response")
 _SET_UP = ("setup", "_prepare", "_post_sample")
@@ -66,7 +67,7 @@ def check(task: Task) -> Iterator[Problem]:
             yield place.problem(
                 name,
                 f"the instruction asks for {{{name}}}, but the judge never reads it",
-                f'Check it: "{{{name}}}" in `criteria`, or self.p.{name} in the judge. Or take it out of the templates.',
+                f'Check it: "{{{name}}}" in `criteria`, or self.p.{name} in the judge.',
             )
 
 
@@ -81,11 +82,29 @@ def _judged_names(task: Task) -> set[str] | None:
     if code.escapes or task.is_opaque or not all(value.known for value in declared):
         task.project.unknown["parameter uses"] += 1
         return None
+    in_text = {name for value in declared for name, _ in placeholders_in(value)}
+    return code.parameters | in_text | task.names_in_code | _planted_names(task, code)
+
+
+def _planted_names(task: Task, judge: Reads) -> set[str]:
+    """What the set-up puts on the phone, or hands on to the judge."""
+    if start := filled_attribute(task, "start"):
+        return {name for value in start.children for name, _ in placeholders_in(value)}
     set_up = task.reads(*filter(None, map(task.method, _SET_UP)))
-    in_text = {
-        name for value in (*declared, filled_attribute(task, "start")) for name, _ in placeholders_in(value)
-    }
-    return code.parameters | set_up.parameters | in_text | task.names_in_code
+    if set_up.written or set_up.writes_unknown or set_up.attributes & judge.attributes:
+        return set_up.parameters
+    steering = {name for name, uses in set_up.required.items() if all(_only_steers(*use) for use in uses)}
+    return set_up.parameters - steering
+
+
+def _only_steers(function: Function, read: ast.expr) -> bool:
+    """Whether a read only picks the record or the value to start from, as when a goal is inverted."""
+    match parent := function.parents[read]:
+        case ast.FormattedValue():
+            return "={" in ast.unparse(function.parents[parent])
+        case ast.IfExp(test=test):
+            return test is read
+    return isinstance(parent, ast.Compare | ast.UnaryOp)
 
 
 def _is_context(task: Task, parameter: Parameter) -> bool:

@@ -42,7 +42,7 @@ def check(task: Task) -> Iterator[Problem]:
     """
     required = task.reads(*task.methods.values()).required
     known = parameter_names(task) if required else None
-    for name, (function, node) in required.items():
+    for name, [(function, node), *_] in required.items():
         if known is not None and name not in known:
             others = f", or read one of: {', '.join(nearest(name, known))}" if known else ""
             message = f"{function.name} reads {name!r}, which is not a parameter"
