@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 from typing import Any
 
 import click
 
 from taskkit.cli.options import workspace_option
+from taskkit.nav.collector import collector_paused
 
 
 def _by_glob(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
@@ -76,19 +78,22 @@ def command(
     A PATH is a file or a folder. With none, the whole workspace is checked. RULES are codes, prefixes of
     codes or names, with commas between them; `taskkit rule` lists them.
     """
-    from taskkit.api.linting import lint_layout, lint_paths
-    from taskkit.cli.lint_text import show_result
-
     if no_baseline and baseline:
         raise click.UsageError("Give --baseline or --no-baseline, not both.")
-    result = lint_paths(
-        *paths,
-        workspace=workspace,
-        select=select or None,
-        baseline=False if no_baseline else write_baseline or baseline or True,
-        write_baseline=write_baseline is not None,
-        diff=diff,
-        **options,
-    )
+    with collector_paused():
+        from taskkit.api.linting import lint_layout, lint_paths
+        from taskkit.cli.lint_text import show_result
+
+        result = lint_paths(
+            *paths,
+            workspace=workspace,
+            select=select or None,
+            baseline=False if no_baseline else write_baseline or baseline or True,
+            write_baseline=write_baseline is not None,
+            diff=diff,
+            **options,
+        )
+        # The process is about to end, and collecting every syntax tree first would only delay that.
+        gc.freeze()
     show_result(result, lint_layout(paths, workspace).root, output_format, diff=diff, statistics=statistics)
     return 2 if result.failures else int(bool(result.findings))
