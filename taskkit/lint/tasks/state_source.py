@@ -36,6 +36,12 @@ class SourceKeys:
             for group in self._key_groups(file)
         )
 
+    def writes(self, key: str) -> bool:
+        """Whether it assigns the key, sets it in a copy of an object, or types it as optional."""
+        name = re.escape(key)
+        pattern = re.compile(rf"\.{name}\s*=(?!=)|\.\.\.[\w$.]+,\s*{name}:|{name}\?:")
+        return any(pattern.search(self._text(file)) for file in self._files_with(key))
+
     def is_open_map(self, key: str) -> bool:
         """Whether the object under this key is typed as one that takes any key."""
         pattern = re.compile(rf"{re.escape(key)}\??:\s*(?:Record<(?:string|number)|\{{\s*\[)")

@@ -173,6 +173,9 @@ class _Tracer:
                 return True
         if key in self._store.places:  # the source names it anyway, for its other place
             return source.puts_beside(key, siblings)
+        if isinstance(self._segments[self._cursor], Filter | Projection):
+            # It selects among items that are there, and words such as `name` occur in any source.
+            return source.puts_beside(key, siblings - set(IDENTITY_FIELDS)) or source.writes(key)
         return source.names(key)
 
 

@@ -15,6 +15,7 @@ from taskkit.lint.tasks.model import Task
 from taskkit.lint.tasks.state_draws import is_scalar, placeholders
 from taskkit.lint.tasks.state_paths import problem_at
 from taskkit.lint.tasks.values import Value
+from taskkit.sdk.matching.fields import match_answer_field
 
 _TASK = """
     answer = ".alarms[id=a1].repeat"
@@ -36,8 +37,6 @@ def check(task: Task) -> Iterator[Problem]:
 
     Whatever the agent chooses is wrong.
     """
-    from taskkit.sdk.matching.fields import match_answer_field
-
     for field, answers in _answers_by_field(task):
         options = field.get("options")
         if field.data.get("type") != "choice" or not (options and options.known and options.elements()):

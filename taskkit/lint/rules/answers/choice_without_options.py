@@ -27,10 +27,10 @@ def check(task: Task) -> Iterator[Problem]:
     The AnswerSheet shows nothing to choose, so the task cannot be answered.
     """
     for field in fields_of(task):
-        if isinstance(field.data, dict) and field.complete and field.data.get("type") == "choice":
-            if not field.data.get("options"):
-                label = str(field.data.get("label", "options"))
-                remedy = 'Add "options": [...], or write "type": "text".'
-                yield problem_at(
-                    task, "answer_fields", field, label, f"the choice {label!r} has no options", remedy
-                )
+        is_choice = isinstance(field.data, dict) and field.complete and field.data.get("type") == "choice"
+        if is_choice and not field.data.get("options"):
+            label = str(field.data.get("label", "options"))
+            remedy = 'Add "options": [...], or write "type": "text".'
+            yield problem_at(
+                task, "answer_fields", field, label, f"the choice {label!r} has no options", remedy
+            )

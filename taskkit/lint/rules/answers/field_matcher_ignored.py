@@ -29,7 +29,8 @@ _JUDGE = """
 def check(task: Task) -> Iterator[Problem]:
     """An answer field has a `matcher` or a `compare` that is never applied.
 
-    A task with its own `check_goals` gets all entries as one text. In MobileGym, so does every `CriteriaTask`.
+    A task with its own `check_goals` gets all entries as one text. In MobileGym, so does every
+    `CriteriaTask`.
     """
     if is_judged_per_field(task) or task.is_opaque:
         return

@@ -24,7 +24,7 @@ _ASK = "Give the title and the id of my note."
 def check(task: Task) -> Iterator[Problem]:
     """Several answer fields of one type are judged as a single text.
 
-    With a custom `check_goals`, or in a `CriteriaTask`, MobileGym joins the entries. Swapped values then pass.
+    With a custom `check_goals`, or in a `CriteriaTask`, MobileGym joins the entries. Swapped values pass.
     """
     if task.library != "bench_env" or task.is_opaque or is_judged_per_field(task):
         return

@@ -4,7 +4,9 @@ import textwrap
 
 _NOTES = {
     "apps/Notes/manifest.ts": "export const manifest = { id: 'notes', displayName: 'Notes' };",
-    "apps/Notes/data/defaults.json": '{"grid": false, "notes": [{"id": "n1", "title": "Tea", "pinned": false}]}',
+    "apps/Notes/data/defaults.json": (
+        '{"grid": false, "notes": [{"id": "n1", "title": "Tea", "pinned": false}]}'
+    ),
 }
 
 

@@ -23,7 +23,7 @@ _TASK = """
 def check(task: Task) -> Iterator[Problem]:
     """A task has a `get_answer` that nothing calls, or an `answer` that nothing reads.
 
-    Only the judges of `AnswerTask` and `CriteriaTask` use them. Otherwise the reply is not compared with them.
+    Only the judges of `AnswerTask` and `CriteriaTask` use them. Elsewhere they decide nothing.
     """
     if task.spec or not has_answer(task) or (task.base != "BaseTask" and defers_to_library(task)):
         return

@@ -32,7 +32,10 @@ def check(task: Task) -> Iterator[Problem]:
         yield method.problem(line, method.name, f"{method.name} passes whatever the agent did", remedy)
     for path in written_paths(task, "criteria"):
         predicate = path.goal.data if path.goal else None
-        if isinstance(predicate, Function) and not has_branches(predicate):
-            if any(is_constant(result, True) for result in returned(predicate)):
-                remedy = "Test the value. If it only may change, list the path in expected_changes."
-                yield path.problem(f"the predicate of {path.text!r} is always True", remedy)
+        if (
+            isinstance(predicate, Function)
+            and not has_branches(predicate)
+            and (any(is_constant(result, True) for result in returned(predicate)))
+        ):
+            remedy = "Test the value. If it only may change, list the path in expected_changes."
+            yield path.problem(f"the predicate of {path.text!r} is always True", remedy)

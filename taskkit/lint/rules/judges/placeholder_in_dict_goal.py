@@ -24,7 +24,7 @@ _ASK = "Rename the note Tea to {title}."
 def check(task: Task) -> Iterator[Problem]:
     """A criterion expects a dict with a placeholder in it.
 
-    MobileGym fills in text and lists, but not dicts. The state is compared with the braces, and never matches.
+    MobileGym fills in text and lists, but not dicts. The braces stay, so the state never matches.
     """
     parameters = task.attribute("parameters")
     for path in written_paths(task, "criteria") if task.library == "bench_env" and parameters else ():

@@ -24,7 +24,7 @@ _TASK = """
 def check(task: Task) -> Iterator[Problem]:
     """A judge accepts any route that starts with, or contains, some text.
 
-    `/settings-help` then passes for `/settings`. Text that ends at a boundary, as `/chat/` does, is left alone.
+    `/settings-help` then passes for `/settings`. Text that ends at a boundary, like `/chat/`, is left alone.
     """
     for function in judge_functions(task):
         for node in function.nodes:

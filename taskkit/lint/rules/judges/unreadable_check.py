@@ -28,7 +28,11 @@ def check(task: Task) -> Iterator[Problem]:
     """
     for found in checks_of(task):
         actual, passed = found.entries.get("actual"), found.entries.get("passed")
-        if actual and passed and is_constant(found.entries.get("expected"), True):
-            if isinstance(actual, ast.Constant) or ast.dump(actual) == ast.dump(passed):
-                message = f"{found.title} reports expected=True and actual={ast.unparse(actual)}"
-                yield found.problem(message, "Report the value that was wanted, and the one in the state.")
+        if (
+            actual
+            and passed
+            and is_constant(found.entries.get("expected"), True)
+            and (isinstance(actual, ast.Constant) or ast.dump(actual) == ast.dump(passed))
+        ):
+            message = f"{found.title} reports expected=True and actual={ast.unparse(actual)}"
+            yield found.problem(message, "Report the value that was wanted, and the one in the state.")

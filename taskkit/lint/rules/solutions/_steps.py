@@ -9,6 +9,7 @@ from taskkit.lint.tasks.state_draws import placeholders
 from taskkit.lint.tasks.values import Value
 from taskkit.nav.static_walk import AppMap
 from taskkit.nav.written_steps import WrittenStep, ids_matching, is_open_ended
+from taskkit.phone.steps import parse_step
 
 
 def solutions_of(task: Task) -> list[tuple[Value, ...]]:
@@ -67,9 +68,6 @@ def shape_mistake(step: Value) -> TaskkitError | None:
     if not step.known or (step.text and not step.text.startswith("system.") and step.text.strip()):
         return None
     texts = [value.text for value in step.walk() if value.text]
-    # Not at the top, since most runs have no step that needs it.
-    from taskkit.phone.steps import parse_step
-
     try:
         parse_step(step.data, {name: f"{{{name}}}" for name in placeholders(*texts)})
     except TaskkitError as error:

@@ -24,7 +24,7 @@ _TASK = """
 def check(task: Task) -> Iterator[Problem]:
     """`optimal_paths` is not a list of lists of steps, or a step is badly written.
 
-    A step is an id, or `{"id": ..., "params": {...}}`. Anything else is refused when the solution is replayed.
+    A step is an id, or `{"id": ..., "params": {...}}`. Anything else cannot be replayed.
     """
     paths = task.attribute("optimal_paths")
     if paths is None or paths.data is None:

@@ -6,6 +6,7 @@ from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.splits._examples import TASKS
 from taskkit.lint.splits import Split
 from taskkit.lint.tasks.subjects import all_tasks
+from taskkit.workspace.catalog import suite_folder_of
 
 _MAX_SUGGESTIONS = 20
 """Finding the nearest id is slow, and a split with more unknown ids than this has another problem."""
@@ -26,7 +27,10 @@ def check(split: Split) -> Iterator[Problem]:
     """
     project = split.project
     ids = {task.id for task in project.shared(all_tasks)}
-    unknown = [entry for entry in split.entries if entry.id not in ids]
+    # MobileGym compares ids exactly, and taskkit in any letter case.
+    fold = str if project.layout.is_checkout else str.casefold
+    known = set(map(fold, ids))
+    unknown = [entry for entry in split.entries if fold(entry.id) not in known]
     project.counts["split entries"] += len(split.entries)
     for number, entry in enumerate(unknown):
         if _may_be_unread(project, entry.id):
@@ -40,6 +44,4 @@ def check(split: Split) -> Iterator[Problem]:
 
 def _may_be_unread(project: Project, task_id: str) -> bool:
     """Whether the task may be in a file of its suite that cannot be parsed."""
-    from taskkit.workspace.catalog import suite_folder_of
-
     return any(suite_folder_of(file).name == task_id.partition(".")[0] for file in project.unreadable)

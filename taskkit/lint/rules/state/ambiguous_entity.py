@@ -40,7 +40,8 @@ def _ambiguous_filters(task: Task) -> Iterator[Problem]:
             has_one_answer = path.attribute == "answer" and len(set(map(repr, found.values))) == 1
             if picks and not has_one_answer:
                 pick = picks[0]
-                message = f"{render([pick.segment])} in {path.text!r} fits {len(pick.matches)} items of {pick.parent}, and only the first is judged"
+                fits = f"{render([pick.segment])} fits {len(pick.matches)} items of {pick.parent}"
+                message = f"{path.text!r} judges only the first item, but {fits}"
                 remedy = "Pick the item by a field that is unique, and name that in the instruction."
                 yield path.problem(message, remedy)
                 break
@@ -59,7 +60,7 @@ def _ambiguous_draws(task: Task) -> Iterator[Problem]:
         for draw in pool(task, key.data, entry) or ():
             words = ", ".join(f"{name} {value!r}" for name, value in draw.items() if name in shown)
             if words and seen.setdefault(words, draw) != draw:
-                message = f"{key.data!r} draws from several records with {words}, which the instruction cannot tell apart"
+                message = f"{key.data!r} draws from several records that all read as {words}"
                 remedy = (
                     "Name a unique field in the instruction, or draw with a sampler that leaves these out."
                 )

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.judges._examples import checkout_task
+from taskkit.lint.rules.state._start import has_opposite, solved_draws
 from taskkit.lint.tasks.model import Task
 from taskkit.lint.tasks.state_paths import written_paths
 from taskkit.lint.tasks.state_setup import setup_of
-from taskkit.sdk.placeholders import sole_placeholder
 
 _TASK = """
     criteria = {{"{}": True}}
@@ -29,11 +29,11 @@ def check(task: Task) -> Iterator[Problem]:
     Paths with brackets are skipped. MobileGym also writes the opposite of an `os.` or `apps.` key into the
     first app, under that name. The task may start with its goal met.
     """
-    if task.spec or not setup_of(task).inverts:
+    if task.spec or not setup_of(task).inverts or solved_draws(task)[0]:
         return
     for path in written_paths(task, "criteria"):
         goal = path.goal.data if path.goal else None
-        if not (isinstance(goal, bool) or _is_drawn_from_values(task, goal)):
+        if not has_opposite(path):
             continue
         if "[" in path.text:
             if not path.may_be_set_up and (not isinstance(goal, bool) or goal in path.trace.values):
@@ -44,11 +44,3 @@ def check(task: Task) -> Iterator[Problem]:
             if path.text.startswith("apps."):
                 remedy = 'Write "{}".'.format(path.text.removeprefix("apps.").replace(".", ":", 1))
             yield path.problem(f"_invert_criteria writes {path.text!r} into the wrong place", remedy)
-
-
-def _is_drawn_from_values(task: Task, goal: object) -> bool:
-    parameters = task.attribute("parameters")
-    entry = parameters.get(sole_placeholder(goal)) if parameters else None
-    return bool(
-        entry and isinstance(entry.data, dict) and (entry.get("values") or entry.data.get("type") == "bool")
-    )

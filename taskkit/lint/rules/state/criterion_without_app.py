@@ -20,12 +20,16 @@ _ASK = "Show notes as a grid."
 def check(task: Task) -> Iterator[Problem]:
     """A task on several apps has a criteria key that names no app.
 
-    MobileGym judges it in the first app, but does not allow it to change there, so a right episode is unclean.
+    MobileGym judges it in the first app, but does not allow it to change there. A right episode is unclean.
     """
     if task.library != "bench_env" or len(task.apps or ()) < 2:
         return
     for path in written_paths(task, "criteria"):
-        if ":" not in path.text and not path.text.startswith(("apps.", "os.")) and path.goal:
-            if not path.trace.missing and not is_allowed(path):
-                message = f"{path.text!r} names no app, so meeting it counts as a side effect"
-                yield path.problem(message, f'Write "{task.app}:{path.text}".')
+        if (
+            ":" not in path.text
+            and not path.text.startswith(("apps.", "os."))
+            and path.goal
+            and (not path.trace.missing and not is_allowed(path))
+        ):
+            message = f"{path.text!r} names no app, so meeting it counts as a side effect"
+            yield path.problem(message, f'Write "{task.app}:{path.text}".')

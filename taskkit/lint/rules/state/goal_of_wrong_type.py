@@ -29,9 +29,10 @@ def check(task: Task) -> Iterator[Problem]:
             continue
         name = sole_placeholder(path.goal.data)
         goals = [draw[name] for draw in draws(task, [name]) or ()] if name else [path.goal.data]
-        if len({isinstance(value, str) for value in held}) == 1 and goals:
-            if all(isinstance(goal, str) != isinstance(held[0], str) for goal in goals):
-                message = (
-                    f"{path.text!r} expects {goals[0]!r}, but the state holds values such as {held[0]!r}"
-                )
-                yield path.problem(message, "Write the value as the app stores it.")
+        if (
+            len({isinstance(value, str) for value in held}) == 1
+            and goals
+            and (all(isinstance(goal, str) != isinstance(held[0], str) for goal in goals))
+        ):
+            message = f"{path.text!r} expects {goals[0]!r}, but the state holds values such as {held[0]!r}"
+            yield path.problem(message, "Write the value as the app stores it.")

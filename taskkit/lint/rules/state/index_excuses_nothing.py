@@ -19,10 +19,10 @@ from taskkit.state.paths import Index
 def check(task: Task) -> Iterator[Problem]:
     """A criterion or an expected change picks an item by position, in a list whose items have ids.
 
-    MobileGym reports changes to such a list by id, so the path allows none of them, and a right episode is unclean.
+    MobileGym reports changes to such a list by id, so the path allows none. A right episode is unclean.
     """
     for path in written_paths(task, "criteria", "expected_changes") if task.library == "bench_env" else ():
         if (pick := unmatched_pick(path.trace.picks, Index)) and not is_allowed(path):
             message = f"{path.text!r} allows no change, because {pick.parent} is diffed by {pick.identity}"
-            remedy = f'Pick the item with [{pick.identity}=...], or add "{pick.parent}[+1]" to expected_changes for a new one.'
+            remedy = f'Pick the item with [{pick.identity}=...], or allow a new one: "{pick.parent}[+1]".'
             yield path.problem(message, remedy)

@@ -27,7 +27,8 @@ def check(task: Task) -> Iterator[Problem]:
         task.project.counts["state paths"] += 1
         missing = path.trace.missing
         if missing and not setup_of(task).may_write(missing.key):
-            message = f"the {_KINDS[path.attribute]} {path.text!r} leads nowhere: {missing.parent} has no {missing.key!r}"
+            kind = _KINDS[path.attribute]
+            message = f"the {kind} {path.text!r} leads nowhere: {missing.parent} has no {missing.key!r}"
             yield path.problem(message, missing.advice)
         elif missing or not path.trace.known:
             task.project.unknown["state paths"] += 1
