@@ -13,7 +13,7 @@ from taskkit.base.files import read_text
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx")
 _NOT_STATE = frozenset({"node_modules", "assets", "res"})
-_BRACE_OR_KEY = re.compile(r"""[{}]|(?<![\w$.])([\w$]+)(?=['"]?\??:|\s*[,}])""")
+_BRACKET_OR_KEY = re.compile(r"""[{}()]|(?<![\w$.])([\w$]+)(?=['"]?\??:|\s*[,}])""")
 
 
 class SourceKeys:
@@ -70,8 +70,8 @@ class SourceKeys:
         if file not in self._groups:
             groups: list[set[str]] = []
             enclosing: list[set[str]] = []
-            for token in _BRACE_OR_KEY.finditer(self._text(file)):
-                if token[0] == "{":
+            for token in _BRACKET_OR_KEY.finditer(self._text(file)):
+                if token[0] in ("{", "("):
                     enclosing.append(set())
                 elif enclosing and token[1]:
                     enclosing[-1].add(token[1])
