@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from taskkit.api.authoring import blank_task, new_task, task_from_spec
     from taskkit.api.crawling import crawl_app
     from taskkit.api.doctor import doctor
+    from taskkit.api.linting import lint_paths, rules
     from taskkit.api.listing import tasks
     from taskkit.api.navigation import (
         apps,
@@ -41,9 +42,11 @@ __all__ = [
     "export_nav",
     "graph",
     "graph_diff",
+    "lint_paths",
     "new_task",
     "path",
     "report",
+    "rules",
     "serve_phone",
     "stream_paths",
     "task_from_spec",
@@ -57,6 +60,7 @@ _MODULES = {
     "api.authoring": ("blank_task", "new_task", "task_from_spec"),
     "api.crawling": ("crawl_app",),
     "api.doctor": ("doctor",),
+    "api.linting": ("lint_paths", "rules"),
     "api.listing": ("tasks",),
     "api.navigation": (
         "apps",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import io
 import os
 import sys
 from pathlib import Path
@@ -59,6 +60,8 @@ def cli(ctx: click.Context, directory: Path | None) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Exit 0 when all is well, 1 on findings or faulty tasks, 2 when taskkit could not do its job."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may have no Chinese
     try:
         status = cli.main(arguments, prog_name="taskkit", standalone_mode=False)
         sys.stdout.flush()

@@ -153,7 +153,9 @@ class Walker:
         """Path parameters take the values that they had on a screen whose route begins alike."""
         parts = node.route_path.split("/")
         fixed = max((index + 1 for index, part in enumerate(parts) if part.startswith(":")), default=0)
-        kin = (walk for walk in self._walks.values() if walk.node.route_path.split("/")[:fixed] == parts[:fixed])
+        kin = (
+            walk for walk in self._walks.values() if walk.node.route_path.split("/")[:fixed] == parts[:fixed]
+        )
         if (relative := next(kin, None)) is None:
             return None
         values = {f":{name}": quote(value, safe="") for name, value in bound_params(relative).items()}

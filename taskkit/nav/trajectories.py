@@ -134,11 +134,6 @@ def to_every_action(
         yield Trajectories(graph.app, search.start, node, action, length, (target,), listings[screen])
 
 
-def to_target(graph: NavGraph, target: str, start: str | None = None) -> Trajectories:
-    """One shortest way to a screen, to the nearest screen of a route, or to the nearest with an action."""
-    return to_targets(graph, [target], Selection(limit=1), start=start)
-
-
 def to_targets(
     graph: NavGraph,
     names: Sequence[str],

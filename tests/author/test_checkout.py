@@ -31,6 +31,11 @@ def test_each_family_yields_a_proven_task_that_needs_only_bench_env(written, wor
     tool(workspace, "ruff", "format", "--no-cache", "--check", suite)
 
 
+def test_they_lint_clean_under_the_profile(written, workspace):
+    suite = "bench_env/generated_task"
+    assert taskkit.lint_paths(suite, profile="mobilegym", workspace=workspace).findings == []
+
+
 def test_their_offline_tests_pass(written, workspace, tool):
     assert "10 passed" in tool(workspace, "pytest", "-q", "bench_env/tests/wechat_gen")
 

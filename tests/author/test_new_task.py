@@ -33,6 +33,10 @@ def test_the_files_are_short_and_clean(written, workspace, tool):
     tool(workspace, "ruff", "format", "--no-cache", "--check", "tasks")
 
 
+def test_they_lint_clean(written, workspace):
+    assert taskkit.lint_paths(profile="mobilegym", workspace=workspace).findings == []
+
+
 def test_their_offline_tests_pass(written, workspace, tool):
     assert f"{2 * len(written)} passed" in tool(workspace, "pytest", "-q", "tasks")
 
@@ -82,6 +86,7 @@ def test_what_is_learnt_of_items(run):
     assert {task["verdict"] for task in result["tasks"]} == {"proven"}
     assert mute["criteria"] == {"chats[id={chat_id}].muted": "{toggle}"}
     assert mute["expected_changes"] == ["chats[id={chat_id}].unread"]
+    assert run("lint").returncode == 0
     assert accept["expected_changes"] == ["contacts[+1]"]
     assert delete["capabilities"] == ["delete"]
     assert all("{contact_id}" in path for path in delete["expected_changes"])

@@ -93,6 +93,7 @@ def test_a_blank_raises_until_it_is_written(tmp_path, run, tool, flags, method):
         assert part in source
     tool(tmp_path, "ruff", "check", "--no-cache", "tasks")
     tool(tmp_path, "ruff", "format", "--no-cache", "--check", "tasks")
+    assert taskkit.lint_paths(workspace=tmp_path).findings == []
     (proof,) = taskkit.validate(seeds=1, workspace=tmp_path).tasks
     assert proof.verdict == "error"
     assert f"write TellPrice.{method}" in proof.error
