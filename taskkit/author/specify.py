@@ -120,7 +120,8 @@ def _doc(plan: Plan) -> str:
     elif plan.choices[0].stored == []:
         verdict = f"`{plan.path.rpartition('.')[2]}`{of_item} is empty"
     else:
-        verdict, injection = f"“{plan.subject}” has taken effect{f' on {item}' if item else ''}", "undone"
+        verdict = f"“{plan.subject}” has taken effect{f' on {item}' if item else ''}"
+        injection = "undone" if isinstance(plan.choices[0].stored, bool) or plan.path in plan.start else None
     second_line = f"\nInjection: it starts {injection}, so no seed begins solved." if injection else ""
     return f"Verdict: {verdict}.{second_line}"
 
