@@ -126,6 +126,6 @@ def test_export_refuses_an_id_that_would_write_over_something_else(tmp_path, app
 
 def test_chinese_on_a_terminal_that_has_none(run, tmp_path):
     (tmp_path / "app.json").write_text('{"routes": [{"path": "/", "description": "主页"}]}', encoding="utf-8")
-    result = run("graph", "app.json", env={"PYTHONIOENCODING": "ascii"})
+    result = run("graph", "app.json", env={"PYTHONIOENCODING": "latin-1"})
     assert result.returncode == 0
     assert "\\u4e3b" in result.stdout

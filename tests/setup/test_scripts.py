@@ -68,9 +68,10 @@ def test_interrupted_set_up_is_redone_and_so_is_a_moved_clone(clone, call):
 def test_test_runs_every_check_and_names_those_that_fail(clone, call, machine, program):
     assert "taskkit[dev,mobilegym]" in call(clone / "scripts/setup", "--dev").stderr
     assert call(clone / "scripts/run").stderr == ""
-    for tool in ("ruff", "mypy", "lint-imports"):
+    for tool in ("ruff", "mypy", "lint-imports", "taskkit"):
         program(clone / ".venv/bin" / tool, f'echo {tool} "$@"')
     (clone / "scripts/schemas.py").write_text("import sys; print('schemas', *sys.argv[1:])")
+    (clone / "scripts/rule_docs.py").write_text("import sys; print('rule docs', *sys.argv[1:])")
     (clone / "pytest.py").write_text("import sys; print('pytest', sys.argv[1:])")
 
     passed = call(clone / "scripts/test", "-k", "a or b")
@@ -81,7 +82,9 @@ def test_test_runs_every_check_and_names_those_that_fail(clone, call, machine, p
         "mypy",
         "lint-imports",
         "schemas --check",
-        "pytest ['-k', 'a or b']",
+        "rule docs --check",
+        "taskkit lint apps_nav --profile mobilegym",
+        "pytest ['-n', '2', '--dist', 'loadfile', '-k', 'a or b']",
     ]
 
     program(clone / ".venv/bin/mypy", "exit 1")
