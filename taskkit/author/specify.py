@@ -10,9 +10,10 @@ from typing import Any
 from taskkit.author.families import phrasings
 from taskkit.author.plan import Items, Plan
 from taskkit.author.wording import Wording
+from taskkit.base.levels import difficulty_of
 from taskkit.codegen.names import pascal, words
 from taskkit.codegen.placeholders import placeholder
-from taskkit.codegen.spec import TaskSpec, difficulty_of
+from taskkit.codegen.spec import TaskSpec
 from taskkit.state.paths import lookup
 
 _SOCIAL_WORDS = {"like", "liked", "likes", "follow", "followed", "following"}

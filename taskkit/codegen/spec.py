@@ -17,12 +17,12 @@ from pydantic import (
 )
 
 from taskkit.base.errors import TaskkitError, nearest
+from taskkit.base.levels import Difficulty
 from taskkit.codegen.names import is_name
 from taskkit.codegen.placeholders import placeholders_in
 from taskkit.state.paths import Filter, Key, parse
 
 Scalar = str | bool | int | float
-Difficulty = Literal["L1", "L2", "L3", "L4"]
 Capability = Literal[
     "nav", "settings", "search", "create", "edit", "delete", "social",
     "extract", "handoff", "finance", "reasoning", "explore", "image",
@@ -231,11 +231,6 @@ def as_data(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(exclude_defaults=True)
     return [as_data(item) for item in value] if isinstance(value, list) else value
-
-
-def difficulty_of(actions: int) -> Difficulty:
-    """The level of a task that takes an agent so many actions."""
-    return "L1" if actions <= 4 else "L2" if actions <= 10 else "L3" if actions <= 20 else "L4"
 
 
 def _parameter_names(parameters: dict[str, Parameter]) -> list[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import libcst as cst
 
 from taskkit.base.errors import TaskkitError
+from taskkit.base.levels import difficulty_of
 from taskkit.codegen.app_module import AppModule
 from taskkit.codegen.dialect import Dialect
 from taskkit.codegen.expressions import literal
@@ -23,7 +24,7 @@ from taskkit.codegen.modules import (
     parse_module,
 )
 from taskkit.codegen.parameters import write_parameters
-from taskkit.codegen.spec import TaskSpec, as_data, difficulty_of
+from taskkit.codegen.spec import TaskSpec, as_data
 from taskkit.codegen.start_state import write_post_sample
 
 TEMPLATES = Path(__file__).parent / "templates"

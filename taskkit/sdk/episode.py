@@ -6,13 +6,14 @@ import re
 import zlib
 from typing import Any
 
+from taskkit.base.levels import BUDGETS
 from taskkit.sdk import sheet
 from taskkit.sdk.answers import AnswerTask
 from taskkit.sdk.criteria import CriteriaTask
 from taskkit.sdk.env import Env, Observation
 from taskkit.sdk.errors import TaskDefinitionError, blamed_on
 from taskkit.sdk.sheet import sheet_fields
-from taskkit.sdk.task import BUDGETS, BaseTask
+from taskkit.sdk.task import BaseTask
 from taskkit.sdk.verdict import JudgeInput, JudgeResult, crashed
 
 __all__ = ["budget", "expected_answers", "instance_seed", "instantiate", "judge", "sheet_fields", "start"]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from taskkit.base.levels import BUDGETS
 from taskkit.sdk import roots
 from taskkit.sdk.display import shown
 from taskkit.sdk.env import Env, Observation
@@ -15,8 +16,6 @@ from taskkit.sdk.placeholders import fill_path, fill_template
 from taskkit.sdk.verdict import Check, JudgeInput, JudgeResult, crashed, score
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import diff
-
-BUDGETS = {"L1": 15, "L2": 30, "L3": 45, "L4": 60}
 
 Step = str | dict[str, Any]
 """A step of a solution: an id, or `{"id": ..., "params": {...}}`."""

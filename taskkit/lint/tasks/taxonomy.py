@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from taskkit.base.errors import nearest
+from taskkit.base.levels import BUDGETS
 from taskkit.lint.rule import Problem
 from taskkit.lint.tasks.model import Task
 from taskkit.lint.tasks.values import Value
 
-BUDGETS = {"L1": 15, "L2": 30, "L3": 45, "L4": 60}
 CHOICES = {
     "scope": ("S1", "S2", "S3"),
     "objective": ("operate", "query", "hybrid"),
@@ -30,10 +30,6 @@ def unknown_choice(attribute: str, value: Value | None) -> Iterator[Problem]:
         yield value.problem(
             written, f"{value.data!r} is not a value of `{attribute}`", f"Write one of: {', '.join(ranked)}."
         )
-
-
-def level_of(steps: int) -> str:
-    return "L1" if steps <= 4 else "L2" if steps <= 10 else "L3" if steps <= 20 else "L4"
 
 
 def shortest_solution(task: Task) -> Value | None:

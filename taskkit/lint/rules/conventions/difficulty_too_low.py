@@ -2,10 +2,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from taskkit.base.levels import difficulty_of
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.examples import task_example
 from taskkit.lint.tasks.model import Task
-from taskkit.lint.tasks.taxonomy import CHOICES, level_of, shortest_solution
+from taskkit.lint.tasks.taxonomy import CHOICES, shortest_solution
 
 
 @rule(
@@ -31,6 +32,6 @@ def check(task: Task) -> Iterator[Problem]:
     level, solution = task.attribute("difficulty"), shortest_solution(task)
     if level and solution and level.data in CHOICES["difficulty"]:
         steps = len(solution.children)
-        if level.data < (meant := level_of(steps)):
+        if level.data < (meant := difficulty_of(steps)):
             message = f"the difficulty is {level.data}, but the shortest solution has {steps} steps"
             yield level.problem(level.data, message, f'Write "{meant}".')

@@ -2,10 +2,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from taskkit.base.levels import BUDGETS
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.examples import task_example
 from taskkit.lint.tasks.model import Task
-from taskkit.lint.tasks.taxonomy import BUDGETS, shortest_solution
+from taskkit.lint.tasks.taxonomy import shortest_solution
 
 _FOR_THE_SHEET = 15
 
