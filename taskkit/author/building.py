@@ -11,6 +11,7 @@ from taskkit.codegen.offline_test import Example
 from taskkit.codegen.spec import TaskSpec
 from taskkit.proof.answers import as_reply, wrong_answers
 from taskkit.proof.episode import open_episode
+from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
 from taskkit.proof.report import TaskProof
 from taskkit.proof.solving import attempt
@@ -35,7 +36,7 @@ async def build(session: Session, spec: TaskSpec, order: Order, actions: Sequenc
     draft = suite.draft(spec)
     session.report(f"proving {order.suite}.{spec.name}")
     with suite.staged(draft) as staged:
-        proof = await prove(session, staged, order.seeds)
+        proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))
         if order.with_test and proof.verdict == "proven":
             draft = suite.with_test(draft, spec, await _example(session, staged, order.seeds[0]))
     rejected = proof.verdict in ("faulty", "error")

@@ -11,8 +11,10 @@ from taskkit.phone.records import Replay
 from taskkit.phone.steps import InvalidStep
 from taskkit.pool.worker import Worker, WorkerLost
 from taskkit.proof.episode import BrokenTask, Episode, open_episode
+from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes import Finding, probe_idle, probe_solution, probe_wrong_answer
 from taskkit.proof.report import PROBES, ProbeResult, ReplayedStep, Sample, TaskProof, verdict_of
+from taskkit.proof.solution import Solution
 from taskkit.proof.solving import attempt
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.layout import Layout
@@ -26,15 +28,16 @@ def prove_in(
     problem = task.problem
     if problem is None:
         try:
-            return worker.run(prove, task, seeds, probes)
+            return worker.run(prove, task, ProofPlan(tuple(seeds), probes=tuple(probes)))
         except WorkerLost as error:
             problem = str(error)
     return TaskProof(id=task.id, file=layout.relative(task.file), verdict="error", error=problem)
 
 
 async def prove(
-    session: Session, task: TaskRef, seeds: Sequence[int], probes: Sequence[str] = PROBES
+    session: Session, task: TaskRef, plan: ProofPlan, solution: Solution | None = None
 ) -> TaskProof:
+    seeds, probes = plan.seeds, [name for name in plan.probes if name in PROBES[:3]]
     proof = TaskProof(id=task.id, file=session.layout.relative(task.file), verdict="error")
     try:
         for seed in seeds:

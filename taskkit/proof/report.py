@@ -6,10 +6,16 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from taskkit.crawl.record import StateChange
+
 Status = Literal["passed", "failed", "skipped"]
 Verdict = Literal["proven", "faulty", "unproven", "error"]
+Origin = Literal["own", "file", "derived"]
 
-PROBES = ("solution", "idle", "wrong-answer")
+PROBES = (
+    "solution", "idle", "wrong-answer", "hedged-answer", "hint-answer", "answer-visible", "prefix",
+    "wrong-target", "side-effect", "other-route", "budget", "determinism",
+)  # fmt: skip
 DEFAULT_SEEDS = 5
 
 
@@ -25,6 +31,30 @@ class ReplayedStep(BaseModel):
     """What an agent would do for this step, in MobileGym's actions."""
 
 
+class Counterexample(BaseModel):
+    """The shortest wrong run that was accepted, or a right one that broke or was refused."""
+
+    instruction: str
+    steps: list[str | dict[str, Any]] = []
+    broke_at: int | None = None
+    """The index in `steps` of the one that could not be taken."""
+    edits: list[str] = []
+    """What was then done to the state directly, in words."""
+    answers: list[Any] = []
+    submitted: bool = True
+    diff: list[StateChange] = []
+    """From the start of the episode to the state that was judged."""
+
+
+class Cause(BaseModel):
+    """Code that several tasks may share, and that is the place to mend a failure."""
+
+    kind: Literal["helper", "constant"]
+    name: str
+    file: str
+    line: int
+
+
 class ProbeResult(BaseModel):
     name: str
     status: Status
@@ -33,6 +63,13 @@ class ProbeResult(BaseModel):
     """Why it failed or was skipped."""
     warning: str | None = None
     screenshot: str | None = None
+    counterexample: Counterexample | None = None
+    """Of a task's first failure of this probe."""
+    cause: Cause | None = None
+    reproduce: str | None = None
+    """A command that shows the failure again."""
+    flaky: bool = False
+    """It failed, and then did not when the same was tried again."""
 
 
 class Sample(BaseModel):
@@ -53,6 +90,14 @@ class TaskProof(BaseModel):
     probes: list[ProbeResult] = []
     samples: list[Sample] = []
     error: str | None = None
+    solution: Origin | None = None
+    """Where the steps that were replayed came from."""
+    derived_path: list[str | dict[str, Any]] | None = None
+    """A derived solution that serves every seed tried, as an entry of `optimal_paths`."""
+    lacks_data: list[str] = []
+    """Data files of the task's apps that are empty or mere pointers."""
+    cached: bool = False
+    seconds: float = 0
 
     @property
     def reason(self) -> str | None:
@@ -66,11 +111,22 @@ class TaskProof(BaseModel):
         return next(reasons, "the solution was not replayed")
 
 
+class Group(BaseModel):
+    """Failures of one probe that one change would mend."""
+
+    probe: str
+    cause: Cause
+    tasks: list[str]
+
+
 class Validation(BaseModel):
     """The result of `validate`."""
 
     version: Literal[1] = 1
     tasks: list[TaskProof]
+    groups: list[Group] = []
+    shard: tuple[int, int] | None = None
+    """I of N, if this is part of a run."""
 
 
 def verdict_of(probes: list[ProbeResult]) -> Verdict:
