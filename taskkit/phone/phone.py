@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,17 +14,17 @@ from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import write_atomic
 from taskkit.phone import bridge
 from taskkit.phone.bridge import PageFault, PhoneError, call, first_line, time_limit
-from taskkit.phone.records import Control, Replay, StepFailure, StepRecord, failure_message
+from taskkit.phone.mirror import State, StateMirror
+from taskkit.phone.records import Control, Moment, Replay, StepFailure, StepRecord, failure_message
 from taskkit.phone.steps import InvalidStep, Step, parse_step
 from taskkit.phone.survey import Survey
 
-__all__ = ["Control", "Phone", "PhoneError", "Replay", "StepFailure", "StepRecord"]
+__all__ = ["Control", "Moment", "Phone", "PhoneError", "Replay", "State", "StepFailure", "StepRecord"]
 
 MAX_PLAYED_STEPS = 300
 SECONDS_PER_STEP = 2.0
 LOAD_SECONDS = 15.0
 
-State = dict[str, Any]
 Solution = Callable[[Callable[[], State]], Iterable[object]]
 
 
@@ -37,8 +36,7 @@ class Phone:
         self.url = url
         self.resets = 0
         self.reloads = 0
-        self._sections: dict[str, str] = {}
-        self._reads = 0
+        self._mirror = StateMirror()
 
     async def load(self, app_ids: Sequence[str] | None = ()) -> None:
         """Boot the simulator, and take the state in which it starts as the pristine one."""
@@ -75,23 +73,16 @@ class Phone:
     async def get_state(self) -> State:
         """The whole state, as a copy that the caller may change."""
         await self._read_state()
-        return self._last_state()
+        return self._mirror.copy()
+
+    async def peek_state(self) -> State:
+        """The whole state, only to be read: unchanged sections are shared between calls, and with moments."""
+        await self._read_state()
+        return self._mirror.shared()
 
     async def _read_state(self) -> None:
-        known, had = self._reads, self._sections
-        self._reads += 1
-        self._sections = {}
-        sections = await call(
-            self.page, "reading the state", "changedSections", known if had else -1, known + 1
-        )
-        self._sections = {name: had[name] if text is None else text for name, text in sections}
-
-    def _last_state(self) -> State:
-        state: State = {"os": {}, "apps": {}}
-        for name, text in self._sections.items():
-            group, _, key = name.partition(".")
-            state[group][key] = json.loads(text)
-        return state
+        known, token = self._mirror.ask()
+        self._mirror.hear(token, await call(self.page, "reading the state", "changedSections", known, token))
 
     async def set_state(self, patch: Mapping[str, Any], deep: bool = True, reload: bool = False) -> None:
         """Merge `{"apps": ..., "os": ...}` into the state, and let the page show it."""
@@ -161,12 +152,25 @@ class Phone:
         """Take the steps until one fails. Only then is the screenshot saved."""
         return await self._replay(steps, 0, screenshot)
 
+    async def trace(
+        self, steps: Sequence[Step], *, rows: bool = False, screenshot: Path | None = None
+    ) -> tuple[Replay, list[Moment]]:
+        """Replay, and give the phone as it was after each step that was taken."""
+        known, token = self._mirror.ask()
+        given = (_sendable(steps), rows, known, token)
+        outcome = await call(self.page, "replaying steps", "trace", *given, seconds=_seconds_for(len(steps)))
+        moments = []
+        for taken in outcome["records"]:
+            self._mirror.hear(token, taken["sections"])
+            moments.append(Moment(self._mirror.shared(), taken["route"], taken["rows"]))
+        return await self._read_outcome(outcome, 0, screenshot), moments
+
     async def play(
         self, solution: Solution, values: Mapping[str, Any], *, screenshot: Path | None = None
     ) -> Replay:
         """Take the steps that `solution(look)` yields; `look()` is the state after the steps so far."""
         await self._read_state()
-        steps = solution(self._last_state)
+        steps = solution(self._mirror.copy)
         if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
             raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
         records: list[StepRecord] = []
@@ -198,7 +202,7 @@ class Phone:
         return await self._read_outcome(outcome, 0, screenshot)
 
     async def _replay(self, steps: Sequence[Step], first_index: int, screenshot: Path | None) -> Replay:
-        sent = [{"id": step.id, "params": dict(step.params)} for step in steps]
+        sent = _sendable(steps)
         outcome = await call(self.page, "replaying steps", "replay", sent, seconds=_seconds_for(len(sent)))
         return await self._read_outcome(outcome, first_index, screenshot)
 
@@ -225,6 +229,10 @@ class Phone:
 
 def _listed(app_ids: Sequence[str] | None) -> list[str] | None:
     return None if app_ids is None else list(app_ids)
+
+
+def _sendable(steps: Sequence[Step]) -> list[dict[str, Any]]:
+    return [{"id": step.id, "params": dict(step.params)} for step in steps]
 
 
 def _seconds_for(steps: int) -> float:

@@ -111,6 +111,17 @@ class Replay:
         return sum(len(record.gestures) for record in self.steps)
 
 
+@dataclass(frozen=True)
+class Moment:
+    """The phone after one step."""
+
+    state: dict[str, Any]
+    """Only to be read: a section that did not change is the same object as in the moment before."""
+    route: dict[str, str]
+    rows: list[list[str]] = field(default_factory=list)
+    """The page's text, as `Phone.rows` gives it, if that was asked for."""
+
+
 def failure_message(index: int, step: Step, cause: str, place: str, offered: Sequence[Control]) -> str:
     """Say what went wrong and where, and list the controls that are most likely meant first."""
     ranked = sorted(offered, key=lambda control: (control.id != step.id, control.covered, control.id is None))

@@ -29,6 +29,12 @@ const CALLS = {
     await settle();
   },
   replay: (steps) => takeSteps(steps, takeStep),
+  trace: (steps, withRows, known, token) =>
+    takeSteps(steps, takeStep, () => {
+      const sections = changedSections(known, token);
+      known = token;
+      return { sections, rows: withRows ? listRows() : [] };
+    }),
   installedApps: () => installedApps().map((app) => app.id),
   route: currentRoute,
   place: currentPlace,

@@ -159,8 +159,8 @@ function takeStep(hand, { id, params }) {
   return Object.hasOwn(SYSTEM_STEPS, id) ? SYSTEM_STEPS[id](hand, params) : useTagged(hand, id, params);
 }
 
-/** Take steps, each by `take(hand, step)`, until one fails. */
-async function takeSteps(steps, take) {
+/** Take steps, each by `take(hand, step)`, until one fails. `observe()` adds to each record. */
+async function takeSteps(steps, take, observe = () => ({})) {
   const records = [];
   for (const step of steps) {
     const hand = new Hand();
@@ -174,7 +174,7 @@ async function takeSteps(steps, take) {
         failure: { step, kind, message, place: currentPlace(), offered: offered ?? listControls() },
       };
     }
-    records.push({ ...hand.record, step, route: currentRoute() });
+    records.push({ ...hand.record, step, route: currentRoute(), ...observe() });
   }
   return { records, failure: null };
 }
