@@ -3,13 +3,45 @@
 from __future__ import annotations
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from taskkit.cli.output import show
+
 if TYPE_CHECKING:
-    from taskkit.proof.report import ProbeResult
+    from taskkit.proof.render.findings import Kind
+    from taskkit.proof.report import ProbeResult, TaskProof, Validation
 
 VERDICT_COLOURS = {"proven": "green", "faulty": "red", "unproven": "yellow", "error": "red"}
+_MARGIN = 10
+_FEW_TASKS = 10
+_NAMED_MEMBERS = 4
+_NOTED: tuple[Kind, ...] = ("failed", "flaky", "warned")
+
+
+def show_proof(proof: TaskProof) -> None:
+    from taskkit.proof.render.text import proof_lines
+
+    show(f"{proof.verdict:<{_MARGIN}}{proof.id}", colour=VERDICT_COLOURS[proof.verdict])
+    for line in proof_lines(proof):
+        show(indented(line, _MARGIN))
+
+
+def show_summary(validation: Validation) -> None:
+    """A few tasks are still on the screen, and need no tables."""
+    tasks = validation.tasks
+    many = len(tasks) > _FEW_TASKS
+    sections = [_suite_table(tasks), _probe_table(tasks)] if many else []
+    for heading, *lines in filter(None, [*sections, _shared_causes(tasks)]):
+        show()
+        show(heading, bold=True)
+        show("\n".join(lines))
+    show()
+    if many:
+        show("\n".join(_remarks(validation)))
+    verdicts = Counter[str](proof.verdict for proof in tasks)
+    show(", ".join(f"{verdicts[name]} {name}" for name in VERDICT_COLOURS if name in verdicts) or "no tasks")
 
 
 def probe_lines(probes: Sequence[ProbeResult]) -> Iterator[str]:
@@ -36,3 +68,52 @@ def indented(text: str, width: int) -> str:
 
 def _seeds(probes: Sequence[ProbeResult]) -> str:
     return f"seed{'s' * (len(probes) > 1)} {', '.join(str(probe.seed) for probe in probes)}"
+
+
+def _suite_table(tasks: Sequence[TaskProof]) -> list[str]:
+    from taskkit.proof.render.tally import by_suite, outcomes_of
+
+    columns = list(outcomes_of(tasks))
+    suites = list(by_suite(tasks).items())
+    totals = [("all", list(tasks))] if len(suites) > 1 else []
+    rows = [(name, [len(own), *map(outcomes_of(own).get, columns)]) for name, own in suites + totals]
+    return _table(["suite", "tasks", *columns], rows)
+
+
+def _probe_table(tasks: Sequence[TaskProof]) -> list[str]:
+    from taskkit.proof.render.tally import tasks_by_probe
+
+    counts = {kind: found for kind in _NOTED if (found := tasks_by_probe(tasks, kind))}
+    probes = dict.fromkeys(probe for found in counts.values() for probe in found)
+    rows = [(probe, [found.get(probe) for found in counts.values()]) for probe in probes]
+    return _table(["tasks by probe", *counts], rows) if rows else []
+
+
+def _table(headings: Sequence[str], rows: Sequence[tuple[str, Sequence[int | None]]]) -> list[str]:
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [headings, *([name, *(str(count or "-") for count in counts)] for name, counts in rows)]
+    first, *widths = (max(map(cell_len, column)) for column in zip(*cells, strict=True))
+    return ["  ".join([set_cell_size(name, first), *map(str.rjust, rest, widths)]) for name, *rest in cells]
+
+
+def _shared_causes(tasks: Sequence[TaskProof]) -> list[str]:
+    from taskkit.proof.render.tally import shared_causes
+    from taskkit.proof.render.wording import cause_text
+
+    lines = []
+    for group in shared_causes(tasks):
+        rest = len(group.tasks) - _NAMED_MEMBERS
+        lines.append(f"{len(group.tasks)} tasks fail {group.probe} through {cause_text(group.cause)}")
+        lines.append(f"  {', '.join(group.tasks[:_NAMED_MEMBERS])}" + f" and {rest} more" * (rest > 0))
+    return ["failures with a shared cause", *lines] if lines else []
+
+
+def _remarks(validation: Validation) -> Iterator[str]:
+    from taskkit.proof.render.tally import solutions_text
+
+    if validation.shard:
+        yield "This is shard {} of {}.".format(*validation.shard)
+    yield solutions_text(validation.tasks)
+    if cached := sum(task.cached for task in validation.tasks):
+        yield f"{cached} of the proofs came from the cache."

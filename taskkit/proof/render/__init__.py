@@ -1,0 +1,1 @@
+"""Proofs as text, JUnit XML and HTML."""

@@ -1,0 +1,57 @@
+"""Screenshots for a page that must stand alone. A report may come from elsewhere, and name any file."""
+
+from __future__ import annotations
+
+import base64
+import os
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from taskkit.proof.render.markup import tag
+
+MAX_IMAGE_BYTES = 4 << 20
+MAX_TOTAL_BYTES = 64 << 20
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+
+class _LeftOut(Exception):
+    """Why a screenshot is not in the page."""
+
+
+class Screenshots:
+    """Inlines PNG files of the workspace and of its cache, and no others."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        cache = os.environ.get("TASKKIT_CACHE_DIR") or root / ".taskkit"
+        self._folders = (root.resolve(), Path(cache).expanduser().resolve())
+        self._room = MAX_TOTAL_BYTES
+
+    def figure(self, name: str) -> Element:
+        try:
+            data = base64.b64encode(self._read(name)).decode()
+        except _LeftOut as why:
+            return tag("p.no-screenshot", "The screenshot ", tag("code", name), f" {why}.")
+        image = tag("img", alt="The phone at the end of this run", loading="lazy", title=name)
+        image.set("src", f"data:image/png;base64,{data}")
+        return tag("figure", image)
+
+    def _read(self, name: str) -> bytes:
+        try:
+            file = (self._root / name).resolve()
+            if not any(file.is_relative_to(folder) for folder in self._folders):
+                raise _LeftOut("is left out, because it lies outside the workspace and its cache")
+            if not file.is_file():
+                raise _LeftOut("is missing")
+            with file.open("rb") as stream:
+                data = stream.read(MAX_IMAGE_BYTES + 1)
+        except (OSError, ValueError, RuntimeError):
+            raise _LeftOut("cannot be read") from None
+        if file.suffix.lower() != ".png" or not data.startswith(_PNG_SIGNATURE):
+            raise _LeftOut("is left out, because it is not a PNG file")
+        if len(data) > MAX_IMAGE_BYTES:
+            raise _LeftOut(f"is left out, because it is larger than {MAX_IMAGE_BYTES >> 20} MiB")
+        if len(data) > self._room:
+            raise _LeftOut(f"is left out, because a page holds at most {MAX_TOTAL_BYTES >> 20} MiB of them")
+        self._room -= len(data)
+        return data
