@@ -6,9 +6,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.pool.worker import DEFAULT_TIME_LIMIT, Worker
-from taskkit.proof.prove import prove_in
+from taskkit.pool.pool import Pool
+from taskkit.pool.work import WorkerSetup
+from taskkit.pool.worker import DEFAULT_TIME_LIMIT
+from taskkit.proof.plan import ProofPlan
+from taskkit.proof.prove import prove
 from taskkit.proof.report import DEFAULT_SEEDS, PROBES, TaskProof, Validation
+from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import select_tasks
@@ -23,6 +27,9 @@ def validate(
     time_limit: float = DEFAULT_TIME_LIMIT,
     allow_hosts: Sequence[str] = (),
     on_proof: Callable[[TaskProof], None] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    browser: bool = True,
 ) -> Validation:
     """Replay tasks in a browser and probe their judges; every task, if no selector is given.
 
@@ -40,14 +47,28 @@ def validate(
             file=conventions_of(layout).task_roots[0].folder,
             remedy="Write one with `taskkit new-task APP`, or name another workspace with -C.",
         )
-    chosen_probes = [name for name in PROBES if name in probes or not probes]
-    proofs = []
-    with Worker(layout, url=url, time_limit=time_limit, allow_hosts=allow_hosts) as worker:
-        for task in selected:
-            proofs.append(prove_in(worker, layout, task, chosen_seeds, chosen_probes))
-            if on_proof:
-                on_proof(proofs[-1])
-    return Validation(tasks=proofs)
+    chosen_probes = tuple(name for name in PROBES if name in probes or not probes)
+    plan = ProofPlan(tuple(chosen_seeds), isinstance(seeds, int), chosen_probes, browser)
+    pool = Pool(WorkerSetup(layout, url, time_limit, tuple(allow_hosts), browser), jobs, scheduler)
+    proofs: dict[TaskRef, TaskProof] = {}
+
+    def finish(task: TaskRef, result: TaskProof | TaskkitError | str) -> None:
+        if not isinstance(result, TaskProof):
+            result = TaskProof(
+                id=task.id, file=layout.relative(task.file), verdict="error", error=str(result)
+            )
+        proofs[task] = result
+        if on_proof:
+            on_proof(result)
+
+    for task in selected:
+        if task.problem:
+            finish(task, task.problem)
+    runnable = [task for task in selected if not task.problem]
+    with pool.map(prove, runnable, plan) as outcomes:
+        for outcome in outcomes:
+            finish(runnable[outcome.index], outcome.result)
+    return Validation(tasks=[proofs[task] for task in selected])
 
 
 def seed_list(seeds: int | Sequence[int]) -> Sequence[int]:

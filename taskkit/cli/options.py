@@ -37,3 +37,13 @@ seeds_option = click.option(
     metavar="N",
     help="Prove on the seeds 0 to N-1.",
 )
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Run N at once. By default, as many as cores and memory allow.",
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Spread the work over the Dask cluster of this scheduler."
+)

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskkit.cli.options import format_option, seeds_option, url_option, workspace_option
+from taskkit.cli.options import (
+    format_option,
+    jobs_option,
+    scheduler_option,
+    seeds_option,
+    url_option,
+    workspace_option,
+)
 from taskkit.cli.output import note, show, show_json
 from taskkit.cli.proof_text import VERDICT_COLOURS, indented, probe_lines
 
@@ -36,6 +43,9 @@ _MARGIN = 10
 @click.option(
     "--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="Let task code reach this host."
 )
+@click.option("--no-browser", is_flag=True, help="Replay nothing.")
+@jobs_option
+@scheduler_option
 @url_option
 @format_option
 @workspace_option
@@ -46,6 +56,9 @@ def command(
     probes: tuple[str, ...],
     time_limit: float,
     allow_hosts: tuple[str, ...],
+    no_browser: bool,
+    jobs: int | None,
+    scheduler: str | None,
     url: str | None,
     output_format: str,
     workspace: Path | None,
@@ -63,6 +76,9 @@ def command(
         probes=probes,
         workspace=workspace,
         url=url,
+        jobs=jobs,
+        scheduler=scheduler,
+        browser=not no_browser,
         time_limit=time_limit,
         allow_hosts=allow_hosts,
         on_proof=(lambda proof: note(f"{proof.verdict} {proof.id}")) if as_json else _show_proof,

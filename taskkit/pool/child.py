@@ -9,11 +9,13 @@ import queue
 import sys
 import threading
 import time
+import traceback
 from contextlib import suppress
 from typing import IO, Any
 
 from taskkit.base.errors import TaskkitError
 from taskkit.pool.network_guard import confine_network
+from taskkit.pool.processes import descendants, end_family
 from taskkit.workspace.session import Session
 
 _ORPHAN_SECONDS = 10
@@ -30,6 +32,7 @@ def main() -> None:
     with suppress(BrokenPipeError):
         asyncio.run(_serve(inbox, replies))
     sys.stdout.flush()
+    end_family(os.getpid(), descendants(os.getpid()))
     os._exit(0)  # a thread that a task left running must not keep the worker alive
 
 
@@ -39,7 +42,9 @@ def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[Any]) -> None:
             inbox.put(pickle.load(requests))
     inbox.put(None)
     time.sleep(_ORPHAN_SECONDS)
-    os._exit(1)  # the parent is gone, and a task is still busy
+    # The parent is gone, and a task is still busy.
+    end_family(os.getpid(), descendants(os.getpid()))
+    os._exit(1)
 
 
 async def _serve(inbox: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
@@ -47,11 +52,12 @@ async def _serve(inbox: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
         replies.write(pickle.dumps((kind, content)))
         replies.flush()
 
-    layout, url, allow_hosts = inbox.get()
+    layout, url, allow_hosts, browser = inbox.get()
     session = None
     try:
         session = Session(layout, url, lambda text: send("progress", text))
-        await asyncio.gather(session.phone(), asyncio.to_thread(lambda: session.adapter))
+        adapter = asyncio.to_thread(lambda: session.adapter)
+        await asyncio.gather(adapter, *([session.phone()] if browser else []))
         confine_network(session.url, allow_hosts)
         send("result", None)
         while request := await asyncio.to_thread(inbox.get):
@@ -60,8 +66,15 @@ async def _serve(inbox: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
                 send("result", await job(session, *args, **kwargs))
             except TaskkitError as error:
                 send("error", error)
+            except Exception as error:
+                send("crashed", _described(error))
     except TaskkitError as error:
         send("error", error)
     finally:
         if session:
             await session.close()
+
+
+def _described(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{place.filename}:{place.lineno}: unexpected {type(error).__name__}: {error}"

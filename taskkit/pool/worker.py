@@ -16,6 +16,7 @@ from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.bridge import TIME_ZONE
+from taskkit.pool.processes import descendants, end_family, memory_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.session import Session
 from taskkit.workspace.simulator import check_can_run_tasks
@@ -46,10 +47,15 @@ class Worker:
         progress: Callable[[str], None] | None = None,
         time_limit: float = DEFAULT_TIME_LIMIT,
         allow_hosts: Sequence[str] = (),
+        browser: bool = True,
     ) -> None:
-        """`time_limit` bounds the seconds between two signs of life, which is about one episode."""
-        check_can_run_tasks(layout, url)
-        self._setup = (layout, url, tuple(allow_hosts))
+        """`time_limit` bounds the seconds between two signs of life, which is about one episode.
+
+        Without `browser`, none is needed or opened until a job asks for the phone.
+        """
+        check_can_run_tasks(layout, url, browser=browser)
+        self._setup = (layout, url, tuple(allow_hosts), browser)
+        self._aborted = False
         self._progress = progress
         self._time_limit = time_limit
         self._process: subprocess.Popen[bytes] | None = None
@@ -93,12 +99,25 @@ class Worker:
         self.start()
         return cast("Result", self._exchange((job, args, kwargs), self._time_limit))
 
+    def stop(self) -> None:
+        """End the process. The next job gets a new one."""
+        self._stop(patience=_STOP_SECONDS)
+
+    def abort(self) -> None:
+        """From another thread: make the job that is running, and any later one, fail at once."""
+        self._aborted = True
+        self._messages.put(("aborted", None))
+
+    def memory(self) -> int | None:
+        """The resident bytes of the process and its browser, if it is running."""
+        return memory_of(self._process.pid) if self._process else None
+
     def _exchange(self, request: object, time_limit: float) -> Any:
         assert self._process and self._process.stdin
         with suppress(OSError):  # a dead worker is noticed below
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
-        while True:
+        while not self._aborted:
             try:
                 kind, content = self._messages.get(timeout=time_limit)
             except queue.Empty:
@@ -111,24 +130,31 @@ class Worker:
                 return content
             if kind == "error":
                 raise content
+            if kind == "crashed":
+                self.stop()  # there is no telling what state the job left it in
+                raise WorkerLost(content)
             if kind == "closed":
                 status = self._stop(patience=_STOP_SECONDS)
                 raise WorkerLost(f"the process that ran the task ended with status {status}")
             if content and self._progress:
                 self._progress(content)
+        self._stop(patience=0)
+        raise WorkerLost("the run was stopped")
 
     def _stop(self, *, patience: float) -> int | None:
-        """The browser ends with the worker in either case, because it watches a pipe to it."""
         process, self._process = self._process, None
         if process is None or process.stdin is None:
             return None
-        with suppress(OSError):
-            process.stdin.close()
+        family = descendants(process.pid)
         try:
-            return process.wait(patience)
-        except subprocess.TimeoutExpired:
+            with suppress(OSError):
+                process.stdin.close()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(patience)
+        finally:
             process.kill()
-            return process.wait()
+            end_family(process.pid, family)
+        return process.wait()
 
 
 def _forward(stream: IO[bytes], messages: queue.SimpleQueue[tuple[str, Any]]) -> None:

@@ -24,7 +24,7 @@ _SCRIPT = re.compile(rb"""<script[^>]+src=["']([^"']+)""")
 
 def fingerprint_of(layout: Layout, app: App, url: str | None, also: Sequence[Path] = ()) -> str:
     digest = hashlib.sha256()
-    simulator = [] if url else [layout.root / "dist" if layout.is_checkout else bundled("webapp") / "phone"]
+    simulator = [] if url else [_simulator_folder(layout)]
     for folder in (app.folder, *simulator, *also):
         for part in _folder_content(folder):
             digest.update(part)
@@ -33,10 +33,62 @@ def fingerprint_of(layout: Layout, app: App, url: str | None, also: Sequence[Pat
     return digest.hexdigest()[:16]
 
 
+class Contents:
+    """Digests of files and folders, each read once however often it is asked for."""
+
+    def __init__(self) -> None:
+        self._known: dict[Path, str] = {}
+
+    def of(self, path: Path) -> str:
+        """All the bytes of a file, the names in a folder, or that there is no such thing."""
+        if path not in self._known:
+            try:
+                if path.is_dir():
+                    names = (entry.name for entry in path.iterdir() if not _is_hidden(entry.name))
+                    self._known[path] = digest_of(*sorted(names))
+                elif path.is_file():
+                    with path.open("rb") as stream:
+                        self._known[path] = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+            except OSError:
+                pass
+        return self._known.setdefault(path, "missing")
+
+    def of_tree(self, folder: Path) -> str:
+        key = folder / "**"
+        if key not in self._known:
+            self._known[key] = digest_of(*_folder_content(folder))
+        return self._known[key]
+
+    def of_taskkit(self) -> str:
+        """The code that runs and judges tasks. The commands, the linter and the bundled data are no part."""
+        package = Path(__file__).parents[1]
+        names = sorted(entry.name for entry in package.iterdir() if (entry / "__init__.py").is_file())
+        return digest_of(*(self.of_tree(package / name) for name in names if name not in ("cli", "lint")))
+
+    def of_simulator(self, layout: Layout, url: str | None) -> str:
+        return digest_of(*_served_content(url)) if url else self.of_tree(_simulator_folder(layout))
+
+
+def digest_of(*parts: str | bytes) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part.encode(errors="backslashreplace") if isinstance(part, str) else part)
+        digest.update(b"\0")
+    return digest.hexdigest()[:32]
+
+
+def _simulator_folder(layout: Layout) -> Path:
+    return layout.root / "dist" if layout.is_checkout else bundled("webapp") / "phone"
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "__pycache__"))
+
+
 def _folder_content(folder: Path) -> Iterator[bytes]:
     for file in sorted(folder.rglob("*")):
         name = file.relative_to(folder)
-        if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+        if file.is_file() and not any(map(_is_hidden, name.parts)):
             yield f"\0{name.as_posix()}\0{file.stat().st_size}\0".encode(errors="replace")
             if file.suffix.lower() in _READ_WHOLE:
                 yield file.read_bytes()

@@ -40,9 +40,10 @@ def running_simulator(layout: Layout, url: str | None) -> Iterator[str]:
             yield served
 
 
-def check_can_run_tasks(layout: Layout, url: str | None) -> None:
+def check_can_run_tasks(layout: Layout, url: str | None, *, browser: bool = True) -> None:
     """Refuse at once, with the remedy, what would otherwise fail in a worker."""
-    find_chromium()
+    if browser:
+        find_chromium()
     if layout.is_checkout:
         if missing := missing_modules():
             raise TaskkitError(f"the checkout's bench_env needs {', '.join(missing)}", remedy=EXTRA_REMEDY)
