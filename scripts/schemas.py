@@ -15,6 +15,7 @@ from taskkit.crawl.record import Crawl
 from taskkit.lint.baseline import Baseline
 from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration
+from taskkit.proof.solutions_json import SolutionsFile
 from taskkit.workspace.apps import Manifest
 
 MODELS: dict[str, type[BaseModel]] = {
@@ -23,6 +24,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "lint-baseline": Baseline,
     "lint-settings": Settings,
     "navigation-declaration": Declaration,
+    "solutions": SolutionsFile,
     "task-spec": TaskSpec,
 }
 FOLDER = Path(__file__).resolve().parent.parent / "schemas"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
 from typing import Any
 
 from taskkit.crawl.record import StateChange
@@ -60,7 +59,8 @@ def step_text(step: str | dict[str, Any]) -> str:
 def sides_of(change: StateChange, limit: int) -> tuple[str, str]:
     """The value before and after. Long ones are shown from where they begin to differ."""
     before, after = value_text(change.before), value_text(change.after)
-    shared = len(commonprefix([before, after]))
+    differences = (index for index, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
+    shared = next(differences, 0)
     if shared > limit // 2 and max(len(before), len(after)) > limit:
         before, after = (f"…{side[shared - _CONTEXT :]}" for side in (before, after))
     return shortened(before, limit), shortened(after, limit)

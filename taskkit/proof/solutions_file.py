@@ -1,0 +1,47 @@
+"""Solutions kept in a file of their own, beside a benchmark that the user cannot edit."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.proof import solutions_json, solutions_python
+from taskkit.proof.solution import Solution
+
+
+def listed_tasks(file: Path) -> dict[str, int]:
+    """The id of each task in the file, with its line. No code is run."""
+    return (solutions_python if _is_python(file) else solutions_json).listed_tasks(file)
+
+
+def check_ids(file: Path, known_ids: Collection[str]) -> None:
+    for task_id, line in listed_tasks(file).items():
+        if task_id not in known_ids:
+            raise unknown_name("task", task_id, known_ids, file=file, line=line)
+
+
+def load_solution(file: Path, task_id: str) -> Solution | None:
+    """This runs a Python file: call it in a worker only, once the task's class is imported."""
+    return (solutions_python if _is_python(file) else solutions_json).load_solution(file, task_id)
+
+
+def store_paths(file: Path, paths: Mapping[str, Sequence[Any]]) -> list[str]:
+    """Add a path for each task that the file lacks, and return their ids. All else in it stays as written."""
+    if _is_python(file):
+        raise TaskkitError(
+            "solutions can be added only to a JSON file", file=file, remedy="Name a file that ends in .json."
+        )
+    return solutions_json.store_paths(file, paths)
+
+
+def _is_python(file: Path) -> bool:
+    suffix = file.suffix.lower()
+    if suffix not in (".json", ".py"):
+        raise TaskkitError(
+            "a solutions file is JSON or Python",
+            file=file,
+            remedy="Give it a name that ends in .json or .py.",
+        )
+    return suffix == ".py"
