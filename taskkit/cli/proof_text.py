@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING
 from taskkit.cli.output import show
 
 if TYPE_CHECKING:
-    from taskkit.proof.render.findings import Kind
     from taskkit.proof.report import ProbeResult, TaskProof, Validation
 
 VERDICT_COLOURS = {"proven": "green", "faulty": "red", "unproven": "yellow", "error": "red"}
 _MARGIN = 10
 _FEW_TASKS = 10
 _NAMED_MEMBERS = 4
-_NOTED: tuple[Kind, ...] = ("failed", "flaky", "warned")
 
 
 def show_proof(proof: TaskProof) -> None:
@@ -81,9 +79,10 @@ def _suite_table(tasks: Sequence[TaskProof]) -> list[str]:
 
 
 def _probe_table(tasks: Sequence[TaskProof]) -> list[str]:
+    from taskkit.proof.render.findings import NOTED
     from taskkit.proof.render.tally import tasks_by_probe
 
-    counts = {kind: found for kind in _NOTED if (found := tasks_by_probe(tasks, kind))}
+    counts = {kind: found for kind in NOTED if (found := tasks_by_probe(tasks, kind))}
     probes = dict.fromkeys(probe for found in counts.values() for probe in found)
     rows = [(probe, [found.get(probe) for found in counts.values()]) for probe in probes]
     return _table(["tasks by probe", *counts], rows) if rows else []

@@ -78,7 +78,7 @@ def _read(file: Path) -> dict[str, list[Any]]:
 
 
 def _table_tokens(text: str) -> Iterator[re.Match[str]]:
-    """The braces of "solutions" and what lies directly between them. In a valid file it is the only object."""
+    """The braces of "solutions", the one object of a valid file, and what lies directly between them."""
     depth = 0
     for token in _TOKEN.finditer(text):
         depth += token[1] in ("{", "[")

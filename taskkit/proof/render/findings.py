@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +10,8 @@ from taskkit.proof.render.wording import seeds_text
 from taskkit.proof.report import ProbeResult, TaskProof
 
 Kind = Literal["failed", "flaky", "warned", "passed", "skipped"]
+NOTED: tuple[Kind, ...] = ("failed", "flaky", "warned")
+"""The kinds that call for a look."""
 
 # The gravest first.
 _KINDS: dict[Kind, Callable[[ProbeResult], bool]] = {
@@ -60,6 +62,10 @@ def findings_of(proof: TaskProof, *kinds: Kind) -> list[Finding]:
             seeds = tuple(result.seed for result in results)
             findings.append(Finding(kind, seeds, example, _instruction(proof, example)))
     return findings
+
+
+def gravest_by_probe(findings: Sequence[Finding]) -> dict[str, Finding]:
+    return {finding.probe: finding for finding in reversed(findings)}
 
 
 def _instruction(proof: TaskProof, result: ProbeResult) -> str | None:

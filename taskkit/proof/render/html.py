@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import base64
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from taskkit.proof.render.findings import Kind, findings_of
+from taskkit.proof.render.findings import NOTED, findings_of
 from taskkit.proof.render.html_task import MARKS, finding_card, link_to, task_row
 from taskkit.proof.render.markup import Child, tag
 from taskkit.proof.render.screenshots import Screenshots
@@ -17,6 +17,7 @@ from taskkit.proof.render.tally import (
     by_suite,
     outcome_of,
     outcomes_of,
+    passes_by_probe,
     shared_causes,
     solutions_text,
     tasks_by_probe,
@@ -25,7 +26,6 @@ from taskkit.proof.render.wording import counted
 from taskkit.proof.report import PROBES, Group, TaskProof, Validation
 
 _GRAVEST_FIRST = ("faulty", "error", "lacks data", "unproven", "proven")
-_PROBE_COLUMNS: tuple[Kind, ...] = ("failed", "flaky", "warned", "passed")
 
 
 def html_of(validation: Validation, root: Path) -> str:
@@ -53,8 +53,9 @@ def html_of(validation: Validation, root: Path) -> str:
     main = tag(
         "main",
         tag("header", tag("h1", title), tag("a", "Go to the tasks", href="#tasks")),
-        _summary(tasks),
+        _totals(tasks),
         _groups(tasks, screenshots),
+        tag("div.tables", _suite_table(tasks), _probe_table(tasks)),
         _matrix(tasks, screenshots),
     )
     page = tag("html", head, tag("body", main, tag("script", script)), lang="en")
@@ -65,32 +66,37 @@ def _digest(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _summary(tasks: Sequence[TaskProof]) -> Iterator[Element]:
-    totals = outcomes_of(tasks)
+def _totals(tasks: Sequence[TaskProof]) -> Iterator[Element]:
     tiles = (
         tag("button.tile", tag("strong", str(count)), outcome, data_outcome=outcome, data_filter="")
-        for outcome, count in totals.items()
+        for outcome, count in outcomes_of(tasks).items()
     )
     yield tag("div.tiles", tiles)
     yield tag("p", solutions_text(tasks))
-    suites = (
-        (suite, [_count(outcomes_of(own).get(name), data_suite=suite, data_outcome=name) for name in totals])
+
+
+def _suite_table(tasks: Sequence[TaskProof]) -> Element:
+    columns = outcomes_of(tasks)
+    rows = (
+        (suite, [_count(outcomes_of(own).get(name), data_suite=suite, data_outcome=name) for name in columns])
         for suite, own in by_suite(tasks).items()
     )
-    counts = {kind: tasks_by_probe(tasks, kind) for kind in _PROBE_COLUMNS}
-    probes = (
-        (probe, [_probe_count(counts[kind].get(probe), probe, kind) for kind in _PROBE_COLUMNS])
-        for probe in PROBES
-    )
-    yield tag("div.tables", _table("Suite", totals, suites), _table("Probe", _PROBE_COLUMNS, probes))
+    return _table("Suite", columns, rows)
+
+
+def _probe_table(tasks: Sequence[TaskProof]) -> Element:
+    noted, passes = {kind: tasks_by_probe(tasks, kind) for kind in NOTED}, passes_by_probe(tasks)
+
+    def cells(probe: str) -> list[Child]:
+        counts = [_count(noted[kind].get(probe), data_probe=probe, data_kind=kind) for kind in NOTED]
+        return [*counts, str(passes.get(probe, 0))]
+
+    return _table("Probe", (*NOTED, "passed"), ((probe, cells(probe)) for probe in PROBES))
 
 
 def _count(count: int | None, **filters: str) -> Child:
+    """A number that, when pressed, filters the tasks down to those that it counts."""
     return tag("button.count", str(count), data_filter="", **filters) if count else tag("span.quiet", "·")
-
-
-def _probe_count(count: int | None, probe: str, kind: Kind) -> Child:
-    return str(count) if count and kind == "passed" else _count(count, data_probe=probe, data_kind=kind)
 
 
 def _table(subject: str, columns: Iterable[str], rows: Iterable[tuple[str, list[Child]]]) -> Element:
@@ -105,12 +111,19 @@ def _groups(tasks: Sequence[TaskProof], screenshots: Screenshots) -> Iterator[El
     if groups := shared_causes(tasks):
         proofs = {task.id: task for task in tasks}
         yield tag("h2", "Failures with a shared cause")
-        yield from (_group(group, proofs[group.tasks[0]], screenshots) for group in groups)
+        yield from (_group(group, proofs, screenshots) for group in groups)
 
 
-def _group(group: Group, example: TaskProof, screenshots: Screenshots) -> Element:
+def _group(group: Group, proofs: Mapping[str, TaskProof], screenshots: Screenshots) -> Element:
     cause = group.cause
-    finding = next(found for found in findings_of(example, "failed", "flaky") if found.probe == group.probe)
+    failures = (
+        (task, finding)
+        for task in group.tasks
+        for finding in findings_of(proofs[task], "failed", "flaky")
+        if finding.probe == group.probe
+    )
+    # A probe may fail for another cause on another seed.
+    example, finding = min(failures, key=lambda failure: failure[1].example.cause != cause)
     return tag(
         "details.group",
         tag(
@@ -122,7 +135,7 @@ def _group(group: Group, example: TaskProof, screenshots: Screenshots) -> Elemen
         ),
         tag(
             "div.body",
-            tag("p", "For example, ", link_to(example.id), ":"),
+            tag("p", "For example, ", link_to(example), ":"),
             finding_card(finding, screenshots),
             tag("ul.members", (tag("li", link_to(task)) for task in group.tasks)),
         ),
@@ -136,7 +149,8 @@ def _matrix(tasks: Sequence[TaskProof], screenshots: Screenshots) -> Iterator[El
         tag("label", "Search", tag("input", name="text", type="search", placeholder="Press / to search")),
         _choice("Verdict", "outcome", outcomes_of(tasks)),
         _choice("Suite", "suite", by_suite(tasks)),
-        _choice("Findings of", "probe", PROBES),
+        _choice("Noted by", "probe", PROBES),
+        _choice("Noted as", "kind", NOTED),
         tag("button", "Clear", type="reset"),
         tag("output.quiet", name="shown"),
         id="filters",

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from taskkit.crawl.record import StateChange
-from taskkit.proof.render.findings import Finding, findings_of
+from taskkit.proof.render.findings import NOTED, Finding, findings_of, gravest_by_probe
 from taskkit.proof.render.markup import Child, tag
 from taskkit.proof.render.screenshots import Screenshots
 from taskkit.proof.render.tally import outcome_of, suite_of
@@ -40,8 +40,8 @@ def badge(outcome: str) -> Element:
 
 def task_row(proof: TaskProof, screenshots: Screenshots) -> Element:
     findings = findings_of(proof)
-    gravest = {finding.probe: finding for finding in reversed(findings)}
-    noted = [finding for finding in findings if finding.kind not in ("passed", "skipped")]
+    gravest = gravest_by_probe(findings)
+    noted = [finding for finding in findings if finding.kind in NOTED]
     suite = suite_of(proof)
     name = tag("span.name", tag("span.quiet", suite), proof.id.removeprefix(suite), title=proof.id)
     return tag(
@@ -56,13 +56,13 @@ def task_row(proof: TaskProof, screenshots: Screenshots) -> Element:
         id=proof.id,
         data_outcome=outcome_of(proof),
         data_suite=suite,
-        data_probes=" ".join(finding.probe for finding in noted),
+        data_findings=" ".join(f"{finding.probe}:{finding.kind}" for finding in noted),
     )
 
 
 def finding_card(finding: Finding, screenshots: Screenshots) -> Element:
     reason = tag("p.reason", shortened(finding.reason or "", MAX_SENTENCE))
-    if finding.kind == "warned":
+    if finding.kind == "warned" and not finding.example.counterexample:
         return tag("div.finding", tag("div", tag("h4", finding.title), reason), data_kind=finding.kind)
     rows = ((tag("dt", label), tag("dd", value)) for label, value in _evidence(finding))
     screenshot = finding.example.screenshot
@@ -97,7 +97,7 @@ def _overview(proof: TaskProof) -> Iterator[Element]:
     if proof.verdict in ("unproven", "error") and proof.reason:
         yield tag("p.reason.notice", shortened(proof.reason, MAX_SENTENCE))
     if proof.lacks_data:
-        yield tag("p.notice", f"Lacks data: {lacks_data_text(proof)}")
+        yield tag("p.notice", f"The task {lacks_data_text(proof)}")
     if proof.derived_path:
         yield tag("dl", tag("dt", "Derived solution"), tag("dd", _steps(proof.derived_path)))
 
@@ -132,7 +132,8 @@ def _run(example: Counterexample) -> Iterator[tuple[str, Child]]:
         yield "Direct edits", tag("ul", (tag("li", shortened(edit, MAX_VALUE)) for edit in example.edits))
     if answers := answers_text(example, MAX_VALUE):
         yield "Answers", tag("code", answers)
-    yield "State diff", _diff(example.diff) if example.diff else "no change"
+    if example.diff:
+        yield "State diff", _diff(example.diff)
 
 
 def _steps(steps: Sequence[str | dict[str, object]], broke_at: int | None = None) -> Element:

@@ -11,13 +11,14 @@ function textOf(task) {
 }
 
 function applyFilters() {
-  const [outcome, suite, probe] = [fields.outcome.value, fields.suite.value, fields.probe.value];
-  const words = fields.text.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const { text, outcome, suite, probe, kind } = Object.fromEntries(new FormData(form));
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const finding = `${probe && ` ${probe}`}:${kind}`;
   for (const task of tasks) {
     task.hidden = !(
       (!outcome || task.dataset.outcome === outcome) &&
       (!suite || task.dataset.suite === suite) &&
-      (!probe || task.dataset.probes.split(" ").includes(probe)) &&
+      (!(probe || kind) || ` ${task.dataset.findings}`.includes(finding)) &&
       words.every((word) => textOf(task).includes(word))
     );
   }
@@ -25,12 +26,13 @@ function applyFilters() {
 }
 
 function setFilters(values) {
-  for (const name of ["text", "outcome", "suite", "probe"]) fields[name].value = values[name] ?? "";
+  for (const name of ["text", "outcome", "suite", "probe", "kind"]) fields[name].value = values[name] ?? "";
   applyFilters();
 }
 
 function reveal(hash) {
-  const task = tasks.find((task) => [task.id, encodeURIComponent(task.id)].includes(hash.slice(1)));
+  const id = new URLSearchParams(`id=${hash.slice(1)}`).get("id"); // decodes, and never throws
+  const task = tasks.find((task) => task.id === id);
   if (!task) return;
   if (task.hidden) setFilters({});
   task.open = true;

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import base64
-import os
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from taskkit.proof.render.markup import tag
+from taskkit.workspace.layout import find_layout
 
 MAX_IMAGE_BYTES = 4 << 20
 MAX_TOTAL_BYTES = 64 << 20
@@ -23,8 +23,7 @@ class Screenshots:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        cache = os.environ.get("TASKKIT_CACHE_DIR") or root / ".taskkit"
-        self._folders = (root.resolve(), Path(cache).expanduser().resolve())
+        self._folders = (root.resolve(), find_layout(root).cache_dir.resolve())
         self._room = MAX_TOTAL_BYTES
 
     def figure(self, name: str) -> Element:

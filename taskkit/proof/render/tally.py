@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from taskkit.proof.groups import groups_of
-from taskkit.proof.render.findings import Kind, findings_of
+from taskkit.proof.render.findings import Kind, findings_of, gravest_by_probe
 from taskkit.proof.render.wording import counted
 from taskkit.proof.report import Group, TaskProof
 
@@ -40,6 +40,12 @@ def tasks_by_probe(tasks: Sequence[TaskProof], kind: Kind) -> dict[str, int]:
     """For each probe, how many tasks it came to `kind` on. The most come first."""
     counts = Counter(finding.probe for task in tasks for finding in findings_of(task, kind))
     return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def passes_by_probe(tasks: Sequence[TaskProof]) -> dict[str, int]:
+    """For each probe, how many tasks it passed with nothing to note on any seed."""
+    gravest = (finding for task in tasks for finding in gravest_by_probe(findings_of(task)).values())
+    return Counter(finding.probe for finding in gravest if finding.kind == "passed")
 
 
 def shared_causes(tasks: Sequence[TaskProof]) -> list[Group]:

@@ -31,9 +31,9 @@ def proof_lines(proof: TaskProof) -> Iterator[str]:
     if proof.verdict in ("unproven", "error") and proof.reason:
         yield shortened(proof.reason, MAX_SENTENCE)
     if proof.lacks_data and proof.verdict != "proven":
-        yield f"lacks data: {lacks_data_text(proof)}"
+        yield lacks_data_text(proof)
     if failures:
-        yield proof.file
+        yield f"in {proof.file}"
     if proof.solution == "derived":
         steps = " → ".join(map(step_text, proof.derived_path or ()))
         yield f"derived solution: {steps or 'the steps depend on the seed'}"

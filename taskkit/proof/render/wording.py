@@ -76,4 +76,4 @@ def cause_text(cause: Cause) -> str:
 
 
 def lacks_data_text(proof: TaskProof) -> str:
-    return f"these data files are empty or mere pointers: {', '.join(proof.lacks_data)}"
+    return f"lacks data, as these files are empty or mere pointers: {', '.join(proof.lacks_data)}"
