@@ -13,7 +13,9 @@ from taskkit.proof.solution import Solution
 
 def listed_tasks(file: Path) -> dict[str, int]:
     """The id of each task in the file, with its line. No code is run."""
-    return (solutions_python if _is_python(file) else solutions_json).listed_tasks(file)
+    if _is_python(file):
+        return solutions_python.listed_tasks(file)
+    return solutions_json.listed_tasks(file)
 
 
 def check_ids(file: Path, known_ids: Collection[str]) -> None:
@@ -24,7 +26,9 @@ def check_ids(file: Path, known_ids: Collection[str]) -> None:
 
 def load_solution(file: Path, task_id: str) -> Solution | None:
     """This runs a Python file: call it in a worker only, once the task's class is imported."""
-    return (solutions_python if _is_python(file) else solutions_json).load_solution(file, task_id)
+    if _is_python(file):
+        return solutions_python.load_solution(file, task_id)
+    return solutions_json.load_solution(file, task_id)
 
 
 def store_paths(file: Path, paths: Mapping[str, Sequence[Any]]) -> list[str]:

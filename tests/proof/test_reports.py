@@ -83,6 +83,14 @@ def test_what_is_long_is_shortened_visibly_and_escapes_are_spelled_out(shown):
     assert len(text) < 5000
 
 
+def test_a_long_reason_keeps_its_last_line(shown):
+    reason = "\n".join(["no such control", *["a control"] * 100, "Nearest: me.open"])
+    text = shown(proof("a.B", result("solution", "failed", reason=reason)))
+    assert "seed 0: no such control\n            details       a control\n" in text
+    assert "(78 more lines)" in text
+    assert "Nearest: me.open" in text
+
+
 def test_long_values_are_shown_where_they_differ():
     before, after = sides_of(StateChange(path="p", before="x" * 500 + "old", after="x" * 500 + "new"), 80)
     assert (before, after) == (f'…{"x" * 20}old"', f'…{"x" * 20}new"')

@@ -20,6 +20,7 @@ from taskkit.proof.report import Counterexample, TaskProof
 MAX_CHANGES = 8
 MAX_VALUE = 80
 MAX_SENTENCE = 1000
+_LINES_AT_EACH_END = 12
 _LABEL_WIDTH = 13
 
 Row = tuple[str, Sequence[str | None]]
@@ -29,7 +30,7 @@ def proof_lines(proof: TaskProof) -> Iterator[str]:
     """Nothing, for a task that its own solution proves without a warning."""
     failures = findings_of(proof, "failed", "flaky")
     if proof.verdict in ("unproven", "error") and proof.reason:
-        yield shortened(proof.reason, MAX_SENTENCE)
+        yield from _lines(proof.reason)
     if proof.lacks_data and proof.verdict != "proven":
         yield lacks_data_text(proof)
     if failures:
@@ -37,14 +38,20 @@ def proof_lines(proof: TaskProof) -> Iterator[str]:
     if proof.solution == "derived":
         steps = " → ".join(map(step_text, proof.derived_path or ()))
         yield f"derived solution: {steps or 'the steps depend on the seed'}"
-    for finding in failures:
-        yield _headline(finding)
-        yield from _labelled(_evidence(finding))
-    yield from map(_headline, findings_of(proof, "warned"))
+    for finding in (*failures, *findings_of(proof, "warned")):
+        headline, *details = _lines(finding.reason or "")
+        yield f"{finding.title}: {headline}" if headline else finding.title
+        evidence = _evidence(finding) if finding.kind != "warned" else ()
+        yield from _labelled([("details", details), *evidence])
 
 
-def _headline(finding: Finding) -> str:
-    return f"{finding.title}: {shortened(finding.reason, MAX_SENTENCE)}" if finding.reason else finding.title
+def _lines(reason: str) -> list[str]:
+    """A long reason loses its middle, because the remedy comes last."""
+    lines = [shortened(line, MAX_SENTENCE) for line in reason.split("\n")]
+    if len(lines) > 2 * _LINES_AT_EACH_END + 1:
+        middle = slice(_LINES_AT_EACH_END, -_LINES_AT_EACH_END)
+        lines[middle] = [f"… ({counted(len(lines[middle]), 'more line')})"]
+    return lines
 
 
 def _evidence(finding: Finding) -> Iterator[Row]:
@@ -79,7 +86,7 @@ def _changes(diff: Sequence[StateChange]) -> list[str]:
     return lines
 
 
-def _labelled(rows: Iterator[Row]) -> Iterator[str]:
+def _labelled(rows: Sequence[Row]) -> Iterator[str]:
     for label, values in rows:
         lines = (line for value in values if value for line in value.split("\n"))
         for index, line in enumerate(lines):
