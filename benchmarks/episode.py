@@ -19,7 +19,7 @@ from typing import Any
 import taskkit
 from benchmarks.bench_env_replay import bench_env_episode, bench_env_phone, scratch_checkout
 from taskkit.proof.episode import open_episode
-from taskkit.proof.solving import attempt
+from taskkit.proof.runs import steps_of, take
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import select_tasks
 from taskkit.workspace.session import Session
@@ -52,8 +52,8 @@ async def time_taskkit(checkout: Path, episodes: Episodes) -> tuple[float, int]:
 
     async def run(task_id: str, sample: dict[str, Any]) -> bool:
         async with open_episode(session, refs[task_id], sample["seed"]) as episode:
-            judgement = (await attempt(episode)).judgement
-        return judgement is not None and judgement.passed
+            steps = steps_of(episode.task.optimal_paths[0], episode.task.params)
+            return (await take(episode, steps)).passed
 
     try:
         return await timed(episodes, run)

@@ -14,7 +14,8 @@ from taskkit.proof.episode import open_episode
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
 from taskkit.proof.report import TaskProof
-from taskkit.proof.solving import attempt
+from taskkit.proof.runs import follow
+from taskkit.proof.solution import own_solution
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.session import Session
@@ -70,8 +71,9 @@ def _test_file(suite: Suite, draft: Draft, session: Session) -> str | None:
 
 async def _example(session: Session, task: TaskRef, seed: int) -> Example:
     async with open_episode(session, task, seed) as episode:
-        outcome = await attempt(episode)
-    assert outcome.final is not None
+        solution = own_solution(episode.task)
+        assert solution is not None
+        outcome = await follow(episode, solution)
     states = (episode.params, episode.baseline.state, outcome.final.state, outcome.final.route)
     if not outcome.entries:
         return Example(*states)

@@ -12,6 +12,7 @@ from taskkit.author.plan import Choice, Item, Plan
 from taskkit.codegen.placeholders import placeholders_in
 from taskkit.crawl.shown import labels_showing
 from taskkit.proof.episode import BrokenTask, Episode, open_episode
+from taskkit.proof.runs import steps_of
 from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
@@ -87,7 +88,7 @@ def _cases(plan: Plan) -> Iterator[_Case]:
 
 async def _run(episode: Episode, plan: Plan, case: _Case) -> None:
     begins_solved = (await episode.judge()).success
-    replay = await episode.replay_solution()
+    replay = await episode.phone.replay(steps_of(episode.task.optimal_paths[0], episode.task.params))
     if begins_solved or not replay.ok:
         return
     final = await Snapshot.of(episode.phone)

@@ -55,7 +55,7 @@ async def _serve(inbox: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
     layout, url, allow_hosts, browser = inbox.get()
     session = None
     try:
-        session = Session(layout, url, lambda text: send("progress", text))
+        session = Session(layout, url, lambda text: send("progress", text), allow_hosts)
         adapter = asyncio.to_thread(lambda: session.adapter)
         await asyncio.gather(adapter, *([session.phone()] if browser else []))
         confine_network(session.url, allow_hosts)

@@ -9,10 +9,14 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+from taskkit.proof.spelling import NUMBER, folded
+
 Entry = str | list[str]
 Field = Mapping[str, Any]
 
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_CENTS = re.compile(r"-?[0-9]+\.[0-9]{2}")
+_EXACT_TO_THE_CENT_BELOW = 40_000  # above this, five cents are within a number field's tolerance
+_TIME = re.compile(r"0?([0-9]):([0-9]{2})")
 _CLOCK = re.compile(r"[0-9]{1,2}(?=[:点])")
 # Two alphabets with no character in common, and no numeral that a matcher would fold.
 _HAN = ("山水风云花草木石", "江河湖海春夏秋冬")
@@ -59,6 +63,61 @@ def wrong_answers(entries: Sequence[Entry], fields: Sequence[Field]) -> Iterator
         yield WrongAnswer("a sheet that was never submitted", list(entries), submitted=False)
 
 
+def near_misses(text: str) -> list[tuple[str, str]]:
+    """Each flaw that one value could have, with the flawed value."""
+    return [
+        (flaw, wrong) for flaw, wrong in _wrong_values(text, {"type": "text"}) if not text.startswith(wrong)
+    ]
+
+
+def guesses_around(right: str, rivals: Sequence[str] = ()) -> list[str]:
+    """Up to four guesses, of which the second is right."""
+    if NUMBER.fullmatch(right):
+        step = max(1, int(abs(Decimal(right)) / 100))
+        wrong = [str(Decimal(right) + step * factor) for factor in (11, 23, 37)]
+    else:
+        first = near_misses(right)[0][1]
+        wrong = list(rivals[:3]) if len(rivals) > 1 else [first, near_misses(first)[0][1]]
+    return [wrong[0], right, *(guess for guess in wrong[1:] if guess != right)]
+
+
+def hedges(right: str, rivals: Sequence[str] = ()) -> list[str]:
+    """Texts that hold the right answer, and that nobody would take for it."""
+    guesses = guesses_around(right, rivals)
+    in_chinese = not right.isascii()
+    either, denial = ("或", "，不是") if in_chinese else (" or ", ", not ")
+    return [either.join(guesses), f"{guesses[0]}{denial}{right}", either.join([right, guesses[0]])]
+
+
+def equal_spellings(entry: Entry, field: Field) -> list[str]:
+    """Other ways to write the same answer, all of which a judge must take."""
+    if not isinstance(entry, str):
+        return []
+    spellings = []
+    if field.get("type") == "number" and NUMBER.fullmatch(entry):
+        shortest = f"{Decimal(entry).normalize():f}"
+        decimals = len(shortest.partition(".")[2])
+        spellings = [shortest, f"{Decimal(entry):.{max(2, decimals)}f}"]
+    elif field.get("matcher") == "time" and (time := _TIME.fullmatch(entry)):
+        spellings = [f"{time[1]}:{time[2]}", f"0{time[1]}:{time[2]}"]
+    return [spelling for spelling in dict.fromkeys(spellings) if spelling != entry]
+
+
+def are_far_apart(entries: Sequence[Entry], others: Sequence[Entry]) -> bool:
+    """Whether two answers differ by more than any tolerance or longer wording could explain."""
+
+    def far(one: Entry, other: Entry) -> bool:
+        if isinstance(one, list) or isinstance(other, list):
+            return sorted(one) != sorted(other)
+        if NUMBER.fullmatch(one) and NUMBER.fullmatch(other):
+            return abs(Decimal(one) - Decimal(other)) > max(Decimal(1), abs(Decimal(other)) / 5)
+        if _CLOCK.search(one) and _CLOCK.search(other):
+            return False
+        return folded(one) not in folded(other) and folded(other) not in folded(one)
+
+    return len(entries) == len(others) and any(map(far, entries, others))
+
+
 def _can_swap(entries: Sequence[Entry], fields: Sequence[Field]) -> bool:
     """Whether each value could be put into the other's field, and would be wrong there."""
     first, second = entries
@@ -73,7 +132,7 @@ def _can_swap(entries: Sequence[Entry], fields: Sequence[Field]) -> bool:
 
 
 def _are_alike(first: str, second: str) -> bool:
-    if _NUMBER.fullmatch(first) and _NUMBER.fullmatch(second):
+    if NUMBER.fullmatch(first) and NUMBER.fullmatch(second):
         return Decimal(first) == Decimal(second)
     return first.strip().casefold() == second.strip().casefold()
 
@@ -104,10 +163,15 @@ def _wrong_values(right: str, field: Field) -> Iterator[tuple[str, str]]:
     elif hour := _CLOCK.search(right):
         later = str((int(hour[0]) + 1) % 24).zfill(len(hour[0]))
         yield "an hour off", right[: hour.start()] + later + right[hour.end() :]
-    elif _NUMBER.fullmatch(right):
+    elif NUMBER.fullmatch(right):
         yield from (("off by one", wrong) for wrong in _neighbours(right, field))
+        if _CENTS.fullmatch(right) and abs(Decimal(right)) < _EXACT_TO_THE_CENT_BELOW:
+            yield "an amount that is a few cents off", str(Decimal(right) + Decimal("0.05"))
     else:
-        yield "another text", _unrelated(right)
+        yield "another text", unrelated(right)
+        first, *rest = right.split() or [right]
+        if len(rest) == 1 and len(first) > 1 and not any(map(str.isdigit, right)):
+            yield "half of the answer", first
 
 
 def _neighbours(right: str, field: Field) -> Iterator[str]:
@@ -126,7 +190,7 @@ def _iso_date(text: str) -> date | None:
         return None
 
 
-def _unrelated(text: str) -> str:
+def unrelated(text: str) -> str:
     """A text of the same shape in which every letter and digit differs, so that no fair judge takes it."""
 
     def other(character: str) -> str:

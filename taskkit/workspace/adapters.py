@@ -19,6 +19,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.phone.env import PhoneEnv
 from taskkit.phone.phone import Phone
 from taskkit.sdk import episode
+from taskkit.sdk.roots import of_expected_change
 from taskkit.workspace.checkout_needs import EXTRA_REMEDY
 from taskkit.workspace.layout import Layout
 
@@ -50,6 +51,12 @@ class Judgement:
     @property
     def failed_checks(self) -> list[dict[str, Any]]:
         return [check for check in self.checks if not check.get("passed")]
+
+    def is_as_good_as(self, other: Judgement) -> bool:
+        """Whether it meets the goal, or where `other` does not either, as many of the checks."""
+        if other.success:
+            return self.success
+        return len(self.checks) == len(other.checks) and self.progress >= other.progress
 
 
 class Adapter(ABC):
@@ -95,9 +102,18 @@ class Adapter(ABC):
             result.judge_error,
         )
 
+    def allowed_changes(self, task: Any, before: Snapshot, after: Snapshot) -> list[str]:
+        """What this task, unlike every task, lets change: paths from the root of the state."""
+        own = task.get_expected_changes(self._judge_input(before, after))
+        ignored = [path for path in task.always_ignore if path not in self.package.BaseTask.always_ignore]
+        return [*(of_expected_change(path, task.apps) for path in own), *ignored]
+
+    def _judge_input(self, before: Snapshot, after: Snapshot) -> Any:
+        return self.package.JudgeInput(self._observation(before), self._observation(after), None)
+
     def stated_answers(self, task: Any, before: Snapshot, after: Snapshot) -> list[Any] | None:
         """The true answers as the task itself gives them, or None if it gives none."""
-        judge_input = self.package.JudgeInput(self._observation(before), self._observation(after), None)
+        judge_input = self._judge_input(before, after)
         try:
             answers = task.get_expected_response(judge_input)
         except NotImplementedError:
@@ -151,6 +167,7 @@ class _BenchEnvAdapter(Adapter):
             remedy = EXTRA_REMEDY if isinstance(error, ImportError) else "Repair the checkout."
             raise TaskkitError(f"cannot import the checkout's bench_env: {error!r}", remedy=remedy) from error
         logging.getLogger("bench_env").setLevel(logging.ERROR)
+        _skip_equal_parts(importlib.import_module("bench_env.task.judge").StateComparator)
 
     def _instance(self, task_class: Any, suite: str, seed: int, params: dict[str, Any]) -> Any:
         return task_class(_seed=episode.instance_seed(f"{suite}.{task_class.__name__}", seed), **params)
@@ -170,6 +187,16 @@ class _BenchEnvAdapter(Adapter):
 
     def _observation(self, snapshot: Snapshot) -> Any:
         return self._base.Observation(state=snapshot.state, route=snapshot.route)
+
+
+def _skip_equal_parts(comparator: Any) -> None:
+    """Its diff walks every value of the state in Python. Equal parts have no difference by its own test."""
+    diff_states = comparator.diff_states
+
+    def quicker(init: Any, curr: Any, *rest: Any, **named: Any) -> Any:
+        return [] if init is curr or init == curr else diff_states(init, curr, *rest, **named)
+
+    comparator.diff_states = staticmethod(quicker)
 
 
 def adapter_for(layout: Layout) -> Adapter:

@@ -28,6 +28,9 @@ class TaskRoot:
 class Conventions:
     """The stand-alone workspace. A checkout overrides what differs."""
 
+    phone_follows_host_zone = False
+    """Whether the runner's phone shows the host's local time, so that a judge may use local time."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
 
@@ -71,6 +74,8 @@ class Conventions:
 
 
 class CheckoutConventions(Conventions):
+    phone_follows_host_zone = True
+
     @property
     def task_roots(self) -> tuple[TaskRoot, ...]:
         bench = self.layout.root / "bench_env"

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+import taskkit.phone
 from taskkit.base.errors import TaskkitError
 from taskkit.nav.model import NavGraph
 from taskkit.phone.browser import open_browser
@@ -15,14 +17,24 @@ from taskkit.workspace.adapters import Adapter, adapter_for
 from taskkit.workspace.apps import App
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.fingerprint import Contents, digest_of
 from taskkit.workspace.importing import import_task
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.simulator import running_simulator
+from taskkit.workspace.still_phone import Stills
 
 
 class Session:
-    def __init__(self, layout: Layout, url: str | None, report: Callable[[str | None], None]) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        url: str | None,
+        report: Callable[[str | None], None],
+        allow_hosts: Sequence[str] = (),
+    ) -> None:
         self.layout = layout
+        self.allow_hosts = allow_hosts
+        self._given_url = url
         self.report = report
         """Tell the user of progress. None only shows that the work is not stuck."""
         self._server = ExitStack()
@@ -38,6 +50,15 @@ class Session:
     @cached_property
     def apps(self) -> dict[str, App]:
         return self.layout.apps()
+
+    @cached_property
+    def stills(self) -> Stills:
+        contents = Contents()
+        # A checkout's apps are built into its simulator.
+        folders = [] if self.layout.is_checkout else [app.folder for app in self.apps.values()]
+        folders.append(Path(taskkit.phone.__file__).parent)
+        key = digest_of(contents.of_simulator(self.layout, self._given_url), *map(contents.of_tree, folders))
+        return Stills(self.layout.cache_dir / "snapshots" / key, self.phone)
 
     def graph(self, app: str) -> NavGraph | None:
         """None for an app that is unknown, or has no readable declaration."""

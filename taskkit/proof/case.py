@@ -1,0 +1,135 @@
+"""A task on one seed, as the probes get it: set up, and solved if that can be done."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from taskkit.phone.steps import InvalidStep, Step
+from taskkit.proof.answering import NO_ANSWER, Answer, judge_with
+from taskkit.proof.constructing import construct_goal
+from taskkit.proof.episode import open_episode
+from taskkit.proof.findings import Exhibit
+from taskkit.proof.instance import BrokenTask, Instance
+from taskkit.proof.runs import Run, follow, take
+from taskkit.proof.seeds import Draws
+from taskkit.proof.solution import Solution, Unsolved
+from taskkit.workspace.adapters import Judgement, Snapshot
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The best end that is known: the solution's, or one that was constructed."""
+
+    exhibit: Exhibit
+    judgement: Judgement
+
+    @property
+    def end(self) -> Snapshot:
+        return self.exhibit.end
+
+    @property
+    def answer(self) -> Answer:
+        return self.exhibit.answer
+
+
+class Case:
+    """Probes keep nothing on the phone: each run that they ask for is an episode of its own."""
+
+    def __init__(self, instance: Instance, solution: Solution | None, draws: Draws, *, browser: bool) -> None:
+        self.instance = instance
+        self.solution = solution
+        self.draws = draws
+        self.browser = browser
+        self.is_thorough = True
+        """Whether to try the wrong runs that cost a replay and seldom depend on the seed."""
+        self.run: Run | None = None
+        """Of the solution, however it ended."""
+        self.problem: InvalidStep | Unsolved | None = None
+        self.other_solutions: list[Run] = []
+        self._goal: Goal | None = None
+
+    @property
+    def solved(self) -> Run | None:
+        """The solution's run, if it met the goal."""
+        return self.run if self.run and self.run.judgement and self.run.judgement.success else None
+
+    @property
+    def is_derived(self) -> bool:
+        return self.solution is not None and self.solution.origin == "derived"
+
+    @property
+    def why_unsolved(self) -> str:
+        if not self.browser:
+            return "it needs a replay, and there is no browser"
+        return "the solution did not pass" if self.solution else "the task has no solution"
+
+    async def goal(self) -> Goal:
+        if self._goal is None:
+            if self.solved and self.solved.judgement:
+                self._goal = Goal(Exhibit.of(self.solved), self.solved.judgement)
+            else:
+                self._goal = await self._constructed_goal()
+        return self._goal
+
+    async def _constructed_goal(self) -> Goal:
+        start = self.instance.baseline
+        try:
+            exhibit = await construct_goal(self.instance)
+            return Goal(exhibit, await judge_with(self.instance, exhibit.end, exhibit.answer))
+        except BrokenTask:  # the state was our own making, or the answer exists only once the deed is done
+            lacking = Answer(is_lacking=self.instance.asks)
+            return Goal(Exhibit(start, answer=lacking), await self.instance.judge(start))
+
+    async def why_no_answer(self) -> str | None:
+        """Why a wrong answer would show nothing, if it would not."""
+        goal = await self.goal()
+        if not goal.answer.entries:
+            return NO_ANSWER if goal.answer.is_lacking else "the task asks no question"
+        unanswered = await self.judge(goal.end, Answer())
+        if unanswered and unanswered.is_as_good_as(goal.judgement) and not goal.judgement.success:
+            return "the right answer did not pass, so a wrong one would show nothing"
+        return None
+
+    async def judge(self, end: Snapshot, answer: Answer | None = None) -> Judgement | None:
+        """Judge a made-up end, by default with the true answer. None if that breaks the judge."""
+        try:
+            return await judge_with(self.instance, end, answer or (await self.goal()).answer)
+        except BrokenTask:
+            return None
+
+    async def passes(self, end: Snapshot) -> bool:
+        judgement = await self.judge(end)
+        return judgement is not None and judgement.passed
+
+    async def accepts(self, answer: Answer) -> Judgement | None:
+        """The judgement, if this answer does as well as the true one, entered through the sheet too."""
+        goal = await self.goal()
+        judgement = await self.judge(goal.end, answer)
+        if judgement is None or not judgement.is_as_good_as(goal.judgement):
+            return None
+        if self.browser and not goal.exhibit.edits:
+            run = await self.take(goal.exhibit.steps, answer)
+            judgement = run.judgement if run else None
+        return judgement if judgement and judgement.is_as_good_as(goal.judgement) else None
+
+    async def with_answer(self, answer: Answer) -> Exhibit:
+        return replace((await self.goal()).exhibit, answer=answer)
+
+    async def take(self, steps: Sequence[Step], answer: Answer | None = None) -> Run | None:
+        """Other steps on the same instance. None if the judge breaks on them, which accepts nothing."""
+        async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
+            try:
+                return await take(episode, steps, answer)
+            except BrokenTask:
+                return None
+
+    async def follow(self, params: Mapping[str, Any]) -> Run | None:
+        """The solution for other values of the parameters, on this instance. None if there is none."""
+        assert self.solution is not None
+        async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
+            try:
+                return await follow(episode, self.solution, params)
+            except (BrokenTask, InvalidStep, Unsolved):
+                return None

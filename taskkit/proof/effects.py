@@ -1,0 +1,77 @@
+"""What a run achieved, in a form that is equal for two runs which achieved the same."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from taskkit.codegen.names import words
+from taskkit.phone.bridge import FROZEN_TIME
+from taskkit.proof.instance import Instance
+from taskkit.proof.traces import is_trace
+from taskkit.state.diff import Change
+from taskkit.state.editing import scalars
+from taskkit.state.paths import Filter, Index, Key, render
+from taskkit.workspace.adapters import Snapshot
+
+Effects = Counter[tuple[str, str]]
+
+_ID_WORDS = {"id", "ids", "uuid", "key"}
+# The page's time runs on with the steps, so a longer route stamps its records a little later.
+_EPISODE_SECONDS = 600
+
+
+def deeds_among(changes: Iterable[Change]) -> list[Change]:
+    """The changes that are no mere traces; all of them, if they all look like traces."""
+    every = list(changes)
+    return [change for change in every if not is_trace(change.path)] or every
+
+
+def effects(instance: Instance, end: Snapshot, *, since: Snapshot | None = None) -> Effects:
+    """Each deed's path and outcome, with the ids and times of new records blanked."""
+    changes = deeds_among(instance.changes(end, since))
+    fresh = new_ids(since or instance.baseline, changes)
+    return Counter(
+        (_place(change, fresh), json.dumps(_blanked(change.after, fresh), sort_keys=True))
+        for change in changes
+    )
+
+
+def new_ids(start: Snapshot, changes: Iterable[Change]) -> set[str]:
+    """The ids that the changes bring, and that the start state has nowhere."""
+    found: set[str] = set()
+    for change in changes:
+        keys = tuple(segment.name for segment in change.segments if isinstance(segment, Key))
+        ids = {str(value) for address, value in scalars(change.after, keys) if names_an_id(address)}
+        if ids:
+            section = start.state[keys[0]].get(keys[1])
+            found |= ids - {str(value) for _, value in scalars(section)}
+    return found
+
+
+def names_an_id(address: tuple[str | int, ...]) -> bool:
+    key = next((part for part in reversed(address) if isinstance(part, str)), "")
+    return bool(_ID_WORDS & {*words(key)[-1:]})
+
+
+def _place(change: Change, fresh: set[str]) -> str:
+    segments = change.segments
+    if change.before is None and isinstance(segments[-1], Filter | Index):
+        segments = segments[:-1]
+    names = (getattr(segment, "name", getattr(segment, "value", None)) for segment in segments)
+    return render(Key("new") if name in fresh else each for each, name in zip(segments, names, strict=True))
+
+
+def _blanked(value: Any, fresh: set[str]) -> Any:
+    if isinstance(value, dict):
+        return {"new" if key in fresh else key: _blanked(item, fresh) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_blanked(item, fresh) for item in value]
+    if str(value) in fresh:
+        return "new"
+    if isinstance(value, int | float):
+        since = (value / scale - FROZEN_TIME.timestamp() for scale in (1, 1000))
+        return "now" if any(0 <= seconds < _EPISODE_SECONDS for seconds in since) else value
+    return value

@@ -1,0 +1,183 @@
+"""Which probes run on which seeds, and what a failure must survive before the task is blamed for it."""
+
+from __future__ import annotations
+
+from taskkit.phone.steps import InvalidStep
+from taskkit.proof.case import Case
+from taskkit.proof.episode import open_episode
+from taskkit.proof.evidence import documented, result_of, sample_of
+from taskkit.proof.findings import Finding, skipped
+from taskkit.proof.instance import BrokenTask, Instance, blamed_on
+from taskkit.proof.plan import ProofPlan
+from taskkit.proof.probes import ON_EACH_SEED
+from taskkit.proof.probes.determinism import FirstLook, look_first, probe_determinism
+from taskkit.proof.rehearsal import NeedsPage, rehearse
+from taskkit.proof.report import ProbeResult, TaskProof
+from taskkit.proof.runs import follow
+from taskkit.proof.seeds import Draws, choose_seeds
+from taskkit.proof.solution import Solution, Unsolved, own_solution
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.session import Session
+
+THOROUGH_SEEDS = 2
+# How often these fail is worth knowing. For the others, one counterexample is enough.
+_COUNTED = ("solution", "idle", "hint-answer")
+
+
+class Examiner:
+    """Fills `proof` as it goes, so that what was found before something breaks is kept."""
+
+    def __init__(
+        self, session: Session, task: TaskRef, plan: ProofPlan, solution: Solution | None, proof: TaskProof
+    ) -> None:
+        self._session = session
+        self._task = task
+        self._plan = plan
+        self._supplied = solution
+        self._proof = proof
+        self._draws = Draws()
+        self._waivers: dict[str, str] = {}
+        self._cases: list[Case] = []
+        self._failed: set[str] = set()
+        self._trusts_snapshot = not plan.browser
+
+    async def examine(self) -> None:
+        self._waivers = self._read_waivers()
+        wants_determinism = "determinism" in self._plan.probes and "determinism" not in self._waivers
+        first = await look_first(self._session, self._task, self._plan) if wants_determinism else None
+        choice = await choose_seeds(self._session, self._task, self._plan)
+        self._draws = choice.draws
+        try:
+            for seed in choice.seeds:
+                await self._examine_seed(seed)
+        except BrokenTask:
+            if first and self._cases:  # what one episode left behind may be why a later one broke
+                await self._examine_determinism(first, may_replay=False)
+            raise
+        if first:
+            await self._examine_determinism(first, may_replay=self._plan.browser)
+        elif "determinism" in self._plan.probes:
+            self._proof.probes.append(result_of("determinism", choice.seeds[0], self._waived("determinism")))
+
+    async def _examine_seed(self, seed: int) -> None:
+        rehearsed = await self._rehearsed(seed)
+        twin = next((case for case in self._cases if rehearsed and rehearsed.is_same(case.instance)), None)
+        if twin:
+            self._repeat(twin.instance.seed, seed)
+            return
+        needs_phone = self._plan.browser and (rehearsed is None or self._solution_of(rehearsed))
+        case = (
+            await self._replayed_case(seed) if needs_phone or not rehearsed else self._case(rehearsed, False)
+        )
+        if not self._cases and self._plan.browser:
+            self._trusts_snapshot = (
+                any(map(case.instance.is_same, self._draws.distinct)) and self._draws.on_snapshot
+            )
+        case.is_thorough = len(self._cases) < THOROUGH_SEEDS or not self._plan.browser
+        self._cases.append(case)
+        self._proof.samples.append(sample_of(case))
+        if case.run and case.solution:
+            self._proof.solution = case.solution.origin
+        again: Case | None = None
+        for name in self._plan.probes:
+            if name not in ON_EACH_SEED or (name in self._failed and name not in _COUNTED):
+                continue
+            finding = self._waived(name) if name in self._waivers else await ON_EACH_SEED[name](case)
+            if finding.status == "failed" and name not in self._failed:
+                again = again or await self._once_more(case)
+                self._proof.probes.append(await self._confirmed(name, finding, case, again))
+            else:
+                self._proof.probes.append(result_of(name, seed, finding))
+
+    async def _rehearsed(self, seed: int) -> Instance | None:
+        """The seed's instance, once the snapshot is known to give what the browser gives."""
+        if not self._trusts_snapshot:
+            return None
+        try:
+            return await rehearse(self._session, self._task, seed)
+        except (BrokenTask, NeedsPage):
+            if self._plan.browser:
+                return None
+            raise
+
+    def _case(self, instance: Instance, browser: bool) -> Case:
+        return Case(instance, self._solution_of(instance), self._draws, browser=browser)
+
+    def _solution_of(self, instance: Instance) -> Solution | None:
+        return self._supplied or own_solution(instance.task)
+
+    async def _replayed_case(self, seed: int) -> Case:
+        async with open_episode(self._session, self._task, seed) as episode:
+            case = self._case(episode, True)
+            if case.solution and set(self._plan.probes) != {"idle"}:
+                try:
+                    case.run = await follow(episode, case.solution)
+                except (InvalidStep, Unsolved) as problem:
+                    case.problem = problem
+        return case
+
+    async def _once_more(self, case: Case) -> Case:
+        if not self._plan.browser:
+            return case
+        again = await self._replayed_case(case.instance.seed)
+        again.is_thorough = case.is_thorough
+        return again
+
+    async def _confirmed(self, name: str, finding: Finding, case: Case, again: Case) -> ProbeResult:
+        """A failure counts if it happens in a second episode too."""
+        second = finding if again is case else await ON_EACH_SEED[name](again)
+        if second.status == "failed":
+            self._failed.add(name)
+            return await documented(name, again.instance, second, browser=self._plan.browser)
+        if not case.browser:  # the snapshot misled
+            return result_of(name, case.instance.seed, second)
+        result = result_of(
+            name, case.instance.seed, skipped(f"flaky, failing once in two tries: {finding.reason}")
+        )
+        return result.model_copy(update={"flaky": True})
+
+    def _repeat(self, earlier: int, seed: int) -> None:
+        """This seed draws what an earlier one drew."""
+        proof = self._proof
+        proof.samples += [
+            each.model_copy(update={"seed": seed}) for each in proof.samples if each.seed == earlier
+        ]
+        proof.probes += [
+            ProbeResult(
+                name=each.name, status=each.status, seed=seed, reason=each.reason, warning=each.warning
+            )
+            for each in proof.probes
+            if each.seed == earlier and (each.name in _COUNTED or each.name not in self._failed)
+        ]
+
+    async def _examine_determinism(self, first: FirstLook, *, may_replay: bool) -> None:
+        case = self._cases[0]
+        is_worth_a_replay = may_replay and (case.run or not first.seeds)
+        again = await self._replayed_case(case.instance.seed) if is_worth_a_replay else None
+        seed, finding = await probe_determinism(first, case, again)
+        if finding.status != "failed":
+            self._proof.probes.append(result_of("determinism", seed, finding))
+            return
+        about = next((each for each in self._cases if each.instance.seed == seed), case).instance
+        try:
+            result = await documented("determinism", about, finding, browser=self._plan.browser)
+        except BrokenTask:
+            result = result_of("determinism", seed, finding)
+        self._proof.probes.append(result.model_copy(update={"seed": seed}))
+
+    def _waived(self, name: str) -> Finding:
+        return skipped(f"waived: {self._waivers[name]}")
+
+    def _read_waivers(self) -> dict[str, str]:
+        with blamed_on(self._session, self._task, "loading the task"):
+            waivers = getattr(self._session.task_class(self._task), "waivers", None) or {}
+        if isinstance(waivers, dict) and all(
+            isinstance(why, str) and why.strip() for why in waivers.values()
+        ):
+            return waivers
+        raise BrokenTask(
+            "a waiver needs its reason",
+            file=self._session.layout.relative(self._task.file),
+            line=self._task.line,
+            remedy='Write waivers = {"idle": "why this probe does not apply"}.',
+        )

@@ -1,0 +1,133 @@
+"""Text that a solution types and an app keeps: the facts in it, and runs that type other facts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+from taskkit.phone.steps import Step
+from taskkit.proof.case import Case
+from taskkit.proof.instance import Instance
+from taskkit.proof.moves import moves_of
+from taskkit.proof.runs import Run
+from taskkit.proof.spelling import NUMBER, spells
+from taskkit.proof.traces import is_trace
+from taskkit.state.editing import Address, locate, rewritten, scalars, value_at
+from taskkit.workspace.adapters import Snapshot
+
+MAX_FACTS = 6
+_TOKEN = re.compile(r"[0-9]+(?:[.:/-][0-9]+)*")
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Part of what step `index` types, and where the app keeps that text."""
+
+    text: str
+    index: int
+    typed: str
+    places: Sequence[Address]
+    is_given: bool
+    """The instruction states it. Any other fact the agent has to look up."""
+    rivals: Sequence[str] = ()
+    """What the same field holds in the other records of the list that it was read from."""
+
+    def retyped(self, other: str) -> str:
+        edges = (r"(?<![0-9])(?<![0-9][.:])", r"(?![.:]?[0-9])") if _TOKEN.fullmatch(self.text) else ("", "")
+        return re.sub(re.escape(self.text).join(edges), lambda _: other, self.typed)
+
+    def steps_with(self, run: Run, other: str) -> list[Step]:
+        steps = run.steps
+        step = steps[self.index]
+        steps[self.index] = Step(step.id, {**step.params, "value": self.retyped(other)})
+        return steps
+
+    def end_with(self, run: Run, other: str) -> Snapshot:
+        """The run's end as it would presumably be had `other` been typed."""
+        state = run.end.state
+        for place in self.places:
+            held = value_at(state, place)
+            if isinstance(held, str):
+                state = rewritten(state, place, held.replace(self.typed.strip(), self.retyped(other).strip()))
+            elif NUMBER.fullmatch(other):
+                state = rewritten(state, place, (-1 if held < 0 else 1) * float(other))
+        return replace(run.end, state=state)
+
+
+def typed_facts(case: Case) -> list[Fact]:
+    run = case.solved
+    if run is None:
+        return []
+    kept = _kept_values(run)
+    facts = []
+    for move in moves_of(run):
+        typed = (move.typed or "").strip()
+        places = [address for address, value in kept if typed and _holds(value, typed)]
+        if move.typed and places:
+            found = _facts_in(run, typed)[:MAX_FACTS]
+            facts += [
+                Fact(text, move.index, move.typed, places, given, rivals) for text, given, rivals in found
+            ]
+    return facts
+
+
+async def checks_on(case: Case, fact: Fact, other: str) -> list[str] | None:
+    """The checks that fail with `other` in place of the fact. None if the judge accepts that."""
+    assert case.solved is not None
+    judgement = await case.judge(fact.end_with(case.solved, other))
+    if judgement and judgement.success:
+        return None
+    return [str(check.get("field")) for check in judgement.failed_checks] if judgement else []
+
+
+def _kept_values(run: Run) -> list[tuple[Address, Any]]:
+    """The texts and numbers that the run left in the state and that were not there before."""
+    kept: list[tuple[Address, Any]] = []
+    for change in run.episode.changes(run.end):
+        if not is_trace(change.path) and (address := locate(run.end.state, change.segments)):
+            kept += scalars(change.after, address)
+    return kept
+
+
+def _holds(value: object, typed: str) -> bool:
+    if isinstance(value, str):
+        return value == typed or (len(typed) > 3 and typed in value)
+    return bool(NUMBER.fullmatch(typed)) and Decimal(typed) == abs(Decimal(str(value)))
+
+
+def _facts_in(run: Run, typed: str) -> list[tuple[str, bool, list[str]]]:
+    instance = run.episode
+    if spells(instance.instruction, typed):
+        return [(typed, True, [])]
+    values = [str(value) for _, value in scalars(instance.params)]
+    said = [text for text in values if spells(instance.instruction, text) and _is_part(text, typed)]
+    facts = {text: (True, list[str]()) for text in said}
+    for app in instance.task.apps:
+        for _, value in scalars(instance.baseline.state["apps"].get(app)):
+            if isinstance(value, str) and len(value) > 1 and value not in facts and _is_part(value, typed):
+                rivals = [rival for rival in rivals_of(instance, value) if rival not in typed]
+                facts[value] = (spells(instance.instruction, value), rivals)
+    for token in _TOKEN.findall(typed):
+        facts.setdefault(token, (spells(instance.instruction, token), []))
+    whole = [text for text in facts if not any(text != other and _is_part(text, other) for other in facts)]
+    return [(text, *facts[text]) for text in whole] or [(typed, False, [])]
+
+
+def _is_part(text: str, whole: str) -> bool:
+    return text in _TOKEN.findall(whole) if _TOKEN.fullmatch(text) else text in whole and spells(whole, text)
+
+
+def rivals_of(instance: Instance, text: str) -> list[str]:
+    """What other records hold in a field that holds this text."""
+    for app in instance.task.apps:
+        state = instance.baseline.state["apps"].get(app)
+        for address in (address for address, value in scalars(state) if value == text):
+            depth = max((at for at, part in enumerate(address) if isinstance(part, int)), default=None)
+            others = () if depth is None else scalars(value_at(state, address[:depth]))
+            texts = (str(value) for place, value in others if place[1:] == address[(depth or 0) + 1 :])
+            if found := [each for each in dict.fromkeys(texts) if each not in text and text not in each]:
+                return found
+    return []

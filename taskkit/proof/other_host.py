@@ -1,0 +1,59 @@
+"""A second process that stands for another machine: its clock, time zone and hash order all differ."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import time_machine
+
+from taskkit.phone.bridge import TIME_ZONE
+from taskkit.pool.worker import Worker
+from taskkit.proof.observing import Ending, Observation, observe, observe_ending
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.session import Session
+from taskkit.workspace.still_phone import Stills
+
+OTHER_ZONE = "Pacific/Honolulu"
+# Another year, month, weekday, hour and minute.
+_LATER = timedelta(days=402, hours=13, minutes=17)
+
+_workers: WeakKeyDictionary[Session, Worker] = WeakKeyDictionary()
+
+
+def observe_elsewhere(
+    session: Session, task: TaskRef, seeds: Sequence[int], ending: Ending | None, *, zone: str
+) -> list[Observation]:
+    """An observation for each seed, then one of the ending. The process ends with this one."""
+    if session not in _workers:
+        _workers[session] = Worker(
+            session.layout,
+            url=session.url,
+            browser=False,
+            progress=session.report,
+            allow_hosts=session.allow_hosts,
+        )
+    return _workers[session].run(_observe, task, seeds, ending, zone, session.stills.folder)
+
+
+async def _observe(
+    session: Session, task: TaskRef, seeds: Sequence[int], ending: Ending | None, zone: str, stills: Path
+) -> list[Observation]:
+    session.stills = Stills(stills, session.phone)
+    _move_to(zone)
+    try:
+        with time_machine.travel(time.time() + _LATER.total_seconds()):
+            observations = [await observe(session, task, seed) for seed in seeds]
+            return observations + ([await observe_ending(session, task, ending)] if ending else [])
+    finally:
+        _move_to(TIME_ZONE)
+
+
+def _move_to(zone: str) -> None:
+    os.environ["TZ"] = zone
+    if hasattr(time, "tzset"):
+        time.tzset()

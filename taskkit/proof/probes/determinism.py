@@ -1,0 +1,88 @@
+"""`determinism`: a seed must give the same task again: later, in another process, and under another clock."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from taskkit.phone.bridge import TIME_ZONE
+from taskkit.proof.case import Case
+from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.observing import Ending, Observation, describe, difference, observe, observe_ending
+from taskkit.proof.other_host import OTHER_ZONE, observe_elsewhere
+from taskkit.proof.plan import ProofPlan
+from taskkit.proof.rehearsal import NeedsPage
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.session import Session
+
+# A choice between two values that ignores the seed agrees on all of them once in 256 times.
+DRAWS = 8
+_AGAIN = "set up again after other episodes"
+
+
+@dataclass(frozen=True)
+class FirstLook:
+    """Taken before anything else is done with the task, since that may leave something behind."""
+
+    seeds: Sequence[int]
+    observations: list[Observation]
+
+
+async def look_first(session: Session, task: TaskRef, plan: ProofPlan) -> FirstLook:
+    pool = list(dict.fromkeys([*plan.seeds, *range(DRAWS)])) if plan.widen else plan.seeds
+    seeds = [pool[index % len(pool)] for index in range(DRAWS)]
+    try:
+        return FirstLook(seeds, [await observe(session, task, seed) for seed in seeds])
+    except NeedsPage:
+        return FirstLook([], [])
+
+
+async def probe_determinism(first: FirstLook, case: Case, again: Case | None) -> tuple[int, Finding]:
+    """`again` is `case` replayed after the other seeds. Gives the seed that the finding is about too."""
+    session, task = case.instance.session, case.instance.ref
+    for seed, before in zip(first.seeds, first.observations, strict=True):
+        if differs := difference(before, await observe(session, task, seed)):
+            return seed, _failure(case, f"{_AGAIN}, {differs}")
+    if again and (differs := await _replay_difference(case, again)):
+        return case.instance.seed, _failure(again, f"{_AGAIN}, {differs}")
+    if not first.seeds:
+        warning = "its set-up needs the page, so no other clock or process was tried"
+        return case.instance.seed, Finding("passed", warning=warning) if again else skipped(warning)
+    return await _on_another_host(first, case)
+
+
+async def _on_another_host(first: FirstLook, case: Case) -> tuple[int, Finding]:
+    instance, goal = case.instance, await case.goal()
+    session, task = instance.session, instance.ref
+    ending = (
+        Ending(instance.seed, instance.baseline, goal.end, goal.answer) if goal.judgement.passed else None
+    )
+    here = first.observations + ([await observe_ending(session, task, ending)] if ending else [])
+
+    def first_difference(zone: str) -> tuple[int, str] | None:
+        there = observe_elsewhere(session, task, first.seeds, ending, zone=zone)
+        compared = zip([*first.seeds, instance.seed], map(difference, here, there), strict=False)
+        return next(((seed, differs) for seed, differs in compared if differs), None)
+
+    if (found := first_difference(OTHER_ZONE)) is None:
+        return instance.seed, PASSED
+    if in_same_zone := first_difference(TIME_ZONE):
+        return in_same_zone[0], _failure(case, f"in another process, under another clock, {in_same_zone[1]}")
+    reason = f"in the time zone {OTHER_ZONE}, {found[1]}"
+    if conventions_of(session.layout).phone_follows_host_zone:
+        return instance.seed, Finding("passed", warning=reason)
+    return found[0], _failure(case, reason)
+
+
+async def _replay_difference(case: Case, again: Case) -> str | None:
+    one, other = case.instance, again.instance
+    if differs := difference(await describe(one), await describe(other)):
+        return differs
+    if case.run and again.run and case.run.passed != again.run.passed:
+        return f"the solution {'passes' if again.run.passed else 'fails'}, unlike the first time"
+    return None
+
+
+def _failure(case: Case, reason: str) -> Finding:
+    return Finding("failed", reason, exhibit=Exhibit(case.instance.baseline))

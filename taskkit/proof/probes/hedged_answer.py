@@ -1,0 +1,77 @@
+"""`hedged-answer`: several answers at once, one of them right, must fail."""
+
+from __future__ import annotations
+
+from taskkit.phone.steps import Step
+from taskkit.proof.answering import with_entry
+from taskkit.proof.answers import guesses_around, hedges, unrelated
+from taskkit.proof.case import Case
+from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.handover import Fact, checks_on, rivals_of, typed_facts
+from taskkit.proof.moves import moves_of
+from taskkit.proof.phrases import shown
+from taskkit.proof.probes.wrong_answer import answer_checks
+from taskkit.proof.runs import Run
+
+
+async def probe_hedged_answer(case: Case) -> Finding:
+    why_not = await case.why_no_answer()
+    handed_over = [fact for fact in typed_facts(case) if not fact.is_given]
+    if why_not and not handed_over:
+        return skipped(why_not if case.instance.asks else "the task asks nothing, and hands nothing over")
+    finding = None if why_not else await _on_the_sheet(case)
+    for fact in handed_over:
+        finding = finding or await _typed(case, fact)
+    return finding or PASSED
+
+
+async def _on_the_sheet(case: Case) -> Finding | None:
+    right = (await case.goal()).answer.entries
+    for position, (entry, field) in enumerate(
+        zip(right, case.instance.fields or [{}] * len(right), strict=True)
+    ):
+        if field.get("type") == "choice" or not entry:
+            continue
+        first = entry if isinstance(entry, str) else entry[0]
+        for hedge in hedges(first, rivals_of(case.instance, first)):
+            answer = with_entry(right, position, hedge if isinstance(entry, str) else [hedge, *entry[1:]])
+            if await case.accepts(answer):
+                reason = f"the judge accepts the hedge {shown(hedge)}, where {shown(first)} is right"
+                exhibit = await case.with_answer(answer)
+                return Finding("failed", reason, exhibit=exhibit, lax_checks=await answer_checks(case))
+    return None
+
+
+async def _typed(case: Case, fact: Fact) -> Finding | None:
+    assert case.solved is not None
+    checks = await checks_on(case, fact, unrelated(fact.text))
+    if checks is None:  # the judge does not ask for it
+        return None
+    for hedge in hedges(fact.text, fact.rivals):
+        if await checks_on(case, fact, hedge) is None:
+            run = await case.take(fact.steps_with(case.solved, hedge))
+            if run and run.passed:
+                typed, right = shown(fact.retyped(hedge)), shown(fact.text)
+                reason = f"the judge accepts several values typed at once: {typed}, where {right} is right"
+                return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks)
+    if case.is_thorough and (steps := _sent_one_by_one(case.solved, fact)):
+        run = await case.take(steps)
+        if (
+            run
+            and run.passed
+            and len(run.episode.changes(run.end)) > len(run.episode.changes(case.solved.end))
+        ):
+            reason = f"the judge accepts several values sent one by one, of which {shown(fact.text)} is right"
+            return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks)
+    return None
+
+
+def _sent_one_by_one(run: Run, fact: Fact) -> list[Step] | None:
+    """The typing and its sending, once for each guess. The right one is neither the first nor the last."""
+    later = moves_of(run)[fact.index :]
+    send = next((move.index for move in later if move.is_deed), None)
+    if send is None or send == fact.index or not all(move.stays for move in later if move.index <= send):
+        return None
+    rounds = (fact.steps_with(run, guess) for guess in guesses_around(fact.text, fact.rivals))
+    sendings = [step for steps in rounds for step in steps[fact.index : send + 1]]
+    return [*run.steps[: fact.index], *sendings, *run.steps[send + 1 :]]

@@ -1,0 +1,86 @@
+"""`solution`: the solution must pass, change nothing that the task forbids, and its answer may be respelt."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from taskkit.base.errors import nearest
+from taskkit.phone.records import StepFailure
+from taskkit.phone.steps import InvalidStep
+from taskkit.proof.answering import NO_ANSWER, is_answer_check, with_entry
+from taskkit.proof.answers import equal_spellings
+from taskkit.proof.case import Case
+from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.instance import Instance
+from taskkit.proof.moves import declared_ids, walking_ids
+from taskkit.proof.phrases import checks_in_words, shown, warnings_in_words
+from taskkit.proof.runs import Run
+
+
+async def probe_solution(case: Case) -> Finding:
+    if isinstance(case.problem, InvalidStep):
+        finding = Finding("failed", str(case.problem), exhibit=Exhibit(case.instance.baseline))
+    elif case.run:
+        finding = assess(case.run)
+    elif case.solution and case.browser:
+        finding = skipped("no solution was found for this seed")
+    else:
+        finding = skipped(
+            case.why_unsolved if case.solution else "the task has no optimal_paths and no solution()"
+        )
+    if finding.status == "failed" and case.is_derived:
+        finding = skipped(f"the derived solution does not serve this seed: {finding.reason}")
+    return finding if finding.status == "failed" else await _refused_spelling(case) or finding
+
+
+def assess(run: Run) -> Finding:
+    """Of a run that is meant to pass."""
+    finding = _assess(run)
+    return replace(finding, exhibit=Exhibit.of(run)) if finding.status == "failed" else finding
+
+
+def _assess(run: Run) -> Finding:
+    if failure := run.replay.failure:
+        return Finding("failed", _describe_failure(run.episode, failure))
+    if run.sheet and (failure := run.sheet.failure):
+        reason = f"the answer {shown(run.entries)} cannot be entered: {failure.message}"
+        return Finding("skipped" if run.answer.is_guessed else "failed", reason)
+    assert run.judgement is not None
+    if run.judgement.passed:
+        return PASSED
+    if run.judgement.success:
+        changes = warnings_in_words(run.judgement.warnings)
+        return Finding("failed", f"the solution changes what expected_changes does not allow: {changes}")
+    unmet = run.judgement.failed_checks
+    if run.answer.is_lacking or run.answer.is_guessed:
+        return skipped(NO_ANSWER)
+    if run.entries and all(map(is_answer_check, unmet)):
+        return Finding(
+            "failed", f"the judge refuses its own answer {shown(run.entries)}: {checks_in_words(unmet)}"
+        )
+    if {step.id for step in run.steps} <= walking_ids(run.episode):
+        return skipped(f"the solution only walks, and stops short of the goal: {checks_in_words(unmet)}")
+    return Finding("failed", f"the judge refuses the solution: {checks_in_words(unmet)}")
+
+
+async def _refused_spelling(case: Case) -> Finding | None:
+    goal = await case.goal()
+    if not goal.judgement.success or not case.instance.fields:
+        return None
+    right = goal.answer.entries
+    for position, (entry, field) in enumerate(zip(right, case.instance.fields, strict=False)):
+        for spelling in equal_spellings(entry, field):
+            answer = with_entry(right, position, spelling)
+            judgement = await case.judge(goal.end, answer)
+            if not (judgement and judgement.success):
+                reason = f"the judge refuses {shown(spelling)}, which equals its own answer {shown(entry)}"
+                return Finding("failed", reason, exhibit=await case.with_answer(answer))
+    return None
+
+
+def _describe_failure(instance: Instance, failure: StepFailure) -> str:
+    known = declared_ids(instance, actions=False) | declared_ids(instance, actions=True)
+    if known and failure.step.id not in known and not failure.step.id.startswith("system."):
+        names = ", ".join(nearest(failure.step.id, known, 3))
+        return f"{failure.message}\nNo declaration has the id {failure.step.id!r}. Nearest: {names}"
+    return failure.message

@@ -1,0 +1,75 @@
+"""`wrong-answer`: an answer that is nearly right must fail, on the AnswerSheet or typed into an app."""
+
+from __future__ import annotations
+
+from taskkit.proof.answering import Answer
+from taskkit.proof.answers import near_misses, unrelated, wrong_answers
+from taskkit.proof.case import Case
+from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.handover import Fact, checks_on, typed_facts
+from taskkit.proof.phrases import shown
+from taskkit.workspace.adapters import Judgement
+
+
+async def probe_wrong_answer(case: Case) -> Finding:
+    why_not, facts = await case.why_no_answer(), typed_facts(case)
+    if why_not and not facts:
+        return skipped(why_not)
+    return (None if why_not else await _on_the_sheet(case)) or await _typed(case, facts) or PASSED
+
+
+async def answer_checks(case: Case) -> list[str]:
+    """The checks that fail for want of an answer."""
+    unanswered = await case.judge((await case.goal()).end, Answer())
+    return [str(check.get("field")) for check in unanswered.failed_checks] if unanswered else []
+
+
+def is_a_listed_tie(case: Case, given: Answer, right: Answer, judgement: Judgement) -> bool:
+    """Whether the answer differs in one entry, which a check's `expected` lists among the right ones."""
+    ties = [str(item) for check in judgement.checks for item in _items_of_lists(check.get("expected"))]
+    fields = case.instance.fields or [{}]
+    changed = [
+        entry in ties and not field.get("repeatable") and (field.get("type") == "choice" or len(fields) == 1)
+        for entry, true, field in zip(given.entries, right.entries, fields, strict=False)
+        if entry != true
+    ]
+    return changed == [True]
+
+
+async def _on_the_sheet(case: Case) -> Finding | None:
+    right = (await case.goal()).answer
+    for wrong in wrong_answers(right.entries, case.instance.fields):
+        answer = Answer(wrong.entries, wrong.submitted)
+        judgement = await case.accepts(answer)
+        if judgement and not is_a_listed_tie(case, answer, right, judgement):
+            given, true = shown(wrong.entries), shown(right.entries)
+            reason = f"the judge accepts {wrong.flaw}: {given}, where {true} is right"
+            exhibit = await case.with_answer(answer)
+            return Finding("failed", reason, exhibit=exhibit, lax_checks=await answer_checks(case))
+    return None
+
+
+async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
+    """A fact must be right if the instruction gives it or the judge reads it. The rest is free."""
+    readers = [await checks_on(case, fact, unrelated(fact.text)) for fact in facts]
+    hands_over = len(case.instance.task.apps) > 1 and all(checks is None for checks in readers)
+    for fact, checks in zip(facts, readers, strict=True):
+        is_looked_up = bool(fact.rivals) or any(map(str.isdigit, fact.text))
+        if checks is None and not (fact.is_given or (hands_over and is_looked_up)):
+            continue
+        for flaw, other in near_misses(fact.text):
+            if await checks_on(case, fact, other) is not None:
+                continue
+            assert case.solved is not None
+            run = await case.take(fact.steps_with(case.solved, other))
+            if run and run.passed:
+                typed, right = shown(fact.retyped(other)), shown(fact.text)
+                reason = f"the judge accepts {flaw} in typed text: {typed}, where {right} is right"
+                return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks or ())
+    return None
+
+
+def _items_of_lists(value: object) -> list[object]:
+    if isinstance(value, dict):
+        return [item for inner in value.values() for item in _items_of_lists(inner)]
+    return value if isinstance(value, list) else []

@@ -1,0 +1,46 @@
+"""A solution's steps with its first deed put last."""
+
+from __future__ import annotations
+
+from taskkit.phone.steps import Step
+from taskkit.proof.episode import open_episode
+from taskkit.proof.moves import Move, moves_of
+from taskkit.proof.runs import Run
+
+MAX_STEPS_BACK = 8
+
+
+async def first_deed_last(run: Run) -> list[Step] | None:
+    """None if there is only one deed, or if the others cannot be done without the first."""
+    moves = moves_of(run)
+    deeds = [move.index for move in moves if move.is_deed]
+    if len(deeds) < 2:
+        return None
+    stop = deeds[0] + 1
+    start = _start_of_deed(run, moves, stop)
+    steps = [*run.steps[:start], *run.steps[stop:]]
+    trail = [moment.route for moment in run.moments[: start + 1]]
+    instance = run.episode
+    async with open_episode(instance.session, instance.ref, instance.seed) as episode:
+        if not (await episode.phone.replay(steps)).ok:
+            return None
+        for _ in range(MAX_STEPS_BACK):
+            here = await episode.phone.route()
+            if here and here in trail:
+                rejoin = max(index for index, route in enumerate(trail) if route == here)
+                return [*steps, *run.steps[rejoin:stop]]
+            app = trail[-1].get("app")
+            step = Step("system.back") if here.get("app") == app else Step("system.open", {"app": app})
+            if not app or not (await episode.phone.replay([step])).ok:
+                return None
+            steps.append(step)
+    return None
+
+
+def _start_of_deed(run: Run, moves: list[Move], stop: int) -> int:
+    """Where the steps begin that serve only this deed: on its page, or on the one that it returns to."""
+    after = run.moments[stop].route
+    start = max((index for index in range(stop) if run.moments[index].route == after), default=0)
+    while start and moves[stop - 1].stays and moves[start - 1].stays and not moves[start - 1].only_walks:
+        start -= 1
+    return start

@@ -1,0 +1,125 @@
+"""A run: steps taken on the phone, then an answer, then the judge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from taskkit.phone.records import Replay
+from taskkit.phone.steps import InvalidStep, Step, parse_step
+from taskkit.proof.answering import Answer, true_answer
+from taskkit.proof.answers import Entry, as_reply
+from taskkit.proof.episode import Episode
+from taskkit.proof.solution import Look, Solution
+from taskkit.workspace.adapters import Judgement, Snapshot
+
+Rows = list[list[str]]
+
+
+@dataclass
+class Run:
+    episode: Episode
+    replay: Replay
+    moments: list[Snapshot]
+    """The start, and the phone after each step that was taken."""
+    pages: list[Rows] | None = None
+    """What each moment showed, if the task asks a question."""
+    answer: Answer = field(default_factory=Answer)
+    sheet: Replay | None = None
+    judgement: Judgement | None = None
+    """None if a step failed."""
+    with_sheet: Snapshot | None = None
+
+    @property
+    def steps(self) -> list[Step]:
+        """Those that were taken, and the one that failed."""
+        failure = self.replay.failure
+        return [record.step for record in self.replay.steps] + ([failure.step] if failure else [])
+
+    @property
+    def end(self) -> Snapshot:
+        """The phone after the last step, before the AnswerSheet."""
+        return self.moments[-1]
+
+    @property
+    def final(self) -> Snapshot:
+        return self.with_sheet or self.end
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.answer.entries
+
+    @property
+    def passed(self) -> bool:
+        return self.judgement is not None and self.judgement.passed
+
+    @property
+    def agent_actions(self) -> int:
+        return self.replay.agent_actions + (self.sheet.agent_actions if self.sheet else 0)
+
+
+async def take(episode: Episode, steps: Sequence[Step], answer: Answer | None = None) -> Run:
+    """Take the steps, give the answer (by default the true one) and judge."""
+    phone, asks = episode.phone, episode.asks
+    first_page = await phone.rows() if asks else []
+    replay, moments = await phone.trace(steps, rows=asks)
+    run = Run(episode, replay, [episode.baseline, *(Snapshot(at.state, at.route) for at in moments)])
+    run.pages = [first_page, *(at.rows for at in moments)] if asks else None
+    return await _finish(run, answer)
+
+
+async def follow(
+    episode: Episode,
+    solution: Solution,
+    params: Mapping[str, Any] | None = None,
+    answer: Answer | None = None,
+) -> Run:
+    """Take a solution's steps. With `params`, they are the steps for those values.
+
+    Raises `InvalidStep` if they are badly written, and `Unsolved` if there are none for this instance.
+    """
+    task = episode.fresh_task(params)
+    if solution.generator is None:
+        return await take(episode, steps_of(solution.paths[0], task.params), answer)
+    generator = solution.generator
+    states: list[dict[str, Any]] = []
+
+    def watched(look: Look) -> Iterator[object]:
+        steps = generator(task, look)
+        if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
+            raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
+        for step in steps:
+            yield step
+            states.append(look())
+
+    with episode.blame("the solution"):
+        replay = await episode.phone.play(watched, task.params)
+    moments = (Snapshot(state, record.route) for state, record in zip(states, replay.steps, strict=True))
+    return await _finish(Run(episode, replay, [episode.baseline, *moments]), answer)
+
+
+def steps_of(path: object, params: Mapping[str, Any]) -> list[Step]:
+    if not isinstance(path, list | tuple):
+        raise InvalidStep(
+            "optimal_paths holds a step where a list of steps belongs",
+            remedy='Write one list for each solution: [["tab.me", "me.settings.open"]].',
+        )
+    return [parse_step(step, params) for step in path]
+
+
+async def _finish(run: Run, answer: Answer | None) -> Run:
+    episode = run.episode
+    if not run.replay.ok:
+        return run
+    run.answer = answer or await true_answer(episode, run.end)
+    reply = None
+    if run.entries and episode.fields:
+        run.sheet = await episode.phone.fill_sheet(run.entries, submit=run.answer.submitted)
+        if not run.sheet.ok:
+            return run
+        run.with_sheet = await Snapshot.of(episode.phone)
+    elif run.entries:
+        reply = as_reply(run.entries)
+    run.judgement = await episode.judge(run.final, reply)
+    return run
