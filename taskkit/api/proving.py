@@ -1,26 +1,36 @@
-"""`validate`."""
+"""`validate` and `merge`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.pool.pool import Pool
+from taskkit.pool.progress import Progress
 from taskkit.pool.work import WorkerSetup
 from taskkit.pool.worker import DEFAULT_TIME_LIMIT
+from taskkit.proof.batch.job import Assignment
+from taskkit.proof.batch.report_files import ReportFiles
+from taskkit.proof.batch.reproduce import add_commands, options_of
+from taskkit.proof.batch.running import prove_all
+from taskkit.proof.batch.shards import ShardReport, merge_reports, parse_shard, places_in
+from taskkit.proof.groups import groups_of
 from taskkit.proof.plan import ProofPlan
-from taskkit.proof.prove import prove
 from taskkit.proof.report import DEFAULT_SEEDS, PROBES, TaskProof, Validation
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
-from taskkit.workspace.layout import find_layout
+from taskkit.workspace.fingerprint import digest_of
+from taskkit.workspace.layout import Layout, find_layout
 from taskkit.workspace.selectors import select_tasks
+
+SEEDS_WITHOUT_BROWSER = 40
 
 
 def validate(
     *selectors: str | Path,
-    seeds: int | Sequence[int] = DEFAULT_SEEDS,
+    seeds: int | Sequence[int] | None = None,
     probes: Sequence[str] = (),
     workspace: Path | str | None = None,
     url: str | None = None,
@@ -30,45 +40,59 @@ def validate(
     jobs: int | None = None,
     scheduler: str | None = None,
     browser: bool = True,
+    shard: str | tuple[int, int] | None = None,
+    cache: bool = True,
+    junit: Path | str | None = None,
+    html: Path | str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
 ) -> Validation:
     """Replay tasks in a browser and probe their judges; every task, if no selector is given.
 
-    `seeds` is how many to try, from 0, or the seeds themselves. `on_proof` gets each result as it comes.
+    `seeds` is how many to start with, from 0 (by default 5, or 40 without a browser), or the only seeds to
+    try. `on_proof` gets each result once those before it are there. Without `cache`, every task is proven
+    anew. `shard` is "I/N", and `junit` and `html` are files to write reports to.
     """
     layout = find_layout(workspace)
-    chosen_seeds = seed_list(seeds)
-    for name in probes:
-        if name not in PROBES:
-            raise unknown_name("probe", name, PROBES)
-    selected = select_tasks(layout, [str(selector) for selector in selectors])
-    if not selected:
-        raise TaskkitError(
-            "the workspace has no task",
-            file=conventions_of(layout).task_roots[0].folder,
-            remedy="Write one with `taskkit new-task APP`, or name another workspace with -C.",
-        )
-    chosen_probes = tuple(name for name in PROBES if name in probes or not probes)
-    plan = ProofPlan(tuple(chosen_seeds), isinstance(seeds, int), chosen_probes, browser)
+    plan = _plan(seeds, probes, browser)
+    part = None if shard is None else parse_shard(shard)
+    reports = ReportFiles(junit, html)
     pool = Pool(WorkerSetup(layout, url, time_limit, tuple(allow_hosts), browser), jobs, scheduler)
-    proofs: dict[TaskRef, TaskProof] = {}
+    selected = _selected(layout, selectors)
+    ids = [task.id for task in selected]
+    tasks = [selected[place] for place in places_in(part or (1, 1), ids)]
 
-    def finish(task: TaskRef, result: TaskProof | TaskkitError | str) -> None:
-        if not isinstance(result, TaskProof):
-            result = TaskProof(
-                id=task.id, file=layout.relative(task.file), verdict="error", error=str(result)
-            )
-        proofs[task] = result
-        if on_proof:
-            on_proof(result)
+    assignments = [Assignment(task, plan) for task in tasks]
+    options = list(options_of(pool.setup))
+    proofs = []
+    with closing(prove_all(pool, assignments, use_cache=cache, on_progress=on_progress)) as finished:
+        for task, proof in zip(tasks, _in_order(finished), strict=True):
+            add_commands(proof, task, layout, options)
+            proofs.append(proof)
+            if on_proof:
+                on_proof(proof)
 
-    for task in selected:
-        if task.problem:
-            finish(task, task.problem)
-    runnable = [task for task in selected if not task.problem]
-    with pool.map(prove, runnable, plan) as outcomes:
-        for outcome in outcomes:
-            finish(runnable[outcome.index], outcome.result)
-    return Validation(tasks=[proofs[task] for task in selected])
+    result = Validation(tasks=proofs, groups=groups_of(proofs), shard=part)
+    if part:
+        result = ShardReport(**dict(result), selection=ids, plan=digest_of(repr(plan)))
+    reports.write(result, layout.root)
+    return result
+
+
+def merge(
+    *reports: Path | str,
+    junit: Path | str | None = None,
+    html: Path | str | None = None,
+    workspace: Path | str | None = None,
+) -> Validation:
+    """The result of a whole run, from the JSON reports of all its shards.
+
+    `workspace` is where the HTML report finds the screenshots.
+    """
+    root = find_layout(workspace).root
+    files = ReportFiles(junit, html)
+    result = merge_reports([Path(report) for report in reports])
+    files.write(result, root)
+    return result
 
 
 def seed_list(seeds: int | Sequence[int]) -> Sequence[int]:
@@ -76,3 +100,38 @@ def seed_list(seeds: int | Sequence[int]) -> Sequence[int]:
     if not chosen:
         raise TaskkitError("a proof needs at least one seed", remedy="Give --seeds 1 or more.")
     return chosen
+
+
+def _plan(seeds: int | Sequence[int] | None, probes: Sequence[str], browser: bool) -> ProofPlan:
+    if seeds is None:
+        seeds = DEFAULT_SEEDS if browser else SEEDS_WITHOUT_BROWSER
+    for name in probes:
+        if name not in PROBES:
+            raise unknown_name("probe", name, PROBES)
+    return ProofPlan(
+        seeds=tuple(seed_list(seeds)),
+        widen=isinstance(seeds, int),
+        probes=tuple(name for name in PROBES if name in probes or not probes),
+        browser=browser,
+    )
+
+
+def _selected(layout: Layout, selectors: Sequence[str | Path]) -> list[TaskRef]:
+    selected = select_tasks(layout, [str(selector) for selector in selectors])
+    if not selected:
+        raise TaskkitError(
+            "the workspace has no task",
+            file=conventions_of(layout).task_roots[0].folder,
+            remedy="Write one with `taskkit new-task APP`, or name another workspace with -C.",
+        )
+    return selected
+
+
+def _in_order(finished: Iterable[tuple[int, TaskProof]]) -> Iterator[TaskProof]:
+    early: dict[int, TaskProof] = {}
+    due = 0
+    for index, proof in finished:
+        early[index] = proof
+        while due in early:
+            yield early.pop(due)
+            due += 1

@@ -17,6 +17,7 @@ from taskkit.cli.output import note
 COMMANDS = {
     "new-task": "Write a task for an app and prove it in a browser.",
     "validate": "Replay tasks and probe their judges.",
+    "merge": "Put the reports of validate's shards together.",
     "lint": "Check apps, tasks and splits without running them.",
     "rule": "Explain a lint rule, or list them all.",
     "tasks": "List the tasks of the workspace.",

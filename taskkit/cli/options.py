@@ -47,3 +47,5 @@ jobs_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Spread the work over the Dask cluster of this scheduler."
 )
+junit_option = click.option("--junit", type=Path, metavar="FILE", help="Also write the result as JUnit XML.")
+html_option = click.option("--html", type=Path, metavar="FILE", help="Also write it as one HTML page.")

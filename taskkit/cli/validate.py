@@ -2,36 +2,50 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from pathlib import Path
-from typing import TYPE_CHECKING
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from taskkit.cli.options import (
     format_option,
+    html_option,
     jobs_option,
+    junit_option,
     scheduler_option,
-    seeds_option,
     url_option,
     workspace_option,
 )
-from taskkit.cli.output import note, show, show_json
-from taskkit.cli.proof_text import VERDICT_COLOURS, indented, probe_lines
+from taskkit.cli.output import note, show_json
+from taskkit.cli.progress import progress_display
+from taskkit.cli.proof_text import show_proof, show_summary
 
 if TYPE_CHECKING:
-    from taskkit.proof.report import TaskProof
-
-_MARGIN = 10
+    from taskkit.proof.report import TaskProof, Validation
 
 
 @click.command()
 @click.argument("selectors", metavar="[SELECTOR]...", nargs=-1)
-@seeds_option
+@click.option(
+    "--seeds",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Start with the seeds 0 to N-1.  [default: 5, or 40 with --no-browser]",
+)
 @click.option("--seed", "chosen_seeds", type=int, multiple=True, metavar="S", help="Try only this seed.")
 @click.option(
-    "--probe", "probes", multiple=True, metavar="NAME", help="Run only solution, idle or wrong-answer."
+    "--probe",
+    "probes",
+    multiple=True,
+    metavar="NAME",
+    help="Run only this probe: solution, idle, wrong-answer, hedged-answer, hint-answer, answer-visible, "
+    "prefix, wrong-target, side-effect, other-route, budget or determinism.",
 )
+@click.option("--no-browser", is_flag=True, help="Replay nothing: probe on a cached snapshot of the phone.")
+@click.option("--no-cache", is_flag=True, help="Prove every task anew.")
+@jobs_option
+@scheduler_option
+@click.option("--shard", metavar="I/N", help="Take the Ith of N equal parts; see `taskkit merge`.")
 @click.option(
     "--time-limit",
     type=click.FloatRange(0, 86_400, min_open=True),
@@ -43,25 +57,19 @@ _MARGIN = 10
 @click.option(
     "--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="Let task code reach this host."
 )
-@click.option("--no-browser", is_flag=True, help="Replay nothing.")
-@jobs_option
-@scheduler_option
+@junit_option
+@html_option
 @url_option
 @format_option
 @workspace_option
 def command(
     selectors: tuple[str, ...],
-    seeds: int,
+    seeds: int | None,
     chosen_seeds: tuple[int, ...],
-    probes: tuple[str, ...],
-    time_limit: float,
-    allow_hosts: tuple[str, ...],
     no_browser: bool,
-    jobs: int | None,
-    scheduler: str | None,
-    url: str | None,
+    no_cache: bool,
     output_format: str,
-    workspace: Path | None,
+    **options: Any,
 ) -> int:
     """Replay tasks in a browser and probe their judges.
 
@@ -69,35 +77,31 @@ def command(
     """
     from taskkit.api.proving import validate
 
-    as_json = output_format == "json"
-    result = validate(
-        *selectors,
-        seeds=chosen_seeds or seeds,
-        probes=probes,
-        workspace=workspace,
-        url=url,
-        jobs=jobs,
-        scheduler=scheduler,
-        browser=not no_browser,
-        time_limit=time_limit,
-        allow_hosts=allow_hosts,
-        on_proof=(lambda proof: note(f"{proof.verdict} {proof.id}")) if as_json else _show_proof,
-    )
-    verdicts = Counter[str](proof.verdict for proof in result.tasks)
-    if as_json:
+    with closing(progress_display()) as progress:
+
+        def on_proof(proof: TaskProof) -> None:
+            with progress.paused():
+                if output_format == "json":
+                    note(f"{proof.verdict} {proof.id}")
+                else:
+                    show_proof(proof)
+
+        result = validate(
+            *selectors,
+            seeds=chosen_seeds or seeds,
+            browser=not no_browser,
+            cache=not no_cache,
+            on_proof=on_proof,
+            on_progress=progress.update,
+            **options,
+        )
+    return conclude(result, output_format)
+
+
+def conclude(result: Validation, output_format: str) -> int:
+    """Print what follows the single proofs, and give the exit status."""
+    if output_format == "json":
         show_json(result.model_dump(mode="json"))
     else:
-        show("\n" + ", ".join(f"{verdicts[name]} {name}" for name in VERDICT_COLOURS if name in verdicts))
-    return int(bool(verdicts["faulty"] or verdicts["error"]))
-
-
-def _show_proof(proof: TaskProof) -> None:
-    show(f"{proof.verdict:<{_MARGIN}}{proof.id}", colour=VERDICT_COLOURS[proof.verdict])
-    lines = list(probe_lines(proof.probes))
-    if failed := next((probe for probe in proof.probes if probe.status == "failed"), None):
-        sample = next(sample for sample in proof.samples if sample.seed == failed.seed)
-        lines = [f"{proof.file}, seed {sample.seed}: {sample.instruction}", *lines]
-    if proof.verdict in ("unproven", "error") and proof.reason:
-        lines.insert(0, proof.reason)
-    for line in lines:
-        show(indented(line, _MARGIN))
+        show_summary(result)
+    return int(any(proof.verdict in ("faulty", "error") for proof in result.tasks))

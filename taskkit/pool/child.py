@@ -16,6 +16,7 @@ from typing import IO, Any
 from taskkit.base.errors import TaskkitError
 from taskkit.pool.network_guard import confine_network
 from taskkit.pool.processes import descendants, end_family
+from taskkit.pool.reads import watch_reads
 from taskkit.workspace.session import Session
 
 _ORPHAN_SECONDS = 10
@@ -27,6 +28,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.dont_write_bytecode = True
+    watch_reads()
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     with suppress(BrokenPipeError):

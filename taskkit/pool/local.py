@@ -42,8 +42,9 @@ def run_locally(
                 progress(event)
     finally:
         waiting.clear()
-        for lane in lanes if left else ():
-            lane.worker.abort()
+        if left:
+            for lane in lanes:
+                lane.worker.abort()
         for thread in threads:
             with suppress(RuntimeError):  # interrupted before it was started
                 thread.join()

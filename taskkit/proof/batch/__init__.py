@@ -1,0 +1,1 @@
+"""Proving many tasks: the pool's job, the cache of proofs, and shards."""

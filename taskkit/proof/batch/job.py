@@ -1,0 +1,52 @@
+"""What a worker does for one task of a run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from taskkit.pool.reads import Read, reads_so_far
+from taskkit.proof.plan import ProofPlan
+from taskkit.proof.prove import prove
+from taskkit.proof.report import TaskProof
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.session import Session
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that is asked about one task."""
+
+    task: TaskRef
+    plan: ProofPlan
+
+    def key_parts(self) -> list[str]:
+        """What sets its proof apart in the cache, besides the content of the task and of the workspace."""
+        return [self.task.id, repr(self.plan)]
+
+    async def carry_out(self, session: Session) -> TaskProof:
+        return await prove(session, self.task, self.plan)
+
+
+@dataclass(frozen=True)
+class Done:
+    proof: TaskProof
+    loads: bool
+    """Whether the task's file could be imported."""
+    reads: frozenset[Read]
+
+
+async def prove_if_needed(session: Session, item: tuple[Assignment, bool]) -> Done | None:
+    """The second of `item` says that a cached proof holds if only the task still loads. None if so."""
+    assignment, has_proof = item
+    loads = _loads(session, assignment.task)
+    if has_proof and loads:
+        return None
+    return Done(await assignment.carry_out(session), loads, reads_so_far())
+
+
+def _loads(session: Session, task: TaskRef) -> bool:
+    try:
+        session.task_class(task)
+    except (Exception, SystemExit):  # the proof will say why
+        return False
+    return True
