@@ -11,10 +11,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Page, Request
 
 from taskkit.base.errors import TaskkitError
+from taskkit.phone.imports import ImportWatch
 
 SCREEN_WIDTH = 360
 SCREEN_HEIGHT = 800
@@ -23,7 +24,6 @@ TIME_ZONE = "Asia/Shanghai"
 FROZEN_TIME = datetime(2026, 3, 18, 10, 30, tzinfo=timezone(timedelta(hours=8)))
 RANDOM_SEED = 1
 CALL_SECONDS = 60.0
-IMPORT_SECONDS = 15.0
 
 # These share one scope, and run in this order.
 _SCRIPTS = (
@@ -65,29 +65,13 @@ def _page_script() -> str:
     return f'if ({is_simulator}) ((config) => {{\n"use strict";\n{code}}})({json.dumps(config)});'
 
 
-async def attach(page: Page) -> None:
+async def attach(page: Page) -> CDPSession:
     """Put the driver's code into each of the page's documents, and let it wait for imported scripts."""
-    imports: list[Request] = []
-
-    def note(request: Request) -> None:
-        if request.is_navigation_request() and request.frame is page.main_frame:
-            imports.clear()
-        elif request.resource_type == "script":
-            imports.append(request)
-
-    async def wait_for_imports() -> bool:
-        waited = bool(imports)
-        with suppress(PlaywrightError, TimeoutError):
-            async with asyncio.timeout(IMPORT_SECONDS):
-                while imports:
-                    if response := await imports.pop().response():
-                        await response.finished()
-        return waited
-
-    page.on("request", note)
+    devtools = await page.context.new_cdp_session(page)
+    await ImportWatch(devtools).start()
     page.on("popup", _close_popup)
-    await page.expose_function("__TASKKIT_IMPORTS__", wait_for_imports)
     await page.add_init_script(_page_script())
+    return devtools
 
 
 async def _close_popup(popup: Page) -> None:

@@ -25,6 +25,7 @@ from taskkit.phone.bridge import (
 from taskkit.phone.chromium import INSTALL_REMEDY, find_chromium
 from taskkit.phone.phone import Phone
 from taskkit.phone.server import LOOPBACK
+from taskkit.phone.window import Window
 
 __all__ = ["FROZEN_TIME", "TIME_ZONE", "Browser", "PhoneError", "open_browser"]
 
@@ -67,8 +68,8 @@ class Browser:
                 accept_downloads=False,
                 proxy={"server": self._refusing_proxy, "bypass": bypass},
             )
-            phone = Phone(await context.new_page(), url)
-            await attach(phone.page)
+            page = await context.new_page()
+            phone = Phone(page, url, Window(page, await attach(page)))
         try:
             await phone.load()
         except TaskkitError:

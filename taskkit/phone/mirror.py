@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 import json
+import marshal
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 State = dict[str, Any]
 Changes = Iterable[tuple[str, str | None]]
 """Every section's name, such as "apps.notes", with its JSON, or with None if that is as before."""
 
 
+class _Parsed(NamedTuple):
+    text: str
+    value: Any
+    packed: bytes
+    """Gives a copy in half the time that parsing takes."""
+
+
 class StateMirror:
     def __init__(self) -> None:
         self._texts: dict[str, str] = {}
-        self._shared: dict[str, tuple[str, Any]] = {}
+        self._parsed: dict[str, _Parsed] = {}
         self._asked = 0
         self._heard = -1
 
@@ -28,17 +36,18 @@ class StateMirror:
         self._heard = token
 
     def copy(self) -> State:
-        return self._assemble(lambda name: json.loads(self._texts[name]))
+        return self._assemble(lambda name: marshal.loads(self._section(name).packed))
 
     def shared(self) -> State:
         """The state, in which a section that has not changed is the same object as last time."""
-        return self._assemble(self._shared_section)
+        return self._assemble(lambda name: self._section(name).value)
 
-    def _shared_section(self, name: str) -> Any:
+    def _section(self, name: str) -> _Parsed:
         text = self._texts[name]
-        if name not in self._shared or self._shared[name][0] != text:
-            self._shared[name] = text, json.loads(text)
-        return self._shared[name][1]
+        if name not in self._parsed or self._parsed[name].text != text:
+            value = json.loads(text)
+            self._parsed[name] = _Parsed(text, value, marshal.dumps(value))
+        return self._parsed[name]
 
     def _assemble(self, section: Callable[[str], Any]) -> State:
         state: State = {"os": {}, "apps": {}}

@@ -18,6 +18,7 @@ from taskkit.phone.mirror import State, StateMirror
 from taskkit.phone.records import Control, Moment, Replay, StepFailure, StepRecord, failure_message
 from taskkit.phone.steps import InvalidStep, Step, parse_step
 from taskkit.phone.survey import Survey
+from taskkit.phone.window import Window
 
 __all__ = ["Control", "Moment", "Phone", "PhoneError", "Replay", "State", "StepFailure", "StepRecord"]
 
@@ -31,11 +32,12 @@ Solution = Callable[[Callable[[], State]], Iterable[object]]
 class Phone:
     """A page that runs a simulator. `Browser.new_phone` makes one."""
 
-    def __init__(self, page: Page, url: str) -> None:
+    def __init__(self, page: Page, url: str, window: Window) -> None:
         self.page = page
         self.url = url
         self.resets = 0
         self.reloads = 0
+        self._window = window
         self._mirror = StateMirror()
 
     async def load(self, app_ids: Sequence[str] | None = ()) -> None:
@@ -48,6 +50,8 @@ class Phone:
             raise PhoneError(f"cannot open the simulator at {self.url}: {cause}", remedy=remedy) from error
         if response and not response.ok:
             raise PhoneError(f"{self.url} answers with HTTP status {response.status}", remedy=remedy)
+        async with time_limit("starting the simulator"):
+            await self._window.shrink()
         await call(self.page, "starting the simulator", "start", _listed(app_ids))
 
     async def close(self) -> None:
@@ -126,7 +130,7 @@ class Phone:
     async def screenshot(self, path: Path | None = None) -> bytes:
         """The screen as a PNG, also saved to `path` if one is given."""
         async with time_limit("taking a screenshot"):
-            image = await self.page.screenshot(type="png", caret="initial")
+            image = await self._window.screenshot()
         if path is not None:
             write_atomic(path, image, overwrite=True)
         return image

@@ -138,6 +138,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", _CONTENT_TYPES[".txt"])
         self.send_header("Content-Length", str(len(status.phrase)))
+        # A launcher may ask for the same missing file each time that it is shown.
+        self.send_header("Cache-Control", self.server.cache_control)
         self.end_headers()
         if self.command == "GET":
             self.wfile.write(status.phrase.encode())

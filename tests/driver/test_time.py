@@ -62,3 +62,9 @@ def test_time_and_chance_start_alike_in_every_episode(bench):
     assert bench.evaluate(sample) == first
     assert first[:2] == [FROZEN_MS, FROZEN_MS] == [bench.app("bench")["bootedAt"]] * 2
     assert bench.evaluate("Intl.DateTimeFormat().resolvedOptions().timeZone") == TIME_ZONE
+
+
+def test_the_script_of_a_worker_is_not_waited_for(bench, monkeypatch):
+    monkeypatch.setattr("taskkit.phone.imports.IMPORT_SECONDS", 600)
+    bench.show("<button data-action=go onclick=\"new Worker('/late.js', { type: 'module' })\"></button>")
+    assert bench.take("go", "go").ok

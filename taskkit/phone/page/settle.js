@@ -88,7 +88,7 @@ stillness.replaceSync("* { scroll-behavior: auto !important; caret-color: transp
 document.adoptedStyleSheets = [stillness];
 
 // Every message costs a trip to Playwright, which nobody reads.
-console.log = console.info = console.debug = () => {};
+console.log = console.info = console.debug = console.warn = console.error = () => {};
 
 const turns = new MessageChannel();
 const waitingForTurn = [];
@@ -173,6 +173,14 @@ function finishAnimations() {
   }
 }
 
+/** An app may leave its observers connected when it closes, and its pages must not be kept for that. */
+function forgetRemovedTargets() {
+  for (const [observer, targets] of work.observed) {
+    for (const target of targets) if (!target.isConnected) targets.delete(target);
+    if (!targets.size) work.observed.delete(observer);
+  }
+}
+
 const anythingObserved = () =>
   [...work.observed.values()].some((targets) => [...targets].some((target) => target.checkVisibility()));
 
@@ -188,9 +196,17 @@ async function render() {
   }
 }
 
+const waitingForImports = [];
+Object.defineProperty(window, "__TASKKIT_IMPORTED__", { value: (any) => waitingForImports.shift()(any) });
+
 /** The page hears nothing of `import()`, so it asks Python, which sees every request. */
+function anyImports() {
+  __TASKKIT_ASK__("");
+  return new Promise((resolve) => waitingForImports.push(resolve));
+}
+
 async function importsLoaded() {
-  while (await __TASKKIT_IMPORTS__()) await settle();
+  while (await anyImports()) await settle();
 }
 
 /** Wait for something that loads. Gives up once the page has been silent for a while, unless `expected()`. */
@@ -203,7 +219,7 @@ async function comesUp(isUp, expected = () => false) {
     await pause(2);
     await quiet();
     await letTimePass(2 * FRAME_MS);
-    const busy = (await __TASKKIT_IMPORTS__()) || work.events !== before;
+    const busy = (await anyImports()) || work.events !== before;
     if (busy || expected()) silenceEnds = native.now() + SILENCE_MS;
   }
   return true;

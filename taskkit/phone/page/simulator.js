@@ -220,6 +220,7 @@ async function resetInPlace(appIds) {
   }
   if (dirty.length) return dirty;
   restoreStorage();
+  forgetRemovedTargets();
   await loadData(appIds);
   restartTimeAndChance();
   return [];
