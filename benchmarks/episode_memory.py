@@ -45,7 +45,7 @@ async def measure(checkout: Path, episodes: int) -> list[Reading]:
     session = Session(layout, None, lambda _: None)
     try:
         tasks = [task for task in select_tasks(layout, [SUITE]) if session.task_class(task).optimal_paths]
-        readings = []
+        readings: list[Reading] = []
         for count in range(episodes):
             seed, turn = divmod(count, len(tasks))
             async with open_episode(session, tasks[turn], seed) as episode:
