@@ -1,0 +1,142 @@
+"""Each known kind of fault, as a faulty task on the bundled phone beside a sound twin."""
+
+import shutil
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+import taskkit
+
+TWINS = Path(__file__).with_name("twins")
+
+# kind, faulty task, its sound twin, the probe that must catch it, words of the reason
+FAULTS = [
+    ("Solved at the start", "SolvedAtTheStart", "DarkMode", "idle", "does nothing passes"),
+    ("Solved at the start", "SolvedOnOneValue", "SetRegion", "idle", "Hangzhou"),
+    ("Empty checks pass", "EmptyChecksPass", "SwitchOffEveningAlarms", "idle", "does nothing passes"),
+    ("Scaffold passes itself", "ScaffoldPassesItself", "DarkMode", "idle", "todo"),
+    ("Unsolvable", "AlarmNeverSeeded", "SwitchOffAlarm", "solution", "a77"),
+    ("Valid change punished", "ValidChangePunished", "MuteAndPin", "solution", "unread"),
+    ("Valid route punished", "SearchPunished", "FavouriteKettle", "other-route", "searchHistory"),
+    ("Valid route punished", "SecondPathBroken", "DarkMode", "other-route", "path 2"),
+    ("Valid route punished", "OneOrderOnly", "EitherOrder", "other-route", "another order"),
+    ("Part unchecked", "LastPartUnchecked", "MuteAndPin", "prefix", "without chatInfo.pin.toggle"),
+    ("Part unchecked", "FirstPartUnchecked", "MuteAndPin", "prefix", "chatInfo.mute.toggle"),
+    ("Part unchecked", "FormPartUnchecked", "GiftOrder", "prefix", "checkout.giftWrap.toggle"),
+    ("Any target accepted", "AnyRecipient", "Greet", "wrong-target", "accepts the solution for"),
+    ("Any target accepted", "AnyAlarm", "SwitchOffAlarm", "wrong-target", 'not "a2"'),
+    ("Any target accepted", "AnyonesRegion", "Region", "wrong-target", "the answer to"),
+    ("Damage excused", "DamageExcused", "DarkMode", "side-effect", "allows all of apps.wechat"),
+    ("Damage next door", "DamageNextDoor", "Greet", "side-effect", "delete apps.wechat.chats"),
+    ("Damage next door", "SentToEveryone", "Greet", "side-effect", "do the same to"),
+    ("Hedged hand-over", "HedgedHandOver", "TellPoints", "hedged-answer", "typed at once"),
+    ("Hedged hand-over", "HedgedOverMessages", "TellPoints", "hedged-answer", "one by one"),
+    ("Hedged hand-over", "NearHandOver", "TellPoints", "wrong-answer", "off by one"),
+    ("Hedged hand-over", "AnyText", "Greet", "wrong-answer", "typed text"),
+    ("Ambiguous entity", "AmbiguousAlarm", "SwitchOffAlarm", "wrong-target", "ambiguous"),
+    ("Ambiguous entity", "Namesakes", "Region", "wrong-target", "ambiguous"),
+    ("Prefix match", "PrefixMatch", "OpenSettings", "prefix", "accepts the page /settings/"),
+    ("Substring match", "SubstringMatch", "Region", "hedged-answer", "accepts the hedge"),
+    ("Near answer accepted", "NearAnswerAccepted", "Points", "wrong-answer", "off by one"),
+    ("Right answer refused", "RightAnswerRefused", "Points", "solution", "equals its own answer"),
+    ("Leaked answer", "LeakedAnswer", "Region", "hint-answer", "Suzhou"),
+    ("Answer not on screen", "NeverShown", "Region", "answer-visible", "Whitsun"),
+    ("Answer not on screen", "DayOff", "OrderDate", "answer-visible", "orders[id=o4].date"),
+    ("Host clock", "HostClock", "OrderAge", "determinism", "another clock"),
+    ("Host clock", "HostZone", "OrderAge", "determinism", "time zone"),
+    ("Unseeded choice", "UnseededChoice", "Region", "determinism", "set up again"),
+    ("State leak", "StateLeak", "Region", "determinism", "the start state differs"),
+    ("Over budget", "OverBudget", "WithinBudget", "budget", "the task allows 15"),
+]
+SOUND = sorted({sound for _, _, sound, _, _ in FAULTS} | {"PaidForNothing", "FavouriteBySearch"})
+FOUND_BY_LINT = {"Dangling entity"}
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("twins")
+    shutil.copytree(TWINS, folder / "tasks/twins/defs", ignore=shutil.ignore_patterns("__pycache__"))
+    return folder
+
+
+def prove(workspace, names, **options):
+    result = taskkit.validate(*(f"twins.{name}" for name in names), workspace=workspace, jobs=1, **options)
+    return {proof.id.removeprefix("twins."): proof for proof in result.tasks}
+
+
+@pytest.fixture(scope="module")
+def proofs(workspace):
+    return prove(workspace, [*SOUND, *(faulty for _, faulty, *_ in FAULTS)], seeds=1)
+
+
+def failures(proof):
+    found = defaultdict(list)
+    for result in proof.probes:
+        if result.status == "failed":
+            found[result.name].append(result)
+    return found
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_sound_twin_is_proven(proofs, name):
+    assert (proofs[name].verdict, proofs[name].reason) == ("proven", None)
+
+
+@pytest.mark.parametrize(("name", "probe", "words"), [(row[1], *row[3:]) for row in FAULTS])
+def test_a_faulty_twin_is_caught_with_its_evidence(proofs, workspace, name, probe, words):
+    assert proofs[name].verdict == "faulty"
+    failure = failures(proofs[name])[probe][0]
+    assert words in failure.reason
+    assert failure.counterexample.instruction
+    assert (workspace / failure.screenshot).read_bytes().startswith(b"\x89PNG")
+    assert f"twins.{name}" in failure.reproduce
+
+
+def test_being_paid_for_nothing_is_a_warning(proofs):
+    idle = next(result for result in proofs["PaidForNothing"].probes if result.name == "idle")
+    assert (idle.status, idle.warning) == ("passed", "doing nothing earns 50%: user.name")
+
+
+def test_every_known_fault_has_a_twin_for_the_probe_that_it_names(shared):
+    table = [line.split("|") for line in (shared.parent / "FAULTS.md").read_text().splitlines()]
+    named = {row[1].strip(): row[3] for row in table[:] if len(row) == 6 and "`" in row[3] + row[2]}
+    assert {*named} - FOUND_BY_LINT - {"Paid for nothing"} == {kind for kind, *_ in FAULTS}
+    assert all(f"`{probe}`" in named[kind] for kind, _, _, probe, _ in FAULTS)
+
+
+def test_a_counterexample_is_the_shortest_wrong_run_with_its_diff(proofs):
+    example = failures(proofs["LastPartUnchecked"])["prefix"][0].counterexample
+    assert example.steps[1:] == ["chatInfo.open", "chatInfo.mute.toggle"]
+    assert {change.path: change.after for change in example.diff}["apps.wechat.chats[id=c2].muted"] is True
+
+
+def test_every_value_of_a_small_domain_is_tried(proofs):
+    regions = {sample.params["region"] for sample in proofs["SetRegion"].samples}
+    assert regions == {"Chengdu", "Lisbon", "Toronto"}
+
+
+@pytest.mark.parametrize(
+    ("name", "probe", "cause"),
+    [("DamageNextDoor", "side-effect", "ANY_CHAT"), ("HedgedHandOver", "hedged-answer", "mentions_number")],
+)
+def test_a_failure_names_the_shared_code_behind_it(proofs, name, probe, cause):
+    assert failures(proofs[name])[probe][0].cause.name == cause
+
+
+def test_without_a_browser_judges_are_still_attacked(workspace):
+    caught = {
+        "SolvedOnOneValue": "idle",
+        "DamageExcused": "side-effect",
+        "SubstringMatch": "hedged-answer",
+        "NearAnswerAccepted": "wrong-answer",
+        "LeakedAnswer": "hint-answer",
+        "HostClock": "determinism",
+    }
+    proofs = prove(workspace, [*caught, "DarkMode", "Region"], browser=False)
+    assert {name: probe for name, probe in caught.items() if probe in failures(proofs[name])} == caught
+    assert (proofs["DarkMode"].verdict, proofs["Region"].verdict) == ("unproven", "unproven")
+    skipped = {
+        result.name: result.reason for result in proofs["DarkMode"].probes if result.status == "skipped"
+    }
+    assert skipped["solution"] == skipped["prefix"] == "it needs a replay, and there is no browser"
