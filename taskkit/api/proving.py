@@ -19,6 +19,7 @@ from taskkit.proof.batch.shards import ShardReport, merge_reports, parse_shard, 
 from taskkit.proof.groups import groups_of
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import DEFAULT_SEEDS, PROBES, TaskProof, Validation
+from taskkit.proof.solutions_file import Entry, check_ids, entries_of
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.fingerprint import digest_of
@@ -45,12 +46,14 @@ def validate(
     junit: Path | str | None = None,
     html: Path | str | None = None,
     on_progress: Callable[[Progress], None] | None = None,
+    solutions: Path | str | None = None,
 ) -> Validation:
     """Replay tasks in a browser and probe their judges; every task, if no selector is given.
 
     `seeds` is how many to start with, from 0 (by default 5, or 40 without a browser), or the only seeds to
     try. `on_proof` gets each result once those before it are there. Without `cache`, every task is proven
-    anew. `shard` is "I/N", and `junit` and `html` are files to write reports to.
+    anew. `shard` is "I/N", and `junit` and `html` are files to write reports to. A solution in the
+    file `solutions` takes the place of the task's own.
     """
     layout = find_layout(workspace)
     plan = _plan(seeds, probes, browser)
@@ -61,12 +64,14 @@ def validate(
     ids = [task.id for task in selected]
     tasks = [selected[place] for place in places_in(part or (1, 1), ids)]
 
-    assignments = [Assignment(task, plan) for task in tasks]
+    written = _written(layout, Path(solutions), ids) if solutions else {}
+    assignments = [Assignment(task, plan, written.get(task.id)) for task in tasks]
     options = list(options_of(pool.setup))
     proofs = []
     with closing(prove_all(pool, assignments, use_cache=cache, on_progress=on_progress)) as finished:
         for task, proof in zip(tasks, _in_order(finished), strict=True):
-            add_commands(proof, task, layout, options)
+            source = ["--solutions", str(solutions)] if task.id in written else []
+            add_commands(proof, task, layout, [*options, *source])
             proofs.append(proof)
             if on_proof:
                 on_proof(proof)
@@ -125,6 +130,13 @@ def _selected(layout: Layout, selectors: Sequence[str | Path]) -> list[TaskRef]:
             remedy="Write one with `taskkit new-task APP`, or name another workspace with -C.",
         )
     return selected
+
+
+def _written(layout: Layout, file: Path, selected_ids: Sequence[str]) -> dict[str, Entry]:
+    entries = entries_of(file.absolute())
+    if not entries.keys() <= set(selected_ids):
+        check_ids(file, {*selected_ids, *(task.id for task in select_tasks(layout, []))})
+    return entries
 
 
 def _in_order(finished: Iterable[tuple[int, TaskProof]]) -> Iterator[TaskProof]:

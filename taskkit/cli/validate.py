@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     help="Run only this probe: solution, idle, wrong-answer, hedged-answer, hint-answer, answer-visible, "
     "prefix, wrong-target, side-effect, other-route, budget or determinism.",
 )
+@click.option("--solutions", metavar="FILE", help="Take solutions from this JSON or Python file.")
 @click.option("--no-browser", is_flag=True, help="Replay nothing: probe on a cached snapshot of the phone.")
 @click.option("--no-cache", is_flag=True, help="Prove every task anew.")
 @jobs_option

@@ -3,12 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.files import read_text
 from taskkit.proof import solutions_json, solutions_python
 from taskkit.proof.solution import Solution
+from taskkit.workspace.fingerprint import digest_of
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Where a worker finds a task's solution."""
+
+    file: Path
+    digest: str
+    """Of what it says: a JSON file's entry alone, or the whole of a Python file."""
+
+
+def entries_of(file: Path) -> dict[str, Entry]:
+    if _is_python(file):
+        return dict.fromkeys(listed_tasks(file), Entry(file, digest_of(read_text(file))))
+    table = solutions_json.read_paths(file)
+    return {task_id: Entry(file, digest_of(repr(paths))) for task_id, paths in table.items()}
 
 
 def listed_tasks(file: Path) -> dict[str, int]:

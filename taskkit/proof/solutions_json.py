@@ -43,7 +43,7 @@ class SolutionsFile(BaseModel):
 
 
 def listed_tasks(file: Path) -> dict[str, int]:
-    _read(file)
+    read_paths(file)
     text = read_text(file)
     return {
         json.loads(token[0]): text.count("\n", 0, token.start()) + 1
@@ -53,13 +53,13 @@ def listed_tasks(file: Path) -> dict[str, int]:
 
 
 def load_solution(file: Path, task_id: str) -> Solution | None:
-    paths = _read(file).get(task_id)
+    paths = read_paths(file).get(task_id)
     return None if paths is None else Solution("file", paths)
 
 
 def store_paths(file: Path, paths: Mapping[str, Sequence[Any]]) -> list[str]:
     exists = file.exists()
-    listed = _read(file) if exists else {}
+    listed = read_paths(file) if exists else {}
     added = {task_id: path for task_id, path in sorted(paths.items()) if task_id not in listed}
     if added:
         text = _with_entries(read_text(file) if exists else _NEW_FILE, added)
@@ -71,7 +71,7 @@ def store_paths(file: Path, paths: Mapping[str, Sequence[Any]]) -> list[str]:
     return list(added)
 
 
-def _read(file: Path) -> dict[str, list[Any]]:
+def read_paths(file: Path) -> dict[str, list[Any]]:
     document = read_document(file)
     validate_quickly(document, SolutionsFile)
     return dict(document.value["solutions"])

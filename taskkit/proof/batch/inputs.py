@@ -29,11 +29,13 @@ class Inputs:
     files: str
     """Of the whole of every file that is imported with it. The rest of one can still break the import."""
     reach: Reach
+    solutions_file: Path | None = None
 
     def data_files(self, reads: Iterable[Read]) -> set[Path]:
         """Those of a worker's reads that this task's code made, or a module that it found at run time."""
         unknown = [read for read in reads if Path(read.path) not in self.reach.statements]
         found = {read.path for read in unknown if self.reach.covers(Path(read.code_file), read.line)}
+        found |= {read.path for read in unknown if Path(read.code_file) == self.solutions_file}
         while more := {read.path for read in unknown if read.code_file in found} - found:
             found |= more
         return set(map(Path, found))
@@ -69,7 +71,8 @@ class InputReader:
             *(f"{app} {self.of_app(app)}" for app in self._apps_of(task, reach)),
             *(f"{self._name(file)} {part.text}" for file in files for part in reach.statements[file]),
         )
-        return Inputs(key, digest_of(*(self._name(file) + self.contents.of(file) for file in files)), reach)
+        whole = digest_of(*(self._name(file) + self.contents.of(file) for file in files))
+        return Inputs(key, whole, reach, assignment.written.file if assignment.written else None)
 
     def of_app(self, name: str) -> str:
         return self.contents.of_tree(self._apps[name].folder) if name in self._apps else "missing"
