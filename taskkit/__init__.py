@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from taskkit.api.authoring import blank_task, new_task, task_from_spec
-    from taskkit.api.crawling import crawl_app
+    from taskkit.api.crawling import crawl_app, crawl_apps
     from taskkit.api.doctor import doctor
     from taskkit.api.linting import lint_paths, rules
     from taskkit.api.listing import tasks
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         tour,
     )
     from taskkit.api.pictures import draw
-    from taskkit.api.proving import validate
+    from taskkit.api.proving import merge, validate
     from taskkit.api.reports import graph_diff, report
     from taskkit.api.serving import serve_phone
     from taskkit.base.errors import TaskkitError
@@ -35,6 +35,7 @@ __all__ = [
     "apps",
     "blank_task",
     "crawl_app",
+    "crawl_apps",
     "doctor",
     "draw",
     "enumerate_paths",
@@ -43,6 +44,7 @@ __all__ = [
     "graph",
     "graph_diff",
     "lint_paths",
+    "merge",
     "new_task",
     "path",
     "report",
@@ -58,7 +60,7 @@ __all__ = [
 # Imported on first use, so that a task file or `--help` pays for none of them.
 _MODULES = {
     "api.authoring": ("blank_task", "new_task", "task_from_spec"),
-    "api.crawling": ("crawl_app",),
+    "api.crawling": ("crawl_app", "crawl_apps"),
     "api.doctor": ("doctor",),
     "api.linting": ("lint_paths", "rules"),
     "api.listing": ("tasks",),
@@ -73,7 +75,7 @@ _MODULES = {
         "tour",
     ),
     "api.pictures": ("draw",),
-    "api.proving": ("validate",),
+    "api.proving": ("merge", "validate"),
     "api.reports": ("graph_diff", "report"),
     "api.serving": ("serve_phone",),
     "base.errors": ("TaskkitError",),

@@ -15,14 +15,13 @@ from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.report_files import ReportFiles
 from taskkit.proof.batch.reproduce import add_commands, options_of
 from taskkit.proof.batch.running import prove_all
-from taskkit.proof.batch.shards import ShardReport, merge_reports, parse_shard, places_in
+from taskkit.proof.batch.shards import merge_reports, parse_shard, places_in, shard_report
 from taskkit.proof.groups import groups_of
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import DEFAULT_SEEDS, PROBES, TaskProof, Validation
 from taskkit.proof.solutions_file import Entry, check_ids, entries_of
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
-from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.layout import Layout, find_layout
 from taskkit.workspace.selectors import select_tasks
 
@@ -78,7 +77,7 @@ def validate(
 
     result = Validation(tasks=proofs, groups=groups_of(proofs), shard=part)
     if part:
-        result = ShardReport(**dict(result), selection=ids, plan=digest_of(repr(plan)))
+        result = shard_report(result, layout, selection=ids, options=[repr(plan)])
     reports.write(result, layout.root)
     return result
 
@@ -91,12 +90,12 @@ def merge(
 ) -> Validation:
     """The result of a whole run, from the JSON reports of all its shards.
 
-    `workspace` is where the HTML report finds the screenshots.
+    The screenshots that the reports carry are put in the cache of `workspace`.
     """
-    root = find_layout(workspace).root
+    layout = find_layout(workspace)
     files = ReportFiles(junit, html)
-    result = merge_reports([Path(report) for report in reports])
-    files.write(result, root)
+    result = merge_reports([Path(report) for report in reports], layout)
+    files.write(result, layout.root)
     return result
 
 

@@ -11,8 +11,11 @@ from pydantic import ValidationError
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_document
+from taskkit.proof.batch.packing import Packed, pack_screenshots, unpack_screenshots
 from taskkit.proof.groups import groups_of
 from taskkit.proof.report import TaskProof, Validation
+from taskkit.workspace.fingerprint import digest_of
+from taskkit.workspace.layout import Layout
 
 _HOW = "Make each report with `taskkit validate --shard I/N --format json`."
 
@@ -24,6 +27,15 @@ class ShardReport(Validation):
     """The ids of the whole run's tasks, in its order."""
     plan: str
     """A digest of its seeds, probes and other options."""
+    screenshots: Packed = {}
+
+
+def shard_report(
+    part: Validation, layout: Layout, *, selection: list[str], options: Sequence[str]
+) -> ShardReport:
+    """`options` are what all shards of a run must agree on. They may name no path of this machine."""
+    screenshots = pack_screenshots(part.tasks, layout)
+    return ShardReport(**dict(part), selection=selection, plan=digest_of(*options), screenshots=screenshots)
 
 
 def parse_shard(shard: str | tuple[int, int]) -> tuple[int, int]:
@@ -40,7 +52,7 @@ def places_in(shard: tuple[int, int], ids: Sequence[str]) -> list[int]:
     return sorted(sorted(range(len(ids)), key=ids.__getitem__)[number - 1 :: count])
 
 
-def merge_reports(files: Sequence[Path]) -> Validation:
+def merge_reports(files: Sequence[Path], layout: Layout) -> Validation:
     if not files:
         raise TaskkitError("there is no report to merge", remedy=_HOW)
     reports = [_read(file) for file in files]
@@ -72,6 +84,8 @@ def merge_reports(files: Sequence[Path]) -> Validation:
         more = f" and {len(missing) - 10} more" * (len(missing) > 10)
         message = f"there is no report of shard {', '.join(missing[:10])}{more}"
         raise TaskkitError(message, remedy="Give the reports of all shards.")
+    for _, report in reports:
+        unpack_screenshots(report.tasks, report.screenshots, layout)
     tasks = [proofs[place] for place in sorted(proofs)]
     return Validation(tasks=tasks, groups=groups_of(tasks))
 
