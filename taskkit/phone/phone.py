@@ -90,7 +90,7 @@ class Phone:
 
     async def set_state(self, patch: Mapping[str, Any], deep: bool = True, reload: bool = False) -> None:
         """Merge `{"apps": ..., "os": ...}` into the state, and let the page show it."""
-        _check_patch(patch)
+        check_patch(patch)
         if unknown := await call(self.page, "setting the state", "setState", dict(patch), deep):
             raise await self._unknown_app(unknown[0])
         if reload:
@@ -243,7 +243,7 @@ def _seconds_for(steps: int) -> float:
     return bridge.CALL_SECONDS + steps * SECONDS_PER_STEP
 
 
-def _check_patch(patch: object) -> None:
+def check_patch(patch: object) -> None:
     """Simulators ignore what they do not know, which would leave a task set up wrongly in silence."""
     remedy = 'Write {"apps": {"<app>": {...}}}, {"os": {...}} or both.'
     if not isinstance(patch, Mapping):

@@ -73,8 +73,8 @@ class Instance:
     async def judge(self, final: Snapshot | None = None, reply: str | None = None) -> Judgement:
         """Judge a final state; by default the start state, as an idle agent leaves it."""
         with self.blame("the judge"):
-            adapter = self.session.adapter
-            judgement = await adapter.judge(self.fresh_task(), self.baseline, final or self.baseline, reply)
+            end = self._with_sheet(final or self.baseline)
+            judgement = await self.session.adapter.judge(self.fresh_task(), self.baseline, end, reply)
         if judgement.error:
             raise BrokenTask(
                 f"the judge broke: {judgement.error}",
@@ -82,6 +82,16 @@ class Instance:
                 line=self.ref.line,
             )
         return judgement
+
+    def _with_sheet(self, final: Snapshot) -> Snapshot:
+        """MobileGym hands out the sheet after it took the baseline, so a state made from that lacks it."""
+        apps = final.state["apps"]
+        sheet = apps.get("answer_sheet") or {}
+        if not self.fields or sheet.get("fields") == (fields := as_plain(self.fields)):
+            return final
+        is_untouched = sheet == self.baseline.state["apps"].get("answer_sheet")
+        sheet = {**sheet, "fields": fields, **({"answers": {}, "submitted": False} if is_untouched else {})}
+        return Snapshot({**final.state, "apps": {**apps, "answer_sheet": sheet}}, final.route)
 
     def is_same(self, other: Instance) -> bool:
         """Whether an agent would meet the same task in both."""

@@ -66,11 +66,13 @@ def _change(steps: tuple[Step, ...], before: Any, after: Any) -> Change:
 
 
 def _compare(before: Any, after: Any, steps: tuple[Step, ...]) -> Iterator[Change]:
-    if same(before, after):
+    are_objects = isinstance(before, dict) and isinstance(after, dict)
+    # Two states often share whole apps, which then need no comparing.
+    if before is after or (not (are_objects and len(steps) < 2) and same(before, after)):
         return
     if len(steps) > MAX_DEPTH:
         raise _too_deep()
-    if isinstance(before, dict) and isinstance(after, dict):
+    if are_objects:
         for key in before | after:
             yield from _compare(before.get(key), after.get(key), (*steps, Step(Key(str(key)), before, after)))
     elif not (isinstance(before, list) and isinstance(after, list)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Hashable
 from typing import Any
 
@@ -12,8 +13,15 @@ def same(left: Any, right: Any) -> bool:
         return True
     if left != right:
         return False
-    # Equal spellings settle nearly every case without a walk in Python.
-    return repr(left) == repr(right) or fingerprint(left) == fingerprint(right)
+    return _are_stored_alike(left, right) or fingerprint(left) == fingerprint(right)
+
+
+def _are_stored_alike(left: Any, right: Any) -> bool:
+    """This settles nearly every case without a walk in Python. Version 2 writes no references."""
+    try:
+        return marshal.dumps(left, 2) == marshal.dumps(right, 2)
+    except ValueError:
+        return False
 
 
 def fingerprint(value: Any) -> Hashable:

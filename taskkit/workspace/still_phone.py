@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import write_atomic
-from taskkit.phone.phone import Phone, State, _check_patch
+from taskkit.phone.phone import Phone, State, check_patch
 from taskkit.state.merge import merge
 
 _PRISTINE = "_pristine"
@@ -127,7 +127,7 @@ class StillPhone:
         return {"os": _copy(self._state["os"]), "apps": apps}
 
     async def set_state(self, patch: Mapping[str, Any], deep: bool = True, reload: bool = False) -> None:
-        _check_patch(patch)
+        check_patch(patch)
         sent = json.loads(json.dumps(patch, allow_nan=False))
         known = {*await self._stills.installed(), *self._state["apps"]}
         for app in sent.get("apps") or ():
