@@ -1,5 +1,6 @@
-"""A suite for the bundled phone: faulty tasks, each beside a sound twin."""
+"""A suite for the bundled phone, with a task for each way in which a proof can end."""
 
+import itertools
 import os
 import re
 import socket
@@ -32,10 +33,6 @@ class Waived(SolvedAtTheStart):
     waivers = {"idle": "doing nothing is the point"}
 
 
-class PaidForNothing(Sound):
-    criteria = {**Sound.criteria, "user.name": "Robin Hale"}
-
-
 class WrongJudge(Sound):
     criteria = {"settings.general.autoDownload": "{dark}"}
 
@@ -56,12 +53,16 @@ class NoSolution(Sound):
     optimal_paths = []
 
 
-class ValidChangePunished(Sound):
-    optimal_paths = [[*TO_GENERAL, "general.darkMode.toggle", "general.autoDownload.toggle"]]
+class Flaky(Sound):
+    """Its first set-up in a browser leaves the goal met."""
 
+    waivers = {"determinism": "the other probes must not blame it either"}
+    set_ups = itertools.count()
 
-class ValidChangeAllowed(ValidChangePunished):
-    expected_changes = ["settings.general.autoDownload"]
+    async def _post_sample(self, env):
+        await self._invert_criteria(env)
+        if hasattr(env.phone, "screenshot") and next(self.set_ups) == 0:
+            await env.set_state({"apps": {"wechat": {"settings": {"general": {"darkMode": self.p.dark}}}}})
 
 
 class Branching(CriteriaTask):

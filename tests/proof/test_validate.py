@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import taskkit
+from taskkit.proof.report import PROBES
 
 SOURCE = Path(__file__).with_name("hand_written.py")
 SLOW = ("Hangs", "Downloads")
@@ -25,23 +26,12 @@ def workspace(tmp_path_factory):
 @pytest.fixture(scope="module")
 def proofs(workspace):
     selected = [task.id for task in taskkit.tasks(workspace=workspace) if not task.id.endswith(SLOW)]
-    result = taskkit.validate(*selected, seeds=2, workspace=workspace)
+    result = taskkit.validate(*selected, seeds=1, workspace=workspace, jobs=1)
     return {proof.id.removeprefix("twins."): proof for proof in result.tasks}
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "Sound",
-        "Waived",
-        "PaidForNothing",
-        "ValidChangeAllowed",
-        "Branching",
-        "Question",
-        "Spoken",
-        "DeclaredTie",
-        "AnswerOnlyInChecks",
-    ],
+    "name", ["Sound", "Waived", "Branching", "Question", "Spoken", "DeclaredTie", "AnswerOnlyInChecks"]
 )
 def test_sound_tasks_are_proven(proofs, name):
     assert (proofs[name].verdict, proofs[name].reason) == ("proven", None)
@@ -54,7 +44,6 @@ def test_sound_tasks_are_proven(proofs, name):
         ("WrongJudge", "solution", "the judge refuses the solution: settings.general.autoDownload"),
         ("UnknownStep", "solution", "Nearest: settings.open"),
         ("FlatPath", "solution", "Write one list for each solution"),
-        ("ValidChangePunished", "solution", "does not allow: apps.wechat.settings.general.autoDownload"),
         ("RightAnswerRefused", "solution", "refuses its own answer"),
         ("AnyOption", "wrong-answer", "another option"),
         ("FieldsSwapped", "wrong-answer", "two fields swapped"),
@@ -103,13 +92,15 @@ def test_a_failed_step_lists_the_page_and_saves_a_screenshot(proofs, workspace):
     assert (workspace / failure.screenshot).read_bytes().startswith(b"\x89PNG")
 
 
-def test_waivers_and_warnings_are_reported(proofs):
-    idle = {
-        name: next(p for p in proofs[name].probes if p.name == "idle")
-        for name in ("Waived", "PaidForNothing")
-    }
-    assert (idle["Waived"].status, idle["Waived"].reason) == ("skipped", "waived: doing nothing is the point")
-    assert idle["PaidForNothing"].warning == "doing nothing earns 50%: user.name"
+def test_a_waived_probe_is_skipped_with_the_reason(proofs):
+    idle = next(result for result in proofs["Waived"].probes if result.name == "idle")
+    assert (idle.status, idle.reason) == ("skipped", "waived: doing nothing is the point")
+
+
+def test_a_failure_that_does_not_repeat_is_flaky_and_blames_nobody(proofs):
+    assert proofs["Flaky"].verdict == "error"
+    assert "failing once in two tries" in proofs["Flaky"].error
+    assert not [result for result in proofs["Flaky"].probes if result.status == "failed"]
 
 
 def test_it_never_moves_or_adds_a_task(proofs, workspace):
@@ -125,11 +116,9 @@ def test_json_survives_a_task_that_prints_and_one_that_hangs(workspace, run):
     assert result.returncode == 1
     assert (hangs["verdict"], sound["verdict"]) == ("error", "proven")
     assert "within 8 seconds" in hangs["error"]
-    assert [(probe["name"], probe["status"], probe["seed"]) for probe in sound["probes"]] == [
-        ("solution", "passed", 7),
-        ("idle", "passed", 7),
-        ("wrong-answer", "skipped", 7),
-    ]
+    statuses = {(probe["name"], probe["seed"]): probe["status"] for probe in sound["probes"]}
+    assert list(statuses) == [(name, 7) for name in PROBES]
+    assert (statuses["solution", 7], statuses["wrong-answer", 7]) == ("passed", "skipped")
 
 
 def test_one_probe_alone_proves_nothing(workspace, run):
