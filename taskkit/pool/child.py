@@ -13,9 +13,11 @@ import traceback
 from contextlib import suppress
 from typing import IO, Any
 
+import psutil
+
 from taskkit.base.errors import TaskkitError
 from taskkit.pool.network_guard import confine_network
-from taskkit.pool.processes import descendants, end_family
+from taskkit.pool.processes import end_family
 from taskkit.pool.reads import watch_reads
 from taskkit.workspace.session import Session
 
@@ -34,7 +36,7 @@ def main() -> None:
     with suppress(BrokenPipeError):
         asyncio.run(_serve(inbox, replies))
     sys.stdout.flush()
-    end_family(os.getpid(), descendants(os.getpid()))
+    end_family(psutil.Process())
     os._exit(0)  # a thread that a task left running must not keep the worker alive
 
 
@@ -45,7 +47,7 @@ def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[Any]) -> None:
     inbox.put(None)
     time.sleep(_ORPHAN_SECONDS)
     # The parent is gone, and a task is still busy.
-    end_family(os.getpid(), descendants(os.getpid()))
+    end_family(psutil.Process())
     os._exit(1)
 
 

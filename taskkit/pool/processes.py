@@ -1,10 +1,15 @@
-"""Everything that a worker started: its browser, and whatever task code spawned."""
+"""Everything that a worker started: its browser, and whatever task code spawned.
+
+A process is held as a `psutil.Process` and never as a number, which may have passed to a stranger. psutil
+compares the time of birth before it signals a process or lists its children.
+"""
 
 from __future__ import annotations
 
 import os
 import sys
 import time
+from collections.abc import Collection
 from contextlib import suppress
 
 import psutil
@@ -12,53 +17,64 @@ import psutil
 _GRACE_SECONDS = 3.0
 
 
-def descendants(pid: int) -> list[psutil.Process]:
+def descendants(process: psutil.Process) -> list[psutil.Process]:
     try:
-        return psutil.Process(pid).children(recursive=True)
+        return process.children(recursive=True) if process.is_running() else []
     except psutil.Error:
         return []
 
 
-def memory_of(pid: int) -> int:
+def memory_of(process: psutil.Process) -> int:
     """The resident bytes of a process and its descendants."""
     total = 0
-    for member in (pid, *(child.pid for child in descendants(pid))):
+    for member in (process, *descendants(process)):
         with suppress(psutil.Error):
-            total += psutil.Process(member).memory_info().rss
+            total += member.memory_info().rss
     return total
 
 
-def end_family(leader: int, known: list[psutil.Process]) -> None:
-    """End what a worker leaves behind: its `known` descendants, and its process group.
+def end_family(leader: psutil.Process, known: Collection[psutil.Process] = ()) -> None:
+    """End what a worker has started, with those `known` from before. Call it before the worker is reaped.
 
     They are asked first, so that the browser's driver removes the profile folder.
     """
-    members = {*known, *_group_of(leader)}
-    members |= {child for member in members for child in descendants(member.pid)}
+    members = {*known, *descendants(leader), *_session_of(leader)}
+    members |= {child for member in members for child in descendants(member)}
     for member in members:
         with suppress(psutil.Error):
             member.terminate()
-    deadline = time.monotonic() + _GRACE_SECONDS
-    while any(map(_is_alive, members)) and time.monotonic() < deadline:
-        time.sleep(0.02)
+    await_end(members, _GRACE_SECONDS)
     for member in members:
         with suppress(psutil.Error):
             member.kill()
+    await_end(members, _GRACE_SECONDS)
 
 
-def _group_of(leader: int) -> list[psutil.Process]:
-    """A child whose parent has exited is nobody's descendant, but it stays in the group."""
-    members = []
-    if sys.platform != "win32":
-        for pid in psutil.pids():
-            with suppress(OSError, psutil.Error):
-                if pid not in (leader, 0) and os.getpgid(pid) == leader:
-                    members.append(psutil.Process(pid))
-    return members
+def await_end(processes: Collection[psutil.Process], seconds: float) -> None:
+    """Unlike a `wait`, this reaps nothing, so their numbers stay taken."""
+    deadline = time.monotonic() + seconds
+    while any(map(is_alive, processes)) and time.monotonic() < deadline:
+        time.sleep(0.01)
 
 
-def _is_alive(process: psutil.Process) -> bool:
+def is_alive(process: psutil.Process) -> bool:
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
         return False
+
+
+def _session_of(leader: psutil.Process) -> list[psutil.Process]:
+    """A child whose parent has exited is nobody's descendant, but it stays in the session.
+
+    A session has its leader's number, so that number proves nothing once the leader is reaped.
+    """
+    members = []
+    if sys.platform != "win32":
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if pid not in (leader.pid, 0) and os.getsid(pid) == leader.pid:
+                    member = psutil.Process(pid)
+                    if os.getsid(pid) == leader.pid:  # the number may have changed hands in between
+                        members.append(member)
+    return members if leader.is_running() else []

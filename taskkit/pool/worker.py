@@ -14,9 +14,11 @@ from pathlib import Path
 from types import TracebackType
 from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
+import psutil
+
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.bridge import TIME_ZONE
-from taskkit.pool.processes import descendants, end_family, memory_of
+from taskkit.pool.processes import await_end, descendants, end_family, memory_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.session import Session
 from taskkit.workspace.simulator import check_can_run_tasks
@@ -48,13 +50,19 @@ class Worker:
         time_limit: float = DEFAULT_TIME_LIMIT,
         allow_hosts: Sequence[str] = (),
         browser: bool = True,
+        hash_seed: int = 0,
+        nested: bool = False,
     ) -> None:
         """`time_limit` bounds the seconds between two signs of life, which is about one episode.
 
-        Without `browser`, none is needed or opened until a job asks for the phone.
+        Without `browser`, none is needed or opened until a job asks for the phone. `hash_seed` fixes the
+        order of sets. A `nested` worker belongs to another worker, and is ended with it.
         """
         check_can_run_tasks(layout, url, browser=browser)
         self._setup = (layout, url, tuple(allow_hosts), browser)
+        # Judges read the phone's timestamps in local time, and must agree with what it shows.
+        self._environment = {"TZ": TIME_ZONE, "PYTHONHASHSEED": str(hash_seed)}
+        self._nested = nested
         self._aborted = False
         self._progress = progress
         self._time_limit = time_limit
@@ -77,10 +85,10 @@ class Worker:
             [sys.executable, "-P", "-c", _CHILD, Path(__file__).parents[2]],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            # Judges read the phone's timestamps in local time, and must agree with what it shows.
-            env={**os.environ, "TZ": TIME_ZONE},
-            start_new_session=True,  # Ctrl-C is the parent's to handle
+            env={**os.environ, **self._environment},
+            start_new_session=not self._nested,  # Ctrl-C is the parent's to handle
         )
+        self._leader = psutil.Process(self._process.pid)
         self._messages = queue.SimpleQueue()
         threading.Thread(target=_forward, args=(self._process.stdout, self._messages), daemon=True).start()
         try:
@@ -110,7 +118,7 @@ class Worker:
 
     def memory(self) -> int | None:
         """The resident bytes of the process and its browser, if it is running."""
-        return memory_of(self._process.pid) if self._process else None
+        return memory_of(self._leader) if self._process else None
 
     def _exchange(self, request: object, time_limit: float) -> Any:
         assert self._process and self._process.stdin
@@ -145,15 +153,15 @@ class Worker:
         process, self._process = self._process, None
         if process is None or process.stdin is None:
             return None
-        family = descendants(process.pid)
+        family = descendants(self._leader)
         try:
             with suppress(OSError):
                 process.stdin.close()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(patience)
+            await_end([self._leader], patience)
         finally:
-            process.kill()
-            end_family(process.pid, family)
+            with suppress(psutil.Error):
+                self._leader.kill()
+            end_family(self._leader, family)
         return process.wait()
 
 

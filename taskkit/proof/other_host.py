@@ -21,6 +21,7 @@ from taskkit.workspace.still_phone import Stills
 OTHER_ZONE = "Pacific/Honolulu"
 # Another year, month, weekday, hour and minute.
 _LATER = timedelta(days=402, hours=13, minutes=17)
+_OTHER_HASH_SEED = 1
 
 _workers: WeakKeyDictionary[Session, Worker] = WeakKeyDictionary()
 
@@ -36,6 +37,8 @@ def observe_elsewhere(
             browser=False,
             progress=session.report,
             allow_hosts=session.allow_hosts,
+            hash_seed=_OTHER_HASH_SEED,
+            nested=True,
         )
     return _workers[session].run(_observe, task, seeds, ending, zone, session.stills.folder)
 

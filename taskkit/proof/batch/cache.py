@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -20,13 +19,7 @@ from taskkit.proof.batch.inputs import InputReader, Inputs
 from taskkit.proof.batch.job import Assignment, Done
 from taskkit.proof.batch.lines import Spans, with_lines_moved
 from taskkit.proof.report import TaskProof
-from taskkit.workspace.fingerprint import Contents, digest_of
-
-_NAMES_A_LINE = re.compile(r"[^\n]*?\.py:\d+: ", re.IGNORECASE)
-_MACHINE_TROUBLE = re.compile(
-    r"\b(Memory|OS|Timeout|Connection\w*|BlockingIO|BrokenPipe|Phone|TargetClosed)Error\b"
-    r"|Errno 13|the phone (broke|did not answer)"
-)
+from taskkit.workspace.fingerprint import Contents
 
 
 class Entry(BaseModel):
@@ -63,7 +56,7 @@ class ProofCache:
         return self._reader.inputs_of(assignment)
 
     def get(self, inputs: Inputs) -> Hit | None:
-        entry = self._read(_key_of_failed_import(inputs)) or self._read(inputs.key)
+        entry = self._read(inputs.key)
         if entry is None:
             return None
         if entry.files == inputs.files:
@@ -78,14 +71,15 @@ class ProofCache:
         """Keep a proof, unless another run might well give another."""
         proof = done.proof
         data = inputs.data_files(done.reads)
-        if self._may_be_chance(proof) or self._edited_meanwhile([*inputs.reach.statements, *data]):
+        may_be_chance = proof.error or any(probe.flaky for probe in proof.probes)
+        if may_be_chance or self._edited_meanwhile([*inputs.reach.statements, *data]):
             return
         steps = (step for sample in proof.samples for step in sample.steps)
         apps = {str(step.params.get("app")) for step in steps if step.id == "system.open"}
         screenshots = {probe.screenshot for probe in proof.probes if probe.screenshot}
         self.write(
             Entry(
-                key=inputs.key if done.loads else _key_of_failed_import(inputs),
+                key=inputs.key,
                 files=inputs.files,
                 spans=self._spans(inputs),
                 data={self._name(file): self._reader.contents.of(file) for file in data},
@@ -123,15 +117,6 @@ class ProofCache:
             for file, statements in inputs.reach.statements.items()
         }
 
-    def _may_be_chance(self, proof: TaskProof) -> bool:
-        """An error is the task's own doing if it points at a line of code, and at no lack of the machine."""
-        if any(probe.flaky for probe in proof.probes):
-            return True
-        if proof.error is None:
-            return False
-        is_in_code = _NAMES_A_LINE.match(proof.error) and not _MACHINE_TROUBLE.search(proof.error)
-        return not is_in_code or bool(self._setup.allow_hosts)
-
     def _edited_meanwhile(self, files: Iterable[Path]) -> bool:
         """If so, there is no telling which content the worker saw."""
         for file in files:
@@ -139,8 +124,3 @@ class ProofCache:
                 if self._began <= file.stat().st_mtime <= time.time():
                     return True
         return False
-
-
-def _key_of_failed_import(inputs: Inputs) -> str:
-    """Any line of its files may be to blame. The proof from before stays, for when they are mended."""
-    return digest_of(inputs.key, inputs.files)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_document
@@ -27,7 +27,7 @@ class ShardReport(Validation):
     """The ids of the whole run's tasks, in its order."""
     plan: str
     """A digest of its seeds, probes and other options."""
-    screenshots: Packed = {}
+    screenshots: Packed = Field(default_factory=dict)
 
 
 def shard_report(
