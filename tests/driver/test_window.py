@@ -8,7 +8,7 @@ def test_a_screenshot_shows_the_far_corner_and_the_page_notices_no_resizing(benc
 
     bench.show("<p id=corner style='position: fixed; right: 0; bottom: 0; padding: 9px'>Corner</p>")
     first = shoot("red")
-    bench.evaluate("onresize = () => log('resized')")
+    bench.evaluate("addEventListener('resize', () => log('resized'))")
     assert shoot("blue") != first == shoot("red")
     assert bench.evaluate("[innerWidth, innerHeight]") == [360, 800]
     assert bench.log == []
