@@ -33,6 +33,7 @@ _SCRIPTS = (
     "layout",
     "controls",
     "words",
+    "icons",
     "hand",
     "wheels",
     "steps",

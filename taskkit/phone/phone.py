@@ -14,6 +14,7 @@ from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import write_atomic
 from taskkit.phone import bridge
 from taskkit.phone.bridge import PageFault, PhoneError, call, first_line, time_limit
+from taskkit.phone.look import Look
 from taskkit.phone.mirror import State, StateMirror
 from taskkit.phone.records import Control, Moment, Replay, StepFailure, StepRecord, failure_message
 from taskkit.phone.steps import InvalidStep, Step, parse_step
@@ -26,7 +27,7 @@ MAX_PLAYED_STEPS = 300
 SECONDS_PER_STEP = 2.0
 LOAD_SECONDS = 15.0
 
-Solution = Callable[[Callable[[], State]], Iterable[object]]
+Solution = Callable[[Look], Iterable[object]]
 
 
 class Phone:
@@ -154,12 +155,19 @@ class Phone:
 
     async def replay(self, steps: Sequence[Step], *, screenshot: Path | None = None) -> Replay:
         """Take the steps until one fails. Only then is the screenshot saved."""
-        return await self._replay(steps, 0, screenshot)
+        sent = _sendable(steps)
+        outcome = await call(self.page, "replaying steps", "replay", sent, seconds=_seconds_for(len(sent)))
+        return await self._read_outcome(outcome, 0, screenshot)
 
     async def trace(
         self, steps: Sequence[Step], *, rows: bool = False, screenshot: Path | None = None
     ) -> tuple[Replay, list[Moment]]:
         """Replay, and give the phone as it was after each step that was taken."""
+        return await self._trace(steps, rows, 0, screenshot)
+
+    async def _trace(
+        self, steps: Sequence[Step], rows: bool, first_index: int, screenshot: Path | None
+    ) -> tuple[Replay, list[Moment]]:
         known, token = self._mirror.ask()
         given = (_sendable(steps), rows, known, token)
         outcome = await call(self.page, "replaying steps", "trace", *given, seconds=_seconds_for(len(steps)))
@@ -167,14 +175,15 @@ class Phone:
         for taken in outcome["records"]:
             self._mirror.hear(token, taken["sections"])
             moments.append(Moment(self._mirror.shared(), taken["route"], taken["rows"]))
-        return await self._read_outcome(outcome, 0, screenshot), moments
+        return await self._read_outcome(outcome, first_index, screenshot), moments
 
     async def play(
         self, solution: Solution, values: Mapping[str, Any], *, screenshot: Path | None = None
     ) -> Replay:
-        """Take the steps that `solution(look)` yields; `look()` is the state after the steps so far."""
+        """Take the steps that `solution(look)` yields; `look` shows the phone after the steps so far."""
         await self._read_state()
-        steps = solution(self._mirror.copy)
+        look = Look(self._mirror, await self.rows())
+        steps = solution(look)
         if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
             raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
         records: list[StepRecord] = []
@@ -185,11 +194,11 @@ class Phone:
                 place = await call(self.page, "reading the route", "place")
                 endless = {"kind": "endless", "message": cause, "place": place}
                 return Replay(records, await self._failure(index, step, endless, screenshot))
-            taken = await self._replay([step], index, screenshot)
+            taken, moments = await self._trace([step], True, index, screenshot)
             records += taken.steps
             if taken.failure:
                 return Replay(records, taken.failure)
-            await self._read_state()
+            look.turn_to(moments[0].rows)
         return Replay(records)
 
     async def fill_sheet(
@@ -204,11 +213,6 @@ class Phone:
             self.page, "filling the AnswerSheet", "fillSheet", texts, submit, seconds=seconds
         )
         return await self._read_outcome(outcome, 0, screenshot)
-
-    async def _replay(self, steps: Sequence[Step], first_index: int, screenshot: Path | None) -> Replay:
-        sent = _sendable(steps)
-        outcome = await call(self.page, "replaying steps", "replay", sent, seconds=_seconds_for(len(sent)))
-        return await self._read_outcome(outcome, first_index, screenshot)
 
     async def _read_outcome(
         self, outcome: Mapping[str, Any], first_index: int, screenshot: Path | None

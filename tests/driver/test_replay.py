@@ -213,6 +213,19 @@ def test_a_solution_looks_at_the_state_after_each_step(bench):
     assert (len(replay.steps), replay.failure.index) == (2, 2)
 
 
+def test_a_solution_reads_what_only_the_page_shows(bench):
+    bench.show("<button onclick='this.innerHTML = `<b>Code</b> <i>4821</i>`'>Ask</button><p>Below</p>")
+    seen = []
+
+    def solution(look):
+        seen.append(look.texts())
+        yield {"id": "system.tap", "params": {"text": "Ask"}}
+        seen.append(look.rows())
+
+    assert bench.play(solution, {}).ok
+    assert seen == [["Ask", "Below"], [["Code", "4821"], ["Below"]]]
+
+
 def test_an_endless_solution_is_stopped(bench, monkeypatch):
     monkeypatch.setattr(phone_module, "MAX_PLAYED_STEPS", 3)
     replay = bench.play(lambda look: iter(lambda: "system.enter", None), {})

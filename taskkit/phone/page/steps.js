@@ -131,6 +131,25 @@ async function openStep(hand, { app }) {
   hand.record.gestures.push({ type: "AWAKE", value: id });
 }
 
+/** One of several like controls, counted among those that nothing covers. */
+function nth(elements, index, gesture) {
+  const uncovered = elements.filter((element) => !isCovered(element, gesture));
+  const chosen = [...new Set(uncovered.length ? uncovered : elements)].at(index);
+  return chosen ? [chosen] : [];
+}
+
+async function tapStep(hand, { text, icon, point, index, gesture = "tap" }) {
+  if (point) {
+    const spot = fromAgent(point);
+    return hand.touch({ element: elementAt(spot) ?? document.body, point: spot, gesture });
+  }
+  const [kind, words, search] = icon === undefined ? ["text", text, findByText] : ["icon", icon, findByIcon];
+  const all = () => search(String(words), gesture);
+  const find = () => asTargets(index === undefined ? all() : nth(all(), index, gesture), gesture);
+  const whyMissing = () => (all().length ? ` at index ${index}` : kind === "icon" ? iconsOnOffer() : "");
+  await hand.touch(await hand.reach(`the ${kind} ${JSON.stringify(String(words))}`, find, whyMissing));
+}
+
 const SYSTEM_STEPS = {
   "system.back": (hand) => hand.key("back"),
   "system.home": (hand) => hand.key("home"),
@@ -145,14 +164,7 @@ const SYSTEM_STEPS = {
     const name = field === undefined ? "a text field" : `the field ${JSON.stringify(field)}`;
     await hand.write(await hand.reach(name, () => asTargets(findFields(field))), String(value));
   },
-  "system.tap": async (hand, { text, point, gesture = "tap" }) => {
-    if (point) {
-      const spot = fromAgent(point);
-      return hand.touch({ element: elementAt(spot) ?? document.body, point: spot, gesture });
-    }
-    const find = () => asTargets(findByText(String(text), gesture), gesture);
-    await hand.touch(await hand.reach(`the text ${JSON.stringify(String(text))}`, find));
-  },
+  "system.tap": tapStep,
 };
 
 function takeStep(hand, { id, params }) {

@@ -26,6 +26,21 @@ function rowShows(row, value) {
   return sameWords(text, value) || (numeric(text) && numeric(value) && Number(text) === Number(value));
 }
 
+/** A number also names the row that adds only a unit to it, and words the one row that holds them. */
+function findRow(rows, value) {
+  const exact = rows.find((row) => rowShows(row, value));
+  if (exact || !tidy(value)) return exact;
+  const fits = /^\d+$/.test(value)
+    ? (text) => Number(text.match(/^(\d+)\D+$/)?.[1]) === Number(value)
+    : (text) => containsWords(text, value);
+  const near = rows.filter((row) => fits(tidy(row.textContent)));
+  refuseSeveralReadings(
+    `the row ${JSON.stringify(value)}`,
+    near.map((row) => tidy(row.textContent)),
+  );
+  return near[0];
+}
+
 function findWheel(which = 0) {
   const rendered = inForeground("*").filter((element) => isWheel(element) && isRendered(element));
   const uncovered = rendered.filter((wheel) => !isCovered(wheel));
@@ -50,7 +65,7 @@ async function pick(hand, { wheel: which, value }) {
     const wheel = findWheel(which)[0] ?? target.element;
     const offset = (row) => middle(boxOf(row), AXES.y) - middle(boxOf(wheel), AXES.y);
     const rows = rowsOf(wheel).sort((a, b) => Math.abs(offset(a)) - Math.abs(offset(b)));
-    const row = rows.find((candidate) => rowShows(candidate, wanted));
+    const row = findRow(rows, wanted);
     if (!row) {
       const all = [...new Set(rowsOf(wheel).map((each) => tidy(each.textContent)))].join(", ");
       throw new StepFailed("missing", `${name} has no row ${JSON.stringify(wanted)}, only ${all}`);

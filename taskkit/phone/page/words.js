@@ -65,20 +65,31 @@ function findByText(text, gesture) {
     gesture,
   );
   const reachable = near.filter(({ element }) => !isCovered(element, gesture));
-  const readings = [...new Set(reachable.map((candidate) => JSON.stringify(candidate.text)))];
-  if (readings.length > 1) {
-    throw new StepFailed(
-      "ambiguous",
-      `the text ${JSON.stringify(wanted)} could mean ${readings.join(" or ")}`,
-    );
-  }
+  refuseSeveralReadings(
+    `the text ${JSON.stringify(wanted)}`,
+    reachable.map((candidate) => candidate.text),
+  );
   return near.map(({ element }) => element);
+}
+
+function refuseSeveralReadings(sought, names) {
+  const readings = [...new Set(names.map((name) => JSON.stringify(name)))];
+  if (readings.length > 1) throw new StepFailed("ambiguous", `${sought} could mean ${readings.join(" or ")}`);
 }
 
 const isInnermost = ({ element }, _, all) =>
   !all.some((other) => other.element !== element && element.contains(other.element));
 
+/** What a finger on an element touches. Words that ignore the pointer may be drawn over their control. */
 function touchable(element) {
-  const ignored = getComputedStyle(element).pointerEvents === "none" && element.parentElement;
-  return ignored ? touchable(element.parentElement) : element;
+  let holder = element;
+  while (getComputedStyle(holder).pointerEvents === "none" && holder.parentElement) holder = holder.parentElement;
+  if (holder === element || isControl(holder)) return holder;
+  const [x, y] = [AXES.x, AXES.y].map((axis) => middle(boxOf(element), axis));
+  const liesBeneath = (control) => {
+    const { left, top, right, bottom } = boxOf(control);
+    return left <= x && x <= right && top <= y && y <= bottom;
+  };
+  const controls = [...holder.querySelectorAll(`${TAGGED}, ${PRESSABLE}`)];
+  return controls.findLast((control) => liesBeneath(control) && isRendered(control)) ?? holder;
 }

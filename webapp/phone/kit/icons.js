@@ -34,6 +34,6 @@ const PATHS = {
 export function icon(name, { filled = false } = {}) {
   if (!(name in PATHS))
     throw new Error(`unknown icon "${name}"; there are: ${Object.keys(PATHS).join(", ")}`);
-  const props = { viewBox: "0 0 24 24", "aria-hidden": true, class: filled && "filled" };
+  const props = { viewBox: "0 0 24 24", "aria-hidden": true, "data-icon": name, class: filled && "filled" };
   return h("svg.icon", props, h("path", { d: PATHS[name] }));
 }

@@ -1,0 +1,28 @@
+"""What a generated solution sees between its steps."""
+
+from __future__ import annotations
+
+from taskkit.phone.mirror import State, StateMirror
+
+
+class Look:
+    """Call it for the state. Some things, such as a file's text, are only on the page."""
+
+    def __init__(self, mirror: StateMirror, rows: list[list[str]]) -> None:
+        self._mirror = mirror
+        self._rows = rows
+
+    def __call__(self) -> State:
+        return self._mirror.copy()
+
+    def rows(self) -> list[list[str]]:
+        """The runs of text that the foreground shows, with those that stand side by side together."""
+        return [list(row) for row in self._rows]
+
+    def texts(self) -> list[str]:
+        """The same runs in one list."""
+        return [text for row in self._rows for text in row]
+
+    def turn_to(self, rows: list[list[str]]) -> None:
+        """For the driver, after each step."""
+        self._rows = rows
