@@ -1,0 +1,1 @@
+"""A module of solutions for each suite, and the routines that they share."""

@@ -1,0 +1,55 @@
+"""Short ways to write a step, and to read the phone."""
+
+from datetime import datetime, timedelta, timezone
+
+PHONE_ZONE = timezone(timedelta(hours=8))
+BACK = "system.back"
+ENTER = "system.enter"
+
+
+def step(step_id, /, **params):
+    """Values come from the phone, so their braces are no placeholders."""
+    return {"id": step_id, "params": {name: _literal(value) for name, value in params.items()}}
+
+
+def _literal(value):
+    return value.replace("{", "{{").replace("}", "}}") if isinstance(value, str) else value
+
+
+def open_app(app):
+    return step("system.open", app=app)
+
+
+def tap(text, **how):
+    return step("system.tap", text=text, **how)
+
+
+def tap_icon(icon):
+    return step("system.tap", icon=icon)
+
+
+def write(value, **where):
+    return step("system.type", value=value, **where)
+
+
+def turn_wheels(*values):
+    for wheel, value in enumerate(values):
+        yield step("system.pick", wheel=wheel, value=value)
+
+
+def shown_after(look, label):
+    """The text that follows a label on the page."""
+    texts = look.texts()
+    return texts[texts.index(label) + 1]
+
+
+def moment(milliseconds):
+    return datetime.fromtimestamp(milliseconds / 1000, PHONE_ZONE)
+
+
+def now(look):
+    return moment(look()["os"]["time"]["timestamp"])
+
+
+def tomorrow(look):
+    return now(look).date() + timedelta(days=1)

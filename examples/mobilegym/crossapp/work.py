@@ -1,0 +1,117 @@
+"""crossapp_work: files, meetings and the calendar."""
+
+import re
+from datetime import datetime, time, timedelta
+
+from crossapp.files import STORAGE, make_folder, move_file, open_folder, read_file, walk
+from crossapp.messages import send_from_chat_list, send_sms, send_wechat, write_note
+from crossapp.planning import add_alarm, add_event, book_meeting_tomorrow, open_day
+from crossapp.steps import BACK, PHONE_ZONE, moment, now, open_app, step, tap, tomorrow
+from crossapp.weather import is_wet, read_forecast
+
+BOSS = "Boss"
+
+
+def count_log_errors(task, look):
+    folder = STORAGE / "Download/排障包"
+    logs = []
+
+    def read_log(path):
+        if path.suffix == ".log":
+            logs.append((yield from read_file(look, path)))
+
+    yield from open_folder(folder)
+    yield from walk(look, folder, read_log, skipping="archive")
+    yield from send_wechat(look, BOSS, f"一共{sum(log.count('ERROR') for log in logs)}次")
+
+
+def gather_reports(task, look):
+    target = STORAGE / "Documents/final_reports"
+    moved = []
+
+    def move_report(path):
+        if path.name.endswith("报告.pdf"):
+            yield from move_file(path, target)
+            moved.append(path.name)
+
+    yield from open_folder(target.parent)
+    yield from make_folder(target.name)
+    yield from walk(look, target.parent, move_report, skipping=target.name)
+    yield from send_wechat(look, BOSS, "、".join(moved))
+
+
+def report_open_faults(task, look):
+    folder = STORAGE / "Download/巡检记录"
+    today = now(look).date()
+    yield from open_folder(folder)
+    log = yield from read_file(look, folder / "巡检记录.txt")
+    roster = yield from read_file(look, folder / "值班表.txt")
+    inspector = re.findall(r"：(\S+)", roster)[today.weekday()]
+    records = re.findall(r"日期：(\S+).*?设备编号：(\S+) 状态：(\S+) 异常项：(\S+)", log)
+    # A device's last record of the day is the one that counts.
+    latest = {device: rest for day, device, *rest in records if day == str(today - timedelta(days=1))}
+    faults = "；".join(f"{device} {fault}" for device, (status, fault) in latest.items() if status == "异常")
+    if not faults:
+        yield from send_wechat(look, inspector, "昨天巡检正常")
+        return
+    yield from send_wechat(look, BOSS, faults)
+    yield BACK  # closes the keyboard
+    yield BACK
+    yield from send_from_chat_list(look, inspector, faults)
+
+
+def send_longest_meeting(task, look):
+    yield open_app("tencent_meeting")
+    yield "home.history.open"
+    history = look()["apps"]["tencent_meeting"]["history"]
+    longest = max(history, key=lambda meeting: meeting["duration"])
+    # Only a meeting's own page shows how long it was booked for.
+    for meeting in sorted(history, key=lambda meeting: -meeting["startTime"]):
+        yield step("history.detail.open", meetingId=meeting["meetingId"])
+        if meeting is longest:
+            host = next(row[-1] for row in look.rows() if row[0] == "发起人")
+        yield BACK
+    yield from send_wechat(look, task.p.contact, f"{longest['title']}，主持人是{host}")
+
+
+def wake_half_an_hour_before(milliseconds):
+    alarm = moment(milliseconds) - timedelta(minutes=30)
+    yield from add_alarm(alarm.hour, alarm.minute)
+
+
+def wake_before_first_event(task, look):
+    events = yield from open_day(look, tomorrow(look))
+    yield from wake_half_an_hour_before(min(event["startTs"] for event in events))
+
+
+def cancel_if_wet(task, look):
+    forecast = yield from read_forecast(look, task.p.city)
+    yield open_app("tencent_meeting")
+    yield tap(task.p.topic)
+    if is_wet(forecast[tomorrow(look)]):
+        yield "meeting.detail.actions.open"
+        yield tap("取消会议")
+    else:
+        meeting = look()["apps"]["tencent_meeting"]["currentScheduledMeeting"]
+        yield from wake_half_an_hour_before(meeting["startTime"])
+
+
+def book_and_announce(task, look):
+    topic, password = "版本发布会", "123456"
+    number = yield from book_meeting_tomorrow(look, topic, time(9), minutes=15, password=password)
+    details = f"{topic}，明天9点，会议号{number}，密码{password}"
+    yield from write_note(topic, details)
+    yield from send_wechat(look, task.p.contact, details)
+    yield from send_sms(task.p.sms_contact, details)
+
+
+def book_unless_busy(task, look):
+    start = datetime.combine(tomorrow(look), time.fromisoformat(task.p.time), PHONE_ZONE)
+    events = yield from open_day(look, start.date())
+    if any(moment(event["startTs"]) <= start < moment(event["endTs"]) for event in events):
+        yield from send_wechat(look, task.p.contact, f"明天{task.p.time}不行，我有安排了")
+        return
+    yield from add_event(task.p.flow_topic, ringing_at=start)
+    number = yield from book_meeting_tomorrow(look, task.p.flow_topic, start)
+    yield from send_wechat(look, task.p.contact, f"会议号{number}")
+    yield from send_sms(task.p.contact2, f"会议号{number}")
