@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -19,9 +18,11 @@ _NAMED_MEMBERS = 4
 
 
 def show_proof(proof: TaskProof) -> None:
+    from taskkit.proof.render.tally import outcome_of
     from taskkit.proof.render.text import proof_lines
 
-    show(f"{proof.verdict:<{_MARGIN}}{proof.id}", colour=VERDICT_COLOURS[proof.verdict])
+    headline, outcome = f"{proof.verdict:<{_MARGIN}}{proof.id}", outcome_of(proof)
+    show(headline + f" ({outcome})" * (outcome != proof.verdict), colour=VERDICT_COLOURS.get(outcome))
     for line in proof_lines(proof):
         show(indented(line, _MARGIN))
 
@@ -38,8 +39,7 @@ def show_summary(validation: Validation) -> None:
     show()
     if many:
         show("\n".join(_remarks(validation)))
-    verdicts = Counter[str](proof.verdict for proof in tasks)
-    show(", ".join(f"{verdicts[name]} {name}" for name in VERDICT_COLOURS if name in verdicts) or "no tasks")
+    show(", ".join(_verdict_counts(tasks)) or "no tasks")
 
 
 def probe_lines(probes: Sequence[ProbeResult]) -> Iterator[str]:
@@ -66,6 +66,15 @@ def indented(text: str, width: int) -> str:
 
 def _seeds(probes: Sequence[ProbeResult]) -> str:
     return f"seed{'s' * (len(probes) > 1)} {', '.join(str(probe.seed) for probe in probes)}"
+
+
+def _verdict_counts(tasks: Sequence[TaskProof]) -> Iterator[str]:
+    from taskkit.proof.render.tally import outcome_of
+
+    for verdict in VERDICT_COLOURS:
+        if outcomes := [outcome_of(proof) for proof in tasks if proof.verdict == verdict]:
+            lacking = len(outcomes) - outcomes.count(verdict)
+            yield f"{len(outcomes)} {verdict}" + f" ({lacking} lacking data)" * bool(lacking)
 
 
 def _suite_table(tasks: Sequence[TaskProof]) -> list[str]:

@@ -128,8 +128,7 @@ def test_ctrl_c_leaves_no_process_and_the_run_resumes(tmp_path):
     assert taskkit.validate("Sound", workspace=tmp_path, **OPTIONS).tasks[0].cached
 
 
-def test_an_empty_address_is_a_clear_error(tmp_path, run):
+def test_an_empty_address_is_a_clear_error(tmp_path):
     pytest.importorskip("distributed")
-    result = run("validate", "--scheduler=", cwd=make_workspace(tmp_path))
-    assert result.returncode == 2
-    assert "cannot reach a Dask scheduler" in result.stderr
+    with pytest.raises(taskkit.TaskkitError, match="cannot reach a Dask scheduler"):
+        taskkit.validate(workspace=make_workspace(tmp_path), scheduler="")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from taskkit.cli.proof_text import show_proof, show_summary
 from taskkit.crawl.record import StateChange
 from taskkit.proof.groups import groups_of
+from taskkit.proof.render.html import html_of
 from taskkit.proof.render.junit import junit_of
 from taskkit.proof.render.wording import seeds_text, sides_of, step_text
 from taskkit.proof.report import Validation
@@ -117,7 +118,17 @@ def test_many_tasks_get_tables(shown):
     assert lines[6:8] == ["tasks by probe failed flaky warned", "side-effect 2 - -"]
     assert "2 tasks fail side-effect through the constant CHAT_CHANGES (tasks/chat/app.py:12)" in lines
     assert lines[-2].startswith("6 of 11 tasks have a solution that replays")
-    assert lines[-1] == "4 proven, 4 faulty, 1 unproven, 2 error"
+    assert lines[-1] == "4 proven, 4 faulty, 1 unproven, 2 error (1 lacking data)"
+
+
+def test_a_failure_on_missing_data_is_not_counted_as_a_fault(shown, tmp_path):
+    task = proof("a.B", result("idle", "failed", reason="passes"), lacks_data=["goods.json"])
+    run = Validation(tasks=[task])
+    assert shown(task).startswith("faulty    a.B (lacks data)\n")
+    assert shown(run) == "\n1 faulty (1 lacking data)\n"
+    failure = ElementTree.fromstring(junit_of(run).encode()).find(".//failure")
+    assert failure.attrib == {"type": "lacks data", "message": "lacks data: idle failed on seed 0: passes"}
+    assert 'id="a.B" data-outcome="lacks data"' in html_of(run, tmp_path)
 
 
 def test_junit_counts_and_classifies():

@@ -39,18 +39,15 @@ class Assignment:
 @dataclass(frozen=True)
 class Done:
     proof: TaskProof
-    loads: bool
-    """Whether the task's file could be imported."""
     reads: frozenset[Read]
 
 
 async def prove_if_needed(session: Session, item: tuple[Assignment, bool]) -> Done | None:
     """The second of `item` says that a cached proof holds if only the task still loads. None if so."""
     assignment, has_proof = item
-    loads = _loads(session, assignment.task)
-    if has_proof and loads:
+    if has_proof and _loads(session, assignment.task):
         return None
-    return Done(await assignment.carry_out(session), loads, reads_so_far())
+    return Done(await assignment.carry_out(session), reads_so_far())
 
 
 def _loads(session: Session, task: TaskRef) -> bool:

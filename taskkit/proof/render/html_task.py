@@ -97,7 +97,7 @@ def _overview(proof: TaskProof) -> Iterator[Element]:
     if proof.verdict in ("unproven", "error") and proof.reason:
         yield tag("p.reason.notice", shortened(proof.reason, MAX_SENTENCE))
     if proof.lacks_data:
-        yield tag("p.notice", f"The task {lacks_data_text(proof)}")
+        yield tag("p.notice", f"Note that {lacks_data_text(proof)}")
     if proof.derived_path:
         yield tag("dl", tag("dt", "Derived solution"), tag("dd", _steps(proof.derived_path)))
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from taskkit.proof.render.findings import findings_of
-from taskkit.proof.render.tally import by_suite, outcome_of
+from taskkit.proof.render.tally import LACKS_DATA, by_suite, outcome_of
 from taskkit.proof.render.text import MAX_SENTENCE, proof_lines
 from taskkit.proof.render.wording import printable, shortened
 from taskkit.proof.report import TaskProof, Validation
@@ -48,7 +48,10 @@ def _case(proof: TaskProof) -> Element:
     if tag := _TAGS.get(proof.verdict):
         message = shortened((proof.reason or proof.verdict).partition("\n")[0], MAX_SENTENCE)
         probes = ", ".join(finding.probe for finding in findings_of(proof, "failed"))
-        kind = probes if proof.verdict == "faulty" and probes else outcome_of(proof)
+        outcome = outcome_of(proof)
+        kind = probes if outcome == "faulty" and probes else outcome
+        if outcome == LACKS_DATA:  # many viewers show no type
+            message = f"{outcome}: {message}"
         SubElement(case, tag, message=message, type=kind).text = details
     elif details:
         SubElement(case, "system-out").text = details

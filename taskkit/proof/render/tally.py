@@ -10,13 +10,14 @@ from taskkit.proof.render.findings import Kind, findings_of, gravest_by_probe
 from taskkit.proof.render.wording import counted
 from taskkit.proof.report import Group, TaskProof
 
-OUTCOMES = ("proven", "faulty", "unproven", "error", "lacks data")
+LACKS_DATA = "lacks data"
+OUTCOMES = ("proven", "faulty", "unproven", "error", LACKS_DATA)
 _ORIGINS = {"own": "written in the task", "file": "from a file", "derived": "derived"}
 
 
 def outcome_of(proof: TaskProof) -> str:
-    """The verdict, except that an error for want of data files is told apart."""
-    return "lacks data" if proof.verdict == "error" and proof.lacks_data else proof.verdict
+    """The verdict, except where missing data files may be to blame for it."""
+    return LACKS_DATA if proof.verdict in ("faulty", "error") and proof.lacks_data else proof.verdict
 
 
 def suite_of(proof: TaskProof) -> str:

@@ -76,4 +76,7 @@ def cause_text(cause: Cause) -> str:
 
 
 def lacks_data_text(proof: TaskProof) -> str:
-    return f"lacks data, as these files are empty or mere pointers: {', '.join(proof.lacks_data)}"
+    files = f"these data files are empty or mere pointers: {', '.join(proof.lacks_data)}"
+    if proof.verdict in ("faulty", "error"):
+        return f'the verdict "{proof.verdict}" may not be the task\'s fault, as {files}'
+    return files

@@ -1,0 +1,186 @@
+"""What an edit makes a run prove again."""
+
+import os
+
+import pytest
+
+import taskkit
+from taskkit.pool.work import WorkerSetup
+from taskkit.proof.batch.cache import ProofCache
+from taskkit.proof.batch.job import Assignment, Done
+from taskkit.proof.plan import ProofPlan
+from taskkit.proof.report import Cause, TaskProof
+from taskkit.workspace.layout import find_layout
+from taskkit.workspace.selectors import select_tasks
+from tests.proof.reported import result
+
+TASKS = """\
+import json
+from pathlib import Path
+
+from taskkit.sdk import CriteriaTask
+
+from .shared import dark
+
+NAME = "Robin"
+
+
+class Helped(CriteriaTask):
+    templates = ["Turn on dark mode"]
+    apps = ["wechat"]
+    criteria = dark()
+
+
+class Heir(Helped):
+    difficulty = "L1"
+
+
+class Named(CriteriaTask):
+    templates = ["Take a new name"]
+    apps = ["wechat"]
+    criteria = {"user.name": NAME}
+
+
+class Reads(CriteriaTask):
+    templates = ["Set the clock"]
+    apps = ["clock"]
+    criteria = json.loads((Path(__file__).parents[2] / "goal.json").read_text())
+"""
+SHARED = """\
+PATH = "settings.general.darkMode"
+
+
+def dark():
+    return {PATH: True}
+
+
+def unused():
+    return 1
+"""
+ALL = {"Helped", "Heir", "Named", "Reads"}
+FILE = "tasks/s/tasks.py"
+
+
+def write(root, name, text):
+    (root / name).parent.mkdir(parents=True, exist_ok=True)
+    (root / name).write_text(text)
+    os.utime(root / name, (0, 0))  # content alone must decide
+
+
+def edit(root, name, old, new):
+    text = (root / name).read_text() if old else ""
+    assert old in text
+    write(root, name, text.replace(old, new))
+
+
+@pytest.fixture
+def root(tmp_path):
+    write(tmp_path, FILE, TASKS)
+    write(tmp_path, "tasks/s/shared.py", SHARED)
+    write(tmp_path, "goal.json", '{"settings.use24Hours": false}')
+    return tmp_path
+
+
+def opened(root, **plan):
+    layout = find_layout(root)
+    cache = ProofCache(WorkerSetup(layout))
+    tasks = select_tasks(layout, [])
+    return cache, {task.name: cache.inputs_of(Assignment(task, ProofPlan(**plan))) for task in tasks}
+
+
+def fill(root, **details):
+    cache, inputs = opened(root)
+    for name, own in inputs.items():
+        proof = TaskProof(id=f"s.{name}", file=FILE, **{"verdict": "proven", **details})
+        cache.put(own, Done(proof, reads=frozenset()))
+
+
+def missed(root, **plan):
+    cache, inputs = opened(root, **plan)
+    return {name for name, own in inputs.items() if cache.get(own) is None}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "touched"),
+    [
+        (FILE, '"L1"', '"L2"', {"Heir"}),
+        (FILE, "Turn on", "Switch on", {"Helped", "Heir"}),
+        (FILE, "Robin", "Robyn", {"Named"}),
+        (FILE, "NAME = ", "# Who.\nimport re\nNAME = ", set()),
+        (FILE, "NAME = ", "json.flag = 1\nNAME = ", ALL),
+        ("tasks/s/shared.py", "True", "False", {"Helped", "Heir"}),
+        ("tasks/s/shared.py", "darkMode", "autoDownload", {"Helped", "Heir"}),
+        ("tasks/s/shared.py", "return 1", "return 2", set()),
+        ("tasks/s/words.json", "", "[]", ALL),
+        ("tasks/s/README.md", "", "Notes", set()),
+    ],
+)
+def test_an_edit_touches_only_the_tasks_that_reach_it(root, name, old, new, touched):
+    fill(root)
+    edit(root, name, old, new)
+    assert missed(root) == touched
+
+
+def test_an_app_touches_only_its_tasks(root):
+    bundled = find_layout(root).app("clock").folder
+    for file in filter(lambda file: file.is_file(), bundled.rglob("*")):
+        write(root, f"apps_nav/clock/{file.relative_to(bundled)}", file.read_text())
+    fill(root)
+    write(root, "apps_nav/clock/more.js", "")
+    assert missed(root) == {"Reads"}
+
+
+def test_another_plan_is_another_proof(root):
+    fill(root)
+    assert missed(root, seeds=(7,)) == missed(root, browser=False) == ALL
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        {"verdict": "error", "error": f"{FILE}:3: set-up raised KeyError"},
+        {"verdict": "faulty", "probes": [result("idle", "failed"), result("prefix", flaky=True)]},
+    ],
+)
+def test_errors_and_flaky_results_are_not_kept(root, details):
+    fill(root, **details)
+    assert missed(root) == ALL
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"version": 1', b"\xff\0", b"[]", b'{"version": 2}'])
+def test_a_damaged_entry_is_ignored(root, damage):
+    fill(root)
+    next((root / ".taskkit/proofs").iterdir()).write_bytes(damage)
+    assert len(missed(root)) == 1
+
+
+def test_a_proof_holds_only_while_its_screenshot_does(root):
+    write(root, "shot.png", "picture")
+    fill(root, probes=[result("idle", "failed", screenshot="shot.png")])
+    assert not missed(root)
+    (root / "shot.png").unlink()
+    assert missed(root) == ALL
+
+
+def test_lines_follow_code_that_has_moved(root):
+    cause = Cause(kind="constant", name="NAME", file=FILE, line=8)
+    fill(root, probes=[result("idle", "failed", reason=f"see {FILE}:24", cause=cause)])
+    edit(root, FILE, "import json", "\n\nimport json")
+    cache, inputs = opened(root)
+    (probe,) = cache.get(inputs["Named"]).entry.proof.probes
+    assert (probe.reason, probe.cause.line) == (f"see {FILE}:26", 10)
+
+
+def test_a_run_follows_the_files_that_task_code_reads_and_notices_a_broken_import(root):
+    def run():
+        return taskkit.validate(workspace=root, seeds=[0], probes=["idle"], browser=False, jobs=1).tasks
+
+    def proven_anew():
+        return {proof.id.removeprefix("s.") for proof in run() if not proof.cached}
+
+    assert proven_anew() == ALL
+    assert proven_anew() == set()
+    edit(root, "goal.json", "false", "true")
+    assert proven_anew() == {"Reads"}
+    edit(root, FILE, "NAME = ", "BROKEN = 1 / 0\nNAME = ")
+    assert {proof.verdict for proof in run()} == {"error"}
