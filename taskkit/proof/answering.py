@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from taskkit.proof.answers import Entry, as_entries, as_reply
+from taskkit.proof.alternatives import alternatives_in, pattern_in
+from taskkit.proof.answers import Entry, Field, as_entries, as_reply
 from taskkit.proof.instance import Instance
 from taskkit.workspace.adapters import Judgement, Snapshot
 
@@ -18,7 +19,7 @@ class Answer:
     entries: list[Entry] = field(default_factory=list)
     submitted: bool = True
     is_guessed: bool = False
-    """The task states no answer, so it was taken from the `expected` of its checks."""
+    """The task states no answer that can be typed, so it was taken from a pattern or from its checks."""
     is_lacking: bool = False
     """The task asks a question, and its answer could not be found."""
 
@@ -28,12 +29,50 @@ async def true_answer(instance: Instance, final: Snapshot) -> Answer:
         return Answer()
     stated = instance.stated_answers(final)
     if stated is not None and (entries := as_entries(stated, instance.fields)) is not None:
-        return Answer(entries)
+        return await _first_of_ties(instance, final, stated, Answer(entries))
     unanswered = await instance.judge(final)
     expected = [check.get("expected") for check in unanswered.failed_checks if is_answer_check(check)]
-    if stated is None and expected and (entries := as_entries(expected, instance.fields)):
-        return Answer(entries, is_guessed=True)
-    return Answer(is_lacking=bool(instance.fields or expected))
+    guess = await _guess(instance, final, expected if stated is None else stated)
+    return guess or Answer(is_lacking=bool(instance.fields or expected))
+
+
+async def _first_of_ties(instance: Instance, final: Snapshot, stated: list[Any], whole: Answer) -> Answer:
+    """A list in a field for one value is either all wanted, or a choice among equals."""
+    firsts = [
+        value[:1] if isinstance(value, list | tuple) and not field.get("repeatable") else value
+        for value, field in zip(stated, instance.fields, strict=False)
+    ]
+    short = Answer(as_entries(firsts, instance.fields) or whole.entries)
+    if short == whole:
+        return whole
+    with_short, with_whole = [await judge_with(instance, final, answer) for answer in (short, whole)]
+    return short if with_short.is_as_good_as(with_whole) else whole
+
+
+async def _guess(instance: Instance, final: Snapshot, wanted: list[Any]) -> Answer | None:
+    """What can be typed for each value that is wanted; of several, the one that the judge likes best."""
+    fields = instance.fields or [{}] * len(wanted)
+    if not wanted or len(wanted) != len(fields):
+        return None
+    candidates = [_candidates(value, field) for value, field in zip(wanted, fields, strict=True)]
+    if not all(candidates):
+        return None
+    entries = [each[0] for each in candidates]
+    for position, each in enumerate(candidates):
+        if len(each) > 1:
+            answers = [with_entry(entries, position, entry) for entry in each]
+            scores = [(await judge_with(instance, final, answer)).progress for answer in answers]
+            entries[position] = each[scores.index(max(scores))]
+    return Answer(entries, is_guessed=True)
+
+
+def _candidates(wanted: object, field: Field) -> list[Entry]:
+    options = [str(option) for option in field.get("options") or ()]
+    if options and str(wanted) not in options:
+        return list(options)
+    is_tie = isinstance(wanted, list | tuple) and bool(field) and not field.get("repeatable")
+    values = alternatives_in(wanted) if is_tie or pattern_in(wanted) is not None else [wanted]
+    return [entry for value in values for entry in as_entries([value], [field]) or ()]
 
 
 def is_answer_check(check: dict[str, Any]) -> bool:

@@ -15,7 +15,6 @@ Entry = str | list[str]
 Field = Mapping[str, Any]
 
 _CENTS = re.compile(r"-?[0-9]+\.[0-9]{2}")
-_EXACT_TO_THE_CENT_BELOW = 40_000  # above this, five cents are within a number field's tolerance
 _TIME = re.compile(r"0?([0-9]):([0-9]{2})")
 _CLOCK = re.compile(r"[0-9]{1,2}(?=[:点])")
 # Two alphabets with no character in common, and no numeral that a matcher would fold.
@@ -77,7 +76,8 @@ def guesses_around(right: str, rivals: Sequence[str] = ()) -> list[str]:
         wrong = [str(Decimal(right) + step * factor) for factor in (11, 23, 37)]
     else:
         first = near_misses(right)[0][1]
-        wrong = list(rivals[:3]) if len(rivals) > 1 else [first, near_misses(first)[0][1]]
+        far = [rival for rival in rivals if are_far_apart([rival], [right])]
+        wrong = far[:3] if len(far) > 1 else [first, near_misses(first)[0][1]]
     return [wrong[0], right, *(guess for guess in wrong[1:] if guess != right)]
 
 
@@ -165,7 +165,7 @@ def _wrong_values(right: str, field: Field) -> Iterator[tuple[str, str]]:
         yield "an hour off", right[: hour.start()] + later + right[hour.end() :]
     elif NUMBER.fullmatch(right):
         yield from (("off by one", wrong) for wrong in _neighbours(right, field))
-        if _CENTS.fullmatch(right) and abs(Decimal(right)) < _EXACT_TO_THE_CENT_BELOW:
+        if _CENTS.fullmatch(right):
             yield "an amount that is a few cents off", str(Decimal(right) + Decimal("0.05"))
     else:
         yield "another text", unrelated(right)

@@ -10,12 +10,15 @@ from taskkit.phone.steps import InvalidStep, Step
 from taskkit.proof.answering import NO_ANSWER, Answer, judge_with
 from taskkit.proof.constructing import construct_goal
 from taskkit.proof.episode import open_episode
-from taskkit.proof.findings import Exhibit
+from taskkit.proof.findings import Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.seeds import Draws
 from taskkit.proof.solution import Solution, Unsolved
 from taskkit.workspace.adapters import Judgement, Snapshot
+
+_NEED_DATA = ("solution", "other-route", "answer-visible")
+_OF_ANSWERS = ("wrong-answer", "hedged-answer", "hint-answer", "wrong-target")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Case:
         self.solution = solution
         self.draws = draws
         self.browser = browser
+        self.lacks_data = False
         self.is_thorough = True
         """Whether to try the wrong runs that cost a replay and seldom depend on the seed."""
         self.run: Run | None = None
@@ -113,6 +117,20 @@ class Case:
             run = await self.take(goal.exhibit.steps, answer)
             judgement = run.judgement if run else None
         return judgement if judgement and judgement.is_as_good_as(goal.judgement) else None
+
+    async def qualified(self, name: str, finding: Finding) -> Finding:
+        """What a failure of the probe `name` is worth, given how it came about."""
+        if finding.status != "failed" or finding.exhibit is None:
+            return finding
+        if name in _NEED_DATA and self.lacks_data and not finding.is_in_the_source:
+            return skipped(f"an app lacks data files, which may be why {finding.reason}")
+        if (
+            name in _OF_ANSWERS
+            and finding.exhibit.answer.entries
+            and not (await self.goal()).judgement.success
+        ):
+            return replace(finding, reason=f"{finding.reason} (the task's other checks were left unmet)")
+        return finding
 
     async def with_answer(self, answer: Answer) -> Exhibit:
         return replace((await self.goal()).exhibit, answer=answer)

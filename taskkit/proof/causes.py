@@ -5,13 +5,15 @@ from __future__ import annotations
 import ast
 import inspect
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.answering import judge_with
+from taskkit.proof.answers import unrelated
 from taskkit.proof.findings import Exhibit, Finding
 from taskkit.proof.instance import Instance
 from taskkit.proof.report import Cause
@@ -23,36 +25,72 @@ async def cause_of(instance: Instance, finding: Finding) -> Cause | None:
     if finding.lax_path:
         return _constant_with(instance, finding.lax_path)
     if finding.lax_checks and finding.exhibit:
-        return await _helper_behind(instance, finding.exhibit, finding.lax_checks)
+        return await _helper_behind(instance, finding.exhibit, finding)
     return None
 
 
-async def _helper_behind(instance: Instance, exhibit: Exhibit, fields: Sequence[str]) -> Cause | None:
-    """The first function to return a check made it, unless it was told whether the check passes."""
-    makers: dict[str, CodeType] = {}
-
-    def watch(frame: FrameType, event: str, result: Any) -> None:
-        code = frame.f_code
-        is_told = "passed" in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        if event == "return" and not (is_told or code.co_name.startswith("<")):
-            for check in result if type(result) is list else [result]:
-                if type(check) is dict and "passed" in check and check.get("field") in fields:
-                    makers.setdefault(check["field"], code)
-
+async def _helper_behind(instance: Instance, exhibit: Exhibit, finding: Finding) -> Cause | None:
+    """The matcher that took the wrong text, or else the function that made the lax checks."""
+    watcher = _Watcher(finding)
     earlier = sys.getprofile()
-    sys.setprofile(watch)
+    sys.setprofile(watcher.see)
     try:
         await judge_with(instance, exhibit.end, exhibit.answer)
     finally:
         sys.setprofile(earlier)
-    codes = set(makers.values())
-    if len(codes) != 1:
-        return None
-    (code,) = codes
-    layout, file = instance.session.layout, Path(code.co_filename)
-    if code.co_qualname.startswith(f"{instance.ref.name}.") or not file.is_relative_to(layout.root):
-        return None
-    return Cause(kind="helper", name=code.co_qualname, file=layout.relative(file), line=code.co_firstlineno)
+    makers = set(watcher.makers.values())
+    layout = instance.session.layout
+    for code in [*watcher.matchers(), *(makers if len(makers) == 1 else ())]:
+        file = Path(code.co_filename)
+        if file.is_relative_to(layout.root) and not code.co_qualname.startswith(f"{instance.ref.name}."):
+            return Cause(
+                kind="helper", name=code.co_qualname, file=layout.relative(file), line=code.co_firstlineno
+            )
+    return None
+
+
+class _Watcher:
+    """Notes the functions of interest as they return, so the innermost come first."""
+
+    def __init__(self, finding: Finding) -> None:
+        self._finding = finding
+        self._approvals: list[tuple[FunctionType, dict[str, Any]]] = []
+        self.makers: dict[str, CodeType] = {}
+
+    def see(self, frame: FrameType, event: str, result: Any) -> None:
+        code = frame.f_code
+        if event != "return" or code.co_name.startswith("<"):
+            return
+        arguments = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        if result is True and not code.co_name.startswith("_"):
+            given = {name: frame.f_locals.get(name) for name in arguments}
+            spoilt = {name: self._spoilt(value) for name, value in given.items()}
+            if not code.co_freevars and any(spoilt[name] is not given[name] for name in given):
+                self._approvals.append((FunctionType(code, frame.f_globals), spoilt))
+        elif "passed" not in arguments:  # one that is told the outcome only dresses it
+            for check in result if type(result) is list else [result]:
+                if (
+                    type(check) is dict
+                    and "passed" in check
+                    and check.get("field") in self._finding.lax_checks
+                ):
+                    self.makers.setdefault(check["field"], code)
+
+    def matchers(self) -> Iterator[CodeType]:
+        """The functions that approved of the wrong text, and not of something that came with it."""
+        for function, spoilt in self._approvals:
+            with suppress(Exception):
+                if not function(**spoilt):
+                    yield function.__code__
+
+    def _spoilt(self, value: object) -> object:
+        """With something unrelated in place of the wrong text. The same object if it lacks that."""
+        text = self._finding.lax_text
+        if type(value) is list and any(self._spoilt(item) is not item for item in value):
+            return [self._spoilt(item) for item in value]
+        return (
+            value.replace(text, unrelated(text)) if text and type(value) is str and text in value else value
+        )
 
 
 def _constant_with(instance: Instance, path: str) -> Cause | None:

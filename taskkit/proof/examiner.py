@@ -24,6 +24,10 @@ THOROUGH_SEEDS = 2
 _COUNTED = ("solution", "idle", "hint-answer")
 
 
+async def _probe(name: str, case: Case) -> Finding:
+    return await case.qualified(name, await ON_EACH_SEED[name](case))
+
+
 class Examiner:
     """Fills `proof` as it goes, so that what was found before something breaks is kept."""
 
@@ -82,7 +86,7 @@ class Examiner:
         for name in self._plan.probes:
             if name not in ON_EACH_SEED or (name in self._failed and name not in _COUNTED):
                 continue
-            finding = self._waived(name) if name in self._waivers else await ON_EACH_SEED[name](case)
+            finding = self._waived(name) if name in self._waivers else await _probe(name, case)
             if finding.status == "failed" and name not in self._failed:
                 again = again or await self._once_more(case)
                 self._proof.probes.append(await self._confirmed(name, finding, case, again))
@@ -101,7 +105,9 @@ class Examiner:
             raise
 
     def _case(self, instance: Instance, browser: bool) -> Case:
-        return Case(instance, self._solution_of(instance), self._draws, browser=browser)
+        case = Case(instance, self._solution_of(instance), self._draws, browser=browser)
+        case.lacks_data = bool(self._proof.lacks_data)
+        return case
 
     def _solution_of(self, instance: Instance) -> Solution | None:
         return self._supplied or own_solution(instance.task)
@@ -125,7 +131,7 @@ class Examiner:
 
     async def _confirmed(self, name: str, finding: Finding, case: Case, again: Case) -> ProbeResult:
         """A failure counts if it happens in a second episode too."""
-        second = finding if again is case else await ON_EACH_SEED[name](again)
+        second = finding if again is case else await _probe(name, again)
         if second.status == "failed":
             self._failed.add(name)
             return await documented(name, again.instance, second, browser=self._plan.browser)

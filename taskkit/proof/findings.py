@@ -36,8 +36,12 @@ class Finding:
     exhibit: Exhibit | None = None
     lax_checks: Sequence[str] = ()
     """The `field` of each check that should have refused the exhibit."""
+    lax_text: str | None = None
+    """The wrong text that a matcher should have refused."""
     lax_path: str | None = None
     """The entry of the allow-list that excuses it."""
+    is_in_the_source: bool = False
+    """The fault is there whatever the apps hold, as an unknown id is."""
 
 
 PASSED = Finding("passed")

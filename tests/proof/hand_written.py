@@ -127,6 +127,10 @@ class PatternAnswer(Spoken):
     answer = re.compile("Lagos|Eko")
 
 
+class OpenPattern(Spoken):
+    answer = re.compile("La.os")
+
+
 class AnswerOnlyInChecks(BaseTask):
     templates = ["Where does Amara live?"]
     apps = ["wechat"]

@@ -31,7 +31,17 @@ def proofs(workspace):
 
 
 @pytest.mark.parametrize(
-    "name", ["Sound", "Waived", "Branching", "Question", "Spoken", "DeclaredTie", "AnswerOnlyInChecks"]
+    "name",
+    [
+        "Sound",
+        "Waived",
+        "Branching",
+        "Question",
+        "Spoken",
+        "DeclaredTie",
+        "AnswerOnlyInChecks",
+        "PatternAnswer",
+    ],
 )
 def test_sound_tasks_are_proven(proofs, name):
     assert (proofs[name].verdict, proofs[name].reason) == ("proven", None)
@@ -60,7 +70,7 @@ def test_faulty_tasks_are_caught(proofs, name, probe, reason):
 
 @pytest.mark.parametrize(
     ("name", "reason"),
-    [("OnlyWalks", "stops short"), ("NoSolution", "no optimal_paths"), ("PatternAnswer", "could be typed")],
+    [("OnlyWalks", "stops short"), ("NoSolution", "no optimal_paths"), ("OpenPattern", "could be typed")],
 )
 def test_without_a_whole_solution_a_task_is_unproven(proofs, name, reason):
     assert proofs[name].verdict == "unproven"

@@ -16,7 +16,7 @@ def wrong(entries, *fields):
     [
         ("7", {"type": "number"}, ["8", "6"]),
         ("0", {"type": "number"}, ["1"]),
-        ("2.50", {"type": "number"}, ["3.50", "1.50"]),
+        ("2.50", {"type": "number"}, ["3.50", "1.50", "2.55"]),
         ("23:15", {"type": "text", "matcher": "time"}, ["00:15"]),
         ("2026-02-28", {"type": "text", "matcher": "date"}, ["2026-03-01"]),
         ("b", {"type": "choice", "options": ["a", "b", "c"]}, ["a", "c"]),

@@ -37,8 +37,8 @@ async def _on_the_sheet(case: Case) -> Finding | None:
             answer = with_entry(right, position, hedge if isinstance(entry, str) else [hedge, *entry[1:]])
             if await case.accepts(answer):
                 reason = f"the judge accepts the hedge {shown(hedge)}, where {shown(first)} is right"
-                exhibit = await case.with_answer(answer)
-                return Finding("failed", reason, exhibit=exhibit, lax_checks=await answer_checks(case))
+                exhibit, checks = await case.with_answer(answer), await answer_checks(case)
+                return Finding("failed", reason, exhibit=exhibit, lax_checks=checks, lax_text=hedge)
     return None
 
 
@@ -53,7 +53,7 @@ async def _typed(case: Case, fact: Fact) -> Finding | None:
             if run and run.passed:
                 typed, right = shown(fact.retyped(hedge)), shown(fact.text)
                 reason = f"the judge accepts several values typed at once: {typed}, where {right} is right"
-                return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks)
+                return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks, lax_text=hedge)
     if case.is_thorough and (steps := _sent_one_by_one(case.solved, fact)):
         run = await case.take(steps)
         if (

@@ -11,7 +11,7 @@ from taskkit.proof.detours import detours
 from taskkit.proof.effects import effects
 from taskkit.proof.findings import Exhibit, Finding, skipped
 from taskkit.proof.phrases import checks_in_words, warnings_in_words
-from taskkit.proof.probes.solution import assess
+from taskkit.proof.probes.solution import assess, badly_written
 from taskkit.proof.reordering import first_deed_last
 from taskkit.proof.runs import Run, steps_of
 from taskkit.proof.traces import is_trace, trace_root
@@ -40,7 +40,7 @@ async def _declared_paths(case: Case) -> list[Finding]:
         try:
             run = await case.take(steps_of(path, case.instance.task.params))
         except InvalidStep as error:
-            finding = Finding("failed", str(error), exhibit=Exhibit(case.instance.baseline))
+            finding = badly_written(case, error)
         else:
             finding = assess(run) if run else Finding("failed", "the judge breaks on it")
             case.other_solutions += [run] if run and run.passed else []

@@ -33,7 +33,7 @@ async def probe_side_effect(case: Case) -> Finding:
             return _failure(goal, damage, _excuse(goal, damage, allowed))
     if case.is_thorough:
         for _, (damage, excuse) in zip(range(MAX_TRIES), _far_off(instance, goal, allowed), strict=False):
-            if await _is_accepted(case, goal, damage):
+            if not _may_be_the_apps_doing(case, damage, excuse) and await _is_accepted(case, goal, damage):
                 return _failure(goal, damage, excuse)
     return Finding("passed", warning=await _named_list_at_risk(case, goal, allowed))
 
@@ -66,6 +66,11 @@ def _far_off(instance: Instance, goal: Goal, allowed: Sequence[str]) -> Iterator
 def _is_harm(damage: Damage, excuse: str) -> bool:
     """Outside the settings, a value may just be the inner workings of the thing that is allowed to change."""
     return len(parse(excuse)) <= 2 or damage.kind == "deletion" or is_setting(parse(damage.place))
+
+
+def _may_be_the_apps_doing(case: Case, damage: Damage, excuse: str | None) -> bool:
+    """A constructed end lacks whatever else the real deed removes."""
+    return not case.solved and damage.kind == "deletion" and excuse is not None and len(parse(excuse)) > 2
 
 
 async def _named_list_at_risk(case: Case, goal: Goal, allowed: Sequence[str]) -> str | None:

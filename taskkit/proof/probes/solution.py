@@ -19,7 +19,7 @@ from taskkit.proof.runs import Run
 
 async def probe_solution(case: Case) -> Finding:
     if isinstance(case.problem, InvalidStep):
-        finding = Finding("failed", str(case.problem), exhibit=Exhibit(case.instance.baseline))
+        finding = badly_written(case, case.problem)
     elif case.run:
         finding = assess(case.run)
     elif case.solution and case.browser:
@@ -33,6 +33,10 @@ async def probe_solution(case: Case) -> Finding:
     return finding if finding.status == "failed" else await _refused_spelling(case) or finding
 
 
+def badly_written(case: Case, problem: InvalidStep) -> Finding:
+    return Finding("failed", str(problem), exhibit=Exhibit(case.instance.baseline), is_in_the_source=True)
+
+
 def assess(run: Run) -> Finding:
     """Of a run that is meant to pass."""
     finding = _assess(run)
@@ -41,7 +45,7 @@ def assess(run: Run) -> Finding:
 
 def _assess(run: Run) -> Finding:
     if failure := run.replay.failure:
-        return Finding("failed", _describe_failure(run.episode, failure))
+        return _failed_step(run.episode, failure)
     if run.sheet and (failure := run.sheet.failure):
         reason = f"the answer {shown(run.entries)} cannot be entered: {failure.message}"
         return Finding("skipped" if run.answer.is_guessed else "failed", reason)
@@ -50,7 +54,8 @@ def _assess(run: Run) -> Finding:
         return PASSED
     if run.judgement.success:
         changes = warnings_in_words(run.judgement.warnings)
-        return Finding("failed", f"the solution changes what expected_changes does not allow: {changes}")
+        reason = f"the solution changes what expected_changes does not allow: {changes}"
+        return Finding("failed", reason, is_in_the_source=True)
     unmet = run.judgement.failed_checks
     if run.answer.is_lacking or run.answer.is_guessed:
         return skipped(NO_ANSWER)
@@ -74,13 +79,16 @@ async def _refused_spelling(case: Case) -> Finding | None:
             judgement = await case.judge(goal.end, answer)
             if not (judgement and judgement.success):
                 reason = f"the judge refuses {shown(spelling)}, which equals its own answer {shown(entry)}"
-                return Finding("failed", reason, exhibit=await case.with_answer(answer))
+                return Finding(
+                    "failed", reason, exhibit=await case.with_answer(answer), is_in_the_source=True
+                )
     return None
 
 
-def _describe_failure(instance: Instance, failure: StepFailure) -> str:
+def _failed_step(instance: Instance, failure: StepFailure) -> Finding:
     known = declared_ids(instance, actions=False) | declared_ids(instance, actions=True)
     if known and failure.step.id not in known and not failure.step.id.startswith("system."):
         names = ", ".join(nearest(failure.step.id, known, 3))
-        return f"{failure.message}\nNo declaration has the id {failure.step.id!r}. Nearest: {names}"
-    return failure.message
+        reason = f"{failure.message}\nNo declaration has the id {failure.step.id!r}. Nearest: {names}"
+        return Finding("failed", reason, is_in_the_source=True)
+    return Finding("failed", failure.message)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from taskkit.proof.alternatives import alternatives_in
 from taskkit.proof.answering import Answer
 from taskkit.proof.answers import near_misses, unrelated, wrong_answers
 from taskkit.proof.case import Case
@@ -26,14 +27,14 @@ async def answer_checks(case: Case) -> list[str]:
 
 def is_a_listed_tie(case: Case, given: Answer, right: Answer, judgement: Judgement) -> bool:
     """Whether the answer differs in one entry, which a check's `expected` lists among the right ones."""
-    ties = [str(item) for check in judgement.checks for item in _items_of_lists(check.get("expected"))]
     fields = case.instance.fields or [{}]
-    changed = [
-        entry in ties and not field.get("repeatable") and (field.get("type") == "choice" or len(fields) == 1)
-        for entry, true, field in zip(given.entries, right.entries, fields, strict=False)
-        if entry != true
-    ]
-    return changed == [True]
+    changed = [each for each in zip(given.entries, right.entries, fields, strict=False) if each[0] != each[1]]
+    if len(changed) != 1 or changed[0][2].get("repeatable"):
+        return False
+    lists = [alternatives_in(check.get("expected")) for check in judgement.checks]
+    # A list with the entries of all the fields is the whole answer, not a choice.
+    ties = [each for each in lists if len(fields) == 1 or not all(entry in each for entry in right.entries)]
+    return any(changed[0][0] in each for each in ties)
 
 
 async def _on_the_sheet(case: Case) -> Finding | None:
@@ -67,9 +68,3 @@ async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
                 reason = f"the judge accepts {flaw} in typed text: {typed}, where {right} is right"
                 return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks or ())
     return None
-
-
-def _items_of_lists(value: object) -> list[object]:
-    if isinstance(value, dict):
-        return [item for inner in value.values() for item in _items_of_lists(inner)]
-    return value if isinstance(value, list) else []

@@ -1,0 +1,100 @@
+"""How the probes read text: spellings, hints, alternatives and traces."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from taskkit.proof.alternatives import alternatives_in
+from taskkit.proof.answers import guesses_around, hedges, unrelated
+from taskkit.proof.hints import examples_in
+from taskkit.proof.spelling import shows, spells
+from taskkit.proof.traces import is_trace
+
+words = st.text("abcXYZ019 .|(\\*山水", min_size=1, max_size=8)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "is_spelt"),
+    [
+        ("¥1,234.50", 1234.5, True),
+        ("１２ items", 12, True),
+        ("112 items", 12, False),
+        ("Romero", "Rome", False),
+        ("在北京市", "北京", True),
+        ("3 May", "2026-05-03", True),
+        ("5月3日", "2026-05-03", True),
+        ("13 May", "2026-05-03", False),
+        ("7:05 PM", "19:05", True),
+        ("anything", "", False),
+    ],
+)
+def test_spellings(text, value, is_spelt):
+    assert spells(text, value) is is_spelt
+
+
+def test_a_page_shows_a_value_that_is_split_over_runs_of_text():
+    assert shows([["12", ".50"]], "12.5")
+    assert not shows([["Oslo"]], ["Oslo", "Rome"])
+
+
+@pytest.mark.parametrize(
+    ("hint", "example"),
+    [
+        ("e.g. 7", "7"),
+        ("A city (such as Oslo or Rome)", "Rome"),
+        ("如：晴、阴", "阴"),
+        ("For example: 1.5.", "1.5"),
+    ],
+)
+def test_examples_in_a_hint(hint, example):
+    assert example in examples_in(hint)
+
+
+def test_a_hint_without_an_example():
+    assert examples_in("The whole text, please") == []
+
+
+@given(st.lists(words, min_size=1, max_size=4))
+def test_the_branches_of_a_pattern_are_its_alternatives(branches):
+    pattern = re.compile("|".join(map(re.escape, branches)))
+    assert alternatives_in(pattern) == alternatives_in(str(pattern)) == branches
+
+
+@pytest.mark.parametrize(
+    ("expected", "alternatives"),
+    [
+        ("sunny/cloudy", ["sunny", "cloudy"]),
+        ("3/5", []),
+        ("Oslo", []),
+        (re.compile(r"\d+"), []),
+        ([1, 2], ["1", "2"]),
+    ],
+)
+def test_other_alternatives(expected, alternatives):
+    assert alternatives_in(expected) == alternatives
+
+
+@given(words.filter(str.strip))
+def test_a_hedge_holds_the_answer_and_is_not_it(right):
+    assert unrelated(right) != right
+    assert all(right in hedge and hedge != right for hedge in hedges(right))
+
+
+def test_a_time_is_not_hedged_with_times_within_the_tolerance():
+    assert guesses_around("06:26", ["06:25", "06:24"]) == ["07:26", "06:26", "08:26"]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("apps.shop.searchHistory[0]", True),
+        ("apps.wechat.chats[id=c1].unread", True),
+        ("apps.shop.settings.keepSearchHistory", False),
+        ("apps.wechat.user.lastName", False),
+        ("apps.search.bookmarks", False),
+    ],
+)
+def test_traces(path, expected):
+    assert is_trace(path) is expected
