@@ -6,6 +6,7 @@ It errs on the side of too much: a local variable counts as a use of the global 
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -28,6 +29,8 @@ _Step = Statement | Path
 class Reach:
     statements: dict[Path, list[Statement]]
     """By file, in their order. Every file that is imported on the way has an entry."""
+    foreign: frozenset[str]
+    """The top-level modules that those statements import from elsewhere, the standard library aside."""
 
     def covers(self, file: Path, line: int) -> bool:
         return any(part.first <= line <= part.last for part in self.statements.get(file, ()))
@@ -56,7 +59,13 @@ class CodeMap:
                 found.setdefault(step.file, []).append(step)
         for statements in found.values():
             statements.sort(key=lambda statement: (statement.first, statement.text))
-        return Reach(found)
+        foreign = {name for step in steps if isinstance(step, Statement) for name in self._foreign(step)}
+        return Reach(found, frozenset(foreign - {"taskkit", *sys.stdlib_module_names}))
+
+    def _foreign(self, statement: Statement) -> Iterator[str]:
+        for found in statement.imports:
+            if not found.level and not any(self._imported(statement.file, found)):
+                yield found.module.partition(".")[0]
 
     def _closure(self, start: Iterable[_Step], known: set[_Step]) -> set[_Step]:
         seen, waiting = set(known), list(start)

@@ -5,6 +5,7 @@ import os
 import pytest
 
 import taskkit
+from taskkit.pool.reads import Read
 from taskkit.pool.work import WorkerSetup
 from taskkit.proof.batch.cache import ProofCache
 from taskkit.proof.batch.job import Assignment, Done
@@ -88,11 +89,11 @@ def opened(root, **plan):
     return cache, {task.name: cache.inputs_of(Assignment(task, ProofPlan(**plan))) for task in tasks}
 
 
-def fill(root, **details):
+def fill(root, reads=(), **details):
     cache, inputs = opened(root)
     for name, own in inputs.items():
         proof = TaskProof(id=f"s.{name}", file=FILE, **{"verdict": "proven", **details})
-        cache.put(own, Done(proof, reads=frozenset()))
+        cache.put(own, Done(proof, reads=frozenset(reads)))
 
 
 def missed(root, **plan):
@@ -169,6 +170,15 @@ def test_lines_follow_code_that_has_moved(root):
     cache, inputs = opened(root)
     (probe,) = cache.get(inputs["Named"]).entry.proof.probes
     assert (probe.reason, probe.cause.line) == (f"see {FILE}:26", 10)
+
+
+def test_a_module_from_elsewhere_counts_for_each_task_that_imports_it(root):
+    edit(root, FILE, 'NAME = "Robin"', "from company.names import NAME")
+    write(root, "vendor/company/names.py", 'NAME = "Robin"')
+    fill(root, [Read(str(root / "vendor/company/names.py"), str(root / "tasks/other/tasks.py"), 1)])
+    assert not missed(root)
+    edit(root, "vendor/company/names.py", "Robin", "Robyn")
+    assert missed(root) == {"Named"}
 
 
 def test_a_run_follows_the_files_that_task_code_reads_and_notices_a_broken_import(root):

@@ -36,9 +36,14 @@ class Inputs:
         unknown = [read for read in reads if Path(read.path) not in self.reach.statements]
         found = {read.path for read in unknown if self.reach.covers(Path(read.code_file), read.line)}
         found |= {read.path for read in unknown if Path(read.code_file) == self.solutions_file}
+        # A worker reads a module once, perhaps for another task.
+        found |= {read.path for read in unknown if self._is_foreign_module(Path(read.path))}
         while more := {read.path for read in unknown if read.code_file in found} - found:
             found |= more
         return set(map(Path, found))
+
+    def _is_foreign_module(self, file: Path) -> bool:
+        return file.suffix == ".py" and not self.reach.foreign.isdisjoint(file.with_suffix("").parts)
 
 
 class InputReader:
