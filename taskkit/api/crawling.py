@@ -116,7 +116,7 @@ def _crawl_all(
     with pool.map(_crawl, waiting, budget or DEFAULT_BUDGET) as outcomes:
         for outcome in outcomes:
             results[waiting[outcome.index][0]] = outcome.result
-            meter.advance(costly=True)
+            meter.advance(costly=True, seconds=outcome.seconds)
     return results
 
 

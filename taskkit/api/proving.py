@@ -77,7 +77,8 @@ def validate(
 
     result = Validation(tasks=proofs, groups=groups_of(proofs), shard=part)
     if part:
-        result = shard_report(result, layout, selection=ids, options=[repr(plan)])
+        shared = [repr(plan), *sorted(entry.digest for entry in written.values())]
+        result = shard_report(result, layout, selection=ids, options=shared)
     reports.write(result, layout.root)
     return result
 

@@ -23,7 +23,10 @@ class Meter:
         self._done = self._costly_done = 0
         self._began = time.monotonic()
 
-    def advance(self, count: int = 1, *, costly: bool = False) -> None:
+    def advance(self, count: int = 1, *, costly: bool = False, seconds: float = 0) -> None:
+        """`seconds` is what the item took. What came before the first was start-up, which does not recur."""
+        if costly and seconds and not self._costly_done:
+            self._began = time.monotonic() - seconds
         self._done += count
         self._costly_done += count * costly
         left = None

@@ -116,13 +116,13 @@ def test_the_default_fits_cores_and_memory(tmp_path, monkeypatch, line, files, b
     assert default_jobs(browser=browser, root=tmp_path) == expected
 
 
-def test_the_estimate_leaves_out_what_was_cached(monkeypatch):
+def test_the_estimate_leaves_out_start_up_and_what_was_cached(monkeypatch):
     clock, seen = [0], []
     monkeypatch.setattr("taskkit.pool.progress.time", type("Clock", (), {"monotonic": lambda: clock[0]}))
     meter = Meter(100, 4, seen.append)
     meter.advance(96)
-    clock[0] = 10
-    meter.advance(costly=True)
+    clock[0] = 17
+    meter.advance(costly=True, seconds=10)
     assert [(each.done, each.seconds_left) for each in seen] == [(96, None), (97, 30)]
 
 

@@ -13,6 +13,7 @@ import pytest
 
 import taskkit
 from tests.pool.cluster import running_cluster
+from tests.pool.small_apps import write_apps
 from tests.pool.watching import leaving_no_process
 
 VERDICTS = {
@@ -69,7 +70,7 @@ def test_two_workers_agree_with_one(alone, tmp_path):
     assert essence(result.tasks) == essence(alone)
 
 
-def test_a_cluster_that_loses_a_worker_agrees_too(alone, tmp_path):
+def test_a_cluster_that_loses_a_worker_agrees_too_and_crawls(alone, tmp_path):
     pytest.importorskip("distributed")
     workspace, orphans = make_workspace(tmp_path), []
     with running_cluster(2) as (address, workers), leaving_no_process(after_seconds=15):
@@ -82,6 +83,9 @@ def test_a_cluster_that_loses_a_worker_agrees_too(alone, tmp_path):
         result = taskkit.validate(
             *VERDICTS, workspace=workspace, scheduler=address, on_progress=kill_one, **OPTIONS
         )
+        write_apps(workspace)
+        crawl = taskkit.crawl_app("hall", workspace=workspace, scheduler=address)
+    assert [change.path for change in crawl.actions[0].changes] == ["apps.hall.on"]
     assert orphans
     assert essence(result.tasks) == essence(alone)
 

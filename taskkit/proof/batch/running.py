@@ -53,7 +53,7 @@ def prove_all(
                 proof = done.proof
                 proof.seconds = round(outcome.seconds, 3)
                 cache.put(inputs[index], done)
-            meter.advance(costly=index not in hits)
+            meter.advance(costly=index not in hits, seconds=outcome.seconds)
             yield index, proof
 
 
