@@ -27,6 +27,7 @@ class Sighting(BaseModel):
 
     tags: list[Tag]
     text: str = Field(description="The first words on it.")
+    lines: list[str] = Field(default=[], description="Every run of text on it.")
     name: str = Field(description="What the page calls it, as by an aria-label.")
     beside: str = Field(description="The words of its row, if it has none itself.")
     words: str | None = Field(description="The `text` by which `system.tap` finds it and no other.")
@@ -44,4 +45,5 @@ class Survey(BaseModel):
     route: str
     title: str = Field(description="The highest words that are on no control.")
     keyboard: bool
+    wheels: int = 0
     controls: list[Sighting]

@@ -34,7 +34,7 @@ class Session:
     ) -> None:
         self.layout = layout
         self.allow_hosts = allow_hosts
-        self._given_url = url
+        self.given_url = url
         self.report = report
         """Tell the user of progress. None only shows that the work is not stuck."""
         self._server = ExitStack()
@@ -57,7 +57,7 @@ class Session:
         # A checkout's apps are built into its simulator.
         folders = [] if self.layout.is_checkout else [app.folder for app in self.apps.values()]
         folders.append(Path(taskkit.phone.__file__).parent)
-        key = digest_of(contents.of_simulator(self.layout, self._given_url), *map(contents.of_tree, folders))
+        key = digest_of(contents.of_simulator(self.layout, self.given_url), *map(contents.of_tree, folders))
         return Stills(self.layout.cache_dir / "snapshots" / key, self.phone)
 
     def graph(self, app: str) -> NavGraph | None:

@@ -83,6 +83,7 @@ function surveyPage() {
     return {
       tags: tags.map(({ kind, id, params, gesture }) => ({ kind, id, params, gesture })),
       text: isField(element) ? "" : (firstRuns.get(element) ?? linesOf(element)[0] ?? ""),
+      lines: held.filter(({ holder }) => holder === element).map(({ text }) => text),
       name: givenNames(element)[0] ?? "",
       beside: ownText(element) ? "" : rowLabel(element),
       words: wordsFor(element),
@@ -104,6 +105,7 @@ function surveyPage() {
     route: currentRoute().path ?? "/",
     title: heading?.text ?? "",
     keyboard: keyboardIsOpen(),
+    wheels: inForeground("*").filter((e) => isWheel(e) && isRendered(e) && !isCovered(e)).length,
     controls: sighted,
   };
 }

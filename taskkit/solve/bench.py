@@ -1,0 +1,119 @@
+"""Trying steps on one instance of a task. What they show is kept for every task that starts alike."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from pydantic import BaseModel
+
+from taskkit.crawl.journal import Journal
+from taskkit.phone.bridge import PhoneError
+from taskkit.phone.steps import Step
+from taskkit.proof.episode import Episode, open_episode
+from taskkit.proof.runs import Rows
+from taskkit.solve.views import View, edits_between, start_key
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.fingerprint import digest_of
+from taskkit.workspace.session import Session
+
+_FORMAT = "1"
+
+
+class _Pages(BaseModel):
+    pages: list[Rows] | None
+
+
+class Bench:
+    """A trial counts whether or not it was kept, so a search goes the same way whatever ran before it."""
+
+    instance: Episode
+
+    def __init__(self, session: Session, ref: TaskRef, seed: int) -> None:
+        self._task = (session, ref, seed)
+        self._session = session
+        self._stack = AsyncExitStack()
+        self._taken: list[Step] | None = None
+        self.trials = 0
+
+    async def open(self) -> None:
+        self.instance = await self._restart()
+        start = start_key(self.instance.baseline, list(self.instance.task.apps))
+        folder = self._session.layout.cache_dir / "views" / f"{self._session.stills.folder.name}-{_FORMAT}"
+        self._journal = Journal(folder / start)
+
+    async def close(self) -> None:
+        await self._stack.aclose()
+
+    async def see(self, steps: Sequence[Step]) -> View:
+        self.trials += 1
+        self._session.report(None)
+        return await self._journal.once(_key(steps), View, lambda: self._look_twice(steps))
+
+    async def pages(self, steps: Sequence[Step], patch: Mapping[str, Any]) -> list[Rows] | None:
+        """The first page and that after each step, with `patch` merged into the state. None if one fails."""
+
+        async def read() -> _Pages:
+            episode = await self._restart()
+            self._taken = None
+            await episode.phone.set_state(patch)
+            await episode.phone.close_apps()
+            if app := episode.baseline.route.get("app"):
+                await episode.phone.open_app(app)
+            first = await episode.phone.rows()
+            replay, moments = await episode.phone.trace(steps, rows=True)
+            return _Pages(pages=[first, *(moment.rows for moment in moments)] if replay.ok else None)
+
+        self.trials += 1
+        return (await self._journal.once(_key(steps, patch), _Pages, read)).pages
+
+    async def _restart(self) -> Episode:
+        self._taken = None
+        await self._stack.aclose()
+        self._episode = await self._stack.enter_async_context(open_episode(*self._task))
+        self._taken = []
+        return self._episode
+
+    async def _look_twice(self, steps: Sequence[Step]) -> View:
+        """The first crash may be the browser's own; only the second is the page's."""
+        for _ in range(2):
+            try:
+                return await self._look(list(steps))
+            except PhoneError:
+                self._taken = None
+                await self._session.discard_phone()
+        return View(failed=True)
+
+    async def _look(self, steps: list[Step]) -> View:
+        if self._taken is None or steps[: len(self._taken)] != self._taken:
+            await self._restart()
+        rest, self._taken = steps[len(self._taken or ()) :], None
+        phone = self._episode.phone
+        if not (await phone.replay(rest)).ok:
+            return View(failed=True)
+        self._taken = steps
+        survey = await phone.survey()
+        return View(
+            route=await phone.route(),
+            controls=[control.model_copy(update={"shape": digest_of(control.shape)[:6]}) for control in survey.controls],
+            rows=await phone.rows(),
+            keyboard=survey.keyboard,
+            wheels=survey.wheels,
+            edits=list(edits_between(self._episode.baseline.state, await phone.peek_state())),
+        )
+
+
+@asynccontextmanager
+async def open_bench(session: Session, ref: TaskRef, seed: int) -> AsyncIterator[Bench]:
+    bench = Bench(session, ref, seed)
+    try:
+        await bench.open()
+        yield bench
+    finally:
+        await bench.close()
+
+
+def _key(steps: Sequence[Step], *more: object) -> str:
+    return json.dumps([[step.to_json() for step in steps], *more], sort_keys=True)

@@ -1,0 +1,50 @@
+"""Steps that were found for one instance, written with `{param}` in place of its values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from taskkit.codegen.placeholders import escape
+from taskkit.phone.steps import Step
+
+Path = list[str | dict[str, Any]]
+"""An entry of `optimal_paths`."""
+
+_SETTINGS = ("gesture", "direction", "point", "wheel", "field", "app")
+
+
+def literal(steps: Sequence[Step]) -> Path:
+    return generalised(steps, {})
+
+
+def generalised(steps: Sequence[Step], params: Mapping[str, Any]) -> Path:
+    """Filled in with the same `params`, it gives the same steps."""
+    names = {
+        str(value): name
+        for name, value in reversed(params.items())
+        if type(value) in (str, int, float) and value != "" and not re.search("[{}]", name)
+    }
+    return [_step(step, names).to_json() for step in steps]
+
+
+def _step(step: Step, names: Mapping[str, str]) -> Step:
+    if step.id.startswith("system."):
+        params = {k: _value(v, {} if k in _SETTINGS else names) for k, v in step.params.items()}
+        return Step(step.id, params)
+    parts = (f"{{{names[part]}}}" if part in names else escape(part) for part in step.id.split("."))
+    return Step(".".join(parts), {key: _value(value, names) for key, value in step.params.items()})
+
+
+def _value(value: Any, names: Mapping[str, str]) -> Any:
+    if type(value) in (str, int, float) and str(value) in names:
+        return f"{{{names[str(value)]}}}"
+    if not isinstance(value, str):
+        return value
+    parts = sorted((text for text in names if len(text) > 1), key=len, reverse=True)
+    if not parts:
+        return escape(value)
+    pattern = rf"(?<![0-9A-Za-z])({'|'.join(map(re.escape, parts))})(?![0-9A-Za-z])"
+    pieces = re.split(pattern, value)
+    return "".join(f"{{{names[piece]}}}" if at % 2 else escape(piece) for at, piece in enumerate(pieces))

@@ -1,0 +1,111 @@
+"""All that can be done at the end of a trail: taps, typing, and the phone's own keys."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from taskkit.phone.steps import Step
+from taskkit.phone.survey import Sighting
+from taskkit.solve.clues import Value
+from taskkit.solve.naming import typing_step
+from taskkit.solve.outlook import Outlook
+from taskkit.solve.taps import SWIPE_UP, taps
+from taskkit.solve.terms import fit, terms_of
+from taskkit.solve.trail import Move
+
+BACK = Step("system.back")
+ENTER = Step("system.enter")
+# The odds that the right move is on another page, and what each further step costs.
+_ELSEWHERE = math.exp(2.0)
+_STEP_COST = 0.15
+
+
+def priced_moves(outlook: Outlook, app_scores: dict[str, float]) -> list[tuple[float, Move]]:
+    """Each move with its cost: minus the logarithm of the chance that it is the right one."""
+    found = [*_openings(outlook, app_scores)]
+    if outlook.trail.app in app_scores or (outlook.trail.app and not app_scores):
+        found += [*taps(outlook), *_typings(outlook), *_dials(outlook), *_keys(outlook)]
+    best = {str(move.steps): move for move in sorted((_in_context(outlook, m) for m in found), key=_score)}
+    total = math.log(_ELSEWHERE + sum(math.exp(move.score) for move in best.values()))
+    return [(total - move.score + _STEP_COST, move) for move in best.values()]
+
+
+def _score(move: Move) -> float:
+    return move.score
+
+
+def _in_context(outlook: Outlook, move: Move) -> Move:
+    step, trail = move.steps[0], outlook.trail
+    if step != BACK and step != SWIPE_UP and any(hop.move.steps == move.steps for hop in trail.hops):
+        is_recent = any(other.steps == move.steps for other in [trail.move, *trail.recent_moves])
+        return replace(move, score=move.score - (4.0 if is_recent else 1.0))
+    is_led = step in outlook.leads or any(
+        lead.id == step.id and (move.typed or not step.id.startswith("system.")) for lead in outlook.leads
+    )
+    return replace(move, score=move.score + 3.0) if is_led and step != BACK else move
+
+
+def _openings(outlook: Outlook, app_scores: dict[str, float]) -> Iterator[Move]:
+    trail = outlook.trail
+    if trail.app is None or (trail.gained and len(app_scores) > 1):
+        for app, score in app_scores.items():
+            if app != trail.app:
+                yield Move((Step("system.open", {"app": app}),), score)
+
+
+def _typings(outlook: Outlook) -> Iterator[Move]:
+    texts = {value.text for value in outlook.clues.values}
+    fields = [control for control in outlook.page if control.field and not control.disabled]
+    for position, control in enumerate(fields):
+        assert control.field is not None
+        if control.field.value in outlook.typed & texts:
+            continue
+        for rank, value in enumerate(outlook.clues.values):
+            if value.text != control.field.value and (value.is_said or value.facts):
+                score = _typing_score(outlook, control, value) - 0.3 * position - 0.15 * rank
+                step = typing_step(control, outlook.page, value.text)
+                yield Move((step,), score, typed=value.text)
+
+
+def _typing_score(outlook: Outlook, control: Sighting, value: Value) -> float:
+    assert control.field is not None
+    tags = " ".join(tag.id for tag in control.tags)
+    terms = terms_of(f"{control.name or control.beside} {tags}")
+    if "#search" in terms or "#search" in terms_of(outlook.trail.route):
+        came_for_it = "#search" in outlook.trail.move.terms or "#search" in outlook.clues.weights
+        score = 4.0 if value in outlook.out_of_sight else 1.0 if value in outlook.sought else -2.0
+        return score + 3.0 * came_for_it - 4.0 * (value.text in outlook.typed)
+    score = 4.0 + 2.5 * value.is_expected + 3 * fit(terms, outlook.weights)
+    score += 4 * fit(value.role, dict.fromkeys(terms, 1.0)) + 0.5 * len(value.facts[:3])
+    is_used = value.text in outlook.typed or value.text in outlook.picked
+    return score - 5.0 * is_used - 1.5 * value.is_stored - 2.0 * value.is_number
+
+
+def _dials(outlook: Outlook) -> Iterator[Move]:
+    """Wheels set to a time, and sliders set to a number."""
+    if outlook.trail.view.wheels >= 2:
+        for time in outlook.clues.times:
+            first = outlook.trail.view.wheels - 2
+            steps = (Step("system.pick", {"wheel": first + at, "value": part}) for at, part in enumerate(time))
+            yield Move(tuple(steps), 8.0, typed=str(time))
+    numbers = [value.text for value in outlook.clues.values if value.is_number and value.is_expected]
+    for control in outlook.page:
+        for tag in control.tags:
+            if not control.field and type(tag.params.get("value")) in (int, float):
+                worth = 4 + 6 * fit(terms_of(tag.id), outlook.weights)
+                yield from (Move((Step(tag.id, {"value": n}),), worth, typed=n) for n in numbers)
+
+
+def _keys(outlook: Outlook) -> Iterator[Move]:
+    trail = outlook.trail
+    if trail.move.typed and trail.view.keyboard:
+        yield Move((ENTER,), 4.0)
+    earlier = [hop for hop in trail.hops[:-1] if hop.app == trail.app]
+    if any(hop.view.state_key != trail.view.state_key for hop in earlier) or outlook.typed:
+        score = 3.0 if trail.gained or trail.move.typed or trail.move.steps == (BACK,) else 0.5
+        if outlook.signposts and len(trail.recent) < len(trail.hops) and not outlook.typed:
+            routes = [hop.route for hop in earlier]
+            score += 5 * outlook.signposts.pull_back(trail.route, routes, outlook.passed)
+        yield Move((BACK,), score)

@@ -1,0 +1,68 @@
+"""What is still to be done at the end of a trail, as far as the clues tell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from taskkit.nav.model import Edge
+from taskkit.phone.steps import Step
+from taskkit.solve.clues import Clues, Value
+from taskkit.solve.naming import likeness
+from taskkit.solve.signposts import Signposts
+from taskkit.solve.trail import Trail
+
+_SPENT = 0.4
+
+
+class Outlook:
+    def __init__(self, trail: Trail, clues: Clues, signposts: Signposts | None, leads: Sequence[Step]) -> None:
+        self.trail = trail
+        self.page = trail.view.controls
+        self.clues = clues
+        self.signposts = signposts
+        self.leads = leads
+        """Steps that are likely to belong to the solution."""
+        self.picked = {hop.move.picked for hop in trail.hops if hop.app == trail.app}
+        self.typed = {move.typed for move in trail.recent_moves if move.typed}
+        self.passed = [hop.route for hop in trail.recent[1:] if hop.app == trail.app]
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """The task's words. Those that led here, and those of what was typed, count less."""
+        spent = {term for move in self.trail.recent_moves for term in move.terms}
+        rarity = self.signposts.map.rarity if self.signposts else lambda _: 1.0
+        return {
+            term: weight * rarity(term) * (_SPENT if term in spent else 1.0)
+            for term, weight in self.clues.weights.items()
+        }
+
+    @cached_property
+    def edges(self) -> dict[Edge, float]:
+        return self.signposts.edges(self.trail.route, self.passed) if self.signposts else {}
+
+    @cached_property
+    def sought(self) -> list[Value]:
+        """The names of things that are there already, and were not chosen yet."""
+        makes = "#create" in self.clues.weights and "#search" not in self.clues.weights
+        return [
+            value
+            for value in self.clues.values
+            if value.is_said and value.role and not value.is_number and value.text not in self.picked
+            if value.is_stored or not makes or "#title" not in value.role
+        ]
+
+    @cached_property
+    def out_of_sight(self) -> list[Value]:
+        return [
+            value
+            for value in self.sought
+            if not any(likeness(c, tag, value) > 0.6 for c in self.page for tag in c.tags or [None] if not c.field)
+        ]
+
+    @property
+    def has_draft(self) -> bool:
+        """Whether something was typed or chosen that a further control may have to confirm."""
+        trail = self.trail
+        stayed = trail.origin and trail.origin.route.partition("?")[0] == trail.route.partition("?")[0]
+        return bool(self.typed or (stayed and not trail.gained))

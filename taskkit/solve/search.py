@@ -1,0 +1,113 @@
+"""A best-first search over trails: the likeliest move of any page seen so far is tried next."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Protocol
+
+from taskkit.phone.steps import Step
+from taskkit.solve.bench import Bench
+from taskkit.solve.clues import Clues
+from taskkit.solve.guide import Guide
+from taskkit.solve.trail import Move, Trail
+
+MAX_COST = 11.0
+_PER_CHECK = 3.0
+_PER_STRAY_CHANGE = 2.0
+
+
+@dataclass(frozen=True)
+class Standing:
+    is_done: bool
+    clues: Clues
+    met: int = 0
+    """How many checks hold."""
+    strays: int = 0
+    """How many changes the task does not allow. A draft may be one until it is sent."""
+
+
+class Aim(Protocol):
+    async def rate(self, trail: Trail) -> Standing | None:
+        """None if there is no use in going on from there."""
+
+
+@dataclass(frozen=True)
+class _Place:
+    trail: Trail
+    standing: Standing
+    cost: float
+
+
+class Search:
+    """`patience` is how many trials may pass without a further check being met."""
+
+    def __init__(self, bench: Bench, guide: Guide, aim: Aim, patience: int) -> None:
+        self._bench = bench
+        self._guide = guide
+        self._aim = aim
+        self._patience = patience
+        self._queue: list[tuple[float, int, float, _Place, Move]] = []
+        self._order = count()
+        self._seen: set[str] = set()
+        self._limit = 0
+        self.best: Standing | None = None
+
+    async def run(self, start: Trail, leads: Sequence[Sequence[Step]] = ()) -> Trail | None:
+        """Each of `leads` is followed first, as far as it can be."""
+        self._limit = self._bench.trials + self._patience
+        self.best = await self._aim.rate(start)
+        if self.best is None or self.best.is_done:
+            return start if self.best else None
+        root = _Place(start, self.best, 0.0)
+        self._seen.add(start.view.key)
+        self._offer(root)
+        for lead in leads:
+            if found := await self._follow(root, lead):
+                return found
+        while self._queue and self._bench.trials < self._limit:
+            _, _, cost, origin, move = heapq.heappop(self._queue)
+            place = await self._take(origin, move, cost)
+            if place and place.standing.is_done:
+                return place.trail
+        return None
+
+    async def _follow(self, place: _Place, lead: Sequence[Step]) -> Trail | None:
+        for step in lead:
+            self._limit += 1
+            typed = str(step.params["value"]) if "value" in step.params else None
+            onward = await self._take(place, Move((step,), typed=typed), place.cost, is_led=True)
+            if onward is None or onward.standing.is_done:
+                return onward.trail if onward else None
+            place = onward
+        return None
+
+    async def _take(self, origin: _Place, move: Move, cost: float, *, is_led: bool = False) -> _Place | None:
+        view = await self._bench.see([*origin.trail.steps, *move.steps])
+        is_new = view.key not in self._seen or (move.typed is not None and not view.keyboard)
+        if view.failed or not (is_new or is_led):
+            return None
+        self._seen.add(view.key)
+        trail = Trail(view, move, origin.trail)
+        standing, before = await self._aim.rate(trail), origin.standing
+        if standing is None or (standing.met < before.met and not is_led):
+            return None
+        if standing.met > before.met:
+            trail, cost = replace(trail, gained=True), 0.0
+        if self.best and standing.met > self.best.met:
+            self.best, self._limit = standing, max(self._limit, self._bench.trials + self._patience * 2 // 3)
+        place = _Place(trail, standing, cost)
+        if is_new and not standing.is_done:
+            self._offer(place)
+        return place
+
+    def _offer(self, place: _Place) -> None:
+        standing = place.standing
+        is_drafting = any(move.typed for move in place.trail.recent_moves)
+        handicap = _PER_STRAY_CHANGE * min(standing.strays, 2) * (0.25 if is_drafting else 1.0)
+        for price, move in self._guide.moves(place.trail, standing.clues):
+            if (cost := place.cost + price) <= MAX_COST:
+                rank = round(cost + handicap - _PER_CHECK * standing.met, 6)
+                heapq.heappush(self._queue, (rank, next(self._order), cost, place, move))

@@ -1,0 +1,128 @@
+"""The places in the state that an answer depends on, found by changing them."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from taskkit.proof.spelling import NUMBER, spells
+from taskkit.state.editing import GONE, Address, rewritten, value_at
+from taskkit.workspace.adapters import Snapshot
+
+Reckon = Callable[[Snapshot, Snapshot], Awaitable[list[str] | None]]
+"""The answers for a start and an end, or None if the task breaks on them."""
+
+MAX_PLACES = 400
+_MARK = "Qz"
+_TIMESTAMP = 1e9
+
+
+@dataclass(frozen=True)
+class Source:
+    """With `other` at the address in place of `value`, the answers at `positions` differ."""
+
+    address: Address
+    value: Any
+    other: Any
+    positions: frozenset[int]
+
+    def patch(self, state: dict[str, Any]) -> dict[str, Any]:
+        """For `set_state`, which replaces a list as a whole."""
+        depth = next((at for at, part in enumerate(self.address) if isinstance(part, int)), len(self.address))
+        patch = value_at(rewritten(state, self.address, self.other), self.address[:depth])
+        for key in reversed(self.address[:depth]):
+            patch = {key: patch}
+        return dict(patch)
+
+
+async def sources_of(reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str], said: str) -> list[Source]:
+    """Of those that the steps left alone. A text that is `said` in the instruction is a key, not a source."""
+    roots: list[Address] = [*(("apps", app) for app in apps), ("os", "providers")]
+    reads: dict[Address, None] = {}
+    answers = await reckon(_watched(start, roots, reads), _watched(end, roots, reads))
+    found = []
+    for address, value in [*_places(start, end, list(reads))][:MAX_PLACES] if answers else ():
+        for other in _others(value, said):
+            changed = [replace(each, state=rewritten(each.state, address, other)) for each in (start, end)]
+            new = await reckon(changed[0], changed[1])
+            if not (answers and new) or len(new) != len(answers) or new == answers:
+                continue
+            if not str(other).endswith(_MARK) or any(_MARK in answer for answer in new):
+                positions = frozenset(at for at, answer in enumerate(answers) if new[at] != answer)
+                found.append(Source(address, value, other, positions))
+                break
+    return found
+
+
+def _places(start: Snapshot, end: Snapshot, reads: Sequence[Address]) -> Iterator[tuple[Address, Any]]:
+    """The values that were read, and the items of the lists."""
+    for address in reads:
+        held = _held(start.state, address)
+        for place in [(*address, at) for at in range(len(held))] if isinstance(held, list) else [address]:
+            value = _held(start.state, place)
+            is_item = isinstance(place[-1], int)
+            if value is not GONE and value == _held(end.state, place) and (is_item or not isinstance(value, dict)):
+                yield place, value
+
+
+def _held(state: Any, address: Address) -> Any:
+    try:
+        return value_at(state, address)
+    except (IndexError, TypeError):
+        return GONE
+
+
+def _others(value: Any, said: str) -> list[Any]:
+    if isinstance(value, dict):
+        return [GONE]
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or value == "":
+        return []
+    if not NUMBER.fullmatch(str(value)):
+        return [] if spells(said, value) else [f"{value}{_MARK}"]
+    number = float(value) if "." in str(value) else int(value)
+    if abs(number) > _TIMESTAMP:
+        shift = 4020 * (1000 if abs(number) > 100 * _TIMESTAMP else 1)
+        return [type(value)(number + shift), type(value)(number - shift)]
+    return [type(value)(number * 3 + 7), type(value)(number // 3 - 1)]
+
+
+class _Watched(dict[str, Any]):
+    """A dict that notes which of its keys are read."""
+
+    address: Address
+    reads: dict[Address, None]
+
+    def __getitem__(self, key: str) -> Any:
+        value = super().__getitem__(key)
+        self.reads[(*self.address, key)] = None
+        return value
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def __iter__(self) -> Iterator[str]:
+        """Being overridden makes `dict(self)` go through `__getitem__`."""
+        return super().__iter__()
+
+    def __deepcopy__(self, _: object) -> _Watched:
+        copy: _Watched = _watching(dict(self.items()), self.address, self.reads)
+        return copy
+
+
+def _watched(snapshot: Snapshot, roots: Sequence[Address], reads: dict[Address, None]) -> Snapshot:
+    state = snapshot.state
+    for root in roots:
+        if section := value_at(state, root):
+            state = rewritten(state, root, _watching(section, root, reads))
+    return replace(snapshot, state=state)
+
+
+def _watching(node: Any, address: Address, reads: dict[Address, None]) -> Any:
+    if isinstance(node, list):
+        return [_watching(item, (*address, at), reads) for at, item in enumerate(node)]
+    if not isinstance(node, dict):
+        return node
+    watched = _Watched({key: _watching(value, (*address, key), reads) for key, value in node.items()})
+    watched.address, watched.reads = address, reads
+    return watched
