@@ -19,7 +19,8 @@ from taskkit.proof.batch.shards import merge_reports, parse_shard, places_in, sh
 from taskkit.proof.groups import groups_of
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import DEFAULT_SEEDS, PROBES, TaskProof, Validation
-from taskkit.proof.solutions_file import Entry, check_ids, entries_of
+from taskkit.proof.solutions_file import Entry, check_ids, entries_of, store_paths
+from taskkit.solve.job import with_solving
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout, find_layout
@@ -46,38 +47,51 @@ def validate(
     html: Path | str | None = None,
     on_progress: Callable[[Progress], None] | None = None,
     solutions: Path | str | None = None,
+    solve: bool = False,
+    write: bool = False,
 ) -> Validation:
     """Replay tasks in a browser and probe their judges; every task, if no selector is given.
 
     `seeds` is how many to start with, from 0 (by default 5, or 40 without a browser), or the only seeds to
     try. `on_proof` gets each result once those before it are there. Without `cache`, every task is proven
     anew. `shard` is "I/N", and `junit` and `html` are files to write reports to. A solution in the
-    file `solutions` takes the place of the task's own.
+    file `solutions` takes the place of the task's own. `solve` derives one where there is none that works,
+    and `write` stores that in the task's `optimal_paths`, or in `solutions` if that is given.
     """
     layout = find_layout(workspace)
     plan = _plan(seeds, probes, browser)
     part = None if shard is None else parse_shard(shard)
     reports = ReportFiles(junit, html)
+    file = Path(solutions) if solutions else None
+    _check_solving(solve, write, browser, file)
     pool = Pool(WorkerSetup(layout, url, time_limit, tuple(allow_hosts), browser), jobs, scheduler)
     selected = _selected(layout, selectors)
     ids = [task.id for task in selected]
     tasks = [selected[place] for place in places_in(part or (1, 1), ids)]
 
-    written = _written(layout, Path(solutions), ids) if solutions else {}
+    written = _written(layout, file, ids) if file and (file.exists() or not write) else {}
     assignments = [Assignment(task, plan, written.get(task.id)) for task in tasks]
+    if solve:
+        assignments = with_solving(assignments, pool.setup, is_to_store=write)
     options = list(options_of(pool.setup))
     proofs = []
     with closing(prove_all(pool, assignments, use_cache=cache, on_progress=on_progress)) as finished:
         for task, proof in zip(tasks, _in_order(finished), strict=True):
             source = ["--solutions", str(solutions)] if task.id in written else []
-            add_commands(proof, task, layout, [*options, *source])
+            add_commands(
+                proof, task, layout, [*options, *source, *["--solve"] * (proof.solution == "derived")]
+            )
             proofs.append(proof)
             if on_proof:
                 on_proof(proof)
 
+    if write:
+        from taskkit.solve.storing import store  # libcst is slow to load
+
+        store(layout, tasks, proofs, file)
     result = Validation(tasks=proofs, groups=groups_of(proofs), shard=part)
     if part:
-        shared = [repr(plan), *sorted(entry.digest for entry in written.values())]
+        shared = [repr(plan), *sorted(entry.digest for entry in written.values()), *["solve"] * solve]
         result = shard_report(result, layout, selection=ids, options=shared)
     reports.write(result, layout.root)
     return result
@@ -119,6 +133,15 @@ def _plan(seeds: int | Sequence[int] | None, probes: Sequence[str], browser: boo
         probes=tuple(name for name in PROBES if name in probes or not probes),
         browser=browser,
     )
+
+
+def _check_solving(solve: bool, write: bool, browser: bool, file: Path | None) -> None:
+    if write and not solve:
+        raise TaskkitError("--write stores what --solve finds", remedy="Give --solve too.")
+    if solve and not browser:
+        raise TaskkitError("--solve needs the browser", remedy="Leave out --no-browser.")
+    if write and file:
+        store_paths(file, {})  # refuses a file that it could not add to, before the run and not after it
 
 
 def _selected(layout: Layout, selectors: Sequence[str | Path]) -> list[TaskRef]:

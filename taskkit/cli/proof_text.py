@@ -27,6 +27,14 @@ def show_proof(proof: TaskProof) -> None:
         show(indented(line, _MARGIN))
 
 
+def show_stored(tasks: Sequence[TaskProof]) -> None:
+    for proof in tasks:
+        if proof.solving and proof.solving.stored_in:
+            show(f"{'wrote':<{_MARGIN}}{proof.id} to {proof.solving.stored_in}")
+        elif proof.solving and proof.solving.not_stored:
+            show(f"{'unwritten':<{_MARGIN}}{proof.id}: {proof.solving.not_stored}", colour="yellow")
+
+
 def show_summary(validation: Validation) -> None:
     """A few tasks are still on the screen, and need no tables."""
     tasks = validation.tasks

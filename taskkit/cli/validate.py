@@ -18,7 +18,7 @@ from taskkit.cli.options import (
 )
 from taskkit.cli.output import note, show_json
 from taskkit.cli.progress import progress_display
-from taskkit.cli.proof_text import show_proof, show_summary
+from taskkit.cli.proof_text import show_proof, show_stored, show_summary
 
 if TYPE_CHECKING:
     from taskkit.proof.report import TaskProof, Validation
@@ -42,6 +42,10 @@ if TYPE_CHECKING:
     "prefix, wrong-target, side-effect, other-route, budget or determinism.",
 )
 @click.option("--solutions", metavar="FILE", help="Take solutions from this JSON or Python file.")
+@click.option("--solve", is_flag=True, help="Derive a solution for a task that has none that works.")
+@click.option(
+    "--write", is_flag=True, help="Store derived solutions in optimal_paths, or in the --solutions file."
+)
 @click.option("--no-browser", is_flag=True, help="Replay nothing: probe on a cached snapshot of the phone.")
 @click.option("--no-cache", is_flag=True, help="Prove every task anew.")
 @jobs_option
@@ -104,5 +108,6 @@ def conclude(result: Validation, output_format: str) -> int:
     if output_format == "json":
         show_json(result.model_dump(mode="json"))
     else:
+        show_stored(result.tasks)
         show_summary(result)
     return int(any(proof.verdict in ("faulty", "error") for proof in result.tasks))

@@ -83,6 +83,18 @@ class Sample(BaseModel):
     sheet_steps: list[ReplayedStep] = []
 
 
+class Solving(BaseModel):
+    """What `--solve` did for a task whose own solution is lacking, short or stale."""
+
+    seeds: list[int] = []
+    """Those for which it found steps that pass."""
+    trials: int = 0
+    stored_in: str | None = None
+    """The file that `--write` put `derived_path` in."""
+    not_stored: str | None = None
+    """Why `--write` did not."""
+
+
 class TaskProof(BaseModel):
     id: str
     file: str
@@ -94,6 +106,7 @@ class TaskProof(BaseModel):
     """Where the steps that were replayed came from."""
     derived_path: list[str | dict[str, Any]] | None = None
     """A derived solution that serves every seed tried, as an entry of `optimal_paths`."""
+    solving: Solving | None = None
     lacks_data: list[str] = []
     """Data files of the task's apps that are empty or mere pointers."""
     cached: bool = False

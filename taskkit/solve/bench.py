@@ -37,6 +37,7 @@ class Bench:
         self._stack = AsyncExitStack()
         self._taken: list[Step] | None = None
         self.trials = 0
+        self.routes: set[str] = set()
 
     async def open(self) -> None:
         self.instance = await self._restart()
@@ -50,7 +51,9 @@ class Bench:
     async def see(self, steps: Sequence[Step]) -> View:
         self.trials += 1
         self._session.report(None)
-        return await self._journal.once(_key(steps), View, lambda: self._look_twice(steps))
+        view = await self._journal.once(_key(steps), View, lambda: self._look_twice(steps))
+        self.routes |= {str(view.route)} if view.route else set()
+        return view
 
     async def pages(self, steps: Sequence[Step], patch: Mapping[str, Any]) -> list[Rows] | None:
         """The first page and that after each step, with `patch` merged into the state. None if one fails."""
@@ -97,7 +100,10 @@ class Bench:
         survey = await phone.survey()
         return View(
             route=await phone.route(),
-            controls=[control.model_copy(update={"shape": digest_of(control.shape)[:6]}) for control in survey.controls],
+            controls=[
+                control.model_copy(update={"shape": digest_of(control.shape)[:6]})
+                for control in survey.controls
+            ],
             rows=await phone.rows(),
             keyboard=survey.keyboard,
             wheels=survey.wheels,

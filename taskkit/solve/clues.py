@@ -83,9 +83,12 @@ class ClueReader:
         weights = dict.fromkeys(terms_of(" ".join(expected)[:400]), 0.7)
         weights |= dict.fromkeys(terms_of(" ".join(map(str, instance.params))), 0.6)
         weights |= dict.fromkeys(terms_of(instance.instruction), 1.0)
+        places = [_LISTED.sub("", place) for place in places]
         weights |= dict.fromkeys(terms_of(" ".join(places)), 1.0)
         leaves = [place.rpartition(".")[2] for place in places]
         weights |= dict.fromkeys(terms_of(" ".join(leaves)), 1.4)
+        if any(check.get("expected") is None and check.get("actual") for check in unmet):
+            weights["#delete"] = 1.0
         apps = instance.session.apps
         names = " ".join(f"{app} {apps[app].name}" for app in self._apps if app in apps)
         faint = {term for term in terms_of(names) if term in weights} | ({"#confirm"} & weights.keys())
@@ -106,11 +109,17 @@ class ClueReader:
         """What a check expects: the names in it, and its text, for the judge's sake in one piece."""
         instruction = self._instance.instruction
         wholes = [(str(check.get("field", "")), parts_of(check)) for check in unmet]
+        # In one app, a bare value that the instruction does not say is a key, not something to type.
+        may_look_up = len(self._apps) > 1 or any("['" in str(check.get("expected")) for check in unmet)
         everything = list(dict.fromkeys(part for _, parts in wholes for part in parts))
         for field, parts in [*wholes, ("", everything)]:
             facts = tuple(part for part in parts if not spells(instruction, part))
-            if parts and len(facts) <= _MAX_FACTS and not field.startswith("route"):
+            is_worth_typing = may_look_up and len(facts) <= _MAX_FACTS if facts else bool(field and parts)
+            if is_worth_typing and not field.startswith("route"):
                 yield Value(" ".join(parts), terms_of(field), not facts, is_expected=True, facts=facts)
+        for field, parts in wholes:
+            if len(parts) == 1:
+                yield Value(parts[0], terms_of(field), is_said=False, is_expected=True)
         for check in unmet:
             for text in _quoted(_LISTED.sub("", str(check.get("expected")))):
                 if text in self._stored and isinstance(check.get("expected"), str):

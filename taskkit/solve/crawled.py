@@ -12,6 +12,7 @@ from taskkit.crawl.record import Crawl
 from taskkit.phone.steps import Step
 from taskkit.solve.clues import Clues
 from taskkit.workspace.apps import App
+from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.session import Session
 
@@ -32,6 +33,12 @@ def cached_crawl(layout: Layout, app: App, url: str | None) -> Crawl | None:
     return journal_of(layout, app, url).get(RESULT_KEY, Crawl)
 
 
+def crawl_digests(layout: Layout, url: str | None) -> dict[str, str]:
+    """Of each app that has a cached crawl."""
+    crawls = {name: cached_crawl(layout, app, url) for name, app in layout.apps().items()}
+    return {name: digest_of(crawl.model_dump_json()) for name, crawl in crawls.items() if crawl}
+
+
 def ways_to(session: Session, clues: Clues) -> list[Way]:
     places = {_ITEM.sub("", field) for field in clues.fields}
     ways = []
@@ -42,7 +49,9 @@ def ways_to(session: Session, clues: Clues) -> list[Way]:
             if any(path == place or path.endswith(f".{place}") for path in changed for place in places):
                 way = action.way
                 is_open = way is not None and not (way.prepare or way.link) and len(clues.apps) == 1
-                steps = [*steps_of(way), *(step.to_step() for step in action.steps)] if way and is_open else []
+                steps = (
+                    [*steps_of(way), *(step.to_step() for step in action.steps)] if way and is_open else []
+                )
                 ways.append(Way(action.id, steps))
     return ways
 

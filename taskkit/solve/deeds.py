@@ -33,6 +33,10 @@ class Deed:
         judgement = await self.judge(view)
         return judgement is not None and judgement.passed
 
+    async def is_harmless(self, view: View) -> bool:
+        judgement = await self.judge(view)
+        return judgement is not None and judgement.clean
+
     async def rate(self, trail: Trail) -> Standing | None:
         if (judgement := await self.judge(trail.view)) is None:
             return None
@@ -40,4 +44,6 @@ class Deed:
         unmet = [check for check in checks if not check["passed"]]
         if not (unmet or judgement.success) and judgement.checks:
             return None  # only the answer is refused, and no step can mend that
-        return Standing(judgement.passed, self.reader.read(unmet), len(checks) - len(unmet), len(judgement.warnings))
+        return Standing(
+            judgement.passed, self.reader.read(unmet), len(checks) - len(unmet), len(judgement.warnings)
+        )

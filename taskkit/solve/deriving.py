@@ -5,45 +5,67 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from taskkit.phone.steps import InvalidStep, Step, parse_step
+from taskkit.phone.bridge import PhoneError
+from taskkit.phone.steps import Step
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.solution import Look, Solution, Unsolved
-from taskkit.solve.bench import open_bench
-from taskkit.solve.generalising import Path, generalised, literal
-from taskkit.solve.instances import InstanceSolver
+from taskkit.solve.bench import Bench, open_bench
+from taskkit.solve.generalising import Path, filled, generalised, gives, literal
+from taskkit.solve.instances import InstanceSolver, NothingToDo
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.missing_data import missing_data_files
 from taskkit.workspace.session import Session
 
 PATIENCE = 30
-MAX_PATHS_TRIED = 2
 
 
-@dataclass
+@dataclass(frozen=True)
 class Solved:
     instance: Instance
     steps: list[Step]
     path: Path
 
 
-@dataclass
 class Derivation:
-    solved: list[Solved] = field(default_factory=list)
-    setbacks: dict[int, str] = field(default_factory=dict)
-    """For each seed that was given up, what was tried."""
-    trials: int = 0
+    """`own_paths` are those that the task has. They may walk to the right page, or be right in part."""
+
+    def __init__(self, session: Session, task: TaskRef, own_paths: Sequence[Any] = ()) -> None:
+        self._session = session
+        self._task = task
+        self._own_paths = own_paths
+        apps = [session.apps[app] for app in task.apps if app in session.apps]
+        self._lacks_data = any(map(missing_data_files, apps))
+        self._has_given_up = False
+        self.solved: list[Solved] = []
+        self.seeds: list[int] = []
+        """Those that were solved."""
+        self.setbacks: dict[int, str] = {}
+        self.trials = 0
+
+    async def solve(self, seeds: Sequence[int]) -> None:
+        """Once a search has failed, the other seeds get only the paths that are known."""
+        for seed in seeds:
+            if seed in self.seeds or seed in self.setbacks or (self._has_given_up and not self.solved):
+                continue
+            try:
+                await self._solve_twice(seed)
+                self.seeds.append(seed)
+            except (Unsolved, BrokenTask, PhoneError) as setback:
+                self.setbacks[seed] = str(setback)
+                self._has_given_up |= not isinstance(setback, NothingToDo)
 
     @property
     def path(self) -> Path | None:
         """One that serves every seed."""
-        if self.setbacks:
-            return None
-        paths = (path for each in self.solved for path in (each.path, literal(each.steps)))
-        return next((path for path in paths if all(_gives(path, each) for each in self.solved)), None)
+        paths = [each.path for each in self.solved] + [literal(each.steps) for each in self.solved[:1]]
+        serving = (
+            p for p in paths if all(gives(p, each.instance.params, each.steps) for each in self.solved)
+        )
+        return None if self.setbacks else next(serving, None)
 
     @property
     def solution(self) -> Solution:
@@ -57,62 +79,38 @@ class Derivation:
             raise Unsolved
         return literal(alike[0].steps)
 
-
-async def derive(session: Session, task: TaskRef, seeds: Sequence[int], leads: Sequence[Any] = ()) -> Derivation:
-    """`leads` are the task's own paths. The first seed that cannot be solved ends the search."""
-    derivation = Derivation()
-    apps = [session.apps[app] for app in task.apps if app in session.apps]
-    lacks_data = any(map(missing_data_files, apps))
-    for seed in seeds:
+    async def _solve_twice(self, seed: int) -> None:
+        trials = self.trials
         try:
-            if lacks_data and len(apps) > 1:
-                raise Unsolved("one of its apps lacks its data")
-            if not await _is_repeated(session, task, seed, derivation):
-                await _solve_seed(session, task, seed, leads, derivation, PATIENCE // (2 if lacks_data else 1))
-        except (Unsolved, BrokenTask) as setback:
-            derivation.setbacks[seed] = str(setback)
-            break
-    return derivation
+            await self._solve_seed(seed)
+        except PhoneError:  # the browser's fault until it happens twice
+            await self._session.discard_phone()
+            self.trials = trials
+            await self._solve_seed(seed)
 
+    async def _solve_seed(self, seed: int) -> None:
+        if self._lacks_data and len(self._task.apps) > 1:
+            raise Unsolved("it was not tried, since it takes several apps and one lacks its data")
+        with suppress(NeedsPage):
+            rehearsed = await rehearse(self._session, self._task, seed)
+            if twin := next((each for each in self.solved if rehearsed.is_same(each.instance)), None):
+                self.solved.append(Solved(rehearsed, twin.steps, twin.path))
+                return
+        async with open_bench(self._session, self._task, seed) as bench:
+            try:
+                self.solved.append(await self._solved_on(bench))
+            finally:
+                self.trials += bench.trials
 
-async def _is_repeated(session: Session, task: TaskRef, seed: int, derivation: Derivation) -> bool:
-    with suppress(NeedsPage):
-        rehearsed = await rehearse(session, task, seed)
-        return any(rehearsed.is_same(each.instance) for each in derivation.solved)
-    return False
-
-
-async def _solve_seed(
-    session: Session, task: TaskRef, seed: int, leads: Sequence[Any], derivation: Derivation, patience: int
-) -> None:
-    async with open_bench(session, task, seed) as bench:
-        instance, solver = bench.instance, InstanceSolver(bench, patience)
-        earlier = list({json.dumps(each.path): each.path for each in derivation.solved}.values())
-        earlier = earlier[:1] + earlier[1:][1 - MAX_PATHS_TRIED :]
-        try:
-            for path in earlier:
-                if (steps := _filled(path, instance)) and await solver.is_solved_by(steps):
-                    derivation.solved.append(Solved(instance, steps, path))
-                    return
-            steps = await solver.solve([_filled(path, instance) for path in earlier[-1:] or leads[:1]])
-            derivation.solved.append(Solved(instance, steps, generalised(steps, instance.params)))
-        finally:
-            derivation.trials += bench.trials
-
-
-def _filled(path: object, instance: Instance) -> list[Step]:
-    """Without the steps that are badly written."""
-    steps = []
-    for step in path if isinstance(path, list | tuple) else ():
-        with suppress(InvalidStep):
-            steps.append(parse_step(step, instance.params))
-    return steps
-
-
-def _gives(path: Path, solved: Solved) -> bool:
-    return _as_text(_filled(path, solved.instance)) == _as_text(solved.steps)
-
-
-def _as_text(steps: Sequence[Step]) -> list[tuple[str, dict[str, str]]]:
-    """A step does not tell 7 from "7"."""
-    return [(step.id, {key: str(value) for key, value in step.params.items()}) for step in steps]
+    async def _solved_on(self, bench: Bench) -> Solved:
+        instance = bench.instance
+        solver = InstanceSolver(bench, PATIENCE // (2 if self._lacks_data else 1))
+        known = list({json.dumps(each.path): each.path for each in self.solved}.values())
+        for path in known[:1] + known[1:][-1:]:
+            if (steps := filled(path, instance.params)) and await solver.is_solved_by(steps):
+                return Solved(instance, steps, path)
+        if self._has_given_up:
+            raise Unsolved("the steps of the other seeds do not serve it")
+        leads = known[-1:] or self._own_paths[:1]
+        steps = await solver.solve([filled(path, instance.params) for path in leads])
+        return Solved(instance, steps, generalised(steps, instance.params))

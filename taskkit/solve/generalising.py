@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from taskkit.codegen.placeholders import escape
-from taskkit.phone.steps import Step
+from taskkit.phone.steps import InvalidStep, Step, parse_step
 
 Path = list[str | dict[str, Any]]
 """An entry of `optimal_paths`."""
@@ -23,10 +24,28 @@ def generalised(steps: Sequence[Step], params: Mapping[str, Any]) -> Path:
     """Filled in with the same `params`, it gives the same steps."""
     names = {
         str(value): name
-        for name, value in reversed(params.items())
+        for name, value in reversed([*params.items()])
         if type(value) in (str, int, float) and value != "" and not re.search("[{}]", name)
     }
     return [_step(step, names).to_json() for step in steps]
+
+
+def filled(path: object, params: Mapping[str, Any]) -> list[Step]:
+    """The steps of a path, without those that are badly written."""
+    steps = []
+    for step in path if isinstance(path, list | tuple) else ():
+        with suppress(InvalidStep):
+            steps.append(parse_step(step, params))
+    return steps
+
+
+def gives(path: Path, params: Mapping[str, Any], steps: Sequence[Step]) -> bool:
+    return _as_text(filled(path, params)) == _as_text(steps)
+
+
+def _as_text(steps: Sequence[Step]) -> list[tuple[str, dict[str, str]]]:
+    """A step does not tell 7 from "7"."""
+    return [(step.id, {key: str(value) for key, value in step.params.items()}) for step in steps]
 
 
 def _step(step: Step, names: Mapping[str, str]) -> Step:

@@ -37,6 +37,5 @@ def _app_scores(clues: Clues) -> dict[str, float]:
     """An app that the first unmet check names comes first. Else the last, where results usually go."""
     named = [terms_of(field) for field in clues.fields] or [frozenset()]
     return {
-        app: 4.0 + 3.0 * (terms_of(app) <= named[0]) + 2.0 * (app == clues.apps[-1])
-        for app in clues.apps
+        app: 4.0 + 3.0 * (terms_of(app) <= named[0]) + 2.0 * (app == clues.apps[-1]) for app in clues.apps
     }

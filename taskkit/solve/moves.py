@@ -20,6 +20,7 @@ ENTER = Step("system.enter")
 # The odds that the right move is on another page, and what each further step costs.
 _ELSEWHERE = math.exp(2.0)
 _STEP_COST = 0.15
+_SURE = 7.0
 
 
 def priced_moves(outlook: Outlook, app_scores: dict[str, float]) -> list[tuple[float, Move]]:
@@ -27,13 +28,27 @@ def priced_moves(outlook: Outlook, app_scores: dict[str, float]) -> list[tuple[f
     found = [*_openings(outlook, app_scores)]
     if outlook.trail.app in app_scores or (outlook.trail.app and not app_scores):
         found += [*taps(outlook), *_typings(outlook), *_dials(outlook), *_keys(outlook)]
-    best = {str(move.steps): move for move in sorted((_in_context(outlook, m) for m in found), key=_score)}
+    moves = _with_form_first(outlook, [_softened(_in_context(outlook, move)) for move in found])
+    best = {str(move.steps): move for move in sorted(moves, key=_score)}
     total = math.log(_ELSEWHERE + sum(math.exp(move.score) for move in best.values()))
     return [(total - move.score + _STEP_COST, move) for move in best.values()]
 
 
 def _score(move: Move) -> float:
     return move.score
+
+
+def _softened(move: Move) -> Move:
+    """Many signs for one control often have one cause, and must not shut out the others."""
+    return replace(move, score=min(move.score, _SURE + 0.5 * (move.score - _SURE)))
+
+
+def _with_form_first(outlook: Outlook, moves: list[Move]) -> list[Move]:
+    """However well the page's other words fit, a draft is likely to need confirming."""
+    top = max(map(_score, moves), default=0.0)
+    if not outlook.has_draft:
+        return moves
+    return [replace(m, score=max(m.score, top - 1.0)) if m.confirms and m.score > 1 else m for m in moves]
 
 
 def _in_context(outlook: Outlook, move: Move) -> Move:
@@ -77,7 +92,10 @@ def _typing_score(outlook: Outlook, control: Sighting, value: Value) -> float:
         came_for_it = "#search" in outlook.trail.move.terms or "#search" in outlook.clues.weights
         score = 4.0 if value in outlook.out_of_sight else 1.0 if value in outlook.sought else -2.0
         return score + 3.0 * came_for_it - 4.0 * (value.text in outlook.typed)
-    score = 4.0 + 2.5 * value.is_expected + 3 * fit(terms, outlook.weights)
+    wanted = outlook.clues.weights.keys()
+    if value.is_stored and wanted & {"#delete", "#restore", "#mark"}:
+        return -9.0  # a new record of the same name might pass for the old one
+    score = 4.5 + 2.5 * value.is_expected + 3 * fit(terms, outlook.weights)
     score += 4 * fit(value.role, dict.fromkeys(terms, 1.0)) + 0.5 * len(value.facts[:3])
     is_used = value.text in outlook.typed or value.text in outlook.picked
     return score - 5.0 * is_used - 1.5 * value.is_stored - 2.0 * value.is_number
@@ -88,7 +106,9 @@ def _dials(outlook: Outlook) -> Iterator[Move]:
     if outlook.trail.view.wheels >= 2:
         for time in outlook.clues.times:
             first = outlook.trail.view.wheels - 2
-            steps = (Step("system.pick", {"wheel": first + at, "value": part}) for at, part in enumerate(time))
+            steps = (
+                Step("system.pick", {"wheel": first + at, "value": part}) for at, part in enumerate(time)
+            )
             yield Move(tuple(steps), 8.0, typed=str(time))
     numbers = [value.text for value in outlook.clues.values if value.is_number and value.is_expected]
     for control in outlook.page:

@@ -18,6 +18,10 @@ def labels_of(control: Sighting) -> list[str]:
     return own or ([control.beside] if control.beside and not control.outline else [])
 
 
+def tags_of(control: Sighting) -> Sequence[Tag | None]:
+    return control.tags or (None,)
+
+
 def likeness(control: Sighting, tag: Tag | None, value: Value) -> float:
     """1 if the control stands for just this value, less if it only mentions it."""
     wanted = folded(value.text)
@@ -37,7 +41,7 @@ def likeness(control: Sighting, tag: Tag | None, value: Value) -> float:
 def step_for(control: Sighting, tag: Tag | None, page: Sequence[Sighting], name: str | None) -> Step | None:
     """`name` is a value that the control shows. None if no step can tell the control from others."""
     gesture = tag.gesture if tag else "tap"
-    is_keyed = tag is not None and name in map(str, tag.params.values())
+    is_keyed = tag is not None and name in [str(key) for key in tag.params.values()]
     rivals = [t for other in page if other is not control for t in other.tags if tag and t.id == tag.id]
     is_unique = sum(name in other.lines for other in page) == 1
     if name in control.lines and not is_keyed and is_unique and (rivals or not tag):

@@ -8,15 +8,18 @@ from functools import cached_property
 from taskkit.nav.model import Edge
 from taskkit.phone.steps import Step
 from taskkit.solve.clues import Clues, Value
-from taskkit.solve.naming import likeness
+from taskkit.solve.naming import likeness, tags_of
 from taskkit.solve.signposts import Signposts
+from taskkit.solve.terms import terms_of
 from taskkit.solve.trail import Trail
 
 _SPENT = 0.4
 
 
 class Outlook:
-    def __init__(self, trail: Trail, clues: Clues, signposts: Signposts | None, leads: Sequence[Step]) -> None:
+    def __init__(
+        self, trail: Trail, clues: Clues, signposts: Signposts | None, leads: Sequence[Step]
+    ) -> None:
         self.trail = trail
         self.page = trail.view.controls
         self.clues = clues
@@ -32,8 +35,12 @@ class Outlook:
         """The task's words. Those that led here, and those of what was typed, count less."""
         spent = {term for move in self.trail.recent_moves for term in move.terms}
         rarity = self.signposts.map.rarity if self.signposts else lambda _: 1.0
+        used = terms_of(" ".join(filter(None, self.picked)))
         return {
-            term: weight * rarity(term) * (_SPENT if term in spent else 1.0)
+            term: weight
+            * rarity(term)
+            * (_SPENT if term in spent else 1.0)
+            * (_SPENT if term in used else 1.0)
             for term, weight in self.clues.weights.items()
         }
 
@@ -57,7 +64,7 @@ class Outlook:
         return [
             value
             for value in self.sought
-            if not any(likeness(c, tag, value) > 0.6 for c in self.page for tag in c.tags or [None] if not c.field)
+            if not any(likeness(c, tag, value) > 0.6 for c in self.page for tag in tags_of(c) if not c.field)
         ]
 
     @property

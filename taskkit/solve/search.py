@@ -15,7 +15,8 @@ from taskkit.solve.guide import Guide
 from taskkit.solve.trail import Move, Trail
 
 MAX_COST = 11.0
-_PER_CHECK = 3.0
+_HOPELESS = -3.5
+_PER_CHECK = 2.5
 _PER_STRAY_CHANGE = 2.0
 
 
@@ -52,6 +53,7 @@ class Search:
         self._queue: list[tuple[float, int, float, _Place, Move]] = []
         self._order = count()
         self._seen: set[str] = set()
+        self._tried: set[str] = set()
         self._limit = 0
         self.best: Standing | None = None
 
@@ -85,8 +87,13 @@ class Search:
         return None
 
     async def _take(self, origin: _Place, move: Move, cost: float, *, is_led: bool = False) -> _Place | None:
-        view = await self._bench.see([*origin.trail.steps, *move.steps])
-        is_new = view.key not in self._seen or (move.typed is not None and not view.keyboard)
+        steps = [*origin.trail.steps, *move.steps]
+        if str(steps) in self._tried and not is_led:
+            return None
+        self._tried.add(str(steps))
+        view = await self._bench.see(steps)
+        # A choice may show only as a colour, which a view does not hold.
+        is_new = view.key not in self._seen or (move.is_choice and view.key == origin.trail.view.key)
         if view.failed or not (is_new or is_led):
             return None
         self._seen.add(view.key)
@@ -95,7 +102,7 @@ class Search:
         if standing is None or (standing.met < before.met and not is_led):
             return None
         if standing.met > before.met:
-            trail, cost = replace(trail, gained=True), 0.0
+            trail, cost = replace(trail, gained=True), min(cost, 1.0)
         if self.best and standing.met > self.best.met:
             self.best, self._limit = standing, max(self._limit, self._bench.trials + self._patience * 2 // 3)
         place = _Place(trail, standing, cost)
@@ -108,6 +115,6 @@ class Search:
         is_drafting = any(move.typed for move in place.trail.recent_moves)
         handicap = _PER_STRAY_CHANGE * min(standing.strays, 2) * (0.25 if is_drafting else 1.0)
         for price, move in self._guide.moves(place.trail, standing.clues):
-            if (cost := place.cost + price) <= MAX_COST:
+            if (cost := place.cost + price) <= MAX_COST and move.score > _HOPELESS:
                 rank = round(cost + handicap - _PER_CHECK * standing.met, 6)
                 heapq.heappush(self._queue, (rank, next(self._order), cost, place, move))

@@ -35,7 +35,7 @@ async def walked(bench: Bench, steps: Sequence[Step]) -> Trail | None:
 
 
 def _detours(trail: Trail) -> Iterator[list[Trail]]:
-    """Runs of moves that may be needless, the longest first: those that end where they began, with no gain."""
+    """Runs of moves that gained nothing and that the next move may not need, the longest first."""
     hops = trail.hops
     for length in range(len(hops) - 2, 0, -1):
         for first in range(1, len(hops) - length):
@@ -43,7 +43,9 @@ def _detours(trail: Trail) -> Iterator[list[Trail]]:
             if any(hop.gained for hop in run):
                 continue
             is_loop = before.view.route == run[-1].view.route
-            if (is_loop and (length == 1 or _offers(before, following))) or _offers(before, following, tagged=True):
+            if (is_loop and (length == 1 or _offers(before, following))) or _offers(
+                before, following, tagged=True
+            ):
                 yield run
 
 

@@ -103,7 +103,9 @@ class Signposts:
         behind = {node.id for other in passed if other != route for node in self.map.screens_at(other)}
         targets = [target for target in self._targets if target.node not in behind][:MAX_TARGETS]
         odds = [math.exp(7 * target.fit) for target in targets]
-        return [(each, min(each.fit + 0.2, 1) * odd / sum(odds)) for each, odd in zip(targets, odds, strict=True)]
+        return [
+            (each, min(each.fit + 0.2, 1) * odd / sum(odds)) for each, odd in zip(targets, odds, strict=True)
+        ]
 
 
 def _fit_of(node: Node, weights: Weights, known: Collection[str]) -> float:

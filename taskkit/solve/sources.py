@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.proof.spelling import NUMBER, spells
-from taskkit.state.editing import GONE, Address, rewritten, value_at
+from taskkit.state.editing import GONE, Address, locate, path_of, rewritten, value_at
+from taskkit.state.paths import parse
 from taskkit.workspace.adapters import Snapshot
 
-Reckon = Callable[[Snapshot, Snapshot], Awaitable[list[str] | None]]
-"""The answers for a start and an end, or None if the task breaks on them."""
+Reckon = Callable[[Snapshot, Snapshot], Awaitable[list[str]]]
+"""The answers for a start and an end, or none if the task breaks on them."""
 
 MAX_PLACES = 400
 _MARK = "Qz"
@@ -36,16 +37,20 @@ class Source:
         return dict(patch)
 
 
-async def sources_of(reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str], said: str) -> list[Source]:
+async def sources_of(
+    reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str], said: str
+) -> list[Source]:
     """Of those that the steps left alone. A text that is `said` in the instruction is a key, not a source."""
     roots: list[Address] = [*(("apps", app) for app in apps), ("os", "providers")]
     reads: dict[Address, None] = {}
     answers = await reckon(_watched(start, roots, reads), _watched(end, roots, reads))
     found = []
-    for address, value in [*_places(start, end, list(reads))][:MAX_PLACES] if answers else ():
+    for address, later, value in [*_places(start, end, list(reads))][:MAX_PLACES] if answers else ():
         for other in _others(value, said):
-            changed = [replace(each, state=rewritten(each.state, address, other)) for each in (start, end)]
-            new = await reckon(changed[0], changed[1])
+            new = await reckon(
+                replace(start, state=rewritten(start.state, address, other)),
+                replace(end, state=rewritten(end.state, later, other)),
+            )
             if not (answers and new) or len(new) != len(answers) or new == answers:
                 continue
             if not str(other).endswith(_MARK) or any(_MARK in answer for answer in new):
@@ -55,15 +60,20 @@ async def sources_of(reckon: Reckon, start: Snapshot, end: Snapshot, apps: Seque
     return found
 
 
-def _places(start: Snapshot, end: Snapshot, reads: Sequence[Address]) -> Iterator[tuple[Address, Any]]:
-    """The values that were read, and the items of the lists."""
+def _places(
+    start: Snapshot, end: Snapshot, reads: Sequence[Address]
+) -> Iterator[tuple[Address, Address, Any]]:
+    """The values that were read and the items of lists, with where each is at the start and the end."""
     for address in reads:
         held = _held(start.state, address)
         for place in [(*address, at) for at in range(len(held))] if isinstance(held, list) else [address]:
             value = _held(start.state, place)
-            is_item = isinstance(place[-1], int)
-            if value is not GONE and value == _held(end.state, place) and (is_item or not isinstance(value, dict)):
-                yield place, value
+            if value is GONE or (isinstance(value, dict) and not isinstance(place[-1], int)):
+                continue
+            has_moved = value != _held(end.state, place)
+            later = locate(end.state, parse(path_of(start.state, place))) if has_moved else place
+            if later and value == _held(end.state, later):
+                yield place, later, value
 
 
 def _held(state: Any, address: Address) -> Any:

@@ -19,6 +19,8 @@ class Move:
     """The words that it answers to, which later moves need not."""
     picked: str | None = None
     typed: str | None = None
+    confirms: bool = False
+    is_choice: bool = False
 
 
 @dataclass(frozen=True, eq=False)
