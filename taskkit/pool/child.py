@@ -30,7 +30,6 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.dont_write_bytecode = True
-    watch_reads()
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     with suppress(BrokenPipeError):
@@ -57,6 +56,7 @@ async def _serve(inbox: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
         replies.flush()
 
     layout, url, allow_hosts, browser = inbox.get()
+    watch_reads(layout.cache_dir)
     session = None
     try:
         session = Session(layout, url, lambda text: send("progress", text), allow_hosts)

@@ -31,9 +31,10 @@ def reads_so_far() -> frozenset[Read]:
     return frozenset(_reads)
 
 
-def watch_reads() -> None:
+def watch_reads(cache_dir: Path) -> None:
+    """The snapshots in `cache_dir` are left out: taskkit reads them while a task's set-up waits."""
     folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    folders += [str(Path(__file__).parents[1]), "/proc", "/sys", "/dev"]
+    folders += [str(Path(__file__).parents[1]), str(cache_dir / "snapshots"), "/proc", "/sys", "/dev"]
     not_ours = ("<", *(folder + os.sep for folder in folders))
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:

@@ -41,6 +41,9 @@ class Named(CriteriaTask):
     apps = ["wechat"]
     criteria = {"user.name": NAME}
 
+    async def _prepare(self, env):
+        await env.open_app("shop")
+
 
 class Reads(CriteriaTask):
     templates = ["Set the clock"]
@@ -194,3 +197,10 @@ def test_a_run_follows_the_files_that_task_code_reads_and_notices_a_broken_impor
     assert proven_anew() == {"Reads"}
     edit(root, FILE, "NAME = ", "BROKEN = 1 / 0\nNAME = ")
     assert {proof.verdict for proof in run()} == {"error"}
+
+
+def test_a_checkouts_task_is_cached(checkout, tmp_path, monkeypatch):
+    monkeypatch.setenv("TASKKIT_CACHE_DIR", str(tmp_path))
+    options = {"workspace": checkout, "seeds": [0], "probes": ["idle"], "browser": False}
+    runs = [taskkit.validate("wechat.OpenBlacklist", **options) for _ in range(2)]
+    assert [run.tasks[0].cached for run in runs] == [False, True]
