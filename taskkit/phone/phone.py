@@ -67,6 +67,10 @@ class Phone:
         with suppress(PageFault):
             if not await call(self.page, "resetting", "resetInPlace", _listed(app_ids)):
                 return
+        await self.reboot(app_ids)
+
+    async def reboot(self, app_ids: Sequence[str] | None = ()) -> None:
+        """The slow reset, which also undoes what comparing states cannot see."""
         self.reloads += 1
         with suppress(PageFault):
             await call(self.page, "resetting", "wipe")

@@ -183,13 +183,21 @@ function patchBetween(current, wanted, depth) {
 
 /** Write back only what differs: setting a system value, even to itself, has side effects. */
 function restoreSections(names, sections) {
-  const patch = { os: {}, apps: {} };
+  const os = {};
   for (const name of names.filter((candidate) => session.pristine.has(candidate))) {
     const { group, key, value } = session.pristine.get(name);
-    patch[group][key] = patchBetween(sections.get(name)?.value, value, group === "apps" ? 1 : Infinity);
+    if (group === "apps") restoreApp(key, sections.get(name)?.value, value);
+    else os[key] = patchBetween(sections.get(name)?.value, value, Infinity);
   }
-  __SIM__.setState({ apps: patch.apps }, { deep: false });
-  __SIM__.setState({ os: patch.os }, { deep: true });
+  __SIM__.setState({ os }, { deep: true });
+}
+
+/** A key at a time: one that is derived from earlier ones comes back with them, and writing it would pin it. */
+function restoreApp(app, current, wanted) {
+  Object.entries(patchBetween(current, wanted, 1)).forEach(([key, value], position) => {
+    if (position && toJson(__SIM__.getState().apps[app]?.[key]) === toJson(value)) return;
+    __SIM__.setState({ apps: { [app]: { [key]: value } } }, { deep: false });
+  });
 }
 
 /** A simulator may take a whole snapshot as a replacement, where it would only merge a part of one. */
