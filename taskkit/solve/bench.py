@@ -55,8 +55,10 @@ class Bench:
         self.routes |= {str(view.route)} if view.route else set()
         return view
 
-    async def pages(self, steps: Sequence[Step], patch: Mapping[str, Any]) -> list[Rows] | None:
-        """The first page and that after each step, with `patch` merged into the state. None if one fails."""
+    async def pages(
+        self, steps: Sequence[Step], patch: Mapping[str, Any], usual: Sequence[Rows]
+    ) -> list[Rows] | None:
+        """The pages along the steps with `patch` merged into the state, unless they hold all the `usual` ones."""
 
         async def read() -> _Pages:
             episode = await self._restart()
@@ -67,10 +69,15 @@ class Bench:
                 await episode.phone.open_app(app)
             first = await episode.phone.rows()
             replay, moments = await episode.phone.trace(steps, rows=True)
-            return _Pages(pages=[first, *(moment.rows for moment in moments)] if replay.ok else None)
+            pages = [first, *(moment.rows for moment in moments)]
+            if replay.ok and not all(page in pages for page in usual):
+                return _Pages(pages=pages)
+            if patch:  # it may have pinned a value that the app derives, and does not read
+                await episode.phone.reboot()
+            return _Pages(pages=None)
 
         self.trials += 1
-        return (await self._journal.once(_key(steps, patch), _Pages, read)).pages
+        return (await self._journal.once(_key(steps, patch, usual), _Pages, read)).pages
 
     async def _restart(self) -> Episode:
         self._taken = None

@@ -22,8 +22,9 @@ class Fact:
     """The instruction has it too, as in "A or B?", so that seeing it tells nothing."""
 
     @property
-    def is_copied(self) -> bool:
-        return any(_holds(source, self.items) for source in self.sources)
+    def is_copied_text(self) -> bool:
+        """If so, a page must spell it. A number may be shown in another unit."""
+        return any(_holds(s, self.items) and not NUMBER.fullmatch(str(s.value)) for s in self.sources)
 
     @property
     def can_be_traced(self) -> bool:

@@ -13,7 +13,7 @@ from taskkit.phone.steps import InvalidStep, Step, parse_step
 Path = list[str | dict[str, Any]]
 """An entry of `optimal_paths`."""
 
-_SETTINGS = ("gesture", "direction", "point", "wheel", "field", "app")
+_SETTINGS = ("gesture", "direction", "point", "wheel", "field", "app", "icon", "from", "to")
 
 
 def literal(steps: Sequence[Step]) -> Path:

@@ -93,6 +93,8 @@ def _typing_score(outlook: Outlook, control: Sighting, value: Value) -> float:
         score = 4.0 if value in outlook.out_of_sight else 1.0 if value in outlook.sought else -2.0
         return score + 3.0 * came_for_it - 4.0 * (value.text in outlook.typed)
     wanted = outlook.clues.weights.keys()
+    if not outlook.clues.fields:
+        return -9.0  # there is only something to read
     if value.is_stored and wanted & {"#delete", "#restore", "#mark"}:
         return -9.0  # a new record of the same name might pass for the old one
     score = 4.5 + 2.5 * value.is_expected + 3 * fit(terms, outlook.weights)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from taskkit.phone.steps import Step
 from taskkit.phone.survey import Sighting, Tag
-from taskkit.proof.spelling import folded, spells
+from taskkit.proof.spelling import folded, numbers_in, spells
 from taskkit.solve.clues import Value
 
 _MAX_TEXT = 60
@@ -19,7 +19,8 @@ def labels_of(control: Sighting) -> list[str]:
 
 
 def tags_of(control: Sighting) -> Sequence[Tag | None]:
-    return control.tags or (None,)
+    """None stands for a plain tap, which a control that is tagged only for a long press may answer too."""
+    return control.tags if any(tag.gesture == "tap" for tag in control.tags) else (*control.tags, None)
 
 
 def likeness(control: Sighting, tag: Tag | None, value: Value) -> float:
@@ -31,11 +32,19 @@ def likeness(control: Sighting, tag: Tag | None, value: Value) -> float:
     labels = [folded(label) for label in labels_of(control)]
     if wanted in labels:
         return (0.7 if value.is_number else 1.0) - (0.0 if wanted in labels[:2] else 0.15)
+    labels = [label for label in labels if not (value.is_number and len(numbers_in(label)) > 1)]
     if len(wanted) > 1 and (near := [label for label in labels if spells(label, wanted)]):
         return (0.3 if value.is_number else 0.45) + 0.45 * len(wanted) / len(min(near, key=len))
-    if wanted != value.text or value.is_number or not control.beside:
+    if value.is_number:
         return 0.0
-    return 0.6 * (folded(control.beside) == wanted)
+    if folded(control.beside) == wanted:
+        return 0.6
+    # A name may be shown in pieces, as "Li (Na)" is on two lines.
+    return 0.9 * (len(labels) > 1 and _letters("".join(labels[:2])) == _letters(wanted))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def step_for(control: Sighting, tag: Tag | None, page: Sequence[Sighting], name: str | None) -> Step | None:
@@ -52,6 +61,8 @@ def step_for(control: Sighting, tag: Tag | None, page: Sequence[Sighting], name:
             return Step(tag.id, _telling(tag, rivals, name))
     if words := _words_of(control, page):
         return touch({"text": words}, gesture)
+    if control.icon and sum(control.icon in other.icon for other in page) == 1:
+        return touch({"icon": control.icon}, gesture)
     return touch({"point": control.point}, gesture) if control.point else None
 
 

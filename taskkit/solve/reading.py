@@ -37,8 +37,7 @@ class Reading:
         return shown(", ".join(item for fact in self._facts for item in fact.items))
 
     async def rate(self, trail: Trail) -> Standing | None:
-        is_allowed = await self._allows(trail.view)
-        return Standing(is_allowed and await self.is_read(trail), self._clues, strays=2 * (not is_allowed))
+        return Standing(await self.is_read(trail), self._clues) if await self._allows(trail.view) else None
 
     async def is_read(self, trail: Trail) -> bool:
         pages = [hop.view.rows for hop in trail.hops if hop.app]
@@ -56,7 +55,7 @@ class Reading:
     def _seems_shown(self, fact: Fact, page: Rows) -> bool:
         if not fact.is_said and shows(page, fact.items):
             return True
-        if not fact.sources or (fact.is_copied and not fact.is_said):
+        if not fact.sources or (fact.is_copied_text and not fact.is_said):
             return False
         return all(any(shows(page, sign) for sign in self._signs_of(source)) for source in fact.sources)
 
@@ -79,9 +78,7 @@ class Reading:
         )
 
     async def _changes_a_page(self, trail: Trail, source: Source) -> bool:
-        pages = await self._bench.pages(trail.steps, source.patch(self._state))
-        known = [hop.view.rows for hop in trail.hops if hop.app]
-        if pages is None or all(page in pages for page in known):
-            return False
+        usual = [hop.view.rows for hop in trail.hops if hop.app]
+        pages = await self._bench.pages(trail.steps, source.patch(self._state), usual)
         # The pages must not differ of their own accord, as a clock's do.
-        return pages != await self._bench.pages(trail.steps, {})
+        return pages is not None and pages != await self._bench.pages(trail.steps, {}, usual)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from taskkit.phone.steps import Step
@@ -23,6 +23,7 @@ def taps(outlook: Outlook) -> Iterator[Move]:
     page = outlook.page
     kinds = Counter(_kind(control, tag) for control in page for tag in tags_of(control))
     seen: Counter[str] = Counter()
+    best_worth: defaultdict[str, float] = defaultdict(float)
     for control in page:
         for tag in tags_of(control):
             if control.disabled or (control.field and not (tag and tag.kind == "trigger")):
@@ -30,12 +31,19 @@ def taps(outlook: Outlook) -> Iterator[Move]:
             value, alike = _value_shown(outlook, control, tag)
             terms, worth = _wording(outlook, control, tag)
             score = 6 * worth + 5 * alike + _as_a_button(outlook, control, terms)
+            has_menu = outlook.clues.weights.keys() & {"#delete", "#mark", "#restore"}
+            if tag and tag.gesture != "tap" and not has_menu:
+                score -= 2.0
             pull = 6 * _pull(outlook, control, tag, terms)
             kind = _kind(control, tag)
             if tag and kinds[kind] >= _LIST_LENGTH - 1 and alike < 0.5:  # some row, not the one named
                 pull *= 0.35 if any(each.is_stored for each in outlook.sought) else 1.0
-                score -= min(seen[kind], 3) * (1.0 if worth < 0.3 else 0.2)
+                is_any_row = worth < 0.3 or bool(tag.params and control.lines)
+                score -= min(seen[kind], 3) * (1.0 if is_any_row else 0.2)
                 seen[kind] += 1
+                if seen[kind] > _LIST_LENGTH and is_any_row and worth <= best_worth[kind]:
+                    continue
+                best_worth[kind] = max(worth, best_worth[kind])
             elif not tag and kinds[kind] > 2 * _LIST_LENGTH and not (alike or worth):
                 score -= 1.0
             name = value.text if value and alike >= 0.5 else None
@@ -44,7 +52,6 @@ def taps(outlook: Outlook) -> Iterator[Move]:
                 is_choice = tag is not None and tag.kind == "action" and score > 5
                 yield Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
                 if name and step.id == "system.tap" and "gesture" not in step.params:
-                    has_menu = outlook.clues.weights.keys() & {"#delete", "#mark", "#restore"}
                     held = touch(dict(step.params), "longPress")
                     yield Move((held,), score + (0.5 if has_menu else -4), terms, picked=name)
                     if "#delete" in has_menu and control.point:

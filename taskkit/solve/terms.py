@@ -17,6 +17,7 @@ Terms = frozenset[str]
 Weights = Mapping[str, float]
 
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
+_TIME = re.compile(r"\d\d?:\d\d")
 _STEM = 6
 
 
@@ -37,7 +38,7 @@ def _lexicon() -> _Lexicon:
 @lru_cache(maxsize=20_000)
 def terms_of(text: str) -> Terms:
     lexicon = _lexicon()
-    spelt = set(words(text)) - lexicon.fillers
+    spelt = set(words(_TIME.sub(" ", text))) - lexicon.fillers
     runs = _HAN_RUN.findall(lexicon.han_fillers.sub(" ", text))
     meanings = (
         f"#{meaning}"

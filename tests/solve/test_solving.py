@@ -1,0 +1,125 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import taskkit
+
+SOURCE = Path(__file__).with_name("unsolved.py")
+DARK_MODE = ["tab.me", "settings.open", "general.open", "general.darkMode.toggle"]
+QUICK = {"seeds": 1, "probes": ["solution"], "jobs": 1}
+
+
+def make_workspace(folder):
+    (folder / "tasks" / "open").mkdir(parents=True)
+    shutil.copy(SOURCE, folder / "tasks" / "open" / "tasks.py")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    return make_workspace(tmp_path_factory.mktemp("有 空格"))
+
+
+@pytest.fixture(scope="module")
+def proofs(workspace):
+    result = taskkit.validate(workspace=workspace, solve=True, write=True, **QUICK)
+    return {proof.id.removeprefix("open."): proof for proof in result.tasks}
+
+
+def test_a_task_without_a_solution_gets_the_shortest(proofs):
+    proof = proofs["DarkMode"]
+    assert (proof.verdict, proof.solution, proof.derived_path) == ("proven", "derived", DARK_MODE)
+
+
+def test_a_path_that_stops_short_is_completed(proofs):
+    assert proofs["OnlyWalks"].verdict == "proven"
+    assert proofs["OnlyWalks"].derived_path == [*DARK_MODE[:3], "general.autoDownload.toggle"]
+
+
+def test_a_stale_path_stays_a_fault_beside_the_derived_one(proofs):
+    proof = proofs["Stale"]
+    assert proof.verdict == "faulty"
+    assert "preferences.open" in proof.reason
+    assert proof.derived_path[-1] == "privacy.readReceipts.toggle"
+
+
+def test_a_solution_that_works_is_left_alone(proofs):
+    assert (proofs["Sound"].solution, proofs["Sound"].solving) == ("own", None)
+
+
+def test_one_path_serves_every_value_of_a_parameter(proofs):
+    proof = proofs["StarContact"]
+    assert (proof.verdict, len({sample.instruction for sample in proof.samples})) == ("proven", 2)
+    assert {"id": "system.tap", "params": {"text": "{name}"}} in proof.derived_path
+
+
+def test_a_question_is_solved_by_the_page_that_shows_its_answer(proofs):
+    assert proofs["Region"].verdict == "proven"
+    assert proofs["Region"].samples[0].steps[-1].route.endswith("/c3")
+
+
+def test_what_is_typed_is_looked_up_first(proofs):
+    steps = proofs["SendAlarmLabel"].samples[0].steps
+    assert [step.params["app"] for step in steps if step.id == "system.open"] == ["clock", "wechat"]
+    assert "Collect parcel" in [step.params.get("value") for step in steps]
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("Coincidence", 'no page showed "Amara Okafor"'), ("Impossible", "no steps met settings.version")],
+)
+def test_what_cannot_be_solved_is_unproven_and_says_what_was_tried(proofs, name, reason):
+    proof = proofs[name]
+    assert (proof.verdict, proof.derived_path, proof.solving.stored_in) == ("unproven", None, None)
+    assert f"in {proof.solving.trials} trials" in proof.reason
+    assert reason in proof.reason
+
+
+def test_written_paths_prove_their_tasks_without_the_solver(proofs, workspace):
+    assert proofs["Stale"].solving.stored_in == "tasks/open/tasks.py"
+    result = taskkit.validate("open.Stale", "open.StarContact", workspace=workspace, **QUICK)
+    assert [(proof.verdict, proof.solution) for proof in result.tasks] == [("proven", "own")] * 2
+
+
+def test_alone_and_with_nothing_kept_the_search_is_the_same_and_writes_to_a_file(proofs, tmp_path, run):
+    workspace = make_workspace(tmp_path)
+    options = ["open.Region", "--seeds", 1, "--probe", "solution", "--solutions", "found.json"]
+    done = run(
+        "validate", *options, "--solve", "--write", "--format", "json", env={"TASKKIT_CACHE_DIR": "own"}
+    )
+    assert json.loads(done.stdout)["tasks"][0]["solving"]["trials"] == proofs["Region"].solving.trials
+    stored = json.loads((workspace / "found.json").read_text("utf-8"))["solutions"]
+    assert stored == {"open.Region": [proofs["Region"].derived_path]}
+    assert (workspace / "tasks/open/tasks.py").read_bytes() == SOURCE.read_bytes()
+
+
+def test_an_edit_of_the_solutions_file_is_not_answered_from_the_cache(tmp_path):
+    workspace, file = make_workspace(tmp_path), tmp_path / "solutions.json"
+    proofs = []
+    for path in (DARK_MODE, ["nowhere.open"]):
+        file.write_text(json.dumps({"solutions": {"open.DarkMode": [path]}}))
+        proofs += taskkit.validate("open.DarkMode", workspace=workspace, solutions=file, **QUICK).tasks
+    assert [(proof.verdict, proof.solution) for proof in proofs] == [("proven", "file"), ("faulty", "file")]
+    assert "--solutions" in proofs[1].probes[0].reproduce
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ({"write": True}, "Give --solve too"),
+        ({"solve": True, "browser": False}, "Leave out --no-browser"),
+        ({"solve": True, "write": True, "solutions": "steps.py"}, "ends in .json"),
+    ],
+)
+def test_options_that_do_not_go_together_are_refused(workspace, options, remedy):
+    with pytest.raises(taskkit.TaskkitError, match=remedy):
+        taskkit.validate(workspace=workspace, **options)
+
+
+def test_real_tasks_are_solved(checkout, tmp_path, monkeypatch):
+    monkeypatch.setenv("TASKKIT_CACHE_DIR", str(tmp_path))
+    ids = ["notes.PinNote", "wechat.SetFriendChatOnly"]
+    result = taskkit.validate(*ids, workspace=checkout, solve=True, **{**QUICK, "seeds": [0, 1]})
+    assert [(proof.verdict, proof.solution) for proof in result.tasks] == [("proven", "derived")] * 2
