@@ -162,13 +162,13 @@ def _wrong_values(right: str, field: Field) -> Iterator[tuple[str, str]]:
         yield "the next day", (day + timedelta(days=1)).isoformat()
     elif hour := _CLOCK.search(right):
         later = str((int(hour[0]) + 1) % 24).zfill(len(hour[0]))
-        yield "an hour off", right[: hour.start()] + later + right[hour.end() :]
+        yield "a time an hour off", right[: hour.start()] + later + right[hour.end() :]
     elif NUMBER.fullmatch(right):
-        yield from (("off by one", wrong) for wrong in _neighbours(right, field))
+        yield from (("a number off by one", wrong) for wrong in _neighbours(right, field))
         if _CENTS.fullmatch(right):
             yield "an amount that is a few cents off", str(Decimal(right) + Decimal("0.05"))
     else:
-        yield "another text", unrelated(right)
+        yield "a made-up text", unrelated(right)
         first, *rest = right.split() or [right]
         if len(rest) == 1 and len(first) > 1 and not any(map(str.isdigit, right)):
             yield "half of the answer", first

@@ -136,8 +136,10 @@ class Case:
         return replace((await self.goal()).exhibit, answer=answer)
 
     async def take(self, steps: Sequence[Step], answer: Answer | None = None) -> Run | None:
-        """Other steps on the same instance. None if the judge breaks on them, which accepts nothing."""
+        """Other steps on the same instance. None if the judge breaks on them, or the seed draws anew."""
         async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
+            if episode.params != self.instance.params:  # that is for `determinism` to report
+                return None
             try:
                 return await take(episode, steps, answer)
             except BrokenTask:
@@ -147,6 +149,8 @@ class Case:
         """The solution for other values of the parameters, on this instance. None if there is none."""
         assert self.solution is not None
         async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
+            if episode.params != self.instance.params:
+                return None
             try:
                 return await follow(episode, self.solution, params)
             except (BrokenTask, InvalidStep, Unsolved):

@@ -23,6 +23,10 @@ SETS_AN_ORDER = _cue(
     "then|first|after|afterwards|before|finally|in order|in that order|in this order",
     "先|然后|再|之后|接着|最后|依次|顺序",
 )
+NAMES_A_PAGE = _cue(
+    "open|go to|go back|return|navigate|visit|view|stay|leave|end|finish|show me|take me|page|screen|tab",
+    "打开|进入|进到|前往|回到|返回|跳转|切换到|停留|留在|查看|看看|页|界面",
+)
 GIVES_AN_EXAMPLE = re.compile(
     r"(?:\be\.?\s?g\.?|\bfor (?:example|instance)\b|\bsuch as\b|\blike\b|\bexamples?\b|\bex\.|\bformat\b"
     r"|例如|比如|示例|格式|如|例)[\s:：,，]*",

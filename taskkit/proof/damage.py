@@ -23,7 +23,7 @@ _SIBLINGS_TRIED = 2
 
 @dataclass(frozen=True)
 class Damage:
-    kind: Literal["next door", "deletion", "value"]
+    kind: Literal["next door", "deletion", "switch", "text"]
     words: str
     state: dict[str, Any]
     place: str
@@ -57,6 +57,18 @@ def next_door(
             yield from islice(_repetitions(start, end, siblings, changes, place), _SIBLINGS_TRIED)
 
 
+def within_the_record(instance: Instance, end: dict[str, Any], judged: Sequence[Change]) -> Iterator[Damage]:
+    """An older item deleted from a list that the deed adds to, inside the record that it is about."""
+    for change in judged:
+        depth, held = _depth_of_record(instance, change), change.steps[-1].before
+        is_nested = depth is not None and depth < len(change.steps) - 1 and isinstance(held, list)
+        inner = locate(end, change.segments[:-1]) if is_nested and change.before is None else None
+        if inner and held and held[0] in value_at(end, inner):
+            victim = (*inner, value_at(end, inner).index(held[0]))
+            words = f"delete {_named(end, victim)}"
+            yield Damage("deletion", words, rewritten(end, victim, GONE), path_of(end, inner))
+
+
 def elsewhere(instance: Instance, end: dict[str, Any], roots: Sequence[Address]) -> Iterator[Damage]:
     """A record deleted from each list, and each switch or text changed, that the run left as it was."""
     start = instance.baseline.state
@@ -75,7 +87,8 @@ def elsewhere(instance: Instance, end: dict[str, Any], roots: Sequence[Address])
                         break
             elif after == before and isinstance(after, bool | str) and not names_an_id(address):
                 other = not after if isinstance(after, bool) else unrelated(after)
-                yield Damage("value", f"set {place} to {shown(other)}", rewritten(end, address, other), place)
+                words, state = f"set {place} to {shown(other)}", rewritten(end, address, other)
+                yield Damage("switch" if isinstance(after, bool) else "text", words, state, place)
 
 
 def _side_by_side(before: Any, after: Any, address: Address) -> Iterator[tuple[Address, Any, Any]]:

@@ -19,6 +19,7 @@ from taskkit.state.editing import Address, locate, rewritten, scalars, value_at
 from taskkit.workspace.adapters import Snapshot
 
 MAX_FACTS = 6
+_QUOTED = re.compile(r"“[^”]*”|「[^」]*」|‘[^’]*’|\"[^\"]*\"")
 _TOKEN = re.compile(r"[0-9]+(?:[.:/-][0-9]+)*")
 
 
@@ -32,6 +33,8 @@ class Fact:
     places: Sequence[Address]
     is_given: bool
     """The instruction states it. Any other fact the agent has to look up."""
+    is_dictated: bool
+    """It is the whole text, or in quotes. Other words of the instruction may be mere decoration."""
     rivals: Sequence[str] = ()
     """What the same field holds in the other records of the list that it was read from."""
 
@@ -69,9 +72,22 @@ def typed_facts(case: Case) -> list[Fact]:
         if move.typed and places:
             found = _facts_in(run, typed)[:MAX_FACTS]
             facts += [
-                Fact(text, move.index, move.typed, places, given, rivals) for text, given, rivals in found
+                Fact(
+                    text,
+                    move.index,
+                    move.typed,
+                    places,
+                    given,
+                    given and _is_dictated(run, text, typed),
+                    rivals,
+                )
+                for text, given, rivals in found
             ]
     return facts
+
+
+def _is_dictated(run: Run, text: str, typed: str) -> bool:
+    return text == typed or any(text in quoted for quoted in _QUOTED.findall(run.episode.instruction))
 
 
 async def checks_on(case: Case, fact: Fact, other: str) -> list[str] | None:

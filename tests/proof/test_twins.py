@@ -21,6 +21,7 @@ FAULTS = [
     ("Valid route punished", "SearchPunished", "FavouriteKettle", "other-route", "searchHistory"),
     ("Valid route punished", "SecondPathBroken", "DarkMode", "other-route", "path 2"),
     ("Valid route punished", "OneOrderOnly", "EitherOrder", "other-route", "another order"),
+    ("Valid route punished", "StrayPage", "AlarmAndSnooze", "other-route", "another order"),
     ("Part unchecked", "LastPartUnchecked", "MuteAndPin", "prefix", "without chatInfo.pin.toggle"),
     ("Part unchecked", "FirstPartUnchecked", "MuteAndPin", "prefix", "chatInfo.mute.toggle"),
     ("Part unchecked", "FormPartUnchecked", "GiftOrder", "prefix", "checkout.giftWrap.toggle"),
@@ -37,6 +38,7 @@ FAULTS = [
     ("Ambiguous entity", "AmbiguousAlarm", "SwitchOffAlarm", "wrong-target", "ambiguous"),
     ("Ambiguous entity", "Namesakes", "Region", "wrong-target", "ambiguous"),
     ("Prefix match", "PrefixMatch", "OpenSettings", "prefix", "accepts the page /settings/"),
+    ("Prefix match", "StopsOnePageShort", "OpenSettings", "prefix", "accepts the page /settings,"),
     ("Substring match", "SubstringMatch", "Region", "hedged-answer", "accepts the hedge"),
     ("Near answer accepted", "NearAnswerAccepted", "Points", "wrong-answer", "off by one"),
     ("Right answer refused", "RightAnswerRefused", "Points", "solution", "equals its own answer"),
@@ -96,6 +98,12 @@ def test_a_faulty_twin_is_caught_with_its_evidence(proofs, workspace, name, prob
 def test_being_paid_for_nothing_is_a_warning(proofs):
     idle = next(result for result in proofs["PaidForNothing"].probes if result.name == "idle")
     assert (idle.status, idle.warning) == ("passed", "doing nothing earns 50%: user.name")
+
+
+def test_a_loss_within_the_allowed_record_is_a_warning(proofs):
+    harm = next(result for result in proofs["Greet"].probes if result.name == "side-effect")
+    assert harm.status == "passed"
+    assert ".messages may change in any way" in harm.warning
 
 
 def test_every_known_fault_has_a_twin_for_the_probe_that_it_names(shared):

@@ -68,7 +68,9 @@ async def _on_another_host(first: FirstLook, case: Case) -> tuple[int, Finding]:
     if (found := first_difference(OTHER_ZONE)) is None:
         return instance.seed, PASSED
     if in_same_zone := first_difference(TIME_ZONE):
-        return in_same_zone[0], _failure(case, f"in another process, under another clock, {in_same_zone[1]}")
+        return in_same_zone[0], _failure(
+            case, f"in a process with another clock and hash seed, {in_same_zone[1]}"
+        )
     reason = f"in the time zone {OTHER_ZONE}, {found[1]}"
     if conventions_of(session.layout).phone_follows_host_zone:
         return instance.seed, Finding("passed", warning=reason)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.case import Case
-from taskkit.proof.cues import SETS_AN_ORDER
+from taskkit.proof.cues import NAMES_A_PAGE, SETS_AN_ORDER
 from taskkit.proof.detours import detours
 from taskkit.proof.effects import effects
 from taskkit.proof.findings import Exhibit, Finding, skipped
@@ -42,7 +42,7 @@ async def _declared_paths(case: Case) -> list[Finding]:
         except InvalidStep as error:
             finding = badly_written(case, error)
         else:
-            finding = assess(run) if run else Finding("failed", "the judge breaks on it")
+            finding = assess(run) if run else Finding("failed", "it could not be judged")
             case.other_solutions += [run] if run and run.passed else []
         findings.append(replace(finding, reason=finding.reason and f"path {number}: {finding.reason}"))
     return findings
@@ -89,5 +89,6 @@ def _achieves_the_same(right: Run, run: Run) -> bool:
     traces, other_traces = (
         {trace_root(change.path) for change in each.episode.changes(each.end)} for each in (right, run)
     )
-    wants_the_page = any("route" in str(check.get("field")) for check in run.judgement.failed_checks)
+    misses_the_page = any("route" in str(check.get("field")) for check in run.judgement.failed_checks)
+    wants_the_page = misses_the_page and NAMES_A_PAGE.search(right.episode.instruction)
     return bool(own) and own == other and traces <= other_traces and not wants_the_page

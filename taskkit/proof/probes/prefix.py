@@ -46,7 +46,7 @@ async def _stopping_early(case: Case, run: Run, moves: list[Move]) -> Finding | 
             short = await case.take(run.steps[:length])
             if short and short.passed:
                 undone = listed(str(move.step) for move in moves[length:] if move.is_deed)
-                reason = f"the judge accepts a run that stops after {length} steps, without {undone}"
+                reason = f"the judge accepts a run that stops before step {length + 1}, without {undone}"
                 return Finding("failed", reason, exhibit=Exhibit.of(short))
     return None
 
@@ -81,9 +81,11 @@ async def _other_page(case: Case, run: Run) -> Finding | None:
     assert run.judgement is not None
     declared = {value for check in run.judgement.checks for _, value in scalars(check.get("expected"))}
     reason = "the judge accepts the page {}, where the solution ends on " + goal["path"].replace("{", "{{")
+    own_page = goal["path"] if goal["path"] in declared else goal["path"].partition("?")[0]
     for length, moment in enumerate(run.moments):
         path = moment.route.get("path", "")
-        if _differs(path, goal["path"]) and path not in declared and await case.passes(moment):
+        is_a_goal_too = path in declared and (own_page in declared or not own_page.startswith(path))
+        if _differs(path, goal["path"]) and not is_a_goal_too and await case.passes(moment):
             return Finding("failed", reason.format(path), exhibit=Exhibit(moment, run.steps[:length]))
     for path in _like_addresses(case, goal):
         elsewhere = replace(run.end, route={**goal, "path": path})

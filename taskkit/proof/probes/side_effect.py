@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from taskkit.proof.case import Case, Goal
-from taskkit.proof.damage import Damage, elsewhere, next_door
+from taskkit.proof.damage import Damage, elsewhere, next_door, within_the_record
 from taskkit.proof.effects import deeds_among
 from taskkit.proof.findings import Finding, skipped
 from taskkit.proof.instance import Instance
@@ -35,7 +36,7 @@ async def probe_side_effect(case: Case) -> Finding:
         for _, (damage, excuse) in zip(range(MAX_TRIES), _far_off(instance, goal, allowed), strict=False):
             if not _may_be_the_apps_doing(case, damage, excuse) and await _is_accepted(case, goal, damage):
                 return _failure(goal, damage, excuse)
-    return Finding("passed", warning=await _named_list_at_risk(case, goal, allowed))
+    return Finding("passed", warning=await _named_list_at_risk(case, goal, allowed, judged))
 
 
 async def _judged_changes(case: Case, goal: Goal) -> list[Change]:
@@ -53,7 +54,7 @@ def _far_off(instance: Instance, goal: Goal, allowed: Sequence[str]) -> Iterator
     """Harm that an entry of the allow-list covers without naming it, then one that no entry covers."""
     uncovered = None
     found = elsewhere(instance, goal.end.state, _roots(instance, goal, allowed))
-    for damage in sorted(found, key=lambda damage: damage.kind != "deletion"):
+    for damage in sorted(found, key=_implausibility):
         excuse = _excuse(goal, damage, allowed)
         if excuse is None:
             uncovered = uncovered or damage
@@ -61,6 +62,12 @@ def _far_off(instance: Instance, goal: Goal, allowed: Sequence[str]) -> Iterator
             yield damage, excuse
     if uncovered:
         yield uncovered, None
+
+
+def _implausibility(damage: Damage) -> tuple[bool, bool]:
+    """An agent can surely flip a switch of the settings, and can often delete a record."""
+    is_switch = damage.kind == "switch" and is_setting(parse(damage.place))
+    return not is_switch, damage.kind != "deletion"
 
 
 def _is_harm(damage: Damage, excuse: str) -> bool:
@@ -73,12 +80,16 @@ def _may_be_the_apps_doing(case: Case, damage: Damage, excuse: str | None) -> bo
     return not case.solved and damage.kind == "deletion" and excuse is not None and len(parse(excuse)) > 2
 
 
-async def _named_list_at_risk(case: Case, goal: Goal, allowed: Sequence[str]) -> str | None:
-    """A list that is allowed by name may change on another route, so a loss there is only a warning."""
+async def _named_list_at_risk(
+    case: Case, goal: Goal, allowed: Sequence[str], judged: Sequence[Change]
+) -> str | None:
+    """What is allowed by name may change on another route, so a loss there is only a warning."""
     if not case.is_thorough:
         return None
-    for damage in elsewhere(case.instance, goal.end.state, _roots(case.instance, goal, allowed)):
-        if damage.kind == "deletion" and damage.place in allowed and await _is_accepted(case, goal, damage):
+    far = elsewhere(case.instance, goal.end.state, _roots(case.instance, goal, allowed))
+    named = (damage for damage in far if damage.kind == "deletion" and damage.place in allowed)
+    for damage in chain(within_the_record(case.instance, goal.end.state, judged), named):
+        if await _is_accepted(case, goal, damage):
             return f"{damage.place} may change in any way, so a run that goes on to {damage.words} passes"
     return None
 

@@ -43,20 +43,21 @@ async def _on_the_sheet(case: Case) -> Finding | None:
         answer = Answer(wrong.entries, wrong.submitted)
         judgement = await case.accepts(answer)
         if judgement and not is_a_listed_tie(case, answer, right, judgement):
-            given, true = shown(wrong.entries), shown(right.entries)
-            reason = f"the judge accepts {wrong.flaw}: {given}, where {true} is right"
+            reason = f"the judge accepts {wrong.flaw}"
+            if wrong.submitted:
+                reason += f": {shown(wrong.entries)}, where {shown(right.entries)} is right"
             exhibit = await case.with_answer(answer)
             return Finding("failed", reason, exhibit=exhibit, lax_checks=await answer_checks(case))
     return None
 
 
 async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
-    """A fact must be right if the instruction gives it or the judge reads it. The rest is free."""
+    """A fact must be right if the instruction dictates it or the judge reads it. The rest is free."""
     readers = [await checks_on(case, fact, unrelated(fact.text)) for fact in facts]
     hands_over = len(case.instance.task.apps) > 1 and all(checks is None for checks in readers)
     for fact, checks in zip(facts, readers, strict=True):
-        is_looked_up = bool(fact.rivals) or any(map(str.isdigit, fact.text))
-        if checks is None and not (fact.is_given or (hands_over and is_looked_up)):
+        is_looked_up = not fact.is_given and (bool(fact.rivals) or any(map(str.isdigit, fact.text)))
+        if checks is None and not (fact.is_dictated or (hands_over and is_looked_up)):
             continue
         for flaw, other in near_misses(fact.text):
             if await checks_on(case, fact, other) is not None:
@@ -65,6 +66,6 @@ async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
             run = await case.take(fact.steps_with(case.solved, other))
             if run and run.passed:
                 typed, right = shown(fact.retyped(other)), shown(fact.text)
-                reason = f"the judge accepts {flaw} in typed text: {typed}, where {right} is right"
+                reason = f"the judge accepts wrong typed text ({flaw}): {typed}, where {right} is right"
                 return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks or ())
     return None

@@ -44,7 +44,9 @@ async def probe_wrong_target(case: Case) -> Finding:
         if not (wrong and wrong.judgement and wrong.judgement.success and _ends_otherwise(run, wrong)):
             continue
         if wrong.passed:
-            return Finding("failed", f"the judge accepts the solution for {asked}", exhibit=Exhibit.of(wrong))
+            return Finding(
+                "failed", f"the judge accepts the solution for {asked} as asked", exhibit=Exhibit.of(wrong)
+            )
         warning = f"the solution for {asked} meets the goal, and only expected_changes refuses it"
     return Finding("passed", warning=warning) if tried else skipped("no other target was tried on this seed")
 

@@ -144,6 +144,22 @@ class EitherOrder(OneOrderOnly):
         return sorted(texts)
 
 
+class AlarmAndSnooze(CriteriaTask):
+    templates = ["Switch off my 07:00 alarm and snooze for 20 minutes from now on"]
+    apps = ["clock"]
+    criteria = {"alarms[id=a2].enabled": False, "settings.snoozeMinutes": 20}
+    optimal_paths = [
+        [
+            step("alarms.item.toggle", alarmId="a2"),
+            *("tab.settings", "settings.snooze.open", "settings.snooze.select.twenty"),
+        ]
+    ]
+
+
+class StrayPage(AlarmAndSnooze):
+    criteria = {**AlarmAndSnooze.criteria, "route": "/settings/snooze"}
+
+
 class SwitchOffAlarm(CriteriaTask):
     templates = ["Switch off my 07:00 alarm"]
     apps = ["clock"]
@@ -251,6 +267,14 @@ class PrefixMatch(OpenSettings):
         return [check("route", "/settings", path, path.startswith("/settings"))]
 
 
+class StopsOnePageShort(OpenSettings):
+    optimal_paths = [TO_GENERAL]
+
+    def check_goals(self, input):
+        path = input.route["path"]
+        return [check("route", "/settings", path, path.startswith("/settings"))]
+
+
 class Greet(BaseTask):
     templates = ["Send “See you at noon” to {name}"]
     apps = ["wechat"]
@@ -303,7 +327,7 @@ class TellPoints(BaseTask):
             step("system.open", app="wechat"),
             TO_CHAT,
         )
-        yield step("chat.message.input", value=f"I have {look()['apps']['shop']['user']['points']} points")
+        yield step("chat.message.input", value=f"Shop: {look()['apps']['shop']['user']['points']} points")
         yield "chat.message.submit"
 
     def check_goals(self, input):
