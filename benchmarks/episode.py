@@ -1,13 +1,16 @@
 """Time an episode (set-up, replay, judging) beside bench_env, on the same tasks with one worker each.
 
-    python -m benchmarks.episode CHECKOUT
+    python -m benchmarks.episode CHECKOUT [--scratch FOLDER]
 
+Writing the tasks takes minutes, so a scratch folder that is named keeps them for the next run.
 Exits with 1 if a ratio misses its target.
 """
 
 from __future__ import annotations
 
+import argparse
 import asyncio
+import os
 import statistics
 import sys
 import tempfile
@@ -26,7 +29,7 @@ from taskkit.workspace.session import Session
 
 APP = "wechat"
 TASKS = 10
-SEEDS = 2
+SEEDS = (0, 1)
 TARGETS = {"bench_env, default delay of 1 s": (1.0, 8), "bench_env, no delay": (0.0, 5)}
 
 Episodes = list[tuple[str, dict[str, Any]]]
@@ -70,15 +73,23 @@ async def time_bench_env(checkout: Path, episodes: Episodes, delay: float) -> tu
         return await timed(episodes, run)
 
 
-def main(checkout: Path) -> int:
+def proven_episodes(original: Path, checkout: Path) -> Episodes:
+    if not (checkout / "bench_env").is_dir():
+        scratch_checkout(original, checkout)
+    written = checkout / "bench_env" / "generated_task"
     # Each run of new-task takes the next family, so these are two of each.
-    tasks = [taskkit.new_task(APP, seeds=SEEDS, workspace=checkout).tasks[0] for _ in range(TASKS)]
-    episodes = [(task.id, sample.model_dump(mode="json")) for task in tasks for sample in task.samples]
+    for _ in range(TASKS - len(list(written.glob("*/defs/[A-Z]*.py")))):
+        taskkit.new_task(APP, seeds=SEEDS, workspace=checkout)
+    proofs = taskkit.validate(f"{APP}_gen", seeds=SEEDS, probes=["solution"], workspace=checkout).tasks
+    return [(task.id, sample.model_dump(mode="json")) for task in proofs for sample in task.samples]
+
+
+def compare(checkout: Path, episodes: Episodes) -> int:
     steps = [[*sample["steps"], *sample["sheet_steps"]] for _, sample in episodes]
     actions = statistics.mean(sum(len(step["gestures"]) for step in taken) for taken in steps)
-    print(f"{len(episodes)} episodes of {len(tasks)} {APP} tasks, {actions:.1f} actions on average")
+    print(f"{len(episodes)} episodes of {TASKS} {APP} tasks, {actions:.1f} actions on average")
     ours, passed = asyncio.run(time_taskkit(checkout, episodes))
-    print(f"{'taskkit':<32} {ours:5.2f} s  {passed} passed")
+    print(f"{'taskkit':<32} {ours:5.2f} s  {passed} passed  load {os.getloadavg()[0]:.1f}")
     missed = passed < len(episodes)
     for name, (delay, target) in TARGETS.items():
         theirs, passed = asyncio.run(time_bench_env(checkout, episodes, delay))
@@ -89,6 +100,15 @@ def main(checkout: Path) -> int:
     return int(missed)
 
 
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--scratch", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        checkout = (arguments.scratch or Path(temporary)).resolve()
+        return compare(checkout, proven_episodes(arguments.checkout, checkout))
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(main(scratch_checkout(Path(sys.argv[1]), Path(scratch).resolve())))
+    sys.exit(main())

@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 
 from taskkit.proof.episode import open_episode
-from taskkit.proof.solving import attempt
+from taskkit.proof.runs import steps_of, take
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import select_tasks
 from taskkit.workspace.session import Session
@@ -46,13 +46,17 @@ async def measure(checkout: Path, episodes: int) -> list[Reading]:
     try:
         tasks = [task for task in select_tasks(layout, [SUITE]) if session.task_class(task).optimal_paths]
         readings: list[Reading] = []
+        passed = 0
         for count in range(episodes):
             seed, turn = divmod(count, len(tasks))
             async with open_episode(session, tasks[turn], seed) as episode:
-                await attempt(episode)
+                passed += (
+                    await take(episode, steps_of(episode.task.optimal_paths[0], episode.task.params))
+                ).passed
             if len(readings) < READINGS * (count + 1) // episodes:
                 readings.append(megabytes())
-        print(f"{episodes} episodes of {len(tasks)} {SUITE} tasks, {(await session.phone()).reloads} reloads")
+        reloads = (await session.phone()).reloads
+        print(f"{episodes} episodes of {len(tasks)} {SUITE} tasks, {passed} passed, {reloads} reloads")
         return readings
     finally:
         await session.close()
