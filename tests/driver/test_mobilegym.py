@@ -41,11 +41,11 @@ def test_apps_and_settings_are_reset_in_place(mobilegym):
 
 
 def test_a_new_file_is_removed_by_a_reload(mobilegym):
-    reloads = mobilegym.reloads
+    pristine, reloads = mobilegym.get_state()["os"], mobilegym.reloads
     mobilegym.evaluate("__SIM_FS__.write('/sdcard/left-over.txt', 'x').then(() => {})")
     assert "left-over" in str(mobilegym.get_state()["os"])
     mobilegym.reset([])
-    assert "left-over" not in str(mobilegym.get_state()["os"])
+    assert mobilegym.get_state()["os"] == pristine
     assert mobilegym.reloads == reloads + 1
 
 

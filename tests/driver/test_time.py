@@ -68,3 +68,10 @@ def test_the_script_of_a_worker_is_not_waited_for(bench, monkeypatch):
     monkeypatch.setattr("taskkit.phone.imports.IMPORT_SECONDS", 600)
     bench.show("<button data-action=go onclick=\"new Worker('/late.js', { type: 'module' })\"></button>")
     assert bench.take("go", "go").ok
+
+
+def test_every_boot_draws_the_same_numbers_and_no_episode_draws_them_again(own_bench):
+    first = own_bench.evaluate("drawnAtBoot")
+    assert first not in own_bench.evaluate("Array.from({length: 5}, () => Math.random())")
+    own_bench.load()
+    assert own_bench.evaluate("drawnAtBoot") == first

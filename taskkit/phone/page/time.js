@@ -81,12 +81,28 @@ window.Date = new Proxy(Date, {
   apply: (target) => new target(dateNow()).toString(),
 });
 
-let randomState = config.seed;
+const episodeStream = { state: config.seed };
+const bootStreams = new Map();
+
+/**
+ * A boot draws in whatever order things load, and a second boot skips draws whose result was kept. So each
+ * place in the code has its own stream, and no id made then is made again by an episode.
+ */
+function bootStream() {
+  const frame = new Error().stack.split("\n").find((line) => line.includes(location.origin)) ?? "";
+  const place = frame.split(location.origin).at(-1);
+  if (!bootStreams.has(place)) {
+    const mix = (hash, character) => Math.imul(hash ^ character.charCodeAt(0), 0x01000193);
+    bootStreams.set(place, { state: [...place].reduce(mix, ~config.seed) });
+  }
+  return bootStreams.get(place);
+}
 
 // mulberry32
 Math.random = () => {
-  randomState = (randomState + 0x6d2b79f5) | 0;
-  let mixed = Math.imul(randomState ^ (randomState >>> 15), randomState | 1);
+  const stream = time.origin === null ? bootStream() : episodeStream;
+  stream.state = (stream.state + 0x6d2b79f5) | 0;
+  let mixed = Math.imul(stream.state ^ (stream.state >>> 15), stream.state | 1);
   mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
   return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
 };
@@ -96,5 +112,5 @@ crypto.randomUUID = () =>
 
 function restartTimeAndChance() {
   time.origin = time.now;
-  randomState = config.seed;
+  episodeStream.state = config.seed;
 }

@@ -5,6 +5,10 @@ const keyboard = document.querySelector("[data-keyboard]");
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const state = { os: { unwritable: 0 }, apps: { bench: { html: "", log: [], bootedAt: Date.now() } } };
 
+// A tab's name outlives a reload, so only the first boot draws one.
+window.name ||= Math.random();
+window.drawnAtBoot = Math.random();
+
 window.state = state;
 window.log = (entry) => state.apps.bench.log.push(entry);
 window.show = (html) => screen.replaceChildren(document.createRange().createContextualFragment(html));
