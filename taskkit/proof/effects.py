@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from taskkit.codegen.names import words
@@ -13,7 +13,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.traces import is_trace
 from taskkit.state.diff import Change
 from taskkit.state.editing import scalars
-from taskkit.state.paths import Filter, Index, Key, render
+from taskkit.state.paths import Filter, Index, Key, Segment, render
 from taskkit.workspace.adapters import Snapshot
 
 Effects = Counter[tuple[str, str]]
@@ -29,9 +29,19 @@ def deeds_among(changes: Iterable[Change]) -> list[Change]:
     return [change for change in every if not is_trace(change.path)] or every
 
 
-def effects(instance: Instance, end: Snapshot, *, since: Snapshot | None = None) -> Effects:
-    """Each deed's path and outcome, with the ids and times of new records blanked."""
+def effects(
+    instance: Instance,
+    end: Snapshot,
+    *,
+    since: Snapshot | None = None,
+    within: Collection[tuple[Segment, ...]] = (),
+) -> Effects:
+    """Each deed's path and outcome, with the ids and times of new records blanked.
+
+    `within` keeps to some apps or sections of the system, each given by the first two parts of its path.
+    """
     changes = deeds_among(instance.changes(end, since))
+    changes = [change for change in changes if not within or change.segments[:2] in within]
     fresh = new_ids(since or instance.baseline, changes)
     return Counter(
         (_place(change, fresh), json.dumps(_blanked(change.after, fresh), sort_keys=True))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from taskkit.phone.steps import Step
 from taskkit.proof.case import Case
@@ -22,6 +22,9 @@ MAX_FACTS = 6
 _QUOTED = re.compile(r"“[^”]*”|「[^」]*」|‘[^’]*’|\"[^\"]*\"")
 _TOKEN = re.compile(r"[0-9]+(?:[.:/-][0-9]+)*")
 
+Kind = Literal["dictated", "said", "looked up", "free"]
+"""All of the text, or in the instruction's quotes; elsewhere in the instruction; not in it; the agent's own."""
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -31,10 +34,7 @@ class Fact:
     index: int
     typed: str
     places: Sequence[Address]
-    is_given: bool
-    """The instruction states it. Any other fact the agent has to look up."""
-    is_dictated: bool
-    """It is the whole text, or in quotes. Other words of the instruction may be mere decoration."""
+    kind: Kind
     rivals: Sequence[str] = ()
     """What the same field holds in the other records of the list that it was read from."""
 
@@ -72,22 +72,9 @@ def typed_facts(case: Case) -> list[Fact]:
         if move.typed and places:
             found = _facts_in(run, typed)[:MAX_FACTS]
             facts += [
-                Fact(
-                    text,
-                    move.index,
-                    move.typed,
-                    places,
-                    given,
-                    given and _is_dictated(run, text, typed),
-                    rivals,
-                )
-                for text, given, rivals in found
+                Fact(text, move.index, move.typed, places, kind, rivals) for text, kind, rivals in found
             ]
     return facts
-
-
-def _is_dictated(run: Run, text: str, typed: str) -> bool:
-    return text == typed or any(text in quoted for quoted in _QUOTED.findall(run.episode.instruction))
 
 
 async def checks_on(case: Case, fact: Fact, other: str) -> list[str] | None:
@@ -114,22 +101,28 @@ def _holds(value: object, typed: str) -> bool:
     return bool(NUMBER.fullmatch(typed)) and Decimal(typed) == abs(Decimal(str(value)))
 
 
-def _facts_in(run: Run, typed: str) -> list[tuple[str, bool, list[str]]]:
+def _facts_in(run: Run, typed: str) -> list[tuple[str, Kind, list[str]]]:
     instance = run.episode
     if spells(instance.instruction, typed):
-        return [(typed, True, [])]
+        return [(typed, "dictated", [])]
     values = [str(value) for _, value in scalars(instance.params)]
     said = [text for text in values if spells(instance.instruction, text) and _is_part(text, typed)]
-    facts = {text: (True, list[str]()) for text in said}
+    facts = {text: list[str]() for text in said}
     for app in instance.task.apps:
         for _, value in scalars(instance.baseline.state["apps"].get(app)):
             if isinstance(value, str) and len(value) > 1 and value not in facts and _is_part(value, typed):
-                rivals = [rival for rival in rivals_of(instance, value) if rival not in typed]
-                facts[value] = (spells(instance.instruction, value), rivals)
+                facts[value] = [rival for rival in rivals_of(instance, value) if rival not in typed]
     for token in _TOKEN.findall(typed):
-        facts.setdefault(token, (spells(instance.instruction, token), []))
+        facts.setdefault(token, [])
     whole = [text for text in facts if not any(text != other and _is_part(text, other) for other in facts)]
-    return [(text, *facts[text]) for text in whole] or [(typed, False, [])]
+    found = [(text, _kind_of(text, instance.instruction), facts[text]) for text in whole]
+    return found or [(typed, "free", [])]
+
+
+def _kind_of(text: str, instruction: str) -> Kind:
+    if any(spells(quoted, text) for quoted in _QUOTED.findall(instruction)):
+        return "dictated"
+    return "said" if spells(instruction, text) else "looked up"
 
 
 def _is_part(text: str, whole: str) -> bool:

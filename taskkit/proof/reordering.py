@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from taskkit.nav.routes import screens_at
 from taskkit.phone.steps import Step
 from taskkit.proof.episode import open_episode
-from taskkit.proof.moves import Move, moves_of
+from taskkit.proof.moves import Move, moves_of, walking_ids
 from taskkit.proof.runs import Run
 
 MAX_STEPS_BACK = 8
@@ -30,11 +31,26 @@ async def first_deed_last(run: Run) -> list[Step] | None:
                 rejoin = max(index for index, route in enumerate(trail) if route == here)
                 return [*steps, *run.steps[rejoin:stop]]
             app = trail[-1].get("app")
-            step = Step("system.back") if here.get("app") == app else Step("system.open", {"app": app})
+            step = (
+                _way_back(run, here, trail) if here.get("app") == app else Step("system.open", {"app": app})
+            )
             if not app or not (await episode.phone.replay([step])).ok:
                 return None
             steps.append(step)
     return None
+
+
+def _way_back(run: Run, here: dict[str, str], trail: list[dict[str, str]]) -> Step:
+    """A control that leads to a page of the trail, as a tab does, since Back would leave the app."""
+    graph = run.episode.session.graph(here["app"])
+    if graph is None:
+        return Step("system.back")
+    pages = [route["path"] for route in trail if route.get("app") == here["app"]]
+    targets = {node.id for page in pages for node in screens_at(graph, page)[:1]}
+    edges = (edge for node in screens_at(graph, here["path"])[:1] for edge in graph.edges_from(node.id))
+    walkable = walking_ids(run.episode)
+    direct = (edge.id for edge in edges if edge.target in targets and edge.id in walkable and not edge.params)
+    return Step(next(direct, "system.back"))
 
 
 def _start_of_deed(run: Run, moves: list[Move], stop: int) -> int:

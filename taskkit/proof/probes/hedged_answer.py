@@ -16,7 +16,7 @@ from taskkit.proof.runs import Run
 
 async def probe_hedged_answer(case: Case) -> Finding:
     why_not = await case.why_no_answer()
-    handed_over = [fact for fact in typed_facts(case) if not fact.is_given]
+    handed_over = [fact for fact in typed_facts(case) if fact.kind == "looked up"]
     if why_not and not handed_over:
         return skipped(why_not if case.instance.asks else "the task asks nothing, and hands nothing over")
     finding = None if why_not else await _on_the_sheet(case)

@@ -8,16 +8,15 @@ from itertools import chain
 
 from taskkit.proof.case import Case, Goal
 from taskkit.proof.damage import Damage, elsewhere, next_door, within_the_record
-from taskkit.proof.effects import deeds_among
 from taskkit.proof.findings import Finding, skipped
 from taskkit.proof.instance import Instance
-from taskkit.proof.traces import is_setting, is_trace
+from taskkit.proof.needs import needed_changes
+from taskkit.proof.traces import is_setting
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
-from taskkit.state.editing import Address, reverted
+from taskkit.state.editing import Address
 from taskkit.state.paths import parse
 
-MAX_JUDGED_CHANGES = 12
 MAX_TRIES = 8
 
 
@@ -28,7 +27,7 @@ async def probe_side_effect(case: Case) -> Finding:
         excused = next((pair for pair in _far_off(instance, goal, allowed) if pair[1]), None)
         warning = excused and f"{excused[1]} would excuse a run that goes on to {excused[0].words}"
         return skipped("no final state that passes could be replayed or constructed", warning)
-    judged = await _judged_changes(case, goal)
+    judged = await needed_changes(case, goal.end)
     for damage in next_door(instance, goal.end.state, judged, case.draws.distinct):
         if await _is_accepted(case, goal, damage):
             return _failure(goal, damage, _excuse(goal, damage, allowed))
@@ -37,17 +36,6 @@ async def probe_side_effect(case: Case) -> Finding:
             if not _may_be_the_apps_doing(case, damage, excuse) and await _is_accepted(case, goal, damage):
                 return _failure(goal, damage, excuse)
     return Finding("passed", warning=await _named_list_at_risk(case, goal, allowed, judged))
-
-
-async def _judged_changes(case: Case, goal: Goal) -> list[Change]:
-    """The changes that the goal needs. The rest, such as a lower stock, are the app's own doing."""
-    changes = deeds_among(case.instance.changes(goal.end))[:MAX_JUDGED_CHANGES]
-    judged = []
-    for change in (change for change in changes if not is_trace(change.path)):
-        judgement = await case.judge(replace(goal.end, state=reverted(goal.end.state, [change])))
-        if not (judgement and judgement.success):
-            judged.append(change)
-    return judged
 
 
 def _far_off(instance: Instance, goal: Goal, allowed: Sequence[str]) -> Iterator[tuple[Damage, str | None]]:

@@ -56,8 +56,8 @@ async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
     readers = [await checks_on(case, fact, unrelated(fact.text)) for fact in facts]
     hands_over = len(case.instance.task.apps) > 1 and all(checks is None for checks in readers)
     for fact, checks in zip(facts, readers, strict=True):
-        is_looked_up = not fact.is_given and (bool(fact.rivals) or any(map(str.isdigit, fact.text)))
-        if checks is None and not (fact.is_dictated or (hands_over and is_looked_up)):
+        is_looked_up = fact.kind == "looked up" and (bool(fact.rivals) or any(map(str.isdigit, fact.text)))
+        if checks is None and not (fact.kind == "dictated" or (hands_over and is_looked_up)):
             continue
         for flaw, other in near_misses(fact.text):
             if await checks_on(case, fact, other) is not None:

@@ -16,6 +16,7 @@ from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.moves import moves_of
 from taskkit.proof.naming import Naming
+from taskkit.proof.needs import needed_changes
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.probes.ambiguity import ambiguous_entity
 from taskkit.proof.probes.wrong_answer import is_a_listed_tie
@@ -41,7 +42,9 @@ async def probe_wrong_target(case: Case) -> Finding:
     tried, warning = False, None
     async for asked, wrong in _wrong_runs(case, run):
         tried = True
-        if not (wrong and wrong.judgement and wrong.judgement.success and _ends_otherwise(run, wrong)):
+        if not (wrong and wrong.judgement and wrong.judgement.success) or await _has_the_same_goal(
+            case, run, wrong
+        ):
             continue
         if wrong.passed:
             return Finding(
@@ -65,12 +68,11 @@ async def _wrong_runs(case: Case, run: Run) -> AsyncIterator[tuple[str, Run | No
             yield asked, await case.take(steps)
 
 
-def _ends_otherwise(run: Run, wrong: Run) -> bool:
-    """Another sample may have the same goal."""
-    achieved = effects(run.episode, run.end)
-    return achieved != effects(wrong.episode, wrong.end) or (
-        not achieved and run.end.route != wrong.end.route
-    )
+async def _has_the_same_goal(case: Case, run: Run, wrong: Run) -> bool:
+    """Another sample may ask for the same, after looking up something else in another app."""
+    apps = {change.segments[:2] for each in (run, wrong) for change in await needed_changes(case, each.end)}
+    own, other = (effects(each.episode, each.end, within=apps) for each in (run, wrong))
+    return own == other and (bool(own) or run.end.route == wrong.end.route)
 
 
 def _one_parameter_changed(case: Case, run: Run) -> Iterator[Params]:

@@ -20,7 +20,7 @@ def new_messages(input, chat):
     def messages(apps):
         return next(each for each in apps["wechat"]["chats"] if each["id"] == chat)["messages"]
 
-    return [message["text"] for message in messages(input.apps)[len(messages(input.apps_init)) :]]
+    return [each["text"] for each in messages(input.apps) if each not in messages(input.apps_init)]
 
 
 def mentions_number(texts, number):
