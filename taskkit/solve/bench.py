@@ -58,7 +58,7 @@ class Bench:
     async def pages(
         self, steps: Sequence[Step], patch: Mapping[str, Any], usual: Sequence[Rows]
     ) -> list[Rows] | None:
-        """The pages along the steps with `patch` merged into the state, unless they hold all the `usual` ones."""
+        """The pages along the steps, with `patch` merged into the state. None if they are as `usual`."""
 
         async def read() -> _Pages:
             episode = await self._restart()

@@ -14,6 +14,8 @@ from taskkit.workspace.adapters import Judgement
 
 
 class Deed:
+    is_hopeless = False
+
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
         self.reader = ClueReader(instance)

@@ -58,6 +58,22 @@ class Derivation:
                 self.setbacks[seed] = str(setback)
                 self._has_given_up |= not isinstance(setback, NothingToDo)
 
+    async def unify(self) -> None:
+        """A later seed may have needed a longer way that serves the earlier ones too."""
+        if self.setbacks or not self.solved or self.path:
+            return
+        path, unified = self.solved[-1].path, []
+        for each in self.solved:
+            steps = filled(path, each.instance.params)
+            if not gives(path, each.instance.params, each.steps):
+                async with open_bench(self._session, self._task, each.instance.seed) as bench:
+                    serves = await InstanceSolver(bench, 0).is_solved_by(steps)
+                    self.trials += bench.trials
+                if not serves:
+                    return
+            unified.append(Solved(each.instance, steps, path))
+        self.solved = unified
+
     @property
     def path(self) -> Path | None:
         """One that serves every seed."""

@@ -27,6 +27,12 @@ class Fact:
         return any(_holds(s, self.items) and not NUMBER.fullmatch(str(s.value)) for s in self.sources)
 
     @property
+    def is_telling(self) -> bool:
+        """Whether it is unlikely to stand in a given place by chance."""
+        is_copied = any(_holds(source, self.items) for source in self.sources)
+        return all(is_distinctive(item) or (is_copied and len(item) > 1) for item in self.items)
+
+    @property
     def can_be_traced(self) -> bool:
         """Without a source, only an answer that no page would show by chance."""
         return bool(self.sources) or (not self.is_said and all(map(is_distinctive, self.items)))

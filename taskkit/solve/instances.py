@@ -37,6 +37,7 @@ class InstanceSolver:
         steps = await self._do(leads)
         steps = await self._with_lookups(steps, leads)
         steps = await self._with_reading(steps, leads)
+        self._check_apps(steps)
         if not steps:
             raise NothingToDo("the goal is met before any step is taken")
         return steps
@@ -95,6 +96,14 @@ class InstanceSolver:
         if found is None:
             raise self._setback(f"no page showed {reading}, or what it is worked out from")
         return found.steps or [Step("system.open", {"app": found.app})]
+
+    def _check_apps(self, steps: Sequence[Step]) -> None:
+        """The judge may let out which branch to take, where an agent has to look."""
+        opened = {self._instance.baseline.route.get("app"), *(step.params.get("app") for step in steps)}
+        if steps and (unopened := [app for app in self._instance.task.apps if app not in opened]):
+            raise self._setback(
+                f"the judge can be met, but no steps found out what {unopened[0]} has to tell"
+            )
 
     def _setback(self, outcome: str) -> Unsolved:
         return Unsolved(f"in {self._bench.trials} trials on {len(self._bench.routes)} screens, {outcome}")

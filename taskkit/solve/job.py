@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from taskkit.base.errors import TaskkitError
@@ -75,6 +76,8 @@ class SolvingAssignment(Assignment):
         await derivation.solve(self.plan.seeds)
         if derivation.solved and self.plan.widen:
             await derivation.solve((await choose_seeds(session, self.task, self.plan)).seeds)
+        with suppress(PhoneError):
+            await derivation.unify()
         return derivation
 
     async def _serves(self, session: Session, solution: Solution, seeds: Sequence[int]) -> bool:

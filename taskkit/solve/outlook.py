@@ -33,7 +33,8 @@ class Outlook:
     @cached_property
     def weights(self) -> dict[str, float]:
         """The task's words. Those that led here, and those of what was typed, count less."""
-        spent = {term for move in self.trail.recent_moves for term in move.terms}
+        moves = [*self.trail.recent_moves, *(hop.move for hop in self.trail.hops if hop.gained)]
+        spent = {term for move in moves for term in move.terms}
         rarity = self.signposts.map.rarity if self.signposts else lambda _: 1.0
         used = terms_of(" ".join(filter(None, self.picked)))
         return {
@@ -56,7 +57,8 @@ class Outlook:
             value
             for value in self.clues.values
             if value.is_said and value.role and not value.is_number and value.text not in self.picked
-            if value.is_stored or not makes or "#title" not in value.role
+            if value.is_stored
+            or not (value.role & {"#body", "#message"} or (makes and "#title" in value.role))
         ]
 
     @cached_property
@@ -66,6 +68,17 @@ class Outlook:
             for value in self.sought
             if not any(likeness(c, tag, value) > 0.6 for c in self.page for tag in tags_of(c) if not c.field)
         ]
+
+    @cached_property
+    def needs_a_search(self) -> bool:
+        """Whether something is named that is neither on the page nor among the user's own records."""
+        is_a_setting = "#settings" in self.clues.weights
+        return not is_a_setting and any(len(v.text) > 2 and not v.is_stored for v in self.out_of_sight)
+
+    @property
+    def wants_a_menu(self) -> bool:
+        """Whether the deed is one that apps keep behind a long press."""
+        return bool(self.clues.weights.keys() & {"#delete", "#mark", "#restore"})
 
     @property
     def has_draft(self) -> bool:

@@ -20,6 +20,9 @@ from taskkit.solve.trail import Trail
 from taskkit.solve.views import View
 from taskkit.state.editing import GONE, value_at
 
+MAX_REFUTED = 3
+_NEARBY_ROWS = 5
+
 Allows = Callable[[View], Awaitable[bool]]
 """Whether the phone may be left like that."""
 
@@ -32,6 +35,7 @@ class Reading:
         self._allows = allows
         self._state = bench.instance.baseline.state
         self._refuted: set[str] = set()
+        self.is_hopeless = False
 
     def __str__(self) -> str:
         return shown(", ".join(item for fact in self._facts for item in fact.items))
@@ -46,9 +50,11 @@ class Reading:
             return False
         if not all(fact.sources or self._is_about_the_subject(trail) for fact in self._facts):
             return False
-        for source in {s.address: s for fact in self._facts for s in fact.sources}.values():
+        doubted = [fact for fact in self._facts if not any(self._is_labelled(fact, page) for page in pages)]
+        for source in {s.address: s for fact in doubted for s in fact.sources}.values():
             if not await self._changes_a_page(trail, source):
                 self._refuted.add(key)
+                self.is_hopeless = len(self._refuted) >= MAX_REFUTED
                 return False
         return True
 
@@ -58,6 +64,20 @@ class Reading:
         if not fact.sources or (fact.is_copied_text and not fact.is_said):
             return False
         return all(any(shows(page, sign) for sign in self._signs_of(source)) for source in fact.sources)
+
+    def _is_labelled(self, fact: Fact, page: Rows) -> bool:
+        """Whether it stands beside the name of the one record that it comes from, which the task asks about.
+
+        That also serves for a catalogue that the state only mirrors, where a change reaches no page.
+        """
+        records = {source.address[:-1] for source in fact.sources if source.other is not GONE}
+        if fact.is_said or not records or not fact.is_telling:
+            return False
+        asked = {value.text for value in self._clues.values if value.is_said and not value.is_number}
+        held = [value_at(self._state, record) for record in records]
+        names = [name for name in asked if all(isinstance(r, dict) and name in r.values() for r in held)]
+        spans = (page[at : at + _NEARBY_ROWS] for at in range(len(page)))
+        return any(shows(span, [name, *fact.items]) for span in spans for name in names)
 
     def _signs_of(self, source: Source) -> list[Any]:
         """The value, or the texts by which its record may be known."""

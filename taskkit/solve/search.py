@@ -31,6 +31,8 @@ class Standing:
 
 
 class Aim(Protocol):
+    is_hopeless: bool
+
     async def rate(self, trail: Trail) -> Standing | None:
         """None if there is no use in going on from there."""
 
@@ -69,7 +71,7 @@ class Search:
         for lead in leads:
             if found := await self._follow(root, lead):
                 return found
-        while self._queue and self._bench.trials < self._limit:
+        while self._queue and self._bench.trials < self._limit and not self._aim.is_hopeless:
             _, _, cost, origin, move = heapq.heappop(self._queue)
             place = await self._take(origin, move, cost)
             if place and place.standing.is_done:
@@ -93,7 +95,8 @@ class Search:
         self._tried.add(str(steps))
         view = await self._bench.see(steps)
         # A choice may show only as a colour, which a view does not hold.
-        is_new = view.key not in self._seen or (move.is_choice and view.key == origin.trail.view.key)
+        is_unseen_choice = move.is_choice and view.key == origin.trail.view.key and origin.trail.is_fresh
+        is_new = view.key not in self._seen or is_unseen_choice
         if view.failed or not (is_new or is_led):
             return None
         self._seen.add(view.key)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from taskkit.phone.steps import Step
 from taskkit.phone.survey import Sighting, Tag
@@ -14,51 +15,58 @@ from taskkit.solve.terms import Terms, fit, joint, terms_of
 from taskkit.solve.trail import Move
 
 SWIPE_UP = Step("system.swipe", {"direction": "up"})
-_LIST_LENGTH = 3
+_ANY_ROWS = 2
+_ROWS_OF_A_LIST = 8
 # Longer texts are content, which shares words with an instruction without being a way to anything.
 _LABEL_TERMS = 9
 
 
 def taps(outlook: Outlook) -> Iterator[Move]:
     page = outlook.page
-    kinds = Counter(_kind(control, tag) for control in page for tag in tags_of(control))
-    seen: Counter[str] = Counter()
-    best_worth: defaultdict[str, float] = defaultdict(float)
-    for control in page:
-        for tag in tags_of(control):
-            if control.disabled or (control.field and not (tag and tag.kind == "trigger")):
+    usable = [
+        (control, tag)
+        for control in page
+        for tag in tags_of(control)
+        if not control.disabled and (not control.field or (tag and tag.kind == "trigger"))
+    ]
+    kinds = Counter(_kind(control, tag) for control, tag in usable)
+    twins: Counter[tuple[str, float]] = Counter()
+    for control, tag in usable:
+        value, alike = _value_shown(outlook, control, tag)
+        terms, worth = _wording(outlook, control, tag)
+        score = 6 * worth + 5 * alike + _as_a_button(outlook, control, terms)
+        score -= 2.0 * bool(tag and tag.gesture != "tap" and not outlook.wants_a_menu)
+        pull = 6 * _pull(outlook, control, tag, terms)
+        kind = _kind(control, tag)
+        if alike < 0.5 and kinds[kind] > (1 if tag else _ROWS_OF_A_LIST):  # some row, not the one named
+            if tag and (outlook.needs_a_search or any(each.is_stored for each in outlook.sought)):
+                score, pull = score - 1.0 * bool(tag.params), pull * 0.35
+            rank = twins[kind, round(score, 1)]
+            twins[kind, round(score, 1)] += 1
+            if rank >= (_ANY_ROWS if tag or not control.lines else _ROWS_OF_A_LIST):
                 continue
-            value, alike = _value_shown(outlook, control, tag)
-            terms, worth = _wording(outlook, control, tag)
-            score = 6 * worth + 5 * alike + _as_a_button(outlook, control, terms)
-            has_menu = outlook.clues.weights.keys() & {"#delete", "#mark", "#restore"}
-            if tag and tag.gesture != "tap" and not has_menu:
-                score -= 2.0
-            pull = 6 * _pull(outlook, control, tag, terms)
-            kind = _kind(control, tag)
-            if tag and kinds[kind] >= _LIST_LENGTH - 1 and alike < 0.5:  # some row, not the one named
-                pull *= 0.35 if any(each.is_stored for each in outlook.sought) else 1.0
-                is_any_row = worth < 0.3 or bool(tag.params and control.lines)
-                score -= min(seen[kind], 3) * (1.0 if is_any_row else 0.2)
-                seen[kind] += 1
-                if seen[kind] > _LIST_LENGTH and is_any_row and worth <= best_worth[kind]:
-                    continue
-                best_worth[kind] = max(worth, best_worth[kind])
-            elif not tag and kinds[kind] > 2 * _LIST_LENGTH and not (alike or worth):
-                score -= 1.0
-            name = value.text if value and alike >= 0.5 else None
-            if step := step_for(control, tag, page, name):
-                confirms = "#confirm" in terms and _is_short(control) and "#cancel" not in terms
-                is_choice = tag is not None and tag.kind == "action" and score > 5
-                yield Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
-                if name and step.id == "system.tap" and "gesture" not in step.params:
-                    held = touch(dict(step.params), "longPress")
-                    yield Move((held,), score + (0.5 if has_menu else -4), terms, picked=name)
-                    if "#delete" in has_menu and control.point:
-                        ends = {"from": [800, control.point[1]], "to": [200, control.point[1]]}
-                        yield Move((Step("system.swipe", ends),), score - 1.5, terms, picked=name)
-            elif score > 3:
-                yield Move((SWIPE_UP,), score - 1)
+            score -= rank * (0.8 if tag else 0.1)
+        name = value.text if value and alike >= 0.5 else None
+        if step := step_for(control, tag, page, name):
+            confirms = "#confirm" in terms and _is_short(control) and "#cancel" not in terms
+            is_choice = tag is not None and tag.kind == "action" and score > 5
+            move = Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
+            yield move
+            yield from _other_gestures(outlook, control, replace(move, score=score))
+        elif score > 3:
+            yield Move((SWIPE_UP,), score - 1, is_choice=True)
+
+
+def _other_gestures(outlook: Outlook, control: Sighting, tap: Move) -> Iterator[Move]:
+    """On the row that is named, a long press or a swipe may bring out a menu."""
+    step = tap.steps[0]
+    if not tap.picked or step.id != "system.tap" or "gesture" in step.params or not control.lines:
+        return
+    held = touch(dict(step.params), "longPress")
+    yield replace(tap, steps=(held,), score=tap.score + (0.5 if outlook.wants_a_menu else -4))
+    if "#delete" in outlook.clues.weights and control.point:
+        ends = {"from": [800, control.point[1]], "to": [200, control.point[1]]}
+        yield replace(tap, steps=(Step("system.swipe", ends),), score=tap.score - 1.5)
 
 
 def _kind(control: Sighting, tag: Tag | None) -> str:
@@ -102,7 +110,7 @@ def _as_a_button(outlook: Outlook, control: Sighting, terms: Terms) -> float:
     if "#confirm" in terms and is_short:
         score += 4.5 if outlook.typed else 3.0 if outlook.has_draft else 1.0
     if "#search" in terms and is_short and (outlook.typed or outlook.out_of_sight):
-        score += 2.5
+        score += 4.0 if outlook.needs_a_search else 2.5
     if not control.lines:
         score += 0.8
     if is_short and terms & {"#more", "#me", "#settings"}:

@@ -46,6 +46,11 @@ class Trail:
         return [hop.move for hop in self.recent[1:]]
 
     @property
+    def is_fresh(self) -> bool:
+        """Whether its last move changed the page, and met no check."""
+        return self.origin is None or not (self.gained or self.origin.view.key == self.view.key)
+
+    @property
     def steps(self) -> list[Step]:
         return [step for hop in self.hops for step in hop.move.steps]
 
