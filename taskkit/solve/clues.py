@@ -99,11 +99,11 @@ class ClueReader:
         judged = json.dumps([[c.get("field"), c.get("expected")] for c in unmet], ensure_ascii=False)
         given = [(str(place[0]), str(value)) for place, value in scalars(self._instance.params)]
         for name, text in [*given, *(("", text) for text in _quoted(instruction))]:
-            if text.strip():
+            if day := as_date(text):
+                yield Value(str(day.day), terms_of(name), is_said=False)
+            if text.strip() and (text in instruction or not day):
                 is_stored = text in self._stored and not NUMBER.fullmatch(text)
                 yield Value(text, terms_of(name), spells(instruction, text), spells(judged, text), is_stored)
-            if day := as_date(text):
-                yield Value(str(day.day), terms_of(name))
 
     def _judged(self, unmet: Sequence[Check]) -> Iterator[Value]:
         """What a check expects: the names in it, and its text, for the judge's sake in one piece."""
@@ -114,8 +114,9 @@ class ClueReader:
         everything = list(dict.fromkeys(part for _, parts in wholes for part in parts))
         for field, parts in [*wholes, ("", everything)]:
             facts = tuple(part for part in parts if not spells(instruction, part))
+            is_a_day = len(parts) == 1 and as_date(parts[0]) is not None
             is_worth_typing = may_look_up and len(facts) <= _MAX_FACTS if facts else bool(field and parts)
-            if is_worth_typing and not field.startswith("route"):
+            if is_worth_typing and not is_a_day and not field.startswith("route"):
                 yield Value(" ".join(parts), terms_of(field), not facts, is_expected=True, facts=facts)
         for field, parts in wholes:
             if len(parts) == 1:

@@ -10,6 +10,8 @@ from typing import Any
 
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.steps import Step
+from taskkit.proof.answering import is_answer_check
+from taskkit.proof.constructing import construct_goal
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.solution import Look, Solution, Unsolved
@@ -120,7 +122,8 @@ class Derivation:
 
     async def _solved_on(self, bench: Bench) -> Solved:
         instance = bench.instance
-        solver = InstanceSolver(bench, PATIENCE // (2 if self._lacks_data else 1))
+        may_be_futile = self._lacks_data and not await _needs_no_content(instance)
+        solver = InstanceSolver(bench, PATIENCE // (3 if may_be_futile else 1))
         known = list({json.dumps(each.path): each.path for each in self.solved}.values())
         for path in known[:1] + known[1:][-1:]:
             if (steps := filled(path, instance.params)) and await solver.is_solved_by(steps):
@@ -130,3 +133,9 @@ class Derivation:
         leads = known[-1:] or self._own_paths[:1]
         steps = await solver.solve([filled(path, instance.params) for path in leads])
         return Solved(instance, steps, generalised(steps, instance.params))
+
+
+async def _needs_no_content(instance: Instance) -> bool:
+    """Whether it only asks, or its checks name places in the state, which need no data files."""
+    unmet = (await instance.judge(instance.baseline)).failed_checks
+    return all(map(is_answer_check, unmet)) or bool((await construct_goal(instance)).edits)

@@ -112,7 +112,7 @@ def _as_a_button(outlook: Outlook, control: Sighting, terms: Terms) -> float:
     if "#search" in terms and is_short and (outlook.typed or outlook.out_of_sight):
         score += 4.0 if outlook.needs_a_search else 2.5
     if not control.lines:
-        score += 0.8
+        score += 0.8 + 3.0 * bool(outlook.typed and not terms and _is_in_a_corner(control))
     if is_short and terms & {"#more", "#me", "#settings"}:
         score += 2.0 if "#settings" in outlook.clues.weights else 1.0
     if trail.origin and trail.origin.route == trail.route and not trail.gained:
@@ -122,6 +122,11 @@ def _as_a_button(outlook: Outlook, control: Sighting, terms: Terms) -> float:
         elif trail.move.typed is None and is_short and "#confirm" not in terms:
             score -= 1.0
     return score
+
+
+def _is_in_a_corner(control: Sighting) -> bool:
+    """Where a form has the nameless button that saves or sends it."""
+    return control.point is not None and control.point[0] > 800 and not 130 < control.point[1] < 500
 
 
 def _is_short(control: Sighting) -> bool:
@@ -143,5 +148,6 @@ def _pull(outlook: Outlook, control: Sighting, tag: Tag | None, terms: Terms) ->
     for edge, pull in outlook.edges.items():
         if pull > 0.05 and edge.id not in tagged:
             shared = fit(terms, dict.fromkeys(outlook.signposts.map.edge_terms(edge), 1.0))
+            shared = max(shared, 0.5 * ("#more" in terms))  # its control may be in a menu
             best = max(best, pull * (min(1.3 * shared, 1.0) if terms else 0.4 * bool(control.outline)))
     return best
