@@ -23,7 +23,7 @@ _QUOTED = re.compile(r"“[^”]*”|「[^」]*」|‘[^’]*’|\"[^\"]*\"")
 _TOKEN = re.compile(r"[0-9]+(?:[.:/-][0-9]+)*")
 
 Kind = Literal["dictated", "said", "looked up", "free"]
-"""All of the text, or in the instruction's quotes; elsewhere in the instruction; not in it; the agent's own."""
+"""The whole text or a quotation of the instruction; other words of it; a value not in it; none of these."""
 
 
 @dataclass(frozen=True)
