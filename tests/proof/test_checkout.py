@@ -1,0 +1,51 @@
+"""The probes on the real benchmark: its known faults, and sound judges that resemble faulty ones."""
+
+from pathlib import Path
+
+import pytest
+
+import taskkit
+
+SOLUTIONS = Path(__file__).parents[2] / "examples" / "mobilegym" / "solutions.py"
+ON_A_SNAPSHOT = {
+    "wechat.SetMomentsVisibleRange": {"idle"},
+    "crossapp_life.CalendarFreeWeatherInvite": {"idle"},
+    "railway12306.OpenServicePhone": {"hint-answer", "hedged-answer"},
+    "railway12306.CheckStudentVerify": {"wrong-answer", "hedged-answer"},
+    "alipay.CheckBalance": {"wrong-answer"},
+    "reddit.Reddit_OpenLinksOutsideApp": {"side-effect"},
+    "weather.ColdestDayIn14": {"hedged-answer"},  # its tie is no fault
+    "calendar.MakeupDayReminder": set(),  # its `expected` describes the answer and is no option
+    "wechat.ReadMyWxid": set(),
+}
+
+
+@pytest.fixture(scope="module")
+def validate(checkout, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TASKKIT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield lambda *ids, **options: taskkit.validate(*ids, workspace=checkout, jobs=1, **options).tasks
+
+
+def failures(proof):
+    return {result.name: result for result in reversed(proof.probes) if result.status == "failed"}
+
+
+def test_known_faults_are_found_without_a_replay(validate):
+    proofs = validate(*ON_A_SNAPSHOT, seeds=2, browser=False)
+    assert {proof.id: set(failures(proof)) for proof in proofs} == ON_A_SNAPSHOT
+    assert [proof.error for proof in proofs if proof.error] == []
+
+
+def test_a_stale_path_is_a_fault(validate):
+    (proof,) = validate("wechat.PostMomentsTextWithCity", seeds=[0], probes=["solution"])
+    assert failures(proof)["solution"].counterexample.broke_at == 3
+
+
+def test_a_hand_over_takes_several_amounts_and_the_loss_of_other_chats(validate):
+    (proof,) = validate("crossapp_commerce.AlipayBalanceToWechat", seeds=[0], solutions=SOLUTIONS)
+    found = failures(proof)
+    assert set(found) == {"hedged-answer", "side-effect"}
+    assert "several values typed at once" in found["hedged-answer"].reason
+    assert found["side-effect"].counterexample.edits[0].startswith("delete apps.wechat.chats[")
+    assert found["side-effect"].cause.kind == "constant"
