@@ -29,6 +29,9 @@ LOAD_SECONDS = 15.0
 
 Solution = Callable[[Look], Iterable[object]]
 
+# A page that lives on keeps a little of every episode.
+RESETS_A_PAGE = 100
+
 
 class Phone:
     """A page that runs a simulator. `Browser.new_phone` makes one."""
@@ -65,7 +68,8 @@ class Phone:
         self.resets += 1
         # A page that has thrown or wandered off may yet be mended by a reload. A hung one is not.
         with suppress(PageFault):
-            if not await call(self.page, "resetting", "resetInPlace", _listed(app_ids)):
+            is_due = self.resets % RESETS_A_PAGE == 0
+            if not is_due and not await call(self.page, "resetting", "resetInPlace", _listed(app_ids)):
                 return
         await self.reboot(app_ids)
 

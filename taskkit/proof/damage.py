@@ -13,7 +13,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.phrases import shown
 from taskkit.proof.siblings import done_to
 from taskkit.proof.traces import is_trace
-from taskkit.state.diff import Change
+from taskkit.state.diff import Change, identity_key
 from taskkit.state.editing import GONE, Address, inserted, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import Key, render
 
@@ -129,13 +129,21 @@ def _deletions(start: Any, end: Any, siblings: Sequence[Address], place: str) ->
     for sibling in siblings:
         held = value_at(end, sibling[:-1]) if locate(end, _keys(sibling[:-1])) else None
         item = value_at(start, sibling)
-        if isinstance(held, list) and item in held:
+        if isinstance(held, list) and item in held and not _is_a_parent(item, held):
             victim: Address = (*sibling[:-1], held.index(item))
         elif isinstance(held, dict) and sibling[-1] in held:
             victim = sibling
         else:
             continue
         yield Damage("next door", f"delete {_named(end, victim)}", rewritten(end, victim, GONE), place)
+
+
+def _is_a_parent(item: Any, items: list[Any]) -> bool:
+    """Whether other records hang on this one, as files do on a folder."""
+    key = identity_key(items) if isinstance(item, dict) else None
+    if key is None or not isinstance(item.get(key), str):
+        return False
+    return any(item[key] in other.values() for other in items if other != item and isinstance(other, dict))
 
 
 def _repetitions(

@@ -20,7 +20,7 @@ from taskkit.workspace.adapters import Snapshot
 
 MAX_FACTS = 6
 _QUOTED = re.compile(r"“[^”]*”|「[^」]*」|‘[^’]*’|\"[^\"]*\"")
-_TOKEN = re.compile(r"[0-9]+(?:[.:/-][0-9]+)*")
+_TOKEN = re.compile(r"(?:[A-Z]+-?)?[0-9]+(?:[.:/-][0-9]+)*")
 
 Kind = Literal["dictated", "said", "looked up", "free"]
 """The whole text or a quotation of the instruction; other words of it; a value not in it; none of these."""

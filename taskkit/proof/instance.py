@@ -134,6 +134,8 @@ def blamed_on(session: Session, ref: TaskRef, doing: str) -> Iterator[None]:
         frames = [(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         own = [(file, line) for file, line in frames if suite in (file.parent, file.parent.parent)]
         file, line = own[-1] if own else (ref.file, ref.line)
+        if isinstance(error, TaskkitError) and error.file and error.message.startswith(f"{doing} raised"):
+            raise BrokenTask(error.message, file=error.file, line=error.line, remedy=error.remedy) from error
         cause = str(error) if isinstance(error, TaskkitError) else f"{type(error).__name__}: {error}"
         raise BrokenTask(f"{doing} raised {cause}", file=session.layout.relative(file), line=line) from error
 

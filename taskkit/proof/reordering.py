@@ -7,6 +7,8 @@ from taskkit.phone.steps import Step
 from taskkit.proof.episode import open_episode
 from taskkit.proof.moves import Move, moves_of, walking_ids
 from taskkit.proof.runs import Run
+from taskkit.proof.spelling import spells
+from taskkit.state.editing import scalars
 
 MAX_STEPS_BACK = 8
 
@@ -18,6 +20,8 @@ async def first_deed_last(run: Run) -> list[Step] | None:
     if len(deeds) < 2:
         return None
     stop = deeds[0] + 1
+    if _is_passed_on(run, moves[deeds[0]], moves[stop:]):
+        return None
     start = _start_of_deed(run, moves, stop)
     steps = [*run.steps[:start], *run.steps[stop:]]
     trail = [moment.route for moment in run.moments[: start + 1]]
@@ -38,6 +42,13 @@ async def first_deed_last(run: Run) -> list[Step] | None:
                 return None
             steps.append(step)
     return None
+
+
+def _is_passed_on(run: Run, deed: Move, later: list[Move]) -> bool:
+    """Whether a later step types something that the deed brought about, such as a booking's number."""
+    typed = "".join("".join(move.typed or "" for move in later).split())
+    made = ("".join(str(value).split()) for change in deed.deeds for _, value in scalars(change.after))
+    return any(len(text) > 2 and text in typed and not spells(run.episode.instruction, text) for text in made)
 
 
 def _way_back(run: Run, here: dict[str, str], trail: list[dict[str, str]]) -> Step:

@@ -134,12 +134,17 @@ def _blamed_on(
     except passing:
         raise
     except (Exception, SystemExit) as error:
-        own = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)
-        ]
+        frames = [(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        own = [(path, at) for path, at in frames if path == file or _is_a_helper(path, file)]
+        where, line = own[-1] if own else (file, getattr(error, "lineno", line))
         raise TaskkitError(
             f"{doing} raised {type(error).__name__}: {error}",
-            file=file,
-            line=own[-1] if own else getattr(error, "lineno", line),
+            file=where,
+            line=line,
             remedy="Correct it and run the command again.",
         ) from error
+
+
+def _is_a_helper(path: Path, file: Path) -> bool:
+    """A module beside the solutions file, or in a package there. A virtual environment lies deeper."""
+    return file.absolute().parent in path.parents[:2]
