@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from pydantic import BaseModel
 
-from taskkit.crawl.journal import Journal
+from taskkit.base.errors import TaskkitError
+from taskkit.crawl.journal import Entry, Journal
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.steps import Step
 from taskkit.proof.episode import Episode, open_episode
@@ -51,7 +52,7 @@ class Bench:
     async def see(self, steps: Sequence[Step]) -> View:
         self.trials += 1
         self._session.report(None)
-        view = await self._journal.once(_key(steps), View, lambda: self._look_twice(steps))
+        view = self._journal.get(_key(steps), View) or await self._look_twice(steps)
         self.routes |= {str(view.route)} if view.route else set()
         return view
 
@@ -77,7 +78,14 @@ class Bench:
             return _Pages(pages=None)
 
         self.trials += 1
-        return (await self._journal.once(_key(steps, patch, usual), _Pages, read)).pages
+        key = _key(steps, patch, usual)
+        return (self._journal.get(key, _Pages) or self._kept(key, await read())).pages
+
+    def _kept(self, key: str, entry: Entry) -> Entry:
+        # Neither a read-only cache nor text that JSON cannot hold is a reason to stop.
+        with suppress(TaskkitError, ValueError):
+            self._journal.put(key, entry)
+        return entry
 
     async def _restart(self) -> Episode:
         self._taken = None
@@ -90,7 +98,7 @@ class Bench:
         """The first crash may be the browser's own; only the second is the page's."""
         for _ in range(2):
             try:
-                return await self._look(list(steps))
+                return self._kept(_key(steps), await self._look(list(steps)))
             except PhoneError:
                 self._taken = None
                 await self._session.discard_phone()

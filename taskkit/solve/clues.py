@@ -75,6 +75,8 @@ class ClueReader:
         ]
         values = {value.text: value for value in reversed([*self._given(unmet), *self._judged(unmet)])}
         weights = self._weights(unmet, [*fields, *routes, *topics])
+        if any(value.facts for value in values.values()):
+            weights.setdefault("#create", 0.8)
         return Clues(weights, tuple(reversed(values.values())), tuple(routes), tuple(fields), self._apps)
 
     def _weights(self, unmet: Sequence[Check], places: Sequence[str]) -> dict[str, float]:

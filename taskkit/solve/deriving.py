@@ -109,6 +109,7 @@ class Derivation:
     async def _solve_seed(self, seed: int) -> None:
         if self._lacks_data and len(self._task.apps) > 1:
             raise Unsolved("it was not tried, since it takes several apps and one lacks its data")
+        rehearsed = None
         with suppress(NeedsPage):
             rehearsed = await rehearse(self._session, self._task, seed)
             if twin := next((each for each in self.solved if rehearsed.is_same(each.instance)), None):
@@ -116,14 +117,13 @@ class Derivation:
                 return
         async with open_bench(self._session, self._task, seed) as bench:
             try:
-                self.solved.append(await self._solved_on(bench))
+                self.solved.append(await self._solved_on(bench, is_slow=rehearsed is None))
             finally:
                 self.trials += bench.trials
 
-    async def _solved_on(self, bench: Bench) -> Solved:
+    async def _solved_on(self, bench: Bench, *, is_slow: bool) -> Solved:
         instance = bench.instance
-        may_be_futile = self._lacks_data and not await _needs_no_content(instance)
-        solver = InstanceSolver(bench, PATIENCE // (3 if may_be_futile else 1))
+        solver = InstanceSolver(bench, await _patience(instance, self._lacks_data, is_slow))
         known = list({json.dumps(each.path): each.path for each in self.solved}.values())
         for path in known[:1] + known[1:][-1:]:
             if (steps := filled(path, instance.params)) and await solver.is_solved_by(steps):
@@ -135,7 +135,13 @@ class Derivation:
         return Solved(instance, steps, generalised(steps, instance.params))
 
 
-async def _needs_no_content(instance: Instance) -> bool:
-    """Whether it only asks, or its checks name places in the state, which need no data files."""
-    unmet = (await instance.judge(instance.baseline)).failed_checks
-    return all(map(is_answer_check, unmet)) or bool((await construct_goal(instance)).edits)
+async def _patience(instance: Instance, *slim_chances: bool) -> int:
+    """Halved for each sign that the search is futile, unless it only asks or its checks name their paths."""
+    unmet = [
+        check
+        for check in (await instance.judge(instance.baseline)).failed_checks
+        if not is_answer_check(check)
+    ]
+    if not unmet or (await construct_goal(instance)).edits:
+        return PATIENCE
+    return PATIENCE >> sum([*slim_chances, len(unmet) > 2 or len(instance.task.apps) > 2])

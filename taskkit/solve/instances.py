@@ -59,6 +59,8 @@ class InstanceSolver:
 
     async def _do(self, leads: Leads) -> list[Step]:
         start = Trail(await self._bench.see([]))
+        if start.view.failed:
+            raise Unsolved("the phone broke before the first step")
         standing = await self._deed.rate(start)
         if standing is None:
             raise Unsolved("the judge breaks, or accepts no answer that the task states")

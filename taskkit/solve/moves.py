@@ -97,6 +97,8 @@ def _typing_score(outlook: Outlook, control: Sighting, value: Value) -> float:
         return -9.0  # there is only something to read
     if value.is_stored and wanted & {"#delete", "#restore", "#mark"}:
         return -9.0  # a new record of the same name might pass for the old one
+    if value.facts and control.field.value:
+        return -9.0  # a result is added, and overwrites nothing
     score = 4.5 + 2.5 * value.is_expected + 3 * fit(terms, outlook.weights)
     score += 4 * fit(value.role, dict.fromkeys(terms, 1.0)) + 0.5 * len(value.facts[:3])
     is_used = value.text in outlook.typed or value.text in outlook.picked

@@ -16,6 +16,7 @@ from taskkit.solve.trail import Move, Trail
 
 MAX_COST = 11.0
 _HOPELESS = -3.5
+_TRUST_IN_A_GAIN = 6
 _PER_CHECK = 2.5
 _PER_STRAY_CHANGE = 2.0
 
@@ -44,6 +45,10 @@ class _Place:
     cost: float
 
 
+_Entry = tuple[float, int, float, _Place, Move]
+"""Its rank, its order of arrival, its cost, and what to do where."""
+
+
 class Search:
     """`patience` is how many trials may pass without a further check being met."""
 
@@ -52,11 +57,11 @@ class Search:
         self._guide = guide
         self._aim = aim
         self._patience = patience
-        self._queue: list[tuple[float, int, float, _Place, Move]] = []
+        self._queue: list[_Entry] = []
         self._order = count()
         self._seen: set[str] = set()
         self._tried: set[str] = set()
-        self._limit = 0
+        self._limit = self._gained_at = 0
         self.best: Standing | None = None
 
     async def run(self, start: Trail, leads: Sequence[Sequence[Step]] = ()) -> Trail | None:
@@ -72,11 +77,22 @@ class Search:
             if found := await self._follow(root, lead):
                 return found
         while self._queue and self._bench.trials < self._limit and not self._aim.is_hopeless:
-            _, _, cost, origin, move = heapq.heappop(self._queue)
+            _, _, cost, origin, move = self._next()
             place = await self._take(origin, move, cost)
             if place and place.standing.is_done:
                 return place.trail
         return None
+
+    def _next(self) -> _Entry:
+        """A gain can be a dead end, as a form sent half filled is. So when none follows, look back too."""
+        waited = self._bench.trials - self._gained_at
+        if self.best and waited > _TRUST_IN_A_GAIN and waited % 2:
+            earlier = [entry for entry in self._queue if entry[3].standing.met < self.best.met]
+            if earlier:
+                self._queue.remove(entry := min(earlier))
+                heapq.heapify(self._queue)
+                return entry
+        return heapq.heappop(self._queue)
 
     async def _follow(self, place: _Place, lead: Sequence[Step]) -> Trail | None:
         for step in lead:
@@ -107,6 +123,7 @@ class Search:
         if standing.met > before.met:
             trail, cost = replace(trail, gained=True), min(cost, 1.0)
         if self.best and standing.met > self.best.met:
+            self._gained_at = self._bench.trials
             self.best, self._limit = standing, max(self._limit, self._bench.trials + self._patience * 2 // 3)
         place = _Place(trail, standing, cost)
         if is_new and not standing.is_done:

@@ -48,7 +48,7 @@ def taps(outlook: Outlook) -> Iterator[Move]:
             score -= rank * (0.8 if tag else 0.1)
         name = value.text if value and alike >= 0.5 else None
         if step := step_for(control, tag, page, name):
-            confirms = "#confirm" in terms and _is_short(control) and "#cancel" not in terms
+            confirms = "#confirm" in terms and _is_short(control) and not _cancels(control, terms)
             is_choice = tag is not None and tag.kind == "action" and score > 5
             move = Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
             yield move
@@ -101,11 +101,7 @@ def _as_a_button(outlook: Outlook, control: Sighting, terms: Terms) -> float:
     trail = outlook.trail
     is_short = _is_short(control)
     score = 0.0
-    if (
-        "#cancel" in terms
-        and is_short
-        and not any(len(line) > 2 and not line.isascii() for line in control.lines)
-    ):
+    if _cancels(control, terms):
         return -4.0
     if "#confirm" in terms and is_short:
         score += 4.5 if outlook.typed else 3.0 if outlook.has_draft else 1.0
@@ -122,6 +118,13 @@ def _as_a_button(outlook: Outlook, control: Sighting, terms: Terms) -> float:
         elif trail.move.typed is None and is_short and "#confirm" not in terms:
             score -= 1.0
     return score
+
+
+def _cancels(control: Sighting, terms: Terms) -> bool:
+    """Its own words come first: the declaration may say of a Save button that it saves and goes back."""
+    words = "".join(control.lines)
+    is_bare = _is_short(control) and (words.isascii() or len(words) <= 2)
+    return is_bare and "#cancel" in (terms_of(words) if words else terms)
 
 
 def _is_in_a_corner(control: Sighting) -> bool:

@@ -38,7 +38,7 @@ class View(BaseModel):
 
     @cached_property
     def state_key(self) -> str:
-        return digest_of(*(edit.model_dump_json() for edit in self.edits))
+        return digest_of(json.dumps([[edit.address, edit.value, edit.is_gone] for edit in self.edits]))
 
     @cached_property
     def key(self) -> str:

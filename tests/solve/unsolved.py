@@ -64,6 +64,12 @@ class Impossible(CriteriaTask):
     criteria = {"settings.version": 9}
 
 
+class Louder(CriteriaTask):
+    templates = ["Wake me gently"]
+    apps = ["clock"]
+    criteria = {"settings.risingVolume": True}
+
+
 class SendAlarmLabel(BaseTask):
     templates = ["Send Amara Okafor a message with the label of my 17:20 alarm"]
     apps = ["clock", "wechat"]

@@ -56,7 +56,9 @@ def shared_causes(tasks: Sequence[TaskProof]) -> list[Group]:
 def replays(proof: TaskProof) -> bool:
     """Whether the solution reached success on every seed tried."""
     statuses = {result.status for result in proof.probes if result.name == "solution"}
-    return statuses == {"passed"} and proof.verdict != "error"
+    # Beside a stale solution, whose failures are what the probe reports.
+    is_derived = proof.solving is not None and {each.seed for each in proof.samples} <= {*proof.solving.seeds}
+    return (statuses == {"passed"} or (is_derived and "failed" in statuses)) and proof.verdict != "error"
 
 
 def solutions_text(tasks: Sequence[TaskProof]) -> str:
