@@ -83,6 +83,8 @@ class InstanceSolver:
         found = await self._search(reading, Trail(await self._bench.see([])), leads)
         if found is None:
             raise self._setback(f"the judge can be met, but no page showed {reading}, which is to be typed")
+        if deed[0] == Step("system.open", {"app": found.app}):
+            deed = deed[1:]
         for backs in range(len(found.steps) + 1):
             steps = [*found.steps, *[BACK] * backs, *deed]
             if await self._deed.passes(await self._bench.see(steps)):

@@ -134,7 +134,11 @@ class Search:
         standing = place.standing
         is_drafting = any(move.typed for move in place.trail.recent_moves)
         handicap = _PER_STRAY_CHANGE * min(standing.strays, 2) * (0.25 if is_drafting else 1.0)
-        for price, move in self._guide.moves(place.trail, standing.clues):
+        trail = place.trail
+        looks_unchanged = trail.origin is not None and trail.origin.view.key == trail.view.key
+        for price, move in self._guide.moves(trail, standing.clues):
+            if looks_unchanged and trail.move.is_choice and trail.move.terms and not move.confirms:
+                continue  # all else can be done from the page before
             if (cost := place.cost + price) <= MAX_COST and move.score > _HOPELESS:
                 rank = round(cost + handicap - _PER_CHECK * standing.met, 6)
                 heapq.heappush(self._queue, (rank, next(self._order), cost, place, move))

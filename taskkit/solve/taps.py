@@ -49,7 +49,7 @@ def taps(outlook: Outlook) -> Iterator[Move]:
         name = value.text if value and alike >= 0.5 else None
         if step := step_for(control, tag, page, name):
             confirms = "#confirm" in terms and _is_short(control) and not _cancels(control, terms)
-            is_choice = tag is not None and tag.kind == "action" and score > 5
+            is_choice = score > 5 and (tag is None or tag.kind == "action")
             move = Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
             yield move
             yield from _other_gestures(outlook, control, replace(move, score=score))
