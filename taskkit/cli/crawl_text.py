@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from taskkit.cli.nav_text import columns, counted, one_line
+from taskkit.base.counting import counted
+from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import note, show
 from taskkit.crawl.record import ActionResult, Crawl, EdgeResult
 

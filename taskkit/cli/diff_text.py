@@ -6,7 +6,8 @@ import json
 from collections.abc import Sequence
 
 from taskkit.api.reports import GraphDiff
-from taskkit.cli.nav_text import counted, one_line
+from taskkit.base.counting import counted
+from taskkit.cli.nav_text import one_line
 from taskkit.cli.output import show
 from taskkit.nav.comparison import Change
 from taskkit.workspace.breakage import TaskFinding

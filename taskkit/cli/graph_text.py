@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from taskkit.cli.nav_text import columns, counted, one_line
+from taskkit.base.counting import counted
+from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import show
 from taskkit.nav.declaration import Action
 from taskkit.nav.model import ANYWHERE, DataReport, Edge, NavGraph, Node

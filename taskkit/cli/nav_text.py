@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.output import note, plain
 
@@ -24,10 +25,6 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
         ).rstrip()
         for row in cells
     ]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def report_skipped(errors: Sequence[TaskkitError]) -> int:

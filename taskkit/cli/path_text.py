@@ -9,7 +9,8 @@ from itertools import groupby
 
 import click
 
-from taskkit.cli.nav_text import columns, counted, one_line
+from taskkit.base.counting import counted
+from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import plain, show
 from taskkit.nav.model import Edge
 from taskkit.nav.paths import Steps

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from taskkit.base.counting import counted
 from taskkit.cli.output import show
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ def probe_lines(probes: Sequence[ProbeResult]) -> Iterator[str]:
 def passed_probes(probes: Sequence[ProbeResult]) -> str:
     names = dict.fromkeys(probe.name for probe in probes if probe.status == "passed")
     seeds = len({probe.seed for probe in probes})
-    return f"{', '.join(names)} passed on {seeds} seed{'s' * (seeds != 1)}"
+    return f"{', '.join(names)} passed on {counted(seeds, 'seed')}"
 
 
 def indented(text: str, width: int) -> str:

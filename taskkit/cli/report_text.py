@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from taskkit.api.reports import Report
-from taskkit.cli.nav_text import columns, counted, one_line
+from taskkit.base.counting import counted
+from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import show
 
 _WIDTH = 110

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from taskkit.base.counting import counted
 from taskkit.cli.graph_options import graph_options
-from taskkit.cli.nav_text import counted
 from taskkit.cli.options import workspace_option
 from taskkit.cli.output import note, show_json
 from taskkit.cli.path_options import deep_links_option, lines_format_option, no_back_option, start_option

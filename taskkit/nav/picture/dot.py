@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import graphviz  # type: ignore[import-untyped]
 
+from taskkit.base.counting import counted
 from taskkit.nav.model import Edge
 from taskkit.nav.picture.scene import Arrow, Box, Scene
 from taskkit.nav.picture.text import markup, printable, tooltip, wrapped
@@ -107,10 +108,6 @@ def _label(lines: list[str]) -> str:
     return f'<<table border="0" cellspacing="0" cellpadding="0">{rows}</table>>'
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _box_label(box: Box, by_route: bool, clustered: bool) -> str:
     node = box.nodes[0]
     if box.kind == "anywhere":
@@ -124,12 +121,12 @@ def _box_label(box: Box, by_route: bool, clustered: bool) -> str:
     lines += [markup(line, *((10, _GREY) if title else (12, _INK))) for line in wrapped(name, 42, 3)]
     actions = len({action.id for node in box.nodes for action in node.actions})
     counts = [
-        _counted(len(box.nodes), "state") if len(box.nodes) > 1 else "",
-        _counted(box.inner, "inner edge") if box.inner else "",
-        _counted(actions, "action") if actions else "",
+        counted(len(box.nodes), "state") if len(box.nodes) > 1 else "",
+        counted(box.inner, "inner edge") if box.inner else "",
+        counted(actions, "action") if actions else "",
         "condition unknown" if node.undecided else "",
-        _counted(len(box.folded), "folded edge") if box.folded else "",
-        f"{_counted(box.outside, 'edge')} beyond" if box.outside else "",
+        counted(len(box.folded), "folded edge") if box.folded else "",
+        f"{counted(box.outside, 'edge')} beyond" if box.outside else "",
     ]
     lines += [markup(line, 10, _BLUE) for line in wrapped(", ".join(filter(None, counts)), 40, 3)]
     return _label(lines)

@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
+from taskkit.base.counting import counted
 from taskkit.proof.render.findings import NOTED, findings_of
 from taskkit.proof.render.html_task import MARKS, finding_card, link_to, task_row
 from taskkit.proof.render.markup import Child, tag
@@ -22,7 +23,6 @@ from taskkit.proof.render.tally import (
     solutions_text,
     tasks_by_probe,
 )
-from taskkit.proof.render.wording import counted
 from taskkit.proof.report import PROBES, Group, TaskProof, Validation
 
 _GRAVEST_FIRST = ("faulty", "error", "lacks data", "unproven", "proven")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
+from taskkit.base.counting import counted
 from taskkit.crawl.record import StateChange
 from taskkit.proof.render.findings import NOTED, Finding, findings_of, gravest_by_probe
 from taskkit.proof.render.markup import Child, tag
@@ -14,7 +15,6 @@ from taskkit.proof.render.tally import outcome_of, suite_of
 from taskkit.proof.render.wording import (
     answers_text,
     cause_text,
-    counted,
     lacks_data_text,
     printable,
     shortened,

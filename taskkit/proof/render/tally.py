@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from taskkit.base.counting import counted
 from taskkit.proof.groups import groups_of
 from taskkit.proof.render.findings import Kind, findings_of, gravest_by_probe
-from taskkit.proof.render.wording import counted
 from taskkit.proof.report import Group, TaskProof
 
 LACKS_DATA = "lacks data"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from taskkit.base.counting import counted
 from taskkit.crawl.record import StateChange
 from taskkit.proof.render.findings import Finding, findings_of
 from taskkit.proof.render.wording import (
     answers_text,
     cause_text,
-    counted,
     lacks_data_text,
     shortened,
     sides_of,

@@ -19,10 +19,6 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def shortened(text: str, limit: int) -> str:
     rest = len(text) - limit
     return text if rest <= _CONTEXT else f"{text[:limit]}… ({rest} more characters)"
