@@ -20,7 +20,7 @@ async def first_deed_last(run: Run) -> list[Step] | None:
     if len(deeds) < 2:
         return None
     stop = deeds[0] + 1
-    if _is_passed_on(run, moves[deeds[0]], moves[stop:]):
+    if any(_is_passed_on(run, move, moves[move.index + 1 :]) for move in moves):
         return None
     start = _start_of_deed(run, moves, stop)
     steps = [*run.steps[:start], *run.steps[stop:]]
@@ -44,10 +44,11 @@ async def first_deed_last(run: Run) -> list[Step] | None:
     return None
 
 
-def _is_passed_on(run: Run, deed: Move, later: list[Move]) -> bool:
-    """Whether a later step types something that the deed brought about, such as a booking's number."""
-    typed = "".join("".join(move.typed or "" for move in later).split())
-    made = ("".join(str(value).split()) for change in deed.deeds for _, value in scalars(change.after))
+def _is_passed_on(run: Run, move: Move, later: list[Move]) -> bool:
+    """Whether a later step types what this one brought about, such as a number drawn at random."""
+    typed = "".join("".join(each.typed or "" for each in later).split())
+    changes = run.episode.changes(run.moments[move.index + 1], run.moments[move.index]) if typed else []
+    made = ("".join(str(value).split()) for change in changes for _, value in scalars(change.after))
     return any(len(text) > 2 and text in typed and not spells(run.episode.instruction, text) for text in made)
 
 
