@@ -9,6 +9,7 @@ import pytest
 from taskkit.base.resources import bundled
 from taskkit.nav.paths import ShortestPaths
 from taskkit.phone.browser import open_browser
+from taskkit.phone.phone import RESETS_A_PAGE
 from taskkit.phone.steps import Step
 from taskkit.workspace.apps import folder_apps
 
@@ -42,7 +43,8 @@ def shared_phone(wait, phone_url):
 @pytest.fixture
 def phone(wait, shared_phone):
     wait(shared_phone.reset())
-    assert shared_phone.reloads == 0, "the phone did not come back in place"
+    due = shared_phone.resets // RESETS_A_PAGE
+    assert shared_phone.reloads == due, "the phone did not come back in place"
     return shared_phone
 
 
