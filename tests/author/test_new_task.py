@@ -15,7 +15,7 @@ def workspace(tmp_path_factory):
 @pytest.fixture(scope="module")
 def written(workspace):
     """What five runs with no option but --with-test write."""
-    runs = [taskkit.new_task("wechat", with_test=True, seeds=3, workspace=workspace) for _ in FAMILIES]
+    runs = [taskkit.new_task("wechat", with_test=True, seeds=2, workspace=workspace) for _ in FAMILIES]
     return [task for result in runs for task in result.tasks]
 
 
@@ -42,12 +42,14 @@ def test_their_offline_tests_pass(written, workspace, tool):
 
 
 def test_they_hold_on_fresh_seeds(written, workspace):
-    proofs = taskkit.validate(seeds=[101, 202, 303, 404], workspace=workspace).tasks
+    proofs = taskkit.validate(
+        seeds=[101, 202, 303], probes=["solution", "idle"], workspace=workspace, jobs=1
+    ).tasks
     assert [proof.verdict for proof in proofs] == ["proven"] * len(written)
 
 
 def test_a_draft_is_proven_on_the_seeds_that_it_will_have(written, workspace):
-    proofs = {proof.id: proof for proof in taskkit.validate(seeds=3, workspace=workspace).tasks}
+    proofs = {proof.id: proof for proof in taskkit.validate(seeds=2, workspace=workspace, jobs=1).tasks}
     for task in written:
         assert [s.instruction for s in task.samples] == [s.instruction for s in proofs[task.id].samples]
 

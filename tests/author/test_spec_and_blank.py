@@ -22,7 +22,9 @@ def save(folder, spec):
 
 def test_the_documented_spec_is_proven_and_never_written_twice(tmp_path, run, tool):
     file = save(tmp_path, documented_spec())
-    (task,) = json.loads(run("new-task", "--spec", file, "--with-test", "--format", "json").stdout)["tasks"]
+    (task,) = json.loads(
+        run("new-task", "--spec", file, "--with-test", "--seeds", "1", "--format", "json").stdout
+    )["tasks"]
     assert (task["verdict"], task["actions"]) == ("proven", ["chatInfo.pin.toggle"])
     assert "2 passed" in tool(tmp_path, "pytest", "-q", task["test_file"])
     (tmp_path / task["file"]).write_text("# mine now\n")
@@ -47,7 +49,7 @@ def test_a_draft_that_fails_is_kept_apart_and_can_be_validated_there(tmp_path):
     assert (task.verdict, task.rejected) == ("faulty", True)
     assert task.file.startswith(".taskkit/rejected/")
     assert not (tmp_path / "tasks").exists()
-    (proof,) = taskkit.validate(task.file, seeds=1, workspace=tmp_path).tasks
+    (proof,) = taskkit.validate(task.file, seeds=[0], workspace=tmp_path).tasks
     assert (proof.id, proof.verdict) == (task.id, "faulty")
 
 

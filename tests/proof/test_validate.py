@@ -32,16 +32,7 @@ def proofs(workspace):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "Sound",
-        "Waived",
-        "Branching",
-        "Question",
-        "Spoken",
-        "DeclaredTie",
-        "AnswerOnlyInChecks",
-        "PatternAnswer",
-    ],
+    ["Sound", "Waived", "Branching", "Question", "Spoken", "DeclaredTie", "AnswerOnlyInChecks"],
 )
 def test_sound_tasks_are_proven(proofs, name):
     assert (proofs[name].verdict, proofs[name].reason) == ("proven", None)
@@ -55,6 +46,7 @@ def test_sound_tasks_are_proven(proofs, name):
         ("UnknownStep", "solution", "Nearest: settings.open"),
         ("FlatPath", "solution", "Write one list for each solution"),
         ("RightAnswerRefused", "solution", "refuses its own answer"),
+        ("PatternAnswer", "hedged-answer", 'where "Lagos" is right'),
         ("AnyOption", "wrong-answer", "another option"),
         ("FieldsSwapped", "wrong-answer", "two fields swapped"),
         ("NeverSubmitted", "wrong-answer", "never submitted"),
