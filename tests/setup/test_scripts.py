@@ -84,7 +84,7 @@ def test_test_runs_every_check_and_names_those_that_fail(clone, call, machine, p
         "schemas --check",
         "rule docs --check",
         "taskkit lint apps_nav --profile mobilegym",
-        "pytest ['-n', '2', '--dist', 'loadfile', '-k', 'a or b']",
+        "pytest ['-n', '2', '--dist', 'loadfile', '--no-loadscope-reorder', '-k', 'a or b']",
     ]
 
     program(clone / ".venv/bin/mypy", "exit 1")
