@@ -42,6 +42,14 @@ def test_a_stale_path_is_a_fault(validate):
     assert failures(proof)["solution"].counterexample.broke_at == 3
 
 
+def test_a_question_about_another_city_is_no_wrong_target(validate):
+    """Looking a city up changes the state, and that is not what is asked for."""
+    (proof,) = validate(
+        "weather.CheckCurrentTemp", seeds=[0], probes=["solution", "wrong-target"], solve=True
+    )
+    assert proof.verdict == "proven"
+
+
 def test_a_hand_over_takes_several_amounts_and_the_loss_of_other_chats(validate):
     (proof,) = validate("crossapp_commerce.AlipayBalanceToWechat", seeds=[0], solutions=SOLUTIONS)
     found = failures(proof)

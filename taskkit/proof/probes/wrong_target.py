@@ -37,7 +37,10 @@ async def probe_wrong_target(case: Case) -> Finding:
         return skipped(case.why_unsolved)
     if (await case.instance.judge(case.instance.baseline)).success:
         return skipped("doing nothing passes already")
-    if run.entries and not any(move.is_deed for move in moves_of(run)):
+    # Whatever a question's solution changes, it does so to see the answer.
+    if run.entries and (
+        await case.passes(case.instance.baseline) or not any(m.is_deed for m in moves_of(run))
+    ):
         return PASSED if len(case.draws.distinct) > 1 else skipped("the question is always the same")
     tried, warning = False, None
     async for asked, wrong in _wrong_runs(case, run):
