@@ -13,7 +13,6 @@ from typing import Any
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.answering import judge_with
-from taskkit.proof.answers import unrelated
 from taskkit.proof.findings import Exhibit, Finding
 from taskkit.proof.instance import Instance
 from taskkit.proof.report import Cause
@@ -84,13 +83,11 @@ class _Watcher:
                     yield function.__code__
 
     def _spoilt(self, value: object) -> object:
-        """With something unrelated in place of the wrong text. The same object if it lacks that."""
+        """With a question mark in place of the wrong text. The same object if it lacks that."""
         text = self._finding.lax_text
         if type(value) is list and any(self._spoilt(item) is not item for item in value):
             return [self._spoilt(item) for item in value]
-        return (
-            value.replace(text, unrelated(text)) if text and type(value) is str and text in value else value
-        )
+        return value.replace(text, "?") if text and type(value) is str and text in value else value
 
 
 def _constant_with(instance: Instance, path: str) -> Cause | None:
