@@ -1,0 +1,1 @@
+"""`generate`: whole suites of proven tasks, made from what the apps were seen to do."""
