@@ -69,6 +69,10 @@ class Conventions:
         """How to run an agent on the task, where the workspace has a runner."""
         return None
 
+    def split_command(self, split: str, suites: Sequence[str], url: str | None = None) -> str | None:
+        """How to run an agent on a split of these suites, where the workspace has a runner."""
+        return None
+
     def _is_taken(self, suite: str) -> bool:
         return any((root.folder / suite).is_dir() for root in self.task_roots[:-1])
 
@@ -104,7 +108,14 @@ class CheckoutConventions(Conventions):
         return self.layout.root / "bench_env" / "tests" / suite / f"test_{name}.py"
 
     def runner_command(self, suite: str, name: str, url: str | None) -> str | None:
-        words = ["python", "-m", "bench_env.run", "--suite", suite, "--task-id", f"{suite}.{name}"]
+        return self._run(["--suite", suite, "--task-id", f"{suite}.{name}"], url)
+
+    def split_command(self, split: str, suites: Sequence[str], url: str | None = None) -> str | None:
+        # A split only filters what is loaded, and a generated suite is loaded only if it is named.
+        return self._run(["--suite", ",".join(suites), "--split", split], url)
+
+    def _run(self, selection: Sequence[str], url: str | None) -> str:
+        words = ["python", "-m", "bench_env.run", *selection]
         words += ["--env-url", url or "http://localhost:3000", "--agent", "human"]
         elsewhere = Path.cwd().resolve() != self.layout.root
         return (f"cd {shlex.quote(os.fspath(self.layout.root))} && " if elsewhere else "") + shlex.join(words)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from taskkit.lint.project import Project
@@ -33,6 +33,14 @@ def all_tasks(project: Project) -> list[Task]:
     """Every task class of the workspace, whatever paths were named. Use it through `project.shared`."""
     files = (_task_file(project, file) for file in project.shared(_suite_files) if _holds_tasks(file))
     return [task for file in files if file for task in file.tasks]
+
+
+def tasks_named(project: Project, ids: Collection[str]) -> list[Task]:
+    """The task classes with these ids. Other suites are not read."""
+    suites = {task_id.partition(".")[0] for task_id in ids}
+    paths = (file for file in project.shared(_suite_files) if suite_folder_of(file).name in suites)
+    files = (_task_file(project, file) for file in paths if _holds_tasks(file))
+    return [task for file in files if file for task in file.tasks if task.id in ids]
 
 
 def _read(project: Project) -> Iterator[Task | TaskFile | SpecMistake]:

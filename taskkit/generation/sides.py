@@ -1,0 +1,46 @@
+"""Whether a goal is for training or for testing."""
+
+from __future__ import annotations
+
+import hashlib
+
+from taskkit.base.errors import TaskkitError
+from taskkit.lint.goal_overlap import BENCHMARK_SPLIT, Benchmark, generated
+from taskkit.lint.project import Project
+from taskkit.workspace.layout import Layout
+from taskkit.workspace.ledger import GoalMark, Side
+
+
+class Sides:
+    """Reads the benchmark and the ledgers once, when it is made."""
+
+    def __init__(self, layout: Layout, seed: int, test_share: float = 0.2) -> None:
+        if not 0 <= test_share <= 1:
+            raise TaskkitError(f"the test share is {test_share}", remedy="Give a number from 0 to 1.")
+        project = Project(layout)
+        self._seed, self._test_share = seed, test_share
+        self._benchmark = benchmark_of(project)
+        entries = sorted(project.shared(generated).values(), key=lambda entry: entry.side == "test")
+        # Where the ledgers disagree, the test side comes last and wins.
+        self._settled = {goal.key: entry.side for entry in entries for goal in entry.goals}
+
+    def overlaps(self, goal: GoalMark) -> list[str]:
+        """The hand-written tasks of the split `test` that the goal matches."""
+        return self._benchmark.matches(goal)
+
+    def side_of(self, goal: GoalMark) -> Side:
+        if self.overlaps(goal):
+            return "test"
+        if goal.key in self._settled:
+            return self._settled[goal.key]
+        digest = hashlib.sha256(f"{self._seed} {goal.key}".encode()).digest()
+        return "test" if int.from_bytes(digest[:4], "big") < self._test_share * 2**32 else "train"
+
+
+def benchmark_of(project: Project) -> Benchmark:
+    """Refuses a test split that cannot be read, since its goals would then pass into training."""
+    benchmark = project.shared(Benchmark)
+    for file, error in project.unreadable.items():
+        if file.suffix.lower() == ".py" or file.stem.casefold() == BENCHMARK_SPLIT:
+            raise error
+    return benchmark
