@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,13 @@ class Split:
     @property
     def name(self) -> str:
         return self.file.stem.casefold()
+
+    @property
+    def is_for_training(self) -> bool:
+        return "train" in re.split("[^a-z]+", self.name)
+
+    def trains_for(self, test: Split) -> bool:
+        return self is not test and re.sub(r"(?<![a-z])test(?![a-z])", "train", test.name) == self.name
 
 
 def subjects(project: Project) -> Iterator[Split]:

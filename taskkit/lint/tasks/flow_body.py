@@ -32,6 +32,7 @@ class Body:
     def __init__(self, follower: Follower, function: Function, names: dict[str, Flow]) -> None:
         self._follower, self._function, self._names = follower, function, names
         self._returned = NOTHING
+        self._looped = NOTHING
 
     @staticmethod
     def listed(items: Iterable[Flow]) -> Flow:
@@ -73,9 +74,7 @@ class Body:
             case ast.Tuple(elts=items):
                 return NOTHING.union(*(holding(self._value(item), str(at)) for at, item in enumerate(items)))
             case ast.Dict(keys=keys, values=values):
-                names = [
-                    str(getattr(key, "value", ANY)) if isinstance(key, ast.Constant) else ANY for key in keys
-                ]
+                names = [str(key.value) if isinstance(key, ast.Constant) else ANY for key in keys]
                 return NOTHING.union(*map(holding, map(self._value, values), names))
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 tested = self._all(node.generators)
@@ -83,11 +82,15 @@ class Body:
                 # With no item of the state in it, it counts those that pass the tests.
                 return holding(item or tested)
             case ast.comprehension(target=target, iter=source, ifs=tests):
-                self._bind(target, inside(whole := self._value(source)))
-                return self._all(tests) or whole
+                self._bind(target, inside(listed := self._value(source)))
+                return self._all(tests) or listed
             case ast.For(target=target, iter=source, body=body, orelse=otherwise):
-                self._bind(target, inside(self._value(source)))
+                outer, self._looped = self._looped, self._value(source)
+                self._bind(target, inside(self._looped))
                 self._all([*body, *otherwise])
+                self._looped = outer
+            case ast.AugAssign(target=target, value=ast.Constant(value=1)):
+                self._bind(target, self._looped)  # it counts the items
             case ast.Assign(targets=targets, value=value):
                 assigned = self._value(value)
                 for target in targets:

@@ -1,4 +1,4 @@
-"""The task that the examples of splits list."""
+"""The tasks that the examples of splits list."""
 
 TASKS = {
     "tasks/clock/tasks.py": """
@@ -14,4 +14,22 @@ TASKS = {
             apps = ["clock"]
             criteria = {"route": "/world"}
     """
+}
+
+GENERATED = {
+    "tasks/clock_gen/defs/ShowWorld.py": """
+        from taskkit.sdk import CriteriaTask
+
+        class ShowWorld(CriteriaTask):
+            templates = ["Show me the time around the world."]
+            apps = ["clock"]
+            criteria = {"route": "/world"}
+    """,
+    "tasks/clock_gen/generated.json": """
+        {"tasks": {"ShowWorld": {
+          "goals": [{"app": "clock", "effect": "visit", "paths": ["/world"]}],
+          "family": "open", "apps": ["clock"], "difficulty": "L1", "agent_actions": 1,
+          "side": "train", "judge": "", "digest": ""
+        }}}
+    """,
 }

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from taskkit.lint.rule import Problem, rule
@@ -23,13 +22,9 @@ def check(split: Split) -> Iterator[Problem]:
     for other in split.project.shared(all_splits):
         # The line in the test split is reported, unless only the training split is being linted.
         is_alone = not split.project.wants(other.file)
-        if _trains_for(other, split) or (is_alone and _trains_for(split, other)):
+        if other.trains_for(split) or (is_alone and split.trains_for(other)):
             lines = {entry.id: entry.line for entry in other.entries}
             for entry in split.entries:
                 if line := lines.pop(entry.id, None):
                     message = f"{entry.id} is also in {other.file.name}, on line {line}"
                     yield Problem(entry.id, message, "Keep it in one of the two splits.", entry.line)
-
-
-def _trains_for(train: Split, test: Split) -> bool:
-    return train is not test and re.sub(r"(?<![a-z])test(?![a-z])", "train", test.name) == train.name
