@@ -17,10 +17,12 @@ from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration
 from taskkit.proof.solutions_json import SolutionsFile
 from taskkit.workspace.apps import Manifest
+from taskkit.workspace.ledger import Ledger
 
 MODELS: dict[str, type[BaseModel]] = {
     "app-manifest": Manifest,
     "crawl": Crawl,
+    "generated-ledger": Ledger,
     "lint-baseline": Baseline,
     "lint-settings": Settings,
     "navigation-declaration": Declaration,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from taskkit.api.authoring import blank_task, new_task, task_from_spec
+    from taskkit.api.coverage import coverage
     from taskkit.api.crawling import crawl_app, crawl_apps
     from taskkit.api.doctor import doctor
     from taskkit.api.linting import lint_paths, rules
@@ -34,6 +35,7 @@ __all__ = [
     "TaskkitError",
     "apps",
     "blank_task",
+    "coverage",
     "crawl_app",
     "crawl_apps",
     "doctor",
@@ -60,6 +62,7 @@ __all__ = [
 # Imported on first use, so that a task file or `--help` pays for none of them.
 _MODULES = {
     "api.authoring": ("blank_task", "new_task", "task_from_spec"),
+    "api.coverage": ("coverage",),
     "api.crawling": ("crawl_app", "crawl_apps"),
     "api.doctor": ("doctor",),
     "api.linting": ("lint_paths", "rules"),

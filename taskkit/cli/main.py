@@ -27,6 +27,7 @@ COMMANDS = {
     "enumerate-paths": "List the tied shortest trajectories to every action.",
     "tour": "Cover every edge or action with a few short walks.",
     "report": "Report unreachable screens, dead ends, depths and uncovered actions.",
+    "coverage": "Count what generated and hand-written tasks reach of each app.",
     "draw": "Draw an app's graph as SVG, PNG or DOT.",
     "crawl": "Try every edge and action of an app in a browser.",
     "export-nav": "Write navigation declarations as JSON.",
