@@ -16,6 +16,7 @@ from typing import IO, Any
 import psutil
 
 from taskkit.base.errors import TaskkitError
+from taskkit.pool.collector import relax_collector
 from taskkit.pool.network_guard import confine_network
 from taskkit.pool.processes import end_family
 from taskkit.pool.reads import watch_reads
@@ -63,6 +64,7 @@ async def _serve(inbox: queue.SimpleQueue[Any], replies: IO[bytes]) -> None:
         adapter = asyncio.to_thread(lambda: session.adapter)
         await asyncio.gather(adapter, *([session.phone()] if browser else []))
         confine_network(session.url, allow_hosts)
+        relax_collector()
         send("result", None)
         while request := await asyncio.to_thread(inbox.get):
             job, args, kwargs = request

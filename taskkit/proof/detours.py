@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from taskkit.codegen.names import words
@@ -81,11 +82,19 @@ def _paths(
     graph: NavGraph, source: str, target: str, longest: int, walkable: set[str]
 ) -> Iterator[list[Edge]]:
     """Loopless paths, the shortest first."""
+
+    @cache
+    def usable_from(node: str) -> list[Edge]:
+        edges = graph.edges_from(node)
+        return [
+            edge for edge in edges if edge.id in walkable and not (edge.dangling or edge.needs_prior_visit)
+        ]
+
     frontier: list[list[Edge]] = [[]]
     for path in frontier:
         visited = {source, *(edge.target for edge in path)}
-        for edge in graph.edges_from(path[-1].target if path else source):
-            if edge.dangling or edge.needs_prior_visit or edge.target in visited or edge.id not in walkable:
+        for edge in usable_from(path[-1].target if path else source):
+            if edge.target in visited:
                 continue
             if edge.target == target:
                 yield [*path, edge]

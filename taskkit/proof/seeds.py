@@ -61,7 +61,7 @@ async def choose_seeds(session: Session, task: TaskRef, plan: ProofPlan) -> Seed
 
 async def _scout(session: Session, task: TaskRef, plan: ProofPlan) -> Draws:
     draws = Draws()
-    seen: set[Value] = set()
+    drawn: defaultdict[str, set[str]] = defaultdict(set)
     wanted, undrawn = _PATIENCE * 2, False
     for seed in range(MAX_SCOUTED):
         try:
@@ -73,24 +73,24 @@ async def _scout(session: Session, task: TaskRef, plan: ProofPlan) -> Draws:
         else:
             if not any(map(instance.is_same, draws.distinct)):
                 draws.distinct.append(instance)
-                sizes = {name: len(values) for name, values in draws.domains().items()}
-                news = [sizes[name] for name, _ in _values(instance) - seen if sizes[name] <= SMALL_DOMAIN]
-                seen |= _values(instance)
+                unseen = {name: value for name, value in _values(instance) if value not in drawn[name]}
+                for name, value in unseen.items():
+                    drawn[name].add(value)
+                news = [len(drawn[name]) for name in unseen if len(drawn[name]) <= SMALL_DOMAIN]
                 wanted = max(
                     wanted,
                     seed + _PATIENCE * (max(news) + 1) if news else 0,
                     _SCOUTED_IF_IT_VARIES if len(draws.distinct) > 1 else 0,
                 )
-                undrawn = _has_undrawn_values(draws)
+                undrawn = _has_undrawn_values(draws.distinct[0], drawn)
         if seed + 1 >= wanted and not undrawn:
             break
     return draws
 
 
-def _has_undrawn_values(draws: Draws) -> bool:
+def _has_undrawn_values(instance: Instance, drawn: dict[str, set[str]]) -> bool:
     """Whether a short list of `values` has one that was not drawn yet, however unlikely it is."""
-    drawn = draws.domains()
-    for name, spec in draws.distinct[0].task.parameters.items():
+    for name, spec in instance.task.parameters.items():
         values = spec.get("values") if spec.get("type") == "enum" and "sampler" not in spec else None
         listed = set(map(repr, values.values() if isinstance(values, dict) else values or ()))
         if len(drawn.get(name, ())) < len(listed) <= SMALL_DOMAIN:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
+from taskkit.state.lending import settled
 from taskkit.state.pairing import common_subsequence, identity_key, pair_records, surplus
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, parse, render
 from taskkit.state.values import fingerprint, same
@@ -50,7 +51,7 @@ def diff(before: Any, after: Any, *, under: tuple[Step, ...] = ()) -> list[Chang
     `under` is the way to these two values, when they are part of a larger state.
     """
     try:
-        return list(_compare(before, after, under))
+        return list(_compare(settled(before), settled(after), under))
     except RecursionError:
         raise _too_deep() from None
 
@@ -74,7 +75,8 @@ def _compare(before: Any, after: Any, steps: tuple[Step, ...]) -> Iterator[Chang
         raise _too_deep()
     if are_objects:
         for key in before | after:
-            yield from _compare(before.get(key), after.get(key), (*steps, Step(Key(str(key)), before, after)))
+            if (was := before.get(key)) is not (now := after.get(key)):
+                yield from _compare(was, now, (*steps, Step(Key(str(key)), before, after)))
     elif not (isinstance(before, list) and isinstance(after, list)):
         yield _change(steps, before, after)
     elif any(isinstance(item, dict | list) for item in before + after):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from copy import deepcopy
 from typing import Any
+
+from taskkit.state.lending import copied
 
 _APPEND = re.compile(r"(\w+)\[\]", re.ASCII)
 _MATCHING = re.compile(r"(\w+)\[(\w+)=(.+)\]", re.ASCII)
@@ -17,13 +18,13 @@ def merge(state: dict[str, Any], patch: dict[str, Any]) -> dict[str, Any]:
     Objects merge, and every other value replaces. The key `list[]` appends an item, or a list of
     them. The key `list[field=value]` patches every matching item or, given None, deletes them.
     """
-    merged: dict[str, Any] = _apply(deepcopy(state), patch)
+    merged: dict[str, Any] = _apply(copied(state), patch)
     return merged
 
 
 def _apply(target: Any, patch: Any) -> Any:
     if not (isinstance(target, dict) and isinstance(patch, dict)):
-        return deepcopy(patch)
+        return copied(patch)
     for key, value in patch.items():
         if matching := _MATCHING.fullmatch(key):
             name, field, text = matching.groups()
@@ -31,7 +32,7 @@ def _apply(target: Any, patch: Any) -> Any:
                 target[name] = _patch_matches(target[name], field, text, value)
         elif append := _APPEND.fullmatch(key):
             items = target.get(append[1])
-            more = deepcopy(value if isinstance(value, list) else [value])
+            more = copied(value if isinstance(value, list) else [value])
             target[append[1]] = items + more if isinstance(items, list) else more
         else:
             target[key] = _apply(target.get(key), value)

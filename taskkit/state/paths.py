@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
@@ -82,6 +83,7 @@ _SEGMENT_END = re.compile(r"\](?=[.\[]|\Z)")
 _POSITION = re.compile(r"[0-9]{1,18}")
 
 
+@lru_cache(maxsize=4096)
 def parse(path: str) -> tuple[Segment, ...]:
     """The segments of a path. Empty ones, as a leading dot gives, are dropped."""
     if len(path) > MAX_PATH_LENGTH:

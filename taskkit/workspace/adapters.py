@@ -12,7 +12,7 @@ import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from taskkit import sdk
 from taskkit.base.errors import TaskkitError
@@ -20,18 +20,21 @@ from taskkit.phone.env import PhoneEnv
 from taskkit.phone.phone import Phone
 from taskkit.sdk import episode
 from taskkit.sdk.roots import of_expected_change
+from taskkit.state.lending import lend, settled
 from taskkit.workspace.checkout_needs import EXTRA_REMEDY
 from taskkit.workspace.layout import Layout
 
 
 @dataclass(frozen=True)
 class Snapshot:
+    """Only to be read: snapshots share the sections that they have in common, and task code is lent them."""
+
     state: dict[str, Any]
     route: dict[str, Any]
 
     @classmethod
     async def of(cls, phone: Phone) -> Snapshot:
-        return cls(await phone.get_state(), await phone.route())
+        return cls(await phone.peek_state(), await phone.route())
 
 
 @dataclass(frozen=True)
@@ -127,9 +130,22 @@ class Adapter(ABC):
         return list(answers) if isinstance(answers, list | tuple) else [answers]
 
 
+class _LendingPhone:
+    """A phone that copies only as much of its state as set-up reaches for."""
+
+    def __init__(self, phone: Phone) -> None:
+        self._phone = phone
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._phone, name)
+
+    async def get_state(self) -> dict[str, Any]:
+        return lend(await self._phone.peek_state())
+
+
 class _ObservedEnv(PhoneEnv):
     def __init__(self, phone: Phone, adapter: Adapter) -> None:
-        super().__init__(phone)
+        super().__init__(cast("Phone", _LendingPhone(phone)))
         self._adapter = adapter
 
     async def get_observation(self) -> Any:
@@ -144,7 +160,7 @@ class _SdkAdapter(Adapter):
 
     async def start(self, task: Any, env: Any) -> Snapshot:
         baseline = await episode.start(task, env)
-        return Snapshot(baseline.state, baseline.route)
+        return Snapshot(settled(baseline.state), baseline.route)
 
     def sheet_fields(self, task: Any) -> list[dict[str, Any]]:
         return episode.sheet_fields(task)
@@ -153,7 +169,7 @@ class _SdkAdapter(Adapter):
         return episode.judge(task, before, after, reply)
 
     def _observation(self, snapshot: Snapshot) -> Any:
-        return sdk.Observation(state=snapshot.state, route=snapshot.route)
+        return sdk.Observation(state=lend(snapshot.state), route=snapshot.route)
 
 
 class _BenchEnvAdapter(Adapter):
@@ -175,7 +191,7 @@ class _BenchEnvAdapter(Adapter):
     async def start(self, task: Any, env: Any) -> Snapshot:
         env.stopwatch = self._stopwatch()
         baseline, _ = await self._runner.Controller.setup(env, task)
-        return Snapshot(baseline.state, baseline.route)
+        return Snapshot(settled(baseline.state), baseline.route)
 
     def sheet_fields(self, task: Any) -> list[dict[str, Any]]:
         return list(task._resolve_answer_fields())
@@ -186,7 +202,7 @@ class _BenchEnvAdapter(Adapter):
         )
 
     def _observation(self, snapshot: Snapshot) -> Any:
-        return self._base.Observation(state=snapshot.state, route=snapshot.route)
+        return self._base.Observation(state=lend(snapshot.state), route=snapshot.route)
 
 
 def _skip_equal_parts(comparator: Any) -> None:
@@ -194,7 +210,9 @@ def _skip_equal_parts(comparator: Any) -> None:
     diff_states = comparator.diff_states
 
     def quicker(init: Any, curr: Any, *rest: Any, **named: Any) -> Any:
-        return [] if init is curr or init == curr else diff_states(init, curr, *rest, **named)
+        if init is curr or init == curr:
+            return []
+        return diff_states(settled(init), settled(curr), *rest, **named)
 
     comparator.diff_states = staticmethod(quicker)
 

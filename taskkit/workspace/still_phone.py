@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import marshal
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import write_atomic
 from taskkit.phone.phone import Phone, State, check_patch
+from taskkit.state.lending import lend
 from taskkit.state.merge import merge
 
 _PRISTINE = "_pristine"
@@ -52,7 +52,7 @@ class Stills:
         return [app["id"] for app in state["os"].get("installedApps") or ()] or list(state["apps"])
 
     def forget(self) -> None:
-        """Read them afresh next time, in case a task wrote into one."""
+        """Read them afresh next time, so that no proof depends on the one before it."""
         self._loaded.clear()
 
     async def _still(self, name: str) -> Still:
@@ -86,7 +86,6 @@ class StillPhone:
         self._stills = stills
         self._state: State = {"os": {}, "apps": {}}
         self._route: dict[str, str] = {}
-        self._used: set[str] = set()
 
     @property
     def page(self) -> Any:
@@ -95,7 +94,7 @@ class StillPhone:
 
     async def reset(self, app_ids: Sequence[str] | None = None) -> None:
         self._state = {group: dict(held) for group, held in (await self._stills.pristine()).state.items()}
-        self._route, self._used = {}, set()
+        self._route = {}
 
     async def wait_for_data(self, app_ids: Sequence[str] | None = None) -> None:
         """A snapshot has its data."""
@@ -108,7 +107,6 @@ class StillPhone:
                 key: new for key, new in sections.items() if held.get(key) is pristine.state[group].get(key)
             }
         self._route = opened.route
-        self._used.add(app_id)
 
     async def warm_apps(self, app_ids: Iterable[str]) -> None:
         for app_id in app_ids:
@@ -122,9 +120,11 @@ class StillPhone:
         return dict(self._route)
 
     async def get_state(self) -> State:
-        """Copying all apps would cost more than the rest of a set-up, so the unused ones are shared."""
-        apps = {app: _copy(held) if app in self._used else held for app, held in self._state["apps"].items()}
-        return {"os": _copy(self._state["os"]), "apps": apps}
+        return lend(await self.peek_state())
+
+    async def peek_state(self) -> State:
+        """Only to be read: a patch replaces sections, and the others are the snapshot's own."""
+        return {"os": dict(self._state["os"]), "apps": dict(self._state["apps"])}
 
     async def set_state(self, patch: Mapping[str, Any], deep: bool = True, reload: bool = False) -> None:
         check_patch(patch)
@@ -133,7 +133,6 @@ class StillPhone:
         for app in sent.get("apps") or ():
             if app not in known:
                 raise unknown_name("app", app, known)
-            self._used.add(app)
         for group, sections in sent.items():
             for name, section in (sections or {}).items():
                 held = self._state[group].get(name)
@@ -147,7 +146,3 @@ def _patched(held: Any, patch: Any, *, deep: bool) -> Any:
         return held | patch
     named = {key.partition("[")[0] for key in patch} | patch.keys()
     return held | merge({key: held[key] for key in named & held.keys()}, patch)
-
-
-def _copy(value: Any) -> Any:
-    return marshal.loads(marshal.dumps(value))
