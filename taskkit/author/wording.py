@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from string import Template
 
-from taskkit.author.families import phrasings, vocabulary
+from taskkit.author.families import Vocabulary, phrasings, vocabulary
 from taskkit.author.plan import Items, Plan
 from taskkit.codegen.names import words
 from taskkit.codegen.placeholders import escape, placeholder
@@ -27,7 +27,7 @@ class Wording:
 
     def cleaned(self, label: str) -> str:
         """A declared label without the words that only describe the widget."""
-        return _without(self.vocabulary.noise, label)
+        return without(self.vocabulary.noise, label)
 
     def control_name(self, declared: str, control: Control, walk: Walk) -> str:
         """The words beside a control, unless its declared label says the same more fully."""
@@ -58,7 +58,7 @@ class Wording:
         aside = re.search(r"[（(](.+)[)）]", description)
         if aside and aside[1] in shown:
             return aside[1]
-        plain = _without(self.vocabulary.page_noise, description)
+        plain = without(self.vocabulary.page_noise, description)
         return plain if plain in shown or not shown else max(shown, key=len)
 
     def page_for(self, subject: str, walk: Walk) -> str | None:
@@ -87,7 +87,7 @@ class Wording:
             "subject": escape(plan.subject),
         }
         slots["where"] = Template(where).substitute(slots)
-        label = _lower_first(plan.subject)
+        label = lower_first(plan.subject)
         slots["field"] = escape(self.vocabulary.fields.get(label, label))
         if plan.choices:
             slots["value"] = placeholder(plan.parameter) if plan.varies else escape(plan.choices[0].label)
@@ -125,15 +125,18 @@ class Wording:
         return Template(form).substitute(noun=noun or "", name=placeholder(items.noun))
 
     def _deed(self, plan: Plan, item: str) -> str:
-        """The label as a verb phrase with the item in it: "Add to cart" gives "add the item to cart"."""
         assert plan.items is not None
-        noun = re.escape(self._noun(plan.items) or plan.items.noun)
-        label = _lower_first(plan.subject)
-        for rule in self.vocabulary.deeds:
-            if match := re.fullmatch(rule.match.replace("$noun", noun), label, re.IGNORECASE | re.DOTALL):
-                parts = {name: escape(text or "") for name, text in match.groupdict().items()}
-                return Template(rule.say).substitute(parts, item=item)
-        raise AssertionError("the last rule matches every label")
+        return deed_phrase(self.vocabulary, plan.subject, item, self._noun(plan.items) or plan.items.noun)
+
+
+def deed_phrase(vocabulary: Vocabulary, label: str, item: str, noun: str) -> str:
+    """The label as a verb phrase with the item in it: "Add to cart" gives "add the item to cart"."""
+    for rule in vocabulary.deeds:
+        pattern = rule.match.replace("$noun", re.escape(noun))
+        if match := re.fullmatch(pattern, lower_first(label), re.IGNORECASE | re.DOTALL):
+            parts = {name: escape(text or "") for name, text in match.groupdict().items()}
+            return Template(rule.say).substitute(parts, item=item)
+    raise AssertionError("the last rule matches every label")
 
 
 def first_line(text: str) -> str:
@@ -144,13 +147,13 @@ def _opens_page(origin: Walk, hop: Walk) -> bool:
     return origin.node.route_path != hop.node.route_path
 
 
-def _without(patterns: Sequence[str], text: str) -> str:
+def without(patterns: Sequence[str], text: str) -> str:
     for pattern in patterns:
         text = re.sub(pattern, "", text.strip(), flags=re.IGNORECASE)
     return text.strip()
 
 
-def _lower_first(text: str) -> str:
+def lower_first(text: str) -> str:
     first_word = text.partition(" ")[0]
     return text[:1].lower() + text[1:] if first_word[1:].islower() else text
 

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
-import tomllib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -12,9 +9,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.base.jsonfile import Document, KeyPath
+from taskkit.base.tomlfile import parse_toml, toml_line_of
 from taskkit.lint.registry import matching_rules, nearest_rules
 from taskkit.nav.load import validate_quickly
 from taskkit.workspace.apps import app_file
@@ -22,8 +19,6 @@ from taskkit.workspace.apps import app_file
 Profile = Literal["default", "mobilegym"]
 
 _PYPROJECT = "pyproject.toml"
-_STRING_OR_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*""")
-_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
 class Settings(BaseModel):
@@ -81,10 +76,10 @@ def read_settings(path: Path) -> Settings | None:
     outer = ("tool", "taskkit") if path.name.lower() == _PYPROJECT else ()
     if outer and "taskkit" not in text:
         return None
-    value = _parse(text, path)
+    value = parse_toml(text, path)
     for key in outer:
         value = value.get(key, {}) if isinstance(value, dict) else {}
-    tables = Document(path, value, partial(_line_of, text, value, outer))
+    tables = Document(path, value, partial(toml_line_of, text, value, outer))
     for field in ("tool", *(field.alias or name for name, field in Settings.model_fields.items())):
         if field != "version" and isinstance(value, dict) and field in value:
             header = ".".join((*outer, "lint"))
@@ -92,44 +87,9 @@ def read_settings(path: Path) -> Settings | None:
     table = validate_quickly(tables, _Tables).lint
     if table is None:
         return None
-    document = Document(path, table, partial(_line_of, text, table, (*outer, "lint")))
+    document = Document(path, table, partial(toml_line_of, text, table, (*outer, "lint")))
     settings = validate_quickly(document, Settings)
     for keys, selector in settings.selectors():
         if not matching_rules(selector):
             raise document.error(keys, f"unknown rule {selector!r}", nearest_rules(selector))
     return settings
-
-
-def _parse(text: str, path: Path) -> Any:
-    try:
-        # Through JSON, so that a date becomes text, which the schema's errors can show.
-        return json.loads(json.dumps(tomllib.loads(text), default=str))
-    except tomllib.TOMLDecodeError as error:
-        position = _POSITION.search(str(error))
-        line = int(position[1]) if position and position[1] else text.rstrip().count("\n") + 1
-        message = f"not valid TOML: {_POSITION.sub('', str(error))}"
-        remedy = "Check the brackets and commas, and put text in straight quotes."
-        raise TaskkitError(message, file=path, line=line, remedy=remedy) from None
-    except RecursionError:
-        raise TaskkitError("the file is nested too deeply", file=path, remedy="Flatten it.") from None
-
-
-def _line_of(text: str, table: Any, outer: tuple[str, ...], keys: KeyPath) -> int:
-    """tomllib keeps no positions, so look for each key, or item of a list, after the one before it."""
-    code = _STRING_OR_COMMENT.sub(lambda match: match[1] or "", text)
-    patterns = [_key_pattern(key) for key in outer]
-    for key in keys:
-        if isinstance(key, int):
-            patterns.append(re.escape(str(table[key])))
-        else:
-            patterns.append(_key_pattern(key))
-        table = table[key]
-    position = 0
-    for pattern in patterns:
-        if found := re.compile(pattern, re.MULTILINE).search(code, position):
-            position = found.end()
-    return code.count("\n", 0, position) + 1
-
-
-def _key_pattern(key: str) -> str:
-    return rf"""(?:^|[\[{{,.])[ \t]*["']?{re.escape(key)}["']?(?=[ \t]*[=.\]])"""
