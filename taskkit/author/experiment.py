@@ -107,7 +107,7 @@ class Experiments:
         if trial.replay.failure:
             raise Unsuitable(trial.replay.failure.message.partition("\n")[0])
         own = (Key("apps"), Key(self.lab.app))
-        changes = [c for c in trial.changes if c.segments[:2] == own and _lasts(c.segments[2:])]
+        changes = [c for c in trial.changes if c.segments[:2] == own and lasts(c.segments[2:])]
         return Outcome(list(steps), changes, trial.after["apps"].get(self.lab.app) or {})
 
 
@@ -121,6 +121,6 @@ def sets_value(change: Change) -> bool:
     return isinstance(change.segments[-1], Key) and isinstance(change.after, str | bool | int | float)
 
 
-def _lasts(path: Sequence[Segment]) -> bool:
+def lasts(path: Sequence[Segment]) -> bool:
     names = {word for part in path if isinstance(part, Key) for word in words(part.name)}
     return bool(path) and path[-1] not in (ORDER, RELATIVE_ORDER) and not names & _SCRATCH_WORDS

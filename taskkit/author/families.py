@@ -37,7 +37,10 @@ class Phrasings(_Data):
     """`generators/<family>/<language>.toml`"""
 
     version: Literal[1]
-    templates: dict[str, list[str]]
+    templates: dict[str, list[str]] = {}
+    """Whole sentences, for `new-task`."""
+    frames: list[str] = []
+    """Sentences around the clauses of goals, for `generate`."""
     hint: str | None = None
     """Shown in an empty text field of the AnswerSheet."""
 

@@ -70,13 +70,13 @@ def items_for(pick: Pick, segments: Sequence[Segment], walk: Walk) -> Items:
         for i, part in enumerate(segments)
         if isinstance(part, Filter) and part.value == pick.value
     ]
-    for path in [*filtered, *_record_lists(pick.page.state_of_app)]:
+    for path in [*filtered, *record_lists(pick.page.state_of_app)]:
         is_plain = all(isinstance(part, Key) and _PLAIN_KEY.fullmatch(part.name) for part in path)
         if is_plain and (items := _records_as_items(pick, path, walk)):
             return items
     controls = [control for control in pick.page.tagged(pick.step.id) if pick.key in control.params]
     rows = {control.params[pick.key]: first_line(control.label) for control in controls}
-    members = _nameable([Item(item_id, name) for item_id, name in rows.items()])
+    members = nameable([Item(item_id, name) for item_id, name in rows.items()])
     if not any(str(member.id) == pick.value for member in members):
         raise Unsuitable(f"the page shows no name by which to tell the item {pick.value!r} from the others")
     return Items("entry", members[:MAX_ITEMS])
@@ -114,12 +114,12 @@ def step_templates(
     ]
 
 
-def _record_lists(state: object, path: tuple[Segment, ...] = ()) -> Iterator[tuple[Segment, ...]]:
+def record_lists(state: object, path: tuple[Segment, ...] = ()) -> Iterator[tuple[Segment, ...]]:
     """The paths of the lists of records that lie in no other list."""
     if isinstance(state, dict):
         for key, value in state.items():
             if not key.startswith("_"):
-                yield from _record_lists(value, (*path, Key(key)))
+                yield from record_lists(value, (*path, Key(key)))
     elif isinstance(state, list) and identity_key(state):
         yield path
 
@@ -169,7 +169,7 @@ def _records_as_items(pick: Pick, list_path: Sequence[Segment], walk: Walk) -> I
     name_field = record and _name_field(record, records, key, pick, walk)
     if not record or not name_field:
         return None
-    members = _nameable([Item(other[key], lookup(other, name_field)) for other in records])
+    members = nameable([Item(other[key], lookup(other, name_field)) for other in records])
     offered = {str(control.params.get(pick.key)) for control in pick.page.tagged(pick.step.id)}
     listed = "\n".join(pick.page.texts)
     if lookup(record, name_field) in listed:  # then an item that is listed under another name cannot be found
@@ -189,7 +189,7 @@ def _name_field(
     shown = {*pick.page.texts, *walk.texts}
 
     def merit(field: str) -> tuple[bool, bool, int, int]:
-        names = _nameable([Item(other[key], lookup(other, field)) for other in records])
+        names = nameable([Item(other[key], lookup(other, field)) for other in records])
         is_name_field = any(word in _NAME_WORDS for word in words(field.rpartition(".")[2]))
         return 2 * len(names) > len(records), is_name_field, len(names), -field.count(".")
 
@@ -198,7 +198,7 @@ def _name_field(
     return max(fields, key=merit, default=None)
 
 
-def _nameable(items: Sequence[Item]) -> tuple[Item, ...]:
+def nameable(items: Sequence[Item]) -> tuple[Item, ...]:
     """The items that an instruction can name without doubt, and a state path without escapes."""
     names = Counter(item.name.strip().casefold() for item in items if isinstance(item.name, str))
     ids = Counter(str(item.id) for item in items)

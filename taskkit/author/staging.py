@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
@@ -31,6 +31,8 @@ class Draft:
     """The suite's app.py with what the task needs, or None if it needs nothing new."""
     app_module_before: bytes | None
     test: str | None = None
+    beside: Mapping[str, str] = field(default_factory=dict)
+    """Further files that it imports, by their path in the suite."""
 
 
 class Suite:
@@ -112,10 +114,12 @@ class Suite:
     def _write_copy(self, draft: Draft, folder: Path) -> Path:
         if self.folder.is_dir():  # app.py may import, or read, what lies beside it
             shutil.copytree(
-                self.folder, folder, ignore=shutil.ignore_patterns("defs", "tests", "__pycache__")
+                self.folder, folder, ignore=shutil.ignore_patterns("defs", "tests", "__pycache__", ".*")
             )
         if draft.app_module is not None:
             write_atomic(folder / "app.py", draft.app_module, overwrite=True)
+        for name, text in draft.beside.items():
+            write_atomic(folder / name, text, overwrite=True)
         file = folder / "defs" / f"{draft.name}.py"
         write_atomic(file, draft.source)
         return file

@@ -51,7 +51,7 @@ def write_task(
 
     stated = {name: as_data(getattr(spec, name)) for name in _COPIED} | {"parameters": parameters}
     stated = {name: value for name, value in stated.items() if value not in (None, [], {})}
-    fixed = {defined_name(line) for line in skeleton.body.body if not _code(line).endswith("...")}
+    fixed = fixed_attributes(skeleton)
     implied = {name: value for name, value in _implied_taxonomy(spec).items() if name not in fixed}
 
     from_sdk = [base, "BaseApp"] if spec.contains else [base]
@@ -77,6 +77,11 @@ def load_skeleton(template: Path) -> cst.ClassDef:
     if skeleton is None:
         raise TaskkitError("the code template holds no class", file=template, remedy="Add the task's class.")
     return skeleton
+
+
+def fixed_attributes(skeleton: cst.ClassDef) -> set[str | None]:
+    """Those that a code template gives a value itself."""
+    return {defined_name(line) for line in skeleton.body.body if not _code(line).endswith("...")}
 
 
 def render_class(
