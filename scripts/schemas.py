@@ -12,6 +12,7 @@ from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
 from taskkit.codegen.spec import TaskSpec
 from taskkit.crawl.record import Crawl
+from taskkit.generation.families import Recipe
 from taskkit.lint.baseline import Baseline
 from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration
@@ -22,6 +23,7 @@ from taskkit.workspace.ledger import Ledger
 MODELS: dict[str, type[BaseModel]] = {
     "app-manifest": Manifest,
     "crawl": Crawl,
+    "family": Recipe,
     "generated-ledger": Ledger,
     "lint-baseline": Baseline,
     "lint-settings": Settings,

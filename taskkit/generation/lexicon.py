@@ -1,0 +1,173 @@
+"""The words for goals, from `generators/goals.<language>.toml`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import Template
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from taskkit.author.families import Vocabulary
+from taskkit.author.items import singular
+from taskkit.base.errors import TaskkitError
+from taskkit.codegen.names import words
+from taskkit.codegen.placeholders import escape
+from taskkit.generation.families import Library, Pattern
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Verb(_Data):
+    match: Pattern
+    on: list[str]
+    off: list[str]
+
+
+class Creation(_Data):
+    match: Pattern
+    item: bool = False
+    say: list[str]
+
+
+class FieldWord(_Data):
+    match: Pattern
+    say: str
+    kind: str
+
+
+class Texts(_Data):
+    parts: list[list[str]] = []
+    digits: str = ""
+    words: list[str] = []
+    any_text: bool = False
+
+
+class GoalWords(_Data):
+    version: Literal[1] = 1
+    place: str
+    pages: str
+    quoted: str
+    label: str
+    that_item: str
+    carried: str
+    before_noun: Pattern
+    comma: str
+    last_comma: str
+    semicolon: str
+    last_semicolon: str
+    last_field_comma: str
+    list_comma: str
+    last_list_comma: str
+    ask_text: str
+    ask_number: str
+    only_text: str
+    only_number: str
+    largest: str
+    smallest: str
+    hint: str
+    count_label: str
+    difference_label: str
+    look_alike: str
+    tagged: str
+    confirms: Pattern
+    deletes: Pattern
+    opens_more: Pattern
+    own_page: Pattern
+    no_names: Pattern
+    begins_with_a_state: Pattern
+    field_noise: list[Pattern]
+    marks: list[Verb]
+    creations: list[Creation]
+    fields: list[FieldWord]
+    clauses: dict[str, list[str]]
+    texts: dict[str, Texts]
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Every phrase that comes back is a template: what goes in as plain text is escaped."""
+
+    words: GoalWords
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, library: Library, language: str) -> Lexicon:
+        return cls(
+            library.read(f"goals.{language}.toml", GoalWords), library.read(f"{language}.toml", Vocabulary)
+        )
+
+    def say(self, variant: str, **slots: str) -> list[str]:
+        return [fill(clause, **slots) for clause in self.words.clauses[variant]]
+
+    def quoted(self, template: str) -> str:
+        return fill(self.words.quoted, text=template)
+
+    def place(self, *pages: str) -> str:
+        """Where something is: on a page, or on one inside another."""
+        names = [escape(page) for page in pages]
+        name = fill(self.words.pages, outer=names[0], inner=names[1]) if len(names) > 1 else "".join(names)
+        return fill(self.words.place, page=name) if name else ""
+
+    def where(self, app: str, page: str | None) -> str:
+        pattern = self.vocabulary.where_on_page if page else self.vocabulary.where
+        return fill(pattern, app=escape(app), page=escape(page or ""))
+
+    def listed(self, phrases: Sequence[str], *, clauses: bool = False) -> str:
+        own = self.words
+        comma, last = (own.comma, own.last_comma) if clauses else (own.list_comma, own.last_list_comma)
+        if clauses and any(comma in phrase for phrase in phrases):
+            comma, last = own.semicolon, own.last_semicolon
+        return last.join(filter(None, [comma.join(phrases[:-1]), phrases[-1]]))
+
+    def field(self, keys: Sequence[str], label: str = "") -> FieldWord | None:
+        """By the last two keys of its path, the last one, or its label."""
+        clues = [" ".join(words(" ".join(keys[-count:]))) for count in (2, 1)]
+        for own in (clues, [label]):
+            fitting = (each for each in self.words.fields if any(matches(each.match, clue) for clue in own))
+            if found := next(fitting, None):
+                return found
+        return None
+
+    def verb(self, key: str) -> Verb | None:
+        return next((each for each in self.words.marks if matches(each.match, " ".join(words(key)))), None)
+
+    def noun(self, list_name: str) -> str | None:
+        """What one record of a list is called, if the language has a word for it."""
+        entry = self._entry(list_name)
+        return entry and re.sub(self.words.before_noun, "", entry)
+
+    def nouns(self, list_name: str) -> str | None:
+        """What several are called."""
+        return self.noun(list_name) if self.vocabulary.nouns else " ".join(words(list_name))
+
+    def item(self, list_name: str | None, name: str) -> str:
+        entry = self._entry(list_name) if list_name else None
+        form = self.vocabulary.item if entry else self.vocabulary.item_without_noun
+        return fill(entry if entry and "$name" in entry else form, noun=entry or "", name=name)
+
+    def _entry(self, list_name: str) -> str | None:
+        said = words(singular(list_name))
+        if self.vocabulary.nouns is None:
+            return " ".join(said)
+        return self.vocabulary.nouns.get(said[-1]) or self.vocabulary.nouns.get(
+            "".join(words(list_name)[-1:])
+        )
+
+
+def fill(pattern: str, **slots: str) -> str:
+    try:
+        return Template(escape(pattern)).substitute(slots)
+    except (KeyError, ValueError):
+        known = ", ".join(f"${slot}" for slot in slots)
+        raise TaskkitError(
+            f"the phrase {pattern!r} in generators/ has a bad slot", remedy=f"Use {known}."
+        ) from None
+
+
+def matches(pattern: str, text: str) -> bool:
+    return bool(text) and re.search(pattern, text, re.IGNORECASE) is not None
