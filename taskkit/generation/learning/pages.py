@@ -1,0 +1,89 @@
+"""What a person would call a page, and a field on it: by the words on the screen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from taskkit.author.items import picks_of
+from taskkit.author.wording import lower_first, without
+from taskkit.codegen.names import words
+from taskkit.codegen.placeholders import escape
+from taskkit.crawl.walk import Walk
+from taskkit.generation.learning.bench import Bench
+from taskkit.generation.learning.controls import label_of
+from taskkit.generation.lexicon import fill, matches
+
+MAX_NAME_LENGTH = 32
+_HEADING_TEXTS = 4
+
+
+def is_name(bench: Bench, text: str) -> bool:
+    """Whether the words could name a page or a control."""
+    is_worded = sum(map(str.isalpha, text)) * 2 > len(text.replace(" ", ""))
+    return (
+        is_worded
+        and text[-1] not in "。？?!！…"
+        and len(text) <= MAX_NAME_LENGTH
+        and not matches(bench.own.words.no_names, text)
+    )
+
+
+def opens_page(hop: Walk) -> bool:
+    assert hop.origin is not None
+    return (hop.sight.route or "").partition("?")[0] != (hop.origin.sight.route or "").partition("?")[0]
+
+
+def page_name(bench: Bench, hop: Walk) -> str | None:
+    """The words that opened the page, or else its heading. None for an item's own page."""
+    if any(pick.page is hop.origin for pick in picks_of(hop)):
+        return None
+    assert hop.origin is not None
+    label = label_of(hop)
+    described = hop.node.description.casefold()
+
+    def could_name_it(text: str) -> bool:
+        return is_name(bench, text) and (text.casefold() in described or not is_data(bench, text))
+
+    headings = [*filter(could_name_it, hop.texts[:_HEADING_TEXTS])]
+    is_shown = could_name_it(label) and label in hop.origin.texts
+    if is_shown and (label in headings or label.casefold() in described):
+        return label
+    fitting = [text for text in headings if text.casefold() in described or (label and text in label)]
+    return max(fitting, key=len, default=None) or (label if is_shown else None)
+
+
+def page_names(bench: Bench, walk: Walk) -> list[str]:
+    """Of the pages on the way, less those that say no more than "my" or the app's name."""
+    named = (page_name(bench, hop) for hop in walk.hops if opens_page(hop))
+    telling = (name for name in named if name and not matches(bench.own.words.own_page, name))
+    return [name for name in dict.fromkeys(telling) if name != bench.app.name]
+
+
+def places(bench: Bench, walk: Walk, *subjects: str) -> dict[str, str]:
+    """The slot `place` for the walk's page, and `wider_place` with the page before it too."""
+    said = " ".join(subjects).casefold()
+    names = [name for name in page_names(bench, walk) if name.casefold() not in said]
+    return {"place": bench.lexicon.place(*names[-1:]), "wider_place": bench.lexicon.place(*names[-2:])}
+
+
+def field_name(bench: Bench, keys: Sequence[str], label: str, page: Walk) -> str | None:
+    """A field's own word if the page uses it, else its label in quotes, else its own word."""
+    label = without(bench.own.words.field_noise, label)
+    known, said = bench.own.field(keys, label), bench.lexicon.field(keys, label)
+    shown = {text.casefold() for text in [*page.texts, label]}
+    if said and known and known.say.casefold() in shown:
+        return escape(said.say)
+    by_label = bench.lexicon.field([], label)
+    if by_label and not label.isascii():
+        return escape(label)
+    if by_label and label.casefold() in (by_label.say, *words(by_label.say)):
+        return escape(by_label.say)
+    if label.isascii() and words(label) == words(keys[-1]) and (not said or said.say.isascii()):
+        return escape(lower_first(label))
+    if is_name(bench, label):
+        return fill(bench.lexicon.words.label, label=escape(label))
+    return escape(said.say) if said else None
+
+
+def is_data(bench: Bench, text: str) -> bool:
+    return repr(text) in repr(bench.state)

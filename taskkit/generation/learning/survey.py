@@ -1,0 +1,70 @@
+"""The part of a crawl that tasks are made from: screens, what they show, and what changes the state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from taskkit.crawl.declared import DeclaredCrawl
+from taskkit.crawl.explore.explorer import DEFAULT_BUDGET, explore
+from taskkit.crawl.observer import Sight, patch_of
+from taskkit.crawl.record import Crawl, ShownValue
+from taskkit.crawl.shown import labels_showing, shown_values
+from taskkit.crawl.walker import Walker
+from taskkit.generation.learning.bench import Bench
+from taskkit.generation.learning.undeclared import Undeclared
+from taskkit.state.leaves import leaves
+from taskkit.state.merge import merge
+from taskkit.state.paths import parse, render
+
+Report = Callable[[str | None], None]
+
+
+async def survey(bench: Bench, report: Report, *, acts: bool, reads: bool) -> Crawl:
+    """It draws on the crawl's own store, so nothing that `crawl` or an earlier run tried is tried again.
+
+    Unlike in a crawl, the paths of shown values are from the root of the state.
+    """
+    observer, graph = bench.observer, bench.graph
+    if graph and graph.actions():
+        declared = DeclaredCrawl(Walker(observer, graph), report)
+        crawl = Crawl(app=bench.app.id, entry=graph.entry, screens=await declared.screens())
+        crawl.actions = await declared.actions() if acts else []
+    else:
+        crawl = await explore(
+            observer.lab,
+            graph,
+            observer.journal,
+            budget=DEFAULT_BUDGET,
+            report=report,
+            recover=observer.recover,
+        )
+    state = await observer.app_state()
+    changed = (parse(each.path)[:3] for action in crawl.actions for each in action.changes)
+    stores = tuple(
+        dict.fromkeys(f"{render(path)}." for path in changed if render(path).startswith("os.providers."))
+    )
+    for screen in crawl.screens if reads else ():
+        report(f"values of {screen.id}")
+        if screen.way:
+            sight = await observer.see(screen.way)
+            own = await shown_values(observer, screen.way, sight, merge(state, patch_of(screen.way)))
+            screen.shows = [ShownValue(path=f"{bench.root}.{each.path}", label=each.label) for each in own]
+            screen.shows += [
+                each for each in _seen_of_the_stores(bench, sight) if each.path.startswith(stores)
+            ]
+    if acts:
+        undeclared = Undeclared(bench, crawl, report)
+        # Exploring has tried the forms of every screen already.
+        found = [] if crawl.budget else [action async for action in undeclared.on_screens()]
+        crawl.actions += [*found, *[action async for action in undeclared.on_rows()]]
+    return crawl
+
+
+def _seen_of_the_stores(bench: Bench, sight: Sight) -> list[ShownValue]:
+    """The texts of the system's stores that are on the page. Fitting tells which are there by chance."""
+    texts = {text for row in sight.rows for text in row if len(text) > 1}
+    return [
+        ShownValue(path=render(path), label=next(iter(labels_showing(sight.rows, value)), None))
+        for path, value in leaves({"os": bench.state["os"]})
+        if isinstance(value, str) and value in texts
+    ]

@@ -1,0 +1,158 @@
+"""Goals that set a flag, or a place in a list: on a setting or on an item."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from taskkit.author.plan import Unsuitable
+from taskkit.author.wording import deed_phrase, first_line
+from taskkit.codegen.names import pascal, words
+from taskkit.codegen.placeholders import escape
+from taskkit.generation.goal import Call, Goal, Variable, call, constant
+from taskkit.generation.learning.controls import label_of, touched
+from taskkit.generation.learning.drafting import Deed
+from taskkit.generation.learning.pages import is_name, opens_page, page_name
+from taskkit.generation.lexicon import fill, matches
+from taskkit.proof.traces import is_setting
+
+_SOCIAL_WORDS = {"like", "liked", "likes", "follow", "followed", "following", "joined", "subscribed"}
+_POWER_WORDS = {"enabled", "enable", "on", "active"}
+
+
+def flag_goals(deed: Deed) -> Iterator[Goal]:
+    bench, control = deed.bench, touched(deed.doer)
+    is_toggle = deed.trace.action.behavior == "toggle"
+    verb = bench.lexicon.verb(deed.keys[-1]) if deed.about else None
+    is_on_a_switch = control is not None and control.checked is not None
+    if not (deed.about or is_setting(deed.segments) or is_on_a_switch):
+        raise Unsuitable("it sets a flag that is neither a setting nor an item's")
+    if verb:
+        for value in (deed.change.after, not deed.change.after)[: 1 + is_toggle]:
+            yield _marking(deed, value, call("value", deed.path, value), call("set", deed.path, not value))
+    elif is_toggle:
+        # The state may hold the opposite of what the switch shows: `hidden` behind "Show".
+        stored_when_on = not control or control.checked in (None, not deed.change.after)
+        yield _switch(deed, _switch_name(deed), stored_when_on, [True, False])
+    elif not deed.about and _POWER_WORDS & set(words(deed.keys[-1])) and (feature := _page_title(deed)):
+        yield _switch(deed, feature, True, [deed.change.after])
+    else:
+        yield labelled_goal(deed, call("value", deed.path, deed.change.after), deed.change.before or False)
+
+
+def membership_goals(deed: Deed, present: bool, key: str | None) -> Iterator[Goal]:
+    """`key` holds the item's id, in a list of records."""
+    assert deed.about is not None
+    both_ways = deed.trace.action.behavior == "toggle" and key is None
+    for wanted in (present, not present)[: 1 + both_ways]:
+        check = call("holds", deed.path, deed.about.id, wanted, *([key] if key else []))
+        undo = call("exclude" if wanted else "include", deed.path, deed.about.id, *([key] if key else []))
+        starts = [] if key and not wanted else [undo]
+        if deed.bench.lexicon.verb(deed.keys[-1]):
+            goal = _marking(deed, wanted, check, *starts)
+            yield goal.but(kind="delete", capabilities=["delete"]) if key and not wanted else goal
+        elif wanted == present:
+            yield labelled_goal(deed, check, None).but(setup=starts)
+
+
+def labelled_goal(deed: Deed, check: Call, before: Any) -> Goal:
+    """A deed that only the words on its button describe, such as "Accept"."""
+    clauses, slots = labelled_clauses(deed)
+    deletes = deed.about is not None and matches(deed.bench.own.words.deletes, button_label(deed))
+    return deed.goal(
+        "delete" if deletes else "mark" if deed.about else "switch",
+        stem=f"{_verb_of(deed)}{deed.topic}",
+        doc=f"“{button_label(deed)}” has taken effect",
+        capabilities=["delete" if deletes else "edit" if deed.about else "settings"],
+        setup=[] if before is None else [call("set", deed.path, constant(before))],
+        checks=[check],
+        clauses=clauses,
+        slots=slots,
+    )
+
+
+def _verb_of(deed: Deed) -> str:
+    """For a class's name: the last word of the action's id that says what it does."""
+    said = [word for word in words(deed.trace.action.id) if word.isalpha() and word != "submit"]
+    return pascal(*said[-1:]) or "Mark"
+
+
+def button_label(deed: Deed) -> str:
+    """The last words on the way that say more than "OK"."""
+    hops = deed.hops[(deed.about.picked_at or 0) if deed.about else -2 :]
+    own = deed.about.own_name if deed.about else None
+    labels = (label for hop in reversed(hops) if (label := label_of(hop)) and not (own and own in label))
+    named = (
+        each
+        for each in labels
+        if is_name(deed.bench, each) and not matches(deed.bench.own.words.confirms, each)
+    )
+    return next(named, "")
+
+
+def labelled_clauses(deed: Deed) -> tuple[list[str], dict[str, str]]:
+    bench, label = deed.bench, button_label(deed)
+    if not label:
+        raise Unsuitable("its control has no words to put into an instruction")
+    slots = deed.slots(label) | {"subject": escape(label)}
+    if deed.about and bench.lexicon == bench.own:
+        return [deed_phrase(bench.lexicon.vocabulary, label, slots["item"], slots["noun"] or "item")], slots
+    return bench.lexicon.say("item_button" if deed.about else "button", **slots), slots
+
+
+def _marking(deed: Deed, value: bool, check: Call, *setup: Call) -> Goal:
+    verb, slots = deed.bench.lexicon.verb(deed.keys[-1]), deed.slots()
+    assert verb is not None
+    return deed.goal(
+        "mark",
+        stem=f"{'Mark' if value else 'Unmark'}{deed.topic}",
+        doc=f"the named item {'has' if value else 'has lost'} the mark `{deed.keys[-1]}`",
+        capabilities=["social" if _SOCIAL_WORDS & set(words(deed.keys[-1])) else "edit"],
+        setup=setup,
+        checks=[check],
+        clauses=[fill(clause, item=slots["item"]) for clause in (verb.on if value else verb.off)],
+        slots=slots,
+    )
+
+
+def _switch(deed: Deed, subject: str, stored_when_on: bool, values: list[bool]) -> Goal:
+    lexicon = deed.bench.lexicon
+    labels = [
+        lexicon.vocabulary.on if value == stored_when_on else lexicon.vocabulary.off for value in values
+    ]
+    slots = deed.slots(subject) | {"subject": escape(subject), "value": "{toggle}"}
+    clashes = matches(deed.bench.own.words.begins_with_a_state, subject)
+    if len(values) > 1 and not deed.about and deed.doer is deed.hops[-1] and stored_when_on:
+        slots["is_on"] = lexicon.say("is_on", **slots)[0]
+    return deed.goal(
+        "mark" if deed.about else "switch",
+        stem=f"{'Toggle' if len(values) > 1 else 'Enable' if values[0] else 'Disable'}{deed.topic}",
+        doc=f"“{escape(subject)}”{' of the named item' if deed.about else ''} is as requested",
+        capabilities=["settings"],
+        variables=[Variable(rows=[{"toggle": value} for value in values], labels=labels)],
+        setup=[call("set_other", deed.path, "{toggle}")],
+        checks=[call("value", deed.path, "{toggle}")],
+        clauses=lexicon.say(
+            "item_switch" if deed.about else "switch_with_verb" if clashes else "switch", **slots
+        ),
+        slots=slots,
+    ).fixed(lambda variable: 0 if variable.names == ["toggle"] and len(values) == 1 else None)
+
+
+def _switch_name(deed: Deed) -> str:
+    """The words beside the switch. Only where those would not tell it from another, its declared label."""
+    bench, shown = deed.bench, label_of(deed.doer)
+    twins = [each for each in deed.page.controls if each.kind == "action" and first_line(each.label) == shown]
+    tells_state = matches(bench.own.vocabulary.state_words, shown)
+    if is_name(bench, shown) and len({each.id for each in twins}) < 2 and not tells_state:
+        return shown
+    declared = bench.wording.cleaned(deed.trace.action.label)
+    name = _page_title(deed) if tells_state else declared if declared in "\n".join(deed.page.texts) else None
+    if not name or name == shown:
+        raise Unsuitable("the words beside it do not tell it from the other switches")
+    return name
+
+
+def _page_title(deed: Deed) -> str | None:
+    page = next((hop for hop in reversed(deed.page.hops) if opens_page(hop)), None)
+    return page_name(deed.bench, page) if page else None

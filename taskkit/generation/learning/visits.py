@@ -1,0 +1,56 @@
+"""Goals that only open a page."""
+
+from __future__ import annotations
+
+from urllib.parse import unquote
+
+from taskkit.author.items import picks_of
+from taskkit.author.plan import Unsuitable
+from taskkit.codegen.names import pascal, words
+from taskkit.codegen.placeholders import escape
+from taskkit.crawl.walk import Walk
+from taskkit.generation.goal import Goal, call
+from taskkit.generation.learning.about import about_of, prepared, steps_for
+from taskkit.generation.learning.bench import Bench
+from taskkit.generation.learning.pages import opens_page, page_name, places
+from taskkit.generation.learning.tracing import is_typing, lasting
+from taskkit.generation.learning.trying import PAGE
+from taskkit.state.paths import Key
+from taskkit.workspace.ledger import GoalMark
+
+
+def visit_goal(bench: Bench, walk: Walk) -> Goal:
+    route = walk.sight.route or ""
+    if walk.origin is None or not opens_page(walk) or "?" in route or "search" in words(route):
+        raise Unsuitable("it is a state of a page, which other ways reach under another address")
+    if any(is_typing(hop.move[0]) or lasting(hop.sight.changes) for hop in walk.hops):
+        raise Unsuitable("the way to it does more than walk")
+    parts = [unquote(part) for part in route.split("/")]
+    about = about_of(bench, walk, [Key("apps"), Key(bench.app.id), *map(Key, parts[1:])])
+    is_own_page = about is not None and about.picked_at == len(walk.hops) - 1
+    name = "" if is_own_page else page_name(bench, walk)
+    is_an_items = bool(picks_of(walk)) or ":" in walk.node.route_path
+    if name is None or (is_an_items and not (about and about.items.source)):
+        raise Unsuitable("the page has no name that tells it from the others")
+    slots = (about.slots(bench) if about else places(bench, walk, name)) | {"subject": escape(name)}
+    is_item = [about is not None and part == about.pick.value for part in parts]
+    address = "/".join(
+        about.id if about and item else escape(p) for p, item in zip(parts, is_item, strict=True)
+    )
+    fixed = [part for part, item in zip(parts, is_item, strict=True) if not item]
+    return Goal(
+        kind="visit",
+        stem=f"Open{pascal(*fixed[-2:])}Page",
+        doc="the agent ends on the page",
+        marks=[GoalMark(app=bench.app.id, effect="visit", paths=[walk.node.route_path])],
+        capabilities=["nav"],
+        variables=[about.variable] if about else [],
+        setup=[*prepared(bench, walk, about), *(about.look_alike(bench) if about else ())],
+        checks=[call(PAGE, address)],
+        steps=steps_for(walk.steps, about),
+        clauses=bench.lexicon.say(
+            "visit_details" if is_own_page else "visit_item" if about else "visit", **slots
+        ),
+        slots=slots,
+        item=about.item if about else None,
+    )
