@@ -19,6 +19,7 @@ class Sides:
             raise TaskkitError(f"the test share is {test_share}", remedy="Give a number from 0 to 1.")
         project = Project(layout)
         self._seed, self._test_share = seed, test_share
+        self._decided: dict[tuple[str, ...], Side] = {}
         self._benchmark = benchmark_of(project)
         entries = sorted(project.shared(generated).values(), key=lambda entry: entry.side == "test")
         # Where the ledgers disagree, the test side comes last and wins.
@@ -29,6 +30,12 @@ class Sides:
         return self._benchmark.matches(goal)
 
     def side_of(self, goal: GoalMark) -> Side:
+        key = (goal.key, *goal.actions)
+        if key not in self._decided:
+            self._decided[key] = self._decide(goal)
+        return self._decided[key]
+
+    def _decide(self, goal: GoalMark) -> Side:
         if self.overlaps(goal):
             return "test"
         if goal.key in self._settled:

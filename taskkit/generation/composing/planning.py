@@ -1,0 +1,76 @@
+"""The tasks of a run, in the order in which `--count` takes them: every family and every app in turn."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from random import Random
+
+from taskkit.generation.composing.choosing import Blueprint, Stock, blueprints
+from taskkit.generation.families import Family
+from taskkit.generation.goal import Kind
+
+# A share of fewer tasks than this says nothing about variety.
+_ALWAYS_ALLOWED = 12
+
+
+def demand_of(families: Sequence[Family]) -> dict[Kind, int | None]:
+    """The kinds of goal to learn, and at most how many of each for one app."""
+    limits: defaultdict[Kind, list[int | None]] = defaultdict(list)
+    for recipe in (family.recipe for family in families):
+        for wanted in recipe.goals:
+            for kind in wanted.kinds:
+                limits[kind].append(recipe.per_app if recipe.shape == "single" and not wanted.match else None)
+    return {kind: None if None in each else max(filter(None, each)) for kind, each in limits.items()}
+
+
+def plan(families: Sequence[Family], stock: Stock, *, balanced: bool) -> list[Blueprint]:
+    """No two have the same judge. If `balanced`, no family has more than its share."""
+    uses: Counter[str] = Counter()
+    planned: dict[str, Blueprint] = {}
+    for family in sorted(families, key=_precedence):
+        for app in stock.goals:
+            for blueprint in blueprints(family, app, stock, uses):
+                planned.setdefault(blueprint.goal.judge, blueprint)
+    rng = Random(stock.seed)
+    # A goal that is part of no other task comes first, so that it is the last to be left out.
+    shuffled = sorted(
+        rng.sample([*planned.values()], len(planned)), key=lambda each: uses[each.goal.judge] > 0
+    )
+    by_family = [[each for each in shuffled if each.family is family] for family in families]
+    by_family = [_spread(own, lambda each: each.goal.apps[0]) for own in by_family]
+    if balanced:
+        by_family = _within_shares(by_family)
+    return _in_turns(rng.sample(by_family, len(by_family)))
+
+
+def _precedence(family: Family) -> tuple[bool, bool]:
+    """Of two families that would judge alike, the more particular one gets the task."""
+    goals = family.recipe.goals
+    return not any(each.match for each in goals), not any("search" in each.kinds for each in goals)
+
+
+def _spread(own: Sequence[Blueprint], group: Callable[[Blueprint], Hashable]) -> list[Blueprint]:
+    """An order of which any beginning has each group in proportion, and its first member early."""
+    sizes = Counter(map(group, own))
+    seen: Counter[Hashable] = Counter()
+    places = []
+    for blueprint in own:
+        places.append(seen[group(blueprint)] / sizes[group(blueprint)])
+        seen[group(blueprint)] += 1
+    return [own[at] for at in sorted(range(len(own)), key=places.__getitem__)]
+
+
+def _within_shares(by_family: list[list[Blueprint]]) -> list[list[Blueprint]]:
+    while True:
+        total = sum(map(len, by_family))
+        trimmed = [
+            own and own[: max(int(own[0].family.recipe.share * total), _ALWAYS_ALLOWED)] for own in by_family
+        ]
+        if sum(map(len, trimmed)) == total:
+            return trimmed
+        by_family = trimmed
+
+
+def _in_turns(lists: Sequence[Sequence[Blueprint]]) -> list[Blueprint]:
+    return [own[at] for at in range(max(map(len, lists), default=0)) for own in lists if at < len(own)]
