@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from taskkit.api.coverage import coverage
     from taskkit.api.crawling import crawl_app, crawl_apps
     from taskkit.api.doctor import doctor
+    from taskkit.api.generating import generate
     from taskkit.api.linting import lint_paths, rules
     from taskkit.api.listing import tasks
     from taskkit.api.navigation import (
@@ -43,6 +44,7 @@ __all__ = [
     "enumerate_paths",
     "export_action_tasks",
     "export_nav",
+    "generate",
     "graph",
     "graph_diff",
     "lint_paths",
@@ -65,6 +67,7 @@ _MODULES = {
     "api.coverage": ("coverage",),
     "api.crawling": ("crawl_app", "crawl_apps"),
     "api.doctor": ("doctor",),
+    "api.generating": ("generate",),
     "api.linting": ("lint_paths", "rules"),
     "api.listing": ("tasks",),
     "api.navigation": (

@@ -16,6 +16,7 @@ from taskkit.cli.output import note
 # Each is the attribute `command` of the module taskkit.cli.<name>.
 COMMANDS = {
     "new-task": "Write a task for an app and prove it in a browser.",
+    "generate": "Write whole suites of proven tasks, with train and test splits.",
     "validate": "Replay tasks and probe their judges.",
     "merge": "Put the reports of validate's shards together.",
     "lint": "Check apps, tasks and splits without running them.",

@@ -27,7 +27,7 @@ class Overlap(BaseModel):
 
 
 class HeldOut(BaseModel):
-    """A task that is left out, because one of its goals is on the other side."""
+    """A task that is left out, because one of its goals is on the other side or its last proof failed."""
 
     task: str
     reason: str
@@ -44,13 +44,19 @@ class Splits(BaseModel):
     runner_command: str | None = Field(description="Runs the training split, or else the test split.")
 
 
-def write_splits(layout: Layout, name: str = "generated", url: str | None = None) -> Splits:
-    """Write `<name>_train.txt` and `<name>_test.txt` from the ledgers of all suites."""
+def check_split_name(name: str) -> None:
     if not re.fullmatch(r"\w[\w-]*", name) or {"train", "test"} & set(re.split("[^a-z]+", name.lower())):
         remedy = "Use letters, digits, _ and -, without the words train and test."
         raise TaskkitError(f"{name!r} cannot name a pair of splits", remedy=remedy)
+
+
+def write_splits(layout: Layout, name: str = "generated", url: str | None = None) -> Splits:
+    """Write `<name>_train.txt` and `<name>_test.txt` from the ledgers of all suites."""
+    check_split_name(name)
     conventions, project = conventions_of(layout), Project(layout)
     entries = dict(sorted(project.shared(generated).items()))
+    failing = {task: entry.failure for task, entry in entries.items() if entry.failure}
+    entries = {task: entry for task, entry in entries.items() if task not in failing}
     benchmark = benchmark_of(project)
     overlaps = [
         Overlap(task=task, goal=goal.key, matches=matches)
@@ -88,7 +94,7 @@ def write_splits(layout: Layout, name: str = "generated", url: str | None = None
         train=train,
         test=test,
         overlaps=overlaps,
-        held_out=[HeldOut(task=task, reason=reason) for task, reason in sorted(reasons.items())],
+        held_out=[HeldOut(task=task, reason=reason) for task, reason in sorted((reasons | failing).items())],
         kept=list(map(layout.relative, kept)),
         runner_command=command,
     )

@@ -1,4 +1,4 @@
-"""A suite's `generated.json`: what `generate` wrote there, so that it can tell its own files from edited ones."""
+"""A suite's `generated.json`: what `generate` wrote there, which tells its own files from edited ones."""
 
 from __future__ import annotations
 
@@ -52,6 +52,9 @@ class Entry(_Strict):
     digest: str = Field(description="Of the file as it was written.")
     proven_on: str = Field(
         default="", description="A digest of the apps and the simulator at its last proof."
+    )
+    failure: str | None = Field(
+        default=None, description="Why its last proof failed. It is then in no split."
     )
 
 

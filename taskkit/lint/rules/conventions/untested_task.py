@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from taskkit.lint.goal_overlap import generated
 from taskkit.lint.project import Project
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.examples import task_example
@@ -27,11 +28,13 @@ def check(task: Task) -> Iterator[Problem]:
     """A task that no test names.
 
     Each task needs a case that passes and one that fails, or a judge that accepts anything goes unnoticed.
-    Scaffolds and the suites of `generated_task` are left alone.
+    Scaffolds, the suites of `generated_task` and what `generate` has proven are left alone.
     """
     project = task.project
     is_in_benchmark = task.file.is_relative_to(conventions_of(project.layout).task_roots[0].folder)
     if task.definition is None or not is_in_benchmark or _is_unfinished(task):
+        return
+    if f"{suite_folder_of(task.file).name}.{task.name}" in project.shared(generated):
         return
     home = project.layout.root / "bench_env" if project.layout.is_checkout else suite_folder_of(task.file)
     folder = home / "tests"

@@ -1,0 +1,107 @@
+"""One run of `generate`: learn the apps, plan the tasks, prove and publish them, and account for the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from taskkit.base.errors import TaskkitError
+from taskkit.crawl.cache import journal_of
+from taskkit.generation.composing.choosing import Blueprint, Stock
+from taskkit.generation.composing.planning import demand_of, plan
+from taskkit.generation.coverage import coverage_of
+from taskkit.generation.declarations import Declarations
+from taskkit.generation.families import Family, Library
+from taskkit.generation.learning.learner import UNWANTED, Learnt, Lesson, learn
+from taskkit.generation.lexicon import Lexicon
+from taskkit.generation.proving import Prover
+from taskkit.generation.publishing import Publisher, Selection
+from taskkit.generation.report import Generated, Skipped
+from taskkit.generation.sides import Sides
+from taskkit.generation.splits import write_splits
+from taskkit.pool.pool import Pool
+from taskkit.pool.progress import Progress
+from taskkit.workspace.apps import App
+from taskkit.workspace.fingerprint import fingerprint_of
+
+
+@dataclass(frozen=True)
+class Request:
+    apps: Sequence[App]
+    library: Library
+    families: Sequence[Family]
+    balanced: bool
+    languages: Mapping[str, str]
+    """Of the instructions, by app."""
+    selection: Selection
+    seed: int
+    seeds: Sequence[int]
+    split: str
+
+
+def run(request: Request, pool: Pool, on_progress: Callable[[Progress], None] | None) -> Generated:
+    layout, url = pool.setup.layout, pool.setup.url
+    learnt, failures = learn_apps(request, pool)
+    blueprints = plan_tasks(request, learnt, Sides(layout, request.seed))
+    worlds = {app.id: fingerprint_of(layout, app, url) for app in request.apps}
+    publisher = Publisher(layout, Prover(pool, request.seeds, on_progress), request.selection, worlds)
+    publisher.review()
+    publisher.publish(blueprints)
+    result = publisher.result
+    result.skipped += [*failures, *_actions_left(request, learnt, blueprints, publisher)]
+    result.splits = write_splits(layout, request.split, url)
+    result.coverage = coverage_of(layout, [app.id for app in request.apps])
+    return result
+
+
+def learn_apps(request: Request, pool: Pool) -> tuple[dict[str, Learnt], list[Skipped]]:
+    """An app that cannot be learnt is listed, and the others go on."""
+    layout, url = pool.setup.layout, pool.setup.url
+    lessons = [
+        Lesson(
+            app,
+            journal_of(layout, app, url),
+            Lexicon.of(request.library, request.languages[app.id]),
+            Lexicon.of(request.library, app.language),
+        )
+        for app in request.apps
+    ]
+    with pool.map(learn, lessons, demand_of(request.families)) as outcomes:
+        results = {lessons[outcome.index].app.id: outcome.result for outcome in outcomes}
+    errors = {app: result for app, result in sorted(results.items()) if isinstance(result, TaskkitError)}
+    if len(errors) == len(results):
+        raise next(iter(errors.values()))
+    learnt = {app: result for app, result in sorted(results.items()) if isinstance(result, Learnt)}
+    return learnt, [Skipped(subject=app, reason=str(error)) for app, error in errors.items()]
+
+
+def plan_tasks(request: Request, learnt: Mapping[str, Learnt], sides: Sides) -> list[Blueprint]:
+    stock = Stock(
+        goals={app: own.goals for app, own in learnt.items()},
+        lexicons={app: Lexicon.of(request.library, request.languages[app]) for app in learnt},
+        languages=request.languages,
+        app_names={app.id: app.name for app in request.apps},
+        sides=sides,
+        declarations=Declarations(request.apps),
+        seed=request.seed,
+    )
+    return plan(request.families, stock, balanced=request.balanced)
+
+
+def _actions_left(
+    request: Request, learnt: Mapping[str, Learnt], blueprints: Sequence[Blueprint], publisher: Publisher
+) -> Iterator[Skipped]:
+    for app in (each for each in request.apps if each.id in learnt):
+        declared = [action.id for _, action in app.graph().actions()] if app.declaration_path else []
+        reasons = dict.fromkeys(declared, UNWANTED) | learnt[app.id].actions
+        done = {action for task in publisher.result.tasks if app.id in task.apps for action in task.actions}
+        planned = {action for each in blueprints if app.id in each.goal.apps for action in each.goal.actions}
+        for action in (each for each in reasons if each not in done):
+            unplanned = (
+                "its family has its share of the run already; name it with --family"
+                if request.balanced
+                else UNWANTED
+            )
+            left_out = "its task is not among those that were asked for" if action in planned else unplanned
+            reason = reasons[action] or publisher.dropped.get(action, left_out)
+            yield Skipped(subject=action, reason=reason, app=app.id)

@@ -1,0 +1,93 @@
+"""A suite that `generate` writes into: its ledger, its shared code, and which files are still its own."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from taskkit.author.staging import Draft, Suite
+from taskkit.base.files import read_text, write_atomic
+from taskkit.generation import shared
+from taskkit.workspace.catalog import Catalog
+from taskkit.workspace.layout import Layout
+from taskkit.workspace.ledger import Entry, digest_of_text, is_unedited, read_ledger, write_ledger
+
+
+class Shelf:
+    def __init__(self, layout: Layout, name: str) -> None:
+        self.suite = Suite(layout, name)
+        self._ledger = read_ledger(self.suite.folder)
+        self._names = {entry.judge: own for own, entry in self._ledger.tasks.items()}
+        catalog, tasks_file = Catalog(layout), self.suite.folder / "tasks.py"
+        files = [*self.suite.task_file("*").parent.glob("*.py"), *filter(Path.is_file, [tasks_file])]
+        foreign = [file for file in files if file.stem not in self._ledger.tasks]
+        classes = (task.name for file in foreign for task in catalog.tasks_in(file))
+        self._taken = {
+            own.casefold() for own in (*self._ledger.tasks, *(file.stem for file in files), *classes)
+        }
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """Those whose file is there."""
+        return {
+            name: entry for name, entry in self._ledger.tasks.items() if self.suite.task_file(name).is_file()
+        }
+
+    def name_for(self, judge: str, stem: str) -> str:
+        """A task keeps its name from run to run, since the name decides its seeds."""
+        if judge not in self._names:
+            names = (f"{stem}{number if number > 1 else ''}" for number in count(1))
+            self._names[judge] = next(name for name in names if name.casefold() not in self._taken)
+            self._taken.add(self._names[judge].casefold())
+        return self._names[judge]
+
+    def entry(self, name: str) -> Entry | None:
+        return self._ledger.tasks.get(name) if self.suite.task_file(name).is_file() else None
+
+    def is_edited(self, name: str) -> bool:
+        entry = self.entry(name)
+        if entry is None:  # someone else wrote the file during the run
+            return self.suite.task_file(name).exists()
+        return not is_unedited(self.suite.task_file(name), entry.digest)
+
+    @cached_property
+    def shared_code(self) -> dict[str, str]:
+        """The files of `shared/`: today's, or the suite's own if the user has edited them."""
+        current = {
+            f"shared/{file.name}": read_text(file)
+            for file in sorted(Path(shared.__file__).parent.glob("*.py"))
+        }
+        held = {name: read_text(file) for name in current if (file := self.suite.folder / name).is_file()}
+        return current if _digest(held) == self._ledger.helpers else current | held
+
+    def draft(self, name: str, source: str) -> Draft:
+        return Draft(name, source, None, None, beside=self.shared_code)
+
+    def publish(self, name: str, source: str, entry: Entry) -> None:
+        """The task's own file comes after what it imports. It replaces only an unedited one."""
+        folder, file = self.suite.folder, self.suite.task_file(name)
+        is_own = self.entry(name) is not None and not self.is_edited(name)
+        self.write_shared_code()
+        for package in (folder.parent, folder, file.parent):
+            if not (package / "__init__.py").exists():
+                write_atomic(package / "__init__.py", "", overwrite=True)
+        write_atomic(file, source, overwrite=is_own)
+        self.note(name, entry)
+
+    def write_shared_code(self) -> None:
+        for name, text in self.shared_code.items():
+            file = self.suite.folder / name
+            if not (file.is_file() and is_unedited(file, digest_of_text(text))):
+                write_atomic(file, text, overwrite=True)
+        bundled = Path(shared.__file__).parent.parent
+        if all(read_text(bundled / name) == text for name, text in self.shared_code.items()):
+            self._ledger.helpers = _digest(self.shared_code)
+
+    def note(self, name: str, entry: Entry) -> None:
+        self._ledger.tasks[name] = entry
+        write_ledger(self.suite.folder, self._ledger)
+
+
+def _digest(files: dict[str, str]) -> str:
+    return digest_of_text("\0".join(files.values()))

@@ -1,0 +1,80 @@
+"""`generate` on the bundled phone. The tests share one workspace, and each builds on the one before."""
+
+import json
+import shutil
+
+import pytest
+
+import taskkit
+from taskkit.base.resources import bundled
+from taskkit.workspace.layout import find_layout
+from taskkit.workspace.ledger import generated_tasks
+
+FAMILIES = ["create_record", "delete_record", "act_then_answer", "conditional", "set_switch"]
+OPTIONS = {"families": FAMILIES, "count": 5, "seeds": 1, "jobs": 1}
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    """It has its own copy of the clock, which a test changes."""
+    folder = tmp_path_factory.mktemp("任务 集")
+    shutil.copytree(bundled("apps_nav") / "clock", folder / "apps_nav" / "clock")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def first(workspace):
+    return taskkit.generate("clock", workspace=workspace, **OPTIONS)
+
+
+def files(workspace):
+    written = (file for name in ("tasks", "splits") for file in (workspace / name).rglob("*.*"))
+    return {file: file.read_bytes() for file in written if file.suffix != ".pyc"}
+
+
+def test_each_family_gets_a_proven_task_that_lints_clean(workspace, first):
+    assert sorted(task.family for task in first.tasks) == sorted(FAMILIES)
+    assert {(task.verdict, task.status) for task in first.tasks} == {("proven", "written")}
+    assert {task.id for task in first.tasks} == {task.id for task in taskkit.tasks(workspace=workspace)}
+    assert taskkit.lint_paths(workspace=workspace, profile="mobilegym").findings == []
+    assert sorted(first.splits.train + first.splits.test) == [task.id for task in first.tasks]
+
+
+def test_every_action_has_a_task_or_a_reason(workspace, first):
+    declared = {action.id for _, action in find_layout(workspace).app("clock").graph().actions()}
+    done = {action for task in first.tasks for action in task.actions}
+    skipped = {each.subject for each in first.skipped if each.reason}
+    assert declared <= done | skipped
+    assert done.isdisjoint(skipped)
+
+
+def test_a_second_run_keeps_an_edited_file_and_writes_a_deleted_one_alike(workspace, first, run):
+    edited, deleted = (workspace / task.file for task in first.tasks[-2:])
+    edited.write_text(edited.read_text(encoding="utf-8") + "\n# mine\n", encoding="utf-8")
+    before = files(workspace)
+    deleted.unlink()
+    flags = [word for family in FAMILIES for word in ("--family", family)]
+    result = run("generate", "clock", *flags, "--count", 5, "--seeds", 1, "--format", "json", cwd=workspace)
+    assert result.returncode == 0, result.stderr
+    statuses = [task["status"] for task in json.loads(result.stdout)["tasks"]]
+    assert statuses == ["unchanged"] * 3 + ["edited", "written"]
+    assert files(workspace) == before
+
+
+def test_a_task_that_the_app_has_outgrown_is_reported_and_leaves_the_splits(workspace, first):
+    for task in first.tasks:
+        if task.family != "delete_record":
+            (workspace / task.file).unlink()
+    for file in (workspace / "apps_nav" / "clock").glob("*.js*"):
+        text = file.read_text(encoding="utf-8")
+        file.write_text(text.replace("alarm.delete.submit", "alarm.remove.submit"), encoding="utf-8")
+    result = taskkit.generate(
+        "clock", workspace=workspace, families=["open_page"], count=1, seeds=1, lang="zh"
+    )
+    (outgrown,) = result.outgrown
+    assert "alarm.delete.submit" in outgrown.reason
+    assert (workspace / outgrown.file).is_file()
+    assert generated_tasks(find_layout(workspace))[outgrown.id].failure
+    (written,) = result.tasks
+    assert result.splits.train + result.splits.test == [written.id]
+    assert "」页面" in (workspace / written.file).read_text(encoding="utf-8")
