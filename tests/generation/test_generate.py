@@ -40,6 +40,14 @@ def test_each_family_gets_a_proven_task_that_lints_clean(workspace, first):
     assert sorted(first.splits.train + first.splits.test) == [task.id for task in first.tasks]
 
 
+def test_a_new_alarm_is_asked_for_with_its_time(workspace, first):
+    (task,) = (each for each in first.tasks if each.family == "create_record")
+    (proof,) = taskkit.validate(task.id, seeds=[3], probes=["solution"], workspace=workspace).tasks
+    sample = proof.samples[0]
+    assert sample.params["time"] in sample.instruction
+    assert '"time": self.p.time' in (workspace / task.file).read_text(encoding="utf-8")
+
+
 def test_every_action_has_a_task_or_a_reason(workspace, first):
     declared = {action.id for _, action in find_layout(workspace).app("clock").graph().actions()}
     done = {action for task in first.tasks for action in task.actions}
@@ -62,17 +70,19 @@ def test_a_second_run_keeps_an_edited_file_and_writes_a_deleted_one_alike(worksp
 
 
 def test_a_task_that_the_app_has_outgrown_is_reported_and_leaves_the_splits(workspace, first):
+    (deletion,) = (task for task in first.tasks if task.family == "delete_record")
     for task in first.tasks:
-        if task.family != "delete_record":
+        if task is not deletion:
             (workspace / task.file).unlink()
+    action = deletion.actions[-1]
     for file in (workspace / "apps_nav" / "clock").glob("*.js*"):
         text = file.read_text(encoding="utf-8")
-        file.write_text(text.replace("alarm.delete.submit", "alarm.remove.submit"), encoding="utf-8")
+        file.write_text(text.replace(action, "renamed.action.submit"), encoding="utf-8")
     result = taskkit.generate(
         "clock", workspace=workspace, families=["open_page"], count=1, seeds=1, lang="zh"
     )
     (outgrown,) = result.outgrown
-    assert "alarm.delete.submit" in outgrown.reason
+    assert action in outgrown.reason
     assert (workspace / outgrown.file).is_file()
     assert generated_tasks(find_layout(workspace))[outgrown.id].failure
     (written,) = result.tasks

@@ -18,6 +18,7 @@ from taskkit.generation.learning.extras import with_extras
 from taskkit.generation.learning.options import option_goals
 from taskkit.generation.learning.records import create_goal, delete_goal, edit_goal
 from taskkit.generation.learning.switches import flag_goals, labelled_goal, membership_goals
+from taskkit.generation.learning.times import time_field_of
 from taskkit.generation.learning.tracing import Trace, is_typing, places_of, with_fewer_fields
 from taskkit.state.paths import Added, Filter, Key, Removed, Segment, lookup, parse
 
@@ -83,7 +84,9 @@ async def _typed_goals(bench: Bench, trace: Trace, *, extras: bool = True) -> li
             (each for each in holders if each.before is None and isinstance(each.after, dict)), None
         ):
             deed, goal = _creation(bench, trace, record)
-            return [goal, *([each async for each in with_extras(deed, goal)] if extras else [])]
+            forms = [goal, *([each async for each in with_extras(deed, goal)] if extras else [])]
+            time = await time_field_of(deed, goal)
+            return [time.asked_of(deed, each) for each in forms] if time else forms
         fields = (each for each in holders if isinstance(parse(each.path)[-1], Key) and each.after == text)
         if field := next(fields, None):
             goals.append(edit_goal(_deed(bench, trace, field, parse(field.path)), hop))
