@@ -1,0 +1,27 @@
+"""examples/suite has a task of every family, and stays proven."""
+
+import shutil
+from pathlib import Path
+
+import taskkit
+from taskkit.generation import shared
+from taskkit.generation.families import Library
+from taskkit.workspace.layout import find_layout
+from taskkit.workspace.ledger import generated_tasks
+
+SUITE = Path(__file__).parents[2] / "examples" / "suite"
+
+
+def test_it_has_every_family_with_todays_shared_code():
+    layout = find_layout(SUITE)
+    families = {entry.family for entry in generated_tasks(layout).values()}
+    assert families == {family.name for family in Library(layout).families()}
+    for file in Path(shared.__file__).parent.glob("*.py"):
+        assert (SUITE / "tasks" / "examples" / "shared" / file.name).read_bytes() == file.read_bytes()
+
+
+def test_it_is_proven_and_lints_clean(tmp_path):
+    workspace = shutil.copytree(SUITE, tmp_path / "suite")
+    assert taskkit.lint_paths(workspace=workspace, profile="mobilegym").findings == []
+    proofs = taskkit.validate(workspace=workspace, seeds=[0], jobs=1).tasks
+    assert {proof.id: proof.reason for proof in proofs} == dict.fromkeys(generated_tasks(find_layout(SUITE)))
