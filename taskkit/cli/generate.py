@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import textwrap
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -20,9 +21,11 @@ from taskkit.cli.output import show, show_json
 from taskkit.cli.progress import progress_text
 
 if TYPE_CHECKING:
-    from taskkit.generation.report import Generated
+    from taskkit.generation.report import Generated, Skipped
     from taskkit.generation.splits import Splits
     from taskkit.pool.progress import Progress
+
+_WIDTH = 100
 
 
 @click.command()
@@ -84,11 +87,7 @@ def _show(result: Generated) -> None:
         show(f"{task.verdict:<8} {task.difficulty} {task.family:<16} {task.file}{note}")
         if task.reason:
             show(f"  {task.reason}", colour="red")
-    for skipped in result.skipped:
-        show(
-            f"skipped {f'{skipped.app} ' if skipped.app else ''}{skipped.subject}: {skipped.reason}",
-            colour="yellow",
-        )
+    _show_skipped(result.skipped)
     for outgrown in result.outgrown:
         fate = "it was written anew" if outgrown.replaced else f"mend or delete {outgrown.file}"
         show(f"outgrown {outgrown.id}: {outgrown.reason}; {fate}", colour="red")
@@ -100,6 +99,16 @@ def _show(result: Generated) -> None:
     show(f"\n{counted(len(result.tasks), 'task')}{f': {details}' if details else ''}", bold=True)
     if result.splits:
         _show_splits(result.splits)
+
+
+def _show_skipped(skipped: list[Skipped]) -> None:
+    subjects: defaultdict[tuple[str | None, str], list[str]] = defaultdict(list)
+    for each in skipped:
+        subjects[each.app, each.reason].append(each.subject)
+    for (app, reason), names in subjects.items():
+        show(f"skipped{f' in {app}' if app else ''}: {reason}", colour="yellow")
+        for line in textwrap.wrap(", ".join(names), _WIDTH, break_long_words=False):
+            show(f"  {line}")
 
 
 def _show_splits(splits: Splits) -> None:
