@@ -12,9 +12,9 @@ class CarryWechatStorageUsedToShopOrderWithGiftWrap(BaseTask):
     """
 
     templates = [
-        "In WeChat, check the storage used under “About”. After that, go to Shop and order what is in my cart, with the storage used you found (exactly as shown, nothing else) as the note, with “Gift wrap” turned on.",
-        "Look up the storage used under “About” in WeChat. Then, in Shop, check out my cart, leaving the storage used you found (exactly as shown, nothing else) as the note, with “Gift wrap” turned on.",
-        "Find the storage used under “About” in WeChat, then open Shop and order what is in my cart, with the storage used you found (exactly as shown, nothing else) as the note, with “Gift wrap” turned on.",
+        "In WeChat, check the storage used under “About”. After that, go to Shop and order what is in my cart, with that value (exactly as shown, nothing else) as the note, with “Gift wrap” turned on.",
+        "Look up the storage used under “About” in WeChat. Then, in Shop, check out my cart, leaving that value (exactly as shown, nothing else) as the note, with “Gift wrap” turned on.",
+        "Find the storage used under “About” in WeChat, then open Shop and order what is in my cart, with that value (exactly as shown, nothing else) as the note, with “Gift wrap” turned on.",
     ]
     apps = ["wechat", "shop"]
     scope = "S2"
