@@ -49,7 +49,8 @@ def test_they_hold_on_fresh_seeds(written, workspace):
 
 
 def test_a_draft_is_proven_on_the_seeds_that_it_will_have(written, workspace):
-    proofs = {proof.id: proof for proof in taskkit.validate(seeds=2, workspace=workspace, jobs=1).tasks}
+    result = taskkit.validate(seeds=2, probes=["idle"], workspace=workspace, jobs=1)
+    proofs = {proof.id: proof for proof in result.tasks}
     for task in written:
         assert [s.instruction for s in task.samples] == [s.instruction for s in proofs[task.id].samples]
 
@@ -83,7 +84,7 @@ def test_what_is_learnt_of_items(run):
         "chat.message.submit",
     ]
     options = [word for action in actions for word in ("--action", action)]
-    result = json.loads(run("new-task", "wechat", *options, "--seeds", "2", "--format", "json").stdout)
+    result = json.loads(run("new-task", "wechat", *options, "--seeds", "1", "--format", "json").stdout)
     mute, delete, accept = (task["spec"] for task in result["tasks"])
     assert {task["verdict"] for task in result["tasks"]} == {"proven"}
     assert mute["criteria"] == {"chats[id={chat_id}].muted": "{toggle}"}

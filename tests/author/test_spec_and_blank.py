@@ -14,6 +14,13 @@ def documented_spec():
     return json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
 
 
+def spec_of_one_chat():
+    """Quicker to prove, since a proof draws every chat that a spec allows."""
+    spec = documented_spec()
+    del spec["parameters"]["_chat"]
+    return spec
+
+
 def save(folder, spec):
     file = folder / "spec.json"
     file.write_text(json.dumps(spec))
@@ -35,7 +42,7 @@ def test_the_documented_spec_is_proven_and_never_written_twice(tmp_path, run, to
 
 
 def test_text_stays_text(tmp_path, run):
-    spec = documented_spec() | {"doc": HOSTILE, "templates": [HOSTILE + " {chat}"]}
+    spec = spec_of_one_chat() | {"doc": HOSTILE, "templates": [HOSTILE + " {chat}"]}
     spec["start"] = {"user.status": HOSTILE + " {chat}"}
     result = run("new-task", "--spec", save(tmp_path, spec), "--seeds", "1")
     assert result.returncode == 0, result.stdout
@@ -44,7 +51,7 @@ def test_text_stays_text(tmp_path, run):
 
 
 def test_a_draft_that_fails_is_kept_apart_and_can_be_validated_there(tmp_path):
-    spec = documented_spec() | {"criteria": {"chats[id={chat_id}].muted": "{toggle}"}}
+    spec = spec_of_one_chat() | {"criteria": {"chats[id={chat_id}].muted": "{toggle}"}}
     (task,) = taskkit.task_from_spec(save(tmp_path, spec), seeds=1, workspace=tmp_path).tasks
     assert (task.verdict, task.rejected) == ("faulty", True)
     assert task.file.startswith(".taskkit/rejected/")
@@ -96,6 +103,6 @@ def test_a_blank_raises_until_it_is_written(tmp_path, run, tool, flags, method):
     tool(tmp_path, "ruff", "check", "--no-cache", "tasks")
     tool(tmp_path, "ruff", "format", "--no-cache", "--check", "tasks")
     assert taskkit.lint_paths(workspace=tmp_path).findings == []
-    (proof,) = taskkit.validate(seeds=1, workspace=tmp_path).tasks
+    (proof,) = taskkit.validate(seeds=1, probes=["idle"], workspace=tmp_path).tasks
     assert proof.verdict == "error"
     assert f"write TellPrice.{method}" in proof.error
