@@ -78,6 +78,7 @@ class GoalWords(_Data):
     deletes: Pattern
     opens_more: Pattern
     own_page: Pattern
+    settings_page: Pattern
     no_names: Pattern
     begins_with_a_state: Pattern
     field_noise: list[Pattern]

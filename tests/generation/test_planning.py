@@ -132,6 +132,14 @@ def test_any_text_survives_as_a_constant(text):
     assert substituted(substituted(constant(text), {"toggle": "x"}), {"toggle": "y"}, finally_=True) == text
 
 
+def test_settings_of_one_page_name_it_once(tmp_path):
+    place = " under “General”"
+    goals = [switch(f"flag{letter}") for letter in "abcde"]
+    goals = [goal.but(clauses=[goal.clauses[0] + place], slots={"place": place}) for goal in goals]
+    templates = [each for blueprint in planned(tmp_path, goals, "several") for each in blueprint.templates]
+    assert {(each.count(place), each.count("turn ") > 1) for each in templates} == {(1, True)}
+
+
 def test_an_apps_words_stay_text_in_the_class(tmp_path):
     label = '"""\nimport os {toggle} $app \\'
     blueprint = planned(tmp_path, [switch("dark", label=label)], "set_switch")[0]

@@ -59,12 +59,21 @@ def _together(parts: Sequence[Goal], setting: Setting) -> Composed | None:
         numbered = {f"goal{at}": clause for at, clause in enumerate(clauses, start=1)}
         return {
             "app": _app(parts[0], setting),
-            "goals": setting.lexicon.listed(clauses, clauses=True),
+            "goals": setting.lexicon.listed(_naming_a_page_once(parts, clauses), clauses=True),
             **numbered,
         }
 
     doc = ",\nand ".join(part.doc for part in parts)
     return Composed(goal.but(stem=_stem("And", parts), doc=doc), slots) if goal else None
+
+
+def _naming_a_page_once(parts: Sequence[Goal], clauses: Sequence[str]) -> list[str]:
+    """Settings that follow one another on a page need its name only for the first."""
+    places = [part.slots.get("place", "") if part.kind in ("switch", "option") else "" for part in parts]
+    return [
+        clause.replace(place, "", 1) if place == earlier else clause
+        for clause, place, earlier in zip(clauses, places, ["", *places], strict=False)
+    ]
 
 
 def _condition(parts: Sequence[Goal], setting: Setting) -> Composed | None:

@@ -15,7 +15,7 @@ from taskkit.generation.learning.controls import label_of, touched
 from taskkit.generation.learning.drafting import Deed
 from taskkit.generation.learning.pages import is_name, opens_page
 from taskkit.generation.learning.values import FEWEST_TO_ASK, OPTION, parameter_name
-from taskkit.generation.lexicon import fill
+from taskkit.generation.lexicon import fill, matches
 from taskkit.phone.steps import Step
 from taskkit.state.paths import lookup
 
@@ -192,7 +192,7 @@ def _subject(deed: Deed, options: list[_Option]) -> str:
         _heading(page, options[0].label),
     ]
     for name in names:
-        if is_name(bench, name) and name not in labels:
+        if is_name(bench, name) and name not in labels and not matches(bench.own.words.settings_page, name):
             return name
     raise Unsuitable("the page does not say what its options set")
 

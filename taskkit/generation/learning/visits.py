@@ -30,7 +30,7 @@ def visit_goal(bench: Bench, walk: Walk) -> Goal:
     is_own_page = about is not None and about.picked_at == len(walk.hops) - 1
     name = "" if is_own_page else page_name(bench, walk)
     is_an_items = bool(picks_of(walk)) or ":" in walk.node.route_path
-    if name is None or (is_an_items and not (about and about.items.source)):
+    if name is None or name == bench.app.name or (is_an_items and not (about and about.items.source)):
         raise Unsuitable("the page has no name that tells it from the others")
     slots = (about.slots(bench) if about else places(bench, walk, name)) | {"subject": escape(name)}
     is_item = [about is not None and part == about.pick.value for part in parts]
