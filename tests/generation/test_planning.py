@@ -96,6 +96,15 @@ def test_a_family_is_kept_to_its_share_unless_it_is_named(tmp_path):
     assert len(planned(tmp_path, MANY, "switch")) == len(MANY)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_family_gives_up_first_what_other_tasks_do_too(tmp_path, seed):
+    tasks = planned(tmp_path, MANY, seed=seed)
+    switches = [task.goal.actions[0] for task in tasks if task.family.name == "set_switch"]
+    joined = {action for task in tasks if task.family.name != "set_switch" for action in task.goal.actions}
+    alone = {goal.actions[0] for goal in MANY} - joined
+    assert len(alone & {*switches}) == min(len(alone), len(switches)) > 0
+
+
 def test_the_seed_decides_the_plan(tmp_path):
     def judges(seed):
         return [(task.goal.judge, task.templates) for task in planned(tmp_path, MANY, "several", seed=seed)]

@@ -40,7 +40,7 @@ def plan(families: Sequence[Family], stock: Stock, *, balanced: bool) -> list[Bl
     by_family = [[each for each in shuffled if each.family is family] for family in families]
     by_family = [_spread(own, lambda each: each.goal.apps[0]) for own in by_family]
     if balanced:
-        by_family = _within_shares(by_family)
+        _trim_to_shares(by_family)
     return _in_turns(rng.sample(by_family, len(by_family)))
 
 
@@ -61,15 +61,22 @@ def _spread(own: Sequence[Blueprint], group: Callable[[Blueprint], Hashable]) ->
     return [own[at] for at in sorted(range(len(own)), key=places.__getitem__)]
 
 
-def _within_shares(by_family: list[list[Blueprint]]) -> list[list[Blueprint]]:
-    while True:
-        total = sum(map(len, by_family))
-        trimmed = [
-            own and own[: max(int(own[0].family.recipe.share * total), _ALWAYS_ALLOWED)] for own in by_family
-        ]
-        if sum(map(len, trimmed)) == total:
-            return trimmed
-        by_family = trimmed
+def _trim_to_shares(by_family: Sequence[list[Blueprint]]) -> None:
+    """From the end, and first those whose actions other tasks take too."""
+    takers = Counter(action for own in by_family for each in own for action in _actions(each))
+    while own := _over_its_share(by_family):
+        spare = (at for at in reversed(range(len(own))) if all(takers[a] > 1 for a in _actions(own[at])))
+        takers.subtract(_actions(own.pop(next(spare, -1))))
+
+
+def _over_its_share(by_family: Sequence[list[Blueprint]]) -> list[Blueprint] | None:
+    total = sum(map(len, by_family))
+    large = (own for own in by_family if len(own) > _ALWAYS_ALLOWED)
+    return next((own for own in large if len(own) > own[0].family.recipe.share * total), None)
+
+
+def _actions(blueprint: Blueprint) -> set[tuple[str, str]]:
+    return {(mark.app, action) for mark in blueprint.goal.marks for action in mark.actions}
 
 
 def _in_turns(lists: Sequence[Sequence[Blueprint]]) -> list[Blueprint]:
