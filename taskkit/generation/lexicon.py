@@ -137,6 +137,11 @@ class Lexicon:
     def verb(self, key: str) -> Verb | None:
         return next((each for each in self.words.marks if matches(each.match, " ".join(words(key)))), None)
 
+    def verb_labelled(self, label: str) -> Verb | None:
+        """The label must be the verb and no more: "Show favorites" marks nothing."""
+        fitting = (each for each in self.words.marks if re.fullmatch(each.match, label, re.IGNORECASE))
+        return next(fitting, None)
+
     def noun(self, list_name: str) -> str | None:
         """What one record of a list is called, if the language has a word for it."""
         entry = self._entry(list_name)

@@ -23,6 +23,7 @@ def is_name(bench: Bench, text: str) -> bool:
     return (
         is_worded
         and text[-1] not in "。？?!！…"
+        and "，" not in text
         and len(text) <= MAX_NAME_LENGTH
         and not matches(bench.own.words.no_names, text)
     )

@@ -13,7 +13,7 @@ from taskkit.generation.goal import Call, Goal, Variable, call, constant
 from taskkit.generation.learning.controls import label_of, touched
 from taskkit.generation.learning.drafting import Deed
 from taskkit.generation.learning.pages import is_name, opens_page, page_name
-from taskkit.generation.lexicon import fill, matches
+from taskkit.generation.lexicon import Verb, fill, matches
 from taskkit.proof.traces import is_setting
 
 _SOCIAL_WORDS = {"like", "liked", "likes", "follow", "followed", "following", "joined", "subscribed"}
@@ -23,16 +23,19 @@ _POWER_WORDS = {"enabled", "enable", "on", "active"}
 def flag_goals(deed: Deed) -> Iterator[Goal]:
     bench, control = deed.bench, touched(deed.doer)
     is_toggle = deed.trace.action.behavior == "toggle"
+    # The state may hold the opposite of what the switch shows: `hidden` behind "Show".
+    stored_when_on = not control or control.checked in (None, not deed.change.after)
     verb = bench.lexicon.verb(deed.keys[-1]) if deed.about else None
+    if deed.about and is_toggle and stored_when_on:
+        verb = verb or bench.lexicon.verb_labelled(label_of(deed.doer))
     is_on_a_switch = control is not None and control.checked is not None
     if not (deed.about or is_setting(deed.segments) or is_on_a_switch):
         raise Unsuitable("it sets a flag that is neither a setting nor an item's")
     if verb:
         for value in (deed.change.after, not deed.change.after)[: 1 + is_toggle]:
-            yield _marking(deed, value, call("value", deed.path, value), call("set", deed.path, not value))
+            check, start = call("value", deed.path, value), call("set", deed.path, not value)
+            yield _marking(deed, verb, value, check, start)
     elif is_toggle:
-        # The state may hold the opposite of what the switch shows: `hidden` behind "Show".
-        stored_when_on = not control or control.checked in (None, not deed.change.after)
         yield _switch(deed, _switch_name(deed), stored_when_on, [True, False])
     elif not deed.about and _POWER_WORDS & set(words(deed.keys[-1])) and (feature := _page_title(deed)):
         yield _switch(deed, feature, True, [deed.change.after])
@@ -48,8 +51,8 @@ def membership_goals(deed: Deed, present: bool, key: str | None) -> Iterator[Goa
         check = call("holds", deed.path, deed.about.id, wanted, *([key] if key else []))
         undo = call("exclude" if wanted else "include", deed.path, deed.about.id, *([key] if key else []))
         starts = [] if key and not wanted else [undo]
-        if deed.bench.lexicon.verb(deed.keys[-1]):
-            goal = _marking(deed, wanted, check, *starts)
+        if verb := deed.bench.lexicon.verb(deed.keys[-1]):
+            goal = _marking(deed, verb, wanted, check, *starts)
             yield goal.but(kind="delete", capabilities=["delete"]) if key and not wanted else goal
         elif wanted == present:
             yield labelled_goal(deed, check, None).but(setup=starts)
@@ -100,9 +103,8 @@ def labelled_clauses(deed: Deed) -> tuple[list[str], dict[str, str]]:
     return bench.lexicon.say("item_button" if deed.about else "button", **slots), slots
 
 
-def _marking(deed: Deed, value: bool, check: Call, *setup: Call) -> Goal:
-    verb, slots = deed.bench.lexicon.verb(deed.keys[-1]), deed.slots()
-    assert verb is not None
+def _marking(deed: Deed, verb: Verb, value: bool, check: Call, *setup: Call) -> Goal:
+    slots = deed.slots()
     return deed.goal(
         "mark",
         stem=f"{'Mark' if value else 'Unmark'}{deed.topic}",

@@ -32,6 +32,8 @@ def visit_goal(bench: Bench, walk: Walk) -> Goal:
     is_an_items = bool(picks_of(walk)) or ":" in walk.node.route_path
     if name is None or name == bench.app.name or (is_an_items and not (about and about.items.source)):
         raise Unsuitable("the page has no name that tells it from the others")
+    if name and not any(name in text for text in walk.texts):
+        raise Unsuitable("only the button that opens the page has a name")
     slots = (about.slots(bench) if about else places(bench, walk, name)) | {"subject": escape(name)}
     is_item = [about is not None and part == about.pick.value for part in parts]
     address = "/".join(
