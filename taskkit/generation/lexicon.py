@@ -79,6 +79,7 @@ class GoalWords(_Data):
     opens_more: Pattern
     own_page: Pattern
     settings_page: Pattern
+    secrets: Pattern
     no_names: Pattern
     begins_with_a_state: Pattern
     field_noise: list[Pattern]

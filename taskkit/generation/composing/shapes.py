@@ -13,7 +13,7 @@ from taskkit.generation.families import Shape
 from taskkit.generation.goal import Goal, Leg, Question, Route, Variable, call
 from taskkit.generation.learning.fitting import LOOK_ALIKE
 from taskkit.generation.learning.values import NUMBER
-from taskkit.generation.lexicon import Lexicon, fill
+from taskkit.generation.lexicon import Lexicon, fill, matches
 from taskkit.state.diff import RELATIVE_ORDER
 
 # Every value, and every parameter, costs the proof a replay of the whole task.
@@ -152,6 +152,8 @@ def _handover(parts: Sequence[Goal], setting: Setting) -> Composed | None:
     source, sink = parts
     lexicon = setting.lexicon
     if not (source.carrier and sink.carrier and (sink.takes_any_text or sink.carries == source.carries)):
+        return None
+    if matches(lexicon.words.secrets, source.slots["field"]):
         return None
     only = lexicon.words.only_number if source.carries == NUMBER else lexicon.words.only_text
     carried = fill(lexicon.words.carried, field=source.slots["field"], only=escape(only))

@@ -35,6 +35,8 @@ def visit_goal(bench: Bench, walk: Walk) -> Goal:
     if name and not any(name in text for text in walk.texts):
         raise Unsuitable("only the button that opens the page has a name")
     slots = (about.slots(bench) if about else places(bench, walk, name)) | {"subject": escape(name)}
+    if is_own_page and not slots.get("noun"):
+        raise Unsuitable("with no word for the item, an instruction cannot say which of its pages is meant")
     is_item = [about is not None and part == about.pick.value for part in parts]
     address = "/".join(
         about.id if about and item else escape(p) for p, item in zip(parts, is_item, strict=True)
