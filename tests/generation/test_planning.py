@@ -141,12 +141,17 @@ def test_any_text_survives_as_a_constant(text):
     assert substituted(substituted(constant(text), {"toggle": "x"}), {"toggle": "y"}, finally_=True) == text
 
 
-def test_settings_of_one_page_name_it_once(tmp_path):
+@pytest.mark.parametrize(("subjects", "named_once"), [("abcde", True), ("aaaaa", False)])
+def test_settings_of_one_page_name_it_once_unless_they_have_namesakes(tmp_path, subjects, named_once):
     place = " under “General”"
-    goals = [switch(f"flag{letter}") for letter in "abcde"]
-    goals = [goal.but(clauses=[goal.clauses[0] + place], slots={"place": place}) for goal in goals]
+    goals = [
+        switch(f"flag{letter}").but(
+            clauses=[f"turn {{toggle}} {subject}{place}"], slots={"place": place, "subject": subject}
+        )
+        for letter, subject in zip("abcde", subjects, strict=True)
+    ]
     templates = [each for blueprint in planned(tmp_path, goals, "several") for each in blueprint.templates]
-    assert {(each.count(place), each.count("turn ") > 1) for each in templates} == {(1, True)}
+    assert {(each.count(place) == 1, each.count("turn ") > 1) for each in templates} == {(named_once, True)}
 
 
 def test_an_apps_words_stay_text_in_the_class(tmp_path):

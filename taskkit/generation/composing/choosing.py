@@ -53,7 +53,12 @@ def blueprints(family: Family, app: str, stock: Stock, uses: Counter[str]) -> It
     frames = family.frames(stock.languages[app])
     if frames is None:
         return
-    setting = Setting(stock.lexicons[app], stock.app_names, Random(f"{stock.seed} {family.name} {app}"))
+    subjects = Counter(
+        goal.slots["subject"] for goal in stock.goals[app] if goal.checks and "subject" in goal.slots
+    )
+    setting = Setting(
+        stock.lexicons[app], stock.app_names, Random(f"{stock.seed} {family.name} {app}"), subjects
+    )
     first, *others = family.recipe.goals
     pool = [goal for goal in stock.goals[app] if first.takes(goal)]
     if others:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -27,6 +28,8 @@ class Setting:
     lexicon: Lexicon
     app_names: dict[str, str]
     rng: Random
+    subjects: Counter[str]
+    """How many of the app's settings bear each name."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def _together(parts: Sequence[Goal], setting: Setting) -> Composed | None:
         numbered = {f"goal{at}": clause for at, clause in enumerate(clauses, start=1)}
         return {
             "app": _app(parts[0], setting),
-            "goals": setting.lexicon.listed(_naming_a_page_once(parts, clauses), clauses=True),
+            "goals": setting.lexicon.listed(_naming_a_page_once(parts, clauses, setting), clauses=True),
             **numbered,
         }
 
@@ -67,12 +70,14 @@ def _together(parts: Sequence[Goal], setting: Setting) -> Composed | None:
     return Composed(goal.but(stem=_stem("And", parts), doc=doc), slots) if goal else None
 
 
-def _naming_a_page_once(parts: Sequence[Goal], clauses: Sequence[str]) -> list[str]:
-    """Settings that follow one another on a page need its name only for the first."""
+def _naming_a_page_once(parts: Sequence[Goal], clauses: Sequence[str], setting: Setting) -> list[str]:
+    """Of settings that follow one another on a page, only the first and those with a namesake name it."""
     places = [part.slots.get("place", "") if part.kind in ("switch", "option") else "" for part in parts]
     return [
-        clause.replace(place, "", 1) if place == earlier else clause
-        for clause, place, earlier in zip(clauses, places, ["", *places], strict=False)
+        clause.replace(place, "", 1)
+        if place == earlier and setting.subjects[part.slots.get("subject", "")] < 2
+        else clause
+        for part, clause, place, earlier in zip(parts, clauses, places, ["", *places], strict=False)
     ]
 
 

@@ -54,9 +54,10 @@ def page_name(bench: Bench, hop: Walk) -> str | None:
 
 
 def page_names(bench: Bench, walk: Walk) -> list[str]:
-    """Of the pages on the way, less those that say no more than "my" or the app's name."""
-    named = (page_name(bench, hop) for hop in walk.hops if opens_page(hop))
-    telling = (name for name in named if name and not matches(bench.own.words.own_page, name))
+    """Of the pages on the way, less the app's name. "Me" is a tab, so what came before it is beside it."""
+    telling: list[str] = []
+    for name in filter(None, (page_name(bench, hop) for hop in walk.hops if opens_page(hop))):
+        telling = [] if matches(bench.own.words.own_page, name) else [*telling, name]
     return [name for name in dict.fromkeys(telling) if name != bench.app.name]
 
 
