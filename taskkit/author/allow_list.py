@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +15,8 @@ Run = tuple[Sequence[Mapping[str, Any]], Mapping[str, str]]
 """A run's warnings, and the parameter behind each value that may turn up in their paths."""
 
 _Path = tuple[Segment, ...]
+# Such an id is the same in every replay only because the driver fixes the clock and the random numbers.
+_TIMED_OR_RANDOM = re.compile(r"[0-9]{10}|(?=[a-z0-9]{6})[a-z0-9]*[0-9][a-z]")
 
 
 def allow_list(runs: Iterable[Run], app: str) -> list[str]:
@@ -39,12 +42,13 @@ def _generalised(path: _Path, parameters: Mapping[str, str], is_addition: bool) 
     inside_item = False
     for position, segment in enumerate(path):
         text = segment.name if isinstance(segment, Key) else getattr(segment, "value", "")
+        is_new = is_addition and position == len(path) - 1
         if position > 1 and text in parameters:
             parts.append(_with_text(segment, placeholder(parameters[text])))
             inside_item = True
-        elif isinstance(segment, Key):
+        elif isinstance(segment, Key) and not (is_new and _TIMED_OR_RANDOM.search(text)):
             parts.append(Key(escape(text)))
-        elif is_addition and position == len(path) - 1:
+        elif is_new:
             return tuple(parts), True
         elif inside_item:  # what an item holds differs from item to item
             break

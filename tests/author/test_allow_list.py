@@ -30,3 +30,8 @@ def test_what_an_item_holds_is_allowed_as_a_list():
 def test_other_roots_and_odd_keys():
     warnings = [{"field": "os.clipboard", "before": 1}, *changed("apps.count", "a{b}")]
     assert allow_list([(warnings, {})], "mail") == ["apps.mail.apps.count", "a{{b}}", "os.clipboard"]
+
+
+def test_a_key_made_of_the_time_or_by_chance_is_counted_too():
+    run = (added("drafts.d_1773801000000", "drafts.k3x9q0m", "settings.dual_4g"), {})
+    assert allow_list([run], "mail") == ["drafts[+2]", "settings.dual_4g"]
