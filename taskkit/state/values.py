@@ -9,11 +9,18 @@ from typing import Any
 
 def same(left: Any, right: Any) -> bool:
     """Python's equality, except that a boolean equals no number, at any depth."""
-    if left is right:
+    return left is right or (left == right and _booleans_agree(left, right))
+
+
+def _booleans_agree(left: Any, right: Any) -> bool:
+    """Whether two values that Python calls equal have their booleans in the same places."""
+    if not isinstance(left, dict | list | tuple):
+        return isinstance(left, bool) == isinstance(right, bool)
+    if left is right or _are_stored_alike(left, right):
         return True
-    if left != right:
-        return False
-    return _are_stored_alike(left, right) or fingerprint(left) == fingerprint(right)
+    if isinstance(left, dict):
+        return all(_booleans_agree(item, right[key]) for key, item in left.items())
+    return all(map(_booleans_agree, left, right))
 
 
 def _are_stored_alike(left: Any, right: Any) -> bool:
