@@ -12,6 +12,7 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import async_playwright
 
 from taskkit.base.errors import TaskkitError
+from taskkit.phone.arguments import ARGUMENTS
 from taskkit.phone.bridge import (
     FROZEN_TIME,
     SCREEN_HEIGHT,
@@ -28,21 +29,6 @@ from taskkit.phone.server import LOOPBACK
 from taskkit.phone.window import Window
 
 __all__ = ["FROZEN_TIME", "TIME_ZONE", "Browser", "PhoneError", "open_browser"]
-
-_ARGUMENTS = (
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-domain-reliability",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-pings",
-    # WebRTC would go round the proxy. Chromium's two headless builds spell the switch differently.
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--disable-gpu",
-    # Settling waits for frames: draw each at once instead of sixty times a second.
-    "--disable-frame-rate-limit",
-)
 
 
 class Browser:
@@ -105,7 +91,7 @@ async def open_browser() -> AsyncIterator[Browser]:
         address = f"http://{LOOPBACK}:{proxy.sockets[0].getsockname()[1]}"
         try:
             chromium = await playwright.chromium.launch(
-                executable_path=program, args=_ARGUMENTS, proxy={"server": address}, timeout=60_000
+                executable_path=program, args=ARGUMENTS, proxy={"server": address}, timeout=60_000
             )
         except PlaywrightError as error:
             raise PhoneError(f"cannot start {program}: {first_line(error)}", remedy=INSTALL_REMEDY) from error

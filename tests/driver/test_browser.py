@@ -1,5 +1,8 @@
+import re
 import socket
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from taskkit.base.errors import TaskkitError
@@ -31,6 +34,17 @@ def test_the_page_reaches_only_its_simulator(bench, host):
         assert bench.wait(reach()) == 200
         with pytest.raises(BlockingIOError):
             neighbour.accept()
+
+
+def test_what_playwright_switches_off_stays_off(bench):
+    commands = []
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            commands.append(" ".join(process.cmdline()))
+    command = next(command for command in commands if "--remote-debugging-pipe" in command)
+    *earlier, last = (set(names.split(",")) for names in re.findall(r"--disable-features=(\S+)", command))
+    assert earlier
+    assert set().union(*earlier) <= last
 
 
 def test_a_dead_address_gets_the_remedy(browser):
