@@ -12,6 +12,15 @@ settings.load_profile("seeded")
 PROJECT = Path(__file__).resolve().parent.parent
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that are too slow for CI")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("needs --slow")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference data on MobileGym, where there is one."""

@@ -154,7 +154,9 @@ def test_a_changed_app_is_crawled_anew(crawl, workspace, tmp_path, monkeypatch):
         taskkit.graph("garden", crawled=True, workspace=tmp_path)
 
 
-@pytest.mark.parametrize("app", ["wechat", "shop", "clock"])
+@pytest.mark.parametrize(
+    "app", ["clock", *(pytest.param(app, marks=pytest.mark.slow) for app in ("wechat", "shop"))]
+)
 def test_on_the_bundled_apps_everything_works(app, run):
     result = run("crawl", app, "--format", "json")
     crawl = json.loads(result.stdout)

@@ -70,6 +70,7 @@ def test_two_workers_agree_with_one(alone, tmp_path):
     assert essence(result.tasks) == essence(alone)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_agrees_too_and_crawls(alone, tmp_path):
     pytest.importorskip("distributed")
     workspace, orphans = make_workspace(tmp_path), []

@@ -55,6 +55,7 @@ def test_run_sets_up_once_and_follows_changes(clone, call, tmp_path):
     assert "making" not in repinned.stderr
 
 
+@pytest.mark.slow
 def test_interrupted_set_up_is_redone_and_so_is_a_moved_clone(clone, call):
     assert call(clone / "scripts/run", BUILD="killed").returncode == 130
     (clone / ".venv/half-written").touch()
@@ -107,6 +108,7 @@ def test_a_venv_of_the_user_is_never_emptied(clone, call):
     assert notes.exists()
 
 
+@pytest.mark.slow
 def test_python_is_too_old(clone, call, machine):
     (machine.bin / "python3").unlink()
     machine.add("python3", "exit 1")
@@ -123,7 +125,7 @@ def test_python_is_too_old(clone, call, machine):
     assert "chatter" not in result.stdout
 
 
-@pytest.mark.parametrize("user", ["root", "guest"])
+@pytest.mark.parametrize("user", [pytest.param("root", marks=pytest.mark.slow), "guest"])
 def test_python_lacks_the_venv_module(clone, call, machine, user):
     package = "python{}.{}-venv".format(*sys.version_info)
     machine.become(user)
