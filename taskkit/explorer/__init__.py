@@ -1,0 +1,1 @@
+"""The explorer's server: a thin face over the library, for webapp/explorer/."""

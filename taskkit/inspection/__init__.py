@@ -1,0 +1,1 @@
+"""Looking at an app: its screens, its state, its helpers and a live phone."""

@@ -1,0 +1,1 @@
+"""Moving a generated task into a hand-written suite."""

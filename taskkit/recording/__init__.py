@@ -1,0 +1,1 @@
+"""From a person's use of the phone to a task spec."""
