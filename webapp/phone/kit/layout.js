@@ -66,7 +66,7 @@ export function tabBar(tabs) {
 }
 
 /** Asks before something is lost. `confirm` is the control of the button that goes ahead. */
-export function dialog({ title, message, label, confirm, cancel }) {
+export function dialog({ title, message, label, confirm, cancel, cancelLabel = "Cancel" }) {
   return overlay(
     cancel,
     h(
@@ -74,16 +74,16 @@ export function dialog({ title, message, label, confirm, cancel }) {
       { role: "alertdialog", "aria-modal": true, "aria-label": title },
       h("h2", null, title),
       message && h("p", null, message),
-      h("div.dialog-buttons", null, button("Cancel", cancel, "plain"), button(label, confirm, "danger")),
+      h("div.dialog-buttons", null, button(cancelLabel, cancel, "plain"), button(label, confirm, "danger")),
     ),
   );
 }
 
-export function sheet({ title, cancel }, ...rows) {
+export function sheet({ title, cancel, cancelLabel = "Cancel" }, ...rows) {
   const props = { role: "dialog", "aria-modal": true, "aria-label": title };
   return overlay(
     cancel,
-    h("div.sheet", props, h("h2", null, title), rows, button("Cancel", cancel, "plain")),
+    h("div.sheet", props, h("h2", null, title), rows, button(cancelLabel, cancel, "plain")),
   );
 }
 

@@ -19,15 +19,15 @@ export class Declaration {
     this.home = home ? join(home.path, given(statesOf(home)[0].search)) : "/";
   }
 
-  /** The route, parameters and query of a location such as "/note/n1?dialog=delete". */
+  /** The route, fullest state, parameters and query of a location such as "/note/n1?dialog=delete". */
   locate(location) {
     const path = pathOf(location);
     const search = Object.fromEntries(new URLSearchParams(location.slice(path.length)));
     const route = this.routes.find((candidate) => matchPath(candidate.path, path));
-    if (!route || !statesOf(route).some((state) => isState(route, state, search))) {
-      throw this.#error(`"${location}" is not a declared state`);
-    }
-    return { location, path, route, search, params: matchPath(route.path, path) };
+    const states = route ? statesOf(route).filter((state) => isState(route, state, search)) : [];
+    if (states.length === 0) throw this.#error(`"${location}" is not a declared state`);
+    const [state] = states.toSorted((a, b) => given(b.search).length - given(a.search).length);
+    return { location, path, route, state, search, params: matchPath(route.path, path) };
   }
 
   /** Of several transitions with one id, the one that can be taken from `place`. */

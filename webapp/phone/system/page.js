@@ -33,6 +33,7 @@ export function createPage({ id: appId, declaration }, place) {
     data,
     params: place.params,
     search: place.search,
+    state: place.state.id,
     now: `${date} ${formatted}`,
     timestamp,
     temp: pageLocalState(data, place.path),
