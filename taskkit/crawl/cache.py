@@ -24,13 +24,22 @@ def journal_of(layout: Layout, app: App, url: str | None) -> Journal:
     return Journal(layout.cache_dir / "crawl" / f"{re.sub(r'[^A-Za-z0-9_-]', '_', app.id)}-{key}")
 
 
+def cached_crawl(layout: Layout, app: App, url: str | None) -> Crawl | None:
+    """The finished crawl of the app as it is now, if there is one."""
+    return journal_of(layout, app, url).get(RESULT_KEY, Crawl)
+
+
 def crawled_graph(layout: Layout, app: App, graph: NavGraph | None, url: str | None) -> NavGraph:
-    """The graph with the moves that the app's crawl confirmed; with no graph, the crawl's alone."""
-    crawl = journal_of(layout, app, url).get(RESULT_KEY, Crawl)
+    crawl = cached_crawl(layout, app, url)
     if crawl is None:
         raise TaskkitError(
             f"{app.id} has not been crawled as it is now", remedy=f"Run `taskkit crawl {app.id}` first."
         )
+    return graph_with_crawl(app.id, graph, crawl)
+
+
+def graph_with_crawl(app_id: str, graph: NavGraph | None, crawl: Crawl) -> NavGraph:
+    """The graph with the moves that the app's crawl confirmed; with no graph, the crawl's alone."""
     nodes = {node.id: node for node in graph.nodes} if graph else {}
     for screen in crawl.screens:
         nodes.setdefault(
@@ -45,7 +54,7 @@ def crawled_graph(layout: Layout, app: App, graph: NavGraph | None, url: str | N
                 found = Action(id=action.id, label=action.label, behavior=action.behavior)
                 nodes[action.node].actions.append(found)
     edges = [*(graph.edges if graph else ()), *map(_edge, moves)]
-    return NavGraph(app.id, graph.entry if graph else crawl.entry, nodes.values(), edges)
+    return NavGraph(app_id, graph.entry if graph else crawl.entry, nodes.values(), edges)
 
 
 def _confirmed_moves(crawl: Crawl, *, has_graph: bool) -> Iterator[EdgeResult]:

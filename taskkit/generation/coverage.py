@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -12,7 +13,7 @@ from taskkit.lint.goal_overlap import generated
 from taskkit.lint.project import Project
 from taskkit.lint.rules.solutions._steps import app_map
 from taskkit.lint.tasks.subjects import all_tasks
-from taskkit.nav.static_walk import walk
+from taskkit.nav.static_walk import AppMap, walk
 from taskkit.nav.written_steps import ids_matching, is_open_ended
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.layout import Layout
@@ -95,7 +96,7 @@ class _Tally:
         }
         for task in tasks:
             if task.id not in self._ledger:
-                passed |= self._screens_passed(task, app)
+                passed |= screens_passed(task, app, partial(app_map, self.project))
         for step in {step for task in tasks for step in task.step_ids if not is_open_ended(step)}:
             taken.update(ids_matching(step, actions or ()))
         return Reach(
@@ -109,12 +110,13 @@ class _Tally:
             ),
         )
 
-    def _screens_passed(self, task: TaskRef, app: str) -> set[str]:
-        """Those that the declaration leaves no doubt about."""
-        passed = set()
-        for solution in task.solutions:
-            for length in range(len(solution.steps) + 1):
-                ends = walk(solution.steps[:length], task.apps, lambda name: app_map(self.project, name)).ends
-                if len(ends) == 1 and ends[0][0] == app:
-                    passed.add(ends[0][1].id)
-        return passed
+
+def screens_passed(task: TaskRef, app: str, map_of: Callable[[str], AppMap | None]) -> set[str]:
+    """The screens of `app` on a task's solutions that the declaration leaves no doubt about."""
+    passed = set()
+    for solution in task.solutions:
+        for length in range(len(solution.steps) + 1):
+            ends = walk(solution.steps[:length], task.apps, map_of).ends
+            if len(ends) == 1 and ends[0][0] == app:
+                passed.add(ends[0][1].id)
+    return passed
