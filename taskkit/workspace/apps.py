@@ -159,7 +159,12 @@ def _checkout_app(folder: Path) -> App | None:
 
 
 def _app_of_guessed_language(app_id: str, name: str, folder: Path, declaration: Path | None) -> App:
-    return App(app_id, name, "zh" if _HAN.search(name) else None, folder, declaration)
+    return App(app_id, name, language_of_name(name), folder, declaration)
+
+
+def language_of_name(name: str) -> Language | None:
+    """A name in Latin letters does not tell: many Chinese apps have one."""
+    return "zh" if _HAN.search(name) else None
 
 
 def _label_language(declaration: Declaration) -> Language:

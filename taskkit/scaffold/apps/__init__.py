@@ -1,0 +1,1 @@
+"""An app's files, in the form that each phone takes."""

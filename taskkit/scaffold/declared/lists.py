@@ -1,0 +1,153 @@
+"""Data for what a declaration refers to: the list behind each path parameter, and what conditions read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from taskkit.codegen.names import words
+from taskkit.nav.data.moves import path_parameters
+from taskkit.nav.declaration import Condition, Declaration, Transition
+from taskkit.scaffold.declared.data import FIRST_ID, Collection, Data, KeyPath, camel, is_key, plural
+
+# `contacts`, `settings.sound` or `contacts[wxid={id}].starred`. Any other ref gets no data.
+_REF = re.compile(r"(?P<path>[\w.]+)(?:\[(?P<key>\w+)=\{\w+\}\](?:\.(?P<field>\w+))?)?")
+_NO_NOUNS = {"id", "detail", "details", "edit", "view", "info"}
+
+
+class Lists:
+    """Fills `data`. What the declaration names comes first, so that it has the very path that it names."""
+
+    def __init__(self, declaration: Declaration, data: Data) -> None:
+        self._data = data
+        self._of_parameter: dict[tuple[str, str], Collection] = {}
+        self._of_transition: dict[tuple[str, str], Collection] = {}
+        for transition in declaration.transitions:
+            self._follow_sources(transition)
+        for condition in _conditions(declaration):
+            self._seed(condition)
+        inherited = [
+            (origin if isinstance(origin, str) else origin.path, target, name)
+            for transition in declaration.transitions
+            for origin in transition.origins
+            for target in _targets(transition)
+            for name in path_parameters(target)
+        ]
+        inherited = [move for move in inherited if move[2] in path_parameters(move[0])]
+        for route in sorted(declaration.routes, key=lambda route: route.path.count("/")):
+            for name in path_parameters(route.path):
+                self._hand_on(inherited)
+                if (route.path, name) not in self._of_parameter:
+                    self._of_parameter[route.path, name] = self.named(_noun(route.path, name))
+
+    def of_parameter(self, path: str, name: str) -> Collection:
+        return self._of_parameter[path, name]
+
+    def offered_by(self, transition: Transition, target: str, name: str) -> Collection:
+        """The list that has a control for the transition on each of its items."""
+        return self._of_transition.get((transition.id, name)) or self.of_parameter(target, name)
+
+    def named(self, noun: str) -> Collection:
+        return self.known([noun]) or self._data.samples((plural(noun),))
+
+    def known(self, nouns: list[str]) -> Collection | None:
+        """The sample list that the first of these words names, in the singular or the plural."""
+        lists = {each.path[-1].lower(): each for each in self._data.collections() if each.has_samples}
+        return next((lists[name] for noun in nouns if (name := plural(noun).lower()) in lists), None)
+
+    def _hand_on(self, inherited: list[tuple[str, str, str]]) -> None:
+        """A page that is opened with its opener's parameter shows the same item."""
+        for origin, target, name in inherited:
+            if (origin, name) in self._of_parameter:
+                self._of_parameter.setdefault((target, name), self._of_parameter[origin, name])
+
+    def _follow_sources(self, transition: Transition) -> None:
+        sources = transition.data_source or []
+        for source in sources if isinstance(sources, list) else [sources]:
+            ref, fields = _REF.fullmatch(str(source.get("ref"))), source.get("paramMapping")
+            if not ref or ref["field"] or not isinstance(fields, dict):
+                continue
+            for name, key in fields.items():
+                if is_key(str(key)) and (collection := self._list_at(ref["path"], ref["key"], str(key))):
+                    self._of_transition.setdefault((transition.id, name), collection)
+                    for target in _targets(transition):
+                        self._of_parameter.setdefault((target, name), collection)
+
+    def _list_at(self, ref: str, *aliases: str | None) -> Collection | None:
+        path = _path(ref)
+        if not isinstance(self._data.at(path), Collection):
+            self._data.put(path, Collection(path, fields={"name": "", "detail": ""}))
+        collection = self._data.at(path)
+        if not isinstance(collection, Collection):
+            return None
+        for alias in filter(None, aliases):
+            collection.add_alias(alias)
+        return collection
+
+    def _seed(self, condition: Condition) -> None:
+        """So that the condition holds at the start, unless an earlier one says the opposite."""
+        match condition:
+            case {"op": "eq", "left": {"ref": "appState", "key": str(ref)}, "right": value}:
+                self._set(ref, value)
+            case {"op": "eq", "ref": str(ref), "equals": value} | {
+                "op": "equals",
+                "ref": str(ref),
+                "value": value,
+            }:
+                self._set(ref, value)
+            case {"op": "notEquals", "ref": str(ref), "value": value}:
+                self._set(ref, not value if isinstance(value, bool) else f"not {value}")
+            case {"op": "paramEq" | "paramNeq", "ref": str(ref)} | {
+                "op": "exists",
+                "ref": {"ref": "appState", "key": str(ref)},
+            }:
+                self._set(ref, FIRST_ID)
+            case {"op": "memberOf", "ref": str(ref)} if condition.get("field") in (None, "$value"):
+                self._data.put(_path(ref), [FIRST_ID])
+            case {"op": "memberOf" | "notEmpty", "ref": str(ref)}:
+                self._list_at(ref, str(condition.get("field") or "id"))
+
+    def _set(self, ref: str, value: Any) -> None:
+        parts = _REF.fullmatch(ref)
+        if not parts or isinstance(value, dict | list):
+            return
+        if not parts["key"]:
+            self._data.put(_path(ref), value)
+            return
+        collection, field = self._list_at(parts["path"], parts["key"]), parts["field"] or ""
+        if collection and is_key(field) and field not in ("id", *collection.aliases):
+            collection.fields.setdefault(field, value)
+
+
+def _path(ref: str) -> KeyPath:
+    return tuple(ref.split("."))
+
+
+def _targets(transition: Transition) -> list[str]:
+    return [str(branch.to) for branch in transition.cases] or [str(transition.to)]
+
+
+def noun_of(parameter: str) -> str:
+    """`noteId` is for a note. A bare `id` does not say."""
+    parts = words(parameter)
+    return camel(*parts[:-1], fallback="") if parts[-1:] == ["id"] else ""
+
+
+def _noun(path: str, parameter: str) -> str:
+    before = [part for part in path.partition(f"/:{parameter}")[0].split("/") if not part.startswith(":")]
+    kept = [[word for word in words(part) if word not in _NO_NOUNS] for part in reversed(before)]
+    return noun_of(parameter) or next((camel(*part, fallback="item") for part in kept if part), "item")
+
+
+def _conditions(declaration: Declaration) -> Iterator[Condition]:
+    states = [state for route in declaration.routes for state in route.ui_states]
+    waiting: list[object] = [action.condition for state in states for action in state.actions]
+    waiting += [transition.ui.condition for transition in declaration.transitions]
+    waiting += [case.when for transition in declaration.transitions for case in transition.cases]
+    waiting += [state.state_condition for state in states]
+    for condition in waiting:
+        if isinstance(condition, dict):
+            yield condition
+            items = condition.get("items")
+            waiting += items if isinstance(items, list) else [condition.get("item")]
