@@ -30,7 +30,7 @@ def proof_lines(proof: TaskProof) -> Iterator[str]:
     """Nothing, for a task that its own solution proves without a warning."""
     failures = findings_of(proof, "failed", "flaky")
     if proof.verdict in ("unproven", "error") and proof.reason:
-        yield from _lines(proof.reason)
+        yield from reason_lines(proof.reason)
     if proof.lacks_data and proof.verdict != "proven":
         yield lacks_data_text(proof)
     if failures:
@@ -39,13 +39,13 @@ def proof_lines(proof: TaskProof) -> Iterator[str]:
         steps = " → ".join(map(step_text, proof.derived_path or ()))
         yield f"derived solution: {steps or 'the steps depend on the seed'}"
     for finding in (*failures, *findings_of(proof, "warned")):
-        headline, *details = _lines(finding.reason or "")
+        headline, *details = reason_lines(finding.reason or "")
         yield f"{finding.title}: {headline}" if headline else finding.title
         evidence = _evidence(finding) if finding.kind != "warned" else ()
         yield from _labelled([("details", details), *evidence])
 
 
-def _lines(reason: str) -> list[str]:
+def reason_lines(reason: str) -> list[str]:
     """A long reason loses its middle, because the remedy comes last."""
     lines = [shortened(line, MAX_SENTENCE) for line in reason.split("\n")]
     if len(lines) > 2 * _LINES_AT_EACH_END + 1:
