@@ -8,17 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import libcst as cst
-from libcst import matchers
-from libcst.codemod import CodemodContext
-from libcst.codemod.visitors import AddImportsVisitor
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.codegen.expressions import docstring
 
 Imports = Iterable[tuple[str, str]]
-
-_HOLE = matchers.SimpleStatementLine([matchers.Assign(value=matchers.Ellipsis())])
 
 
 def parse_module(file: Path) -> cst.Module:
@@ -45,6 +40,9 @@ def import_lines(imports: Imports) -> str:
 
 
 def with_import(module: cst.Module, source: str, name: str, alias: str | None = None) -> cst.Module:
+    from libcst.codemod import CodemodContext  # slower to load than the rest of libcst
+    from libcst.codemod.visitors import AddImportsVisitor
+
     context = CodemodContext()
     AddImportsVisitor.add_needed_import(context, source, name, alias)
     return AddImportsVisitor(context).transform_module(module)
@@ -85,7 +83,7 @@ def fill_class(
         elif (attribute := defined_name(statement)) in unused:
             value = cst.parse_expression(unused.pop(attribute))
             head.append(statement.with_deep_changes(statement.body[0], value=value))
-        elif not matchers.matches(statement, _HOLE):
+        elif not _is_hole(statement):
             head.append(statement)
     head += [cst.parse_statement(f"{attribute} = {source}") for attribute, source in unused.items()]
     tail += [cst.parse_statement(method) for method in methods]
@@ -94,6 +92,13 @@ def fill_class(
         bases=[cst.Arg(cst.Name(base))],
         body=template.body.with_changes(body=[*head, *tail]),
     )
+
+
+def _is_hole(statement: cst.SimpleStatementLine) -> bool:
+    match statement.body:
+        case [cst.Assign(value=cst.Ellipsis())]:
+            return True
+    return False
 
 
 def formatted(source: str, destination: Path) -> str:

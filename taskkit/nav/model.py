@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-import networkx as nx
-
 from taskkit.base.errors import unknown_name
 from taskkit.nav.declaration import Action, Condition, Parameters, ScrollContainer, Search
 
@@ -120,6 +118,8 @@ class NavGraph:
         transition_count: int | None = None,
         data: DataReport | None = None,
     ) -> None:
+        import networkx as nx  # slow to load, and many processes build no graph
+
         self.app = app
         self.entry = entry
         self.data = data

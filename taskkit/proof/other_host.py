@@ -9,8 +9,6 @@ from datetime import timedelta
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-import time_machine
-
 from taskkit.phone.bridge import TIME_ZONE
 from taskkit.pool.worker import Worker
 from taskkit.proof.observing import Ending, Observation, observe, observe_ending
@@ -46,6 +44,8 @@ def observe_elsewhere(
 async def _observe(
     session: Session, task: TaskRef, seeds: Sequence[int], ending: Ending | None, zone: str, stills: Path
 ) -> list[Observation]:
+    import time_machine  # it loads pytest, which only this process should pay for
+
     session.stills = Stills(stills, session.phone)
     _move_to(zone)
     try:

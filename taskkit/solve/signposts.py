@@ -8,8 +8,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-import networkx as nx
-
 from taskkit.nav.model import Edge, NavGraph, Node
 from taskkit.nav.routes import screens_at
 from taskkit.solve.clues import Clues
@@ -31,6 +29,8 @@ class Map:
     """What does not depend on a task."""
 
     def __init__(self, graph: NavGraph) -> None:
+        import networkx as nx  # slow to load, and most proofs need no search
+
         self.graph = graph
         self.labels = {action.id: action.label for _, action in graph.actions()}
         self._backwards: nx.DiGraph[str] = nx.DiGraph()
@@ -40,7 +40,9 @@ class Map:
         texts = {f"{node.description} {node.id}" for node in graph.nodes}
         texts |= {f"{label} {action}" for action, label in self.labels.items()}
         self._counts = Counter(term for text in texts for term in terms_of(text))
-        self.distances_to = cache(self._distances_to)
+        self.distances_to = cache(
+            lambda node: dict(nx.single_source_shortest_path_length(self._backwards, node))
+        )
         self.screens_at = lru_cache(maxsize=512)(lambda route: screens_at(graph, route))
 
     def rarity(self, term: str) -> float:
@@ -49,9 +51,6 @@ class Map:
 
     def edge_terms(self, edge: Edge) -> Terms:
         return terms_of(f"{edge.label} {edge.icon} {edge.id} {self.graph.node(edge.target).description}")
-
-    def _distances_to(self, node: str) -> dict[str, int]:
-        return dict(nx.single_source_shortest_path_length(self._backwards, node))
 
 
 @lru_cache(maxsize=64)
