@@ -42,6 +42,7 @@ def set_up(extras: set[str]) -> None:
                 "pip could not install taskkit", "Check the network and pip's index, then run this again."
             )
         _link_source_by_relative_path()
+        _compile(held)
         _write_stamp({**_place(), "inputs": _digest_of_inputs(), "extras": sorted(extras)})
 
 
@@ -106,13 +107,18 @@ def _adopt(held: int) -> None:
 def _install(extras: set[str], held: int) -> bool:
     names = ",".join(sorted(extras))
     pip: list[str | Path] = [PYTHON, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    pip += ["--no-input", "--no-user", "--editable", f".[{names}]"]
+    pip += ["--no-input", "--no-user", "--no-compile", "--editable", f".[{names}]"]
     say(f"installing taskkit[{names}]; this can take a few minutes")
     # Wheels only, so that a Python newer than the pins fails at once and compiles nothing.
     if attempt(*pip, "--constraint", "constraints.txt", "--only-binary", ":all:", holding=held):
         return True
     say("warning: the versions in constraints.txt did not install; trying the newest that fit")
     return attempt(*pip, "--prefer-binary", holding=held)
+
+
+def _compile(held: int) -> None:
+    """On every core, where pip uses one. As with pip, a file that does not compile is passed over."""
+    attempt(PYTHON, "-I", "-m", "compileall", "-qq", "-j", "0", VENV / "lib", holding=held)
 
 
 def _link_source_by_relative_path() -> None:

@@ -77,10 +77,11 @@ def test_test_runs_every_check_and_names_those_that_fail(clone, call, machine, p
 
     passed = call(clone / "scripts/test", "-k", "a or b")
     assert passed.returncode == 0
-    assert passed.stdout.splitlines() == [
+    lines = passed.stdout.splitlines()
+    lines.remove("mypy")  # it runs beside the others
+    assert lines == [
         "ruff check",
         "ruff format --check",
-        "mypy",
         "lint-imports",
         "schemas --check",
         "rule docs --check",
@@ -102,8 +103,14 @@ def test_a_venv_of_the_user_is_never_emptied(clone, call):
     refused = call(clone / "scripts/run")
     assert refused.returncode == 2
     assert "Remove or rename it" in refused.stderr
+    assert notes.exists()
 
+
+@pytest.mark.slow
+def test_a_working_venv_of_the_user_is_installed_into(clone, call):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", clone / ".venv"], check=True)
+    notes = clone / ".venv/notes.txt"
+    notes.touch()
     assert call(clone / "scripts/run").returncode == 7
     assert notes.exists()
 
