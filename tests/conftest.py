@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from taskkit.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -54,3 +57,29 @@ def run(tmp_path):
         )
 
     return run_taskkit
+
+
+@pytest.fixture
+def run_here(tmp_path, capfd):
+    """As `run`, but in this process, which saves loading taskkit each time. A crash raises."""
+
+    def run_taskkit(*arguments, cwd=tmp_path):
+        capfd.readouterr()
+        with chdir(cwd), pytest.raises(SystemExit) as ended:
+            main([*map(str, arguments)])
+        return subprocess.CompletedProcess(arguments, ended.value.code, *capfd.readouterr())
+
+    return run_taskkit
+
+
+@pytest.fixture(scope="session")
+def is_slow_run(request):
+    """Whether --slow was given, for tests that then do more."""
+    return request.config.getoption("--slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _playwright_is_compiled_once(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.mktemp("node")))
+        yield

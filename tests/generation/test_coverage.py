@@ -42,11 +42,11 @@ def test_generated_tasks_stand_beside_hand_written_ones(workspace):
     }  # fmt: skip
 
 
-def test_the_command(workspace, run):
-    lines = run("coverage", "clock").stdout.splitlines()
+def test_the_command(workspace, run_here):
+    lines = run_here("coverage", "clock").stdout.splitlines()
     assert lines[1].split()[:4] == ["clock", "generated", "1", "0"]
     assert "  clock: toggle=1" in lines
-    report = json.loads(run("coverage", "--format", "json").stdout)
+    report = json.loads(run_here("coverage", "--format", "json").stdout)
     assert report["version"] == 1
     assert len(report["apps"]) > 1
 

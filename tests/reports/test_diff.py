@@ -96,18 +96,18 @@ def test_a_placeholder_that_loses_a_value_is_a_doubt(diff, garden, tmp_path):
     assert "sb.open" in diff()["unsure_tasks"][0]["reason"]
 
 
-def test_revisions(run, git, garden, tmp_path):
+def test_revisions(run_here, git, garden, tmp_path):
     write_tasks(tmp_path, Water=WATER)
-    assert run("graph", "garden", "--diff", "HEAD").returncode == 0
+    assert run_here("graph", "garden", "--diff", "HEAD").returncode == 0
     del garden["transitions"][0]
     file = write_app(tmp_path, garden)
-    done = run("graph", file, "--diff", "HEAD")
+    done = run_here("graph", file, "--diff", "HEAD")
     assert done.returncode == 1
     assert "- beds.open: / -> /beds" in done.stdout
     assert "tasks/yard/tasks.py:4: yard.Water" in done.stdout
     git("commit", "-am", "Dig up")
     file.write_text("not read")
-    done = run("graph", "garden", "--diff", "HEAD~1..HEAD", "--format", "json")
+    done = run_here("graph", "garden", "--diff", "HEAD~1..HEAD", "--format", "json")
     assert [finding["task"] for finding in json.loads(done.stdout)["broken_tasks"]] == ["yard.Water"]
 
 

@@ -63,10 +63,10 @@ def test_dead_ends_and_depths():
     assert with_tab.dead_ends == ()
 
 
-def test_the_command_reports_coverage_and_exits_with_zero(run, tmp_path, garden):
+def test_the_command_reports_coverage_and_exits_with_zero(run_here, tmp_path, garden):
     write_app(tmp_path, garden)
     write_tasks(tmp_path, Water=["beds.open", "plant.{what}.toggle"], Anything=["{step}"])
-    done = run("report", "garden", "--format", "json")
+    done = run_here("report", "garden", "--format", "json")
     (result,) = json.loads(done.stdout)
     assert done.returncode == 0
     assert [action["id"] for action in result["uncovered_actions"]] == ["shed.lock.toggle"]
@@ -74,10 +74,10 @@ def test_the_command_reports_coverage_and_exits_with_zero(run, tmp_path, garden)
     assert [edge["id"] for edge in result["dangling"]] == ["pond.open"]
 
 
-def test_a_broken_app_does_not_stop_the_others(run, tmp_path, garden):
+def test_a_broken_app_does_not_stop_the_others(run_here, tmp_path, garden):
     write_app(tmp_path, garden)
     write_app(tmp_path, "{", name="weeds")
-    done = run("report")
+    done = run_here("report")
     assert done.returncode == 2
     assert "weeds" in done.stderr
     assert "Only by a deep link" in done.stdout
@@ -91,7 +91,7 @@ def test_the_totals_of_mobilegym(checkout):
     assert sum(len(health.dangling) for health in healths) == 55
 
 
-def test_data_explains_a_screen_and_shows_in_the_graph(run, tmp_path, garden):
+def test_data_explains_a_screen_and_shows_in_the_graph(run_here, tmp_path, garden):
     beds, seeds, plant = garden["transitions"][:3]
     seeds["ui"] = {"condition": {"op": "eq", "ref": "spring", "equals": True}}
     beds["ui"] = {"condition": {"op": "eq", "ref": "weather.dry", "equals": True}}
@@ -101,7 +101,7 @@ def test_data_explains_a_screen_and_shows_in_the_graph(run, tmp_path, garden):
     data = write(tmp_path / "data.json", {"spring": False, "plants": [{"id": "fern"}, {"id": "ivy"}]})
     found = {entry.id: entry for entry in report(file, data=data, workspace=tmp_path)[0].health.unreachable}
     assert (found["/seeds"].reason, found["/seeds"].related) == ("data", ("seeds.open",))
-    text = run("graph", file, "--data", data, "--data-limit", 1).stdout
+    text = run_here("graph", file, "--data", data, "--data-limit", 1).stdout
     assert "(id = fern)" in text
     assert "(unknown: " in text
     assert "the first 1 of 2 items" in text

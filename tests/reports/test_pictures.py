@@ -83,11 +83,11 @@ def test_shortened_text_ends_in_an_ellipsis(text):
 
 
 @needs_graphviz
-def test_a_file_is_replaced_only_with_force(run, file, tmp_path):
+def test_a_file_is_replaced_only_with_force(run_here, file, tmp_path):
     out = write(tmp_path / "花 园.PNG", "mine")
-    assert "--force" in run("draw", file, "--out", out).stderr
+    assert "--force" in run_here("draw", file, "--out", out).stderr
     assert out.read_text() == "mine"
-    assert run("graph", file, "--out", out, "--force").returncode == 0
+    assert run_here("graph", file, "--out", out, "--force").returncode == 0
     assert out.read_bytes().startswith(b"\x89PNG")
 
 
