@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 from taskkit.base.files import read_text
 from taskkit.base.levels import difficulty_of
@@ -15,10 +17,11 @@ from taskkit.generation.report import Generated, GeneratedTask, Outgrown, Skippe
 from taskkit.generation.shelf import Shelf
 from taskkit.generation.writing import write_class
 from taskkit.proof.report import Verdict
+from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.ledger import Entry, digest_of_text
+from taskkit.workspace.ledger import Entry, digest_of_text, generated_tasks
 
 _WRITING_THREADS = 4
 
@@ -66,6 +69,7 @@ class Publisher:
         self._worlds = worlds
         self._shelves: dict[str, Shelf] = {}
         self._verdicts: dict[str, Verdict] = {}
+        self._promoted = {each.judge: each for each in generated_tasks(layout).values() if each.promoted_to}
 
     def review(self) -> None:
         """Prove again what earlier runs wrote, where the app or the file has changed since."""
@@ -114,6 +118,10 @@ class Publisher:
         self.result.tasks.sort(key=lambda task: task.id)
         self.result.skipped.sort(key=lambda skipped: skipped.subject)
 
+    @cached_property
+    def _task_files(self) -> dict[str, Path]:
+        return {task.id: task.file for task in Catalog(self._layout).tasks()}
+
     def _shelf(self, apps: Sequence[str]) -> Shelf:
         name = self._selection.suite or self._conventions.default_suite(apps)
         if name not in self._shelves:
@@ -129,9 +137,9 @@ class Publisher:
     def _candidate(self, blueprint: Blueprint) -> _Candidate | None:
         goal, shelf = blueprint.goal, self._shelf(blueprint.goal.apps)
         name = shelf.name_for(goal.judge, goal.stem)
-        entry = shelf.entry(name)
+        entry = shelf.entry(name) or self._promoted.get(goal.judge)
         if entry and entry.family != blueprint.family.name:
-            reason = f"{shelf.suite.name}.{name} has the same judge"
+            reason = f"{entry.promoted_to or f'{shelf.suite.name}.{name}'} has the same judge"
             self.result.skipped.append(
                 Skipped(subject=f"{blueprint.family.name}: {goal.stem}", reason=reason)
             )
@@ -147,7 +155,9 @@ class Publisher:
     def _stays(self, candidate: _Candidate, source: str) -> bool:
         """Whether the file that is there stays, being the user's or the same."""
         entry = candidate.shelf.entry(candidate.name)
-        if entry and candidate.shelf.is_edited(candidate.name):
+        if not entry and (promoted := self._promoted.get(candidate.blueprint.goal.judge)):
+            self._list(candidate, promoted, "promoted")
+        elif entry and candidate.shelf.is_edited(candidate.name):
             self._list(candidate, entry, "edited")
         elif entry and entry.digest == digest_of_text(source) and not entry.failure:
             self._list(candidate, entry, "unchanged")
@@ -194,10 +204,13 @@ class Publisher:
         return None
 
     def _list(self, candidate: _Candidate, entry: Entry, status: Status) -> None:
+        task_id, file = candidate.id, candidate.shelf.suite.task_file(candidate.name)
+        if status == "promoted" and entry.promoted_to:
+            task_id, file = entry.promoted_to, self._task_files.get(entry.promoted_to, file)
         self.result.tasks.append(
             GeneratedTask(
-                id=candidate.id,
-                file=self._layout.relative(candidate.shelf.suite.task_file(candidate.name)),
+                id=task_id,
+                file=self._layout.relative(file),
                 family=entry.family,
                 apps=entry.apps,
                 actions=list(dict.fromkeys(action for mark in entry.goals for action in mark.actions)),

@@ -12,7 +12,7 @@ from taskkit.generation.splits import Splits
 from taskkit.proof.report import Verdict
 from taskkit.workspace.ledger import Side
 
-Status = Literal["written", "unchanged", "edited"]
+Status = Literal["written", "unchanged", "edited", "promoted"]
 
 
 class GeneratedTask(BaseModel):
@@ -23,7 +23,10 @@ class GeneratedTask(BaseModel):
     actions: list[str]
     verdict: Verdict
     status: Status
-    """An `edited` file is the user's own by now. It is proven as it is, and never replaced."""
+    """An `edited` file is the user's own by now. It is proven as it is, and never replaced.
+
+    A `promoted` task is in a hand-written suite, and has the verdict that it had when it was moved.
+    """
     reason: str | None = None
     difficulty: Difficulty
     agent_actions: int

@@ -65,7 +65,7 @@ def write_splits(layout: Layout, name: str = "generated", url: str | None = None
         if (matches := benchmark.matches(goal))
     ]
     train_file, test_file = (conventions.splits_folder / f"{name}_{side}.txt" for side in ("train", "test"))
-    kept = [file for file in (train_file, test_file) if file.exists() and not _is_as_written(file)]
+    kept = [file for file in (train_file, test_file) if file.exists() and not is_as_written(file)]
     listed = {
         split.file: {entry.id for entry in split.entries}
         for split in project.shared(all_splits)
@@ -113,14 +113,18 @@ def _reasons_against_training(
     }
 
 
-def _is_as_written(file: Path) -> bool:
+def is_as_written(file: Path) -> bool:
     header, _, body = read_text(file).partition("\n")
     return header.rstrip() == _HEADER + digest_of_text(body)
 
 
+def split_text(tasks: list[str]) -> str:
+    body = "".join(f"{task}\n" for task in tasks)
+    return f"{_HEADER}{digest_of_text(body)}\n{body}"
+
+
 def _write(file: Path, tasks: list[str]) -> None:
     if tasks:
-        body = "".join(f"{task}\n" for task in tasks)
-        write_atomic(file, f"{_HEADER}{digest_of_text(body)}\n{body}", overwrite=True)
+        write_atomic(file, split_text(tasks), overwrite=True)
     else:
         file.unlink(missing_ok=True)

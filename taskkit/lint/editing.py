@@ -57,7 +57,7 @@ class Editor:
             FileChange(
                 file=name,
                 fixes=self._fixes[file],
-                diff=_diff(name, self._original[file], self._current[file]),
+                diff=file_diff(name, self._original[file], self._current[file]),
             )
             for file, name in names.items()
         ]
@@ -91,7 +91,7 @@ def _replace(file: Path, expected: bytes, content: bytes) -> None:
         scratch.unlink(missing_ok=True)
 
 
-def _diff(name: str, before: bytes, after: bytes) -> str:
+def file_diff(name: str, before: bytes, after: bytes) -> str:
     """As `git apply` takes it: only LF ends a line, and a CR before it belongs to the line."""
     old, new = (
         list(io.StringIO(source.decode(errors="replace"), newline="\n")) for source in (before, after)

@@ -94,7 +94,16 @@ class Adapter(ABC):
         return _ObservedEnv(phone, self)
 
     async def judge(self, task: Any, before: Snapshot, after: Snapshot, reply: str | None) -> Judgement:
-        result = await self._evaluate(task, self._observation(before), self._observation(after), reply)
+        return self._judgement(
+            await self._evaluate(task, self._observation(before), self._observation(after), reply)
+        )
+
+    def judge_in_words(self, task: Any, before: Snapshot, after: Snapshot, reply: str | None) -> Judgement:
+        """As a run without the AnswerSheet judges: by the agent's reply, whatever the task's fields."""
+        judge_input = self.package.JudgeInput(self._observation(before), self._observation(after), reply)
+        return self._judgement(task.evaluate(judge_input))
+
+    def _judgement(self, result: Any) -> Judgement:
         checks = [{**issue, "passed": bool(issue.get("passed"))} for issue in result.issues]
         return Judgement(
             bool(result.success),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from pathlib import Path
 from typing import Literal
 
@@ -56,6 +57,9 @@ class Entry(_Strict):
     failure: str | None = Field(
         default=None, description="Why its last proof failed. It is then in no split."
     )
+    promoted_to: str | None = Field(
+        default=None, description="Its id in the hand-written suite that `promote` moved it to."
+    )
 
 
 class Ledger(_Strict):
@@ -70,19 +74,42 @@ def read_ledger(suite_folder: Path) -> Ledger:
 
 
 def write_ledger(suite_folder: Path, ledger: Ledger) -> None:
+    write_atomic(suite_folder / LEDGER_NAME, ledger_text(ledger), overwrite=True)
+
+
+def ledger_text(ledger: Ledger) -> str:
     ordered = ledger.model_copy(update={"tasks": dict(sorted(ledger.tasks.items()))})
-    write_atomic(suite_folder / LEDGER_NAME, ordered.model_dump_json(indent=1) + "\n", overwrite=True)
+    unpromoted = {name: {"promoted_to"} for name, entry in ledger.tasks.items() if not entry.promoted_to}
+    return ordered.model_dump_json(indent=1, exclude={"tasks": unpromoted}) + "\n"
+
+
+def ledger_files(layout: Layout) -> list[Path]:
+    return sorted(conventions_of(layout).task_roots[-1].folder.glob(f"*/{LEDGER_NAME}"))
 
 
 def generated_tasks(layout: Layout) -> dict[str, Entry]:
-    """The entries of every suite by task id, less those whose file is gone."""
-    root = conventions_of(layout).task_roots[-1].folder
-    return {
-        f"{file.parent.name}.{name}": entry
-        for file in sorted(root.glob(f"*/{LEDGER_NAME}"))
-        for name, entry in read_ledger(file.parent).tasks.items()
-        if (file.parent / "defs" / f"{name}.py").is_file()
-    }
+    """The entries of every suite by task id, less those whose task is gone. A promoted one has its new id."""
+    hand_written = conventions_of(layout).task_roots[0].folder
+    found = {}
+    for file in ledger_files(layout):
+        for name, entry in read_ledger(file.parent).tasks.items():
+            if entry.promoted_to and _is_defined(hand_written, entry.promoted_to):
+                found[entry.promoted_to] = entry
+            elif (file.parent / "defs" / f"{name}.py").is_file():
+                found[f"{file.parent.name}.{name}"] = entry.model_copy(update={"promoted_to": None})
+    return found
+
+
+def _is_defined(root: Path, task_id: str) -> bool:
+    """By its text, so that a syntax error in the suite does not make the task count as deleted."""
+    suite, _, name = task_id.partition(".")
+    files = (
+        root / suite / "defs" / f"{name}.py",
+        root / suite / "tasks.py",
+        *(root / suite).glob("defs/*.py"),
+    )
+    texts = (file.read_text("utf-8-sig", errors="replace") for file in files if file.is_file())
+    return any(re.search(rf"^class\s+{re.escape(name)}\b", text, re.MULTILINE) for text in texts)
 
 
 def digest_of_text(text: str) -> str:

@@ -24,7 +24,7 @@ async def probe_side_effect(case: Case) -> Finding:
     goal, instance = await case.goal(), case.instance
     allowed = instance.allowed_changes(goal.end)
     if not goal.judgement.passed:
-        excused = next((pair for pair in _far_off(instance, goal, allowed) if pair[1]), None)
+        excused = next((pair for pair in far_off(instance, goal, allowed) if pair[1]), None)
         warning = excused and f"{excused[1]} would excuse a run that goes on to {excused[0].words}"
         return skipped("no final state that passes could be replayed or constructed", warning)
     judged = await needed_changes(case, goal.end)
@@ -32,13 +32,13 @@ async def probe_side_effect(case: Case) -> Finding:
         if await _is_accepted(case, goal, damage):
             return _failure(goal, damage, _excuse(goal, damage, allowed))
     if case.is_thorough:
-        for _, (damage, excuse) in zip(range(MAX_TRIES), _far_off(instance, goal, allowed), strict=False):
+        for _, (damage, excuse) in zip(range(MAX_TRIES), far_off(instance, goal, allowed), strict=False):
             if not _may_be_the_apps_doing(case, damage, excuse) and await _is_accepted(case, goal, damage):
                 return _failure(goal, damage, excuse)
     return Finding("passed", warning=await _named_list_at_risk(case, goal, allowed, judged))
 
 
-def _far_off(instance: Instance, goal: Goal, allowed: Sequence[str]) -> Iterator[tuple[Damage, str | None]]:
+def far_off(instance: Instance, goal: Goal, allowed: Sequence[str]) -> Iterator[tuple[Damage, str | None]]:
     """Harm that an entry of the allow-list covers without naming it, then one that no entry covers."""
     uncovered = None
     found = elsewhere(instance, goal.end.state, _roots(instance, goal, allowed))

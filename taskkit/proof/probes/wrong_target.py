@@ -43,7 +43,7 @@ async def probe_wrong_target(case: Case) -> Finding:
     ):
         return PASSED if len(case.draws.distinct) > 1 else skipped("the question is always the same")
     tried, warning = False, None
-    async for asked, wrong in _wrong_runs(case, run):
+    async for asked, wrong in wrong_runs(case, run):
         tried = True
         if not (wrong and wrong.judgement and wrong.judgement.success) or await _has_the_same_goal(
             case, run, wrong
@@ -57,7 +57,7 @@ async def probe_wrong_target(case: Case) -> Finding:
     return Finding("passed", warning=warning) if tried else skipped("no other target was tried on this seed")
 
 
-async def _wrong_runs(case: Case, run: Run) -> AsyncIterator[tuple[str, Run | None]]:
+async def wrong_runs(case: Case, run: Run) -> AsyncIterator[tuple[str, Run | None]]:
     own = case.instance.params
     variants = [changed for changed in _one_parameter_changed(case, run) if _alters_steps(case, run, changed)]
     for changed in variants:
@@ -168,7 +168,7 @@ async def _another_samples_answer(case: Case) -> Finding | None:
     right = (await case.goal()).answer
     tried = 0
     for other in case.draws.distinct:
-        answer = None if other.instruction == case.instance.instruction else await _answer_of(other)
+        answer = None if other.instruction == case.instance.instruction else await answer_of(other)
         if answer is None or not are_far_apart(answer.entries, right.entries):
             continue
         judgement = await case.accepts(answer)
@@ -183,7 +183,7 @@ async def _another_samples_answer(case: Case) -> Finding | None:
     return None
 
 
-async def _answer_of(instance: Instance) -> Answer | None:
+async def answer_of(instance: Instance) -> Answer | None:
     try:
         return await true_answer(instance, instance.baseline)
     except BrokenTask:

@@ -34,7 +34,8 @@ def check(task: Task) -> Iterator[Problem]:
     is_in_benchmark = task.file.is_relative_to(conventions_of(project.layout).task_roots[0].folder)
     if task.definition is None or not is_in_benchmark or _is_unfinished(task):
         return
-    if f"{suite_folder_of(task.file).name}.{task.name}" in project.shared(generated):
+    entry = project.shared(generated).get(f"{suite_folder_of(task.file).name}.{task.name}")
+    if entry and not entry.promoted_to:
         return
     home = project.layout.root / "bench_env" if project.layout.is_checkout else suite_folder_of(task.file)
     folder = home / "tests"

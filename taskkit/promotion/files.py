@@ -1,0 +1,105 @@
+"""Reading and writing the modules that a promotion touches, in the layout that their owner gave them."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+from pathlib import Path
+
+import libcst as cst
+
+from taskkit.base.errors import TaskkitError
+from taskkit.codegen.modules import formatted, parse_module
+from taskkit.promotion.changes import Changes
+from taskkit.promotion.source import Imported, Source
+from taskkit.workspace.homes import Homes
+
+_IMPORT_RULES = ("F401", "I001")
+
+
+class Files:
+    def __init__(self, homes: Homes) -> None:
+        self.homes = homes
+        self.changes = Changes(homes.layout)
+        self._read: dict[tuple[Path, bytes], Source] = {}
+
+    def exists(self, file: Path) -> bool:
+        return self.changes.read(file) is not None
+
+    def source(self, file: Path, default: str = "") -> Source:
+        """The module with the edits so far, or `default` if there is no such file."""
+        content = self.changes.read(file)
+        if content is None:
+            return Source(file, self.homes.module_of(file), cst.parse_module(default or "\n"))
+        if (file, content) not in self._read:
+            self._read[file, content] = Source(file, self.homes.module_of(file), self._parse(file, content))
+        return self._read[file, content]
+
+    def _parse(self, file: Path, content: bytes) -> cst.Module:
+        try:
+            is_edited = not file.is_file() or file.read_bytes() != content
+            tree = cst.parse_module(content) if is_edited else parse_module(file)
+            compile(content, file.name, "exec", dont_inherit=True)  # libcst takes more than Python does
+        except SyntaxError as error:
+            name, remedy = self.homes.layout.relative(file), "Correct the syntax."
+            raise TaskkitError("not valid Python", file=name, line=error.lineno, remedy=remedy) from error
+        except TaskkitError as error:
+            error.file = self.homes.layout.relative(file)
+            raise
+        return tree
+
+    def file_of(self, module: str) -> Path | None:
+        """That of a module of the workspace."""
+        place = self.homes.layout.root.joinpath(*module.split("."))
+        candidates = (place / "__init__.py", place.with_name(f"{place.name}.py"))
+        return next((file for file in candidates if file.is_file()), None)
+
+    def origin(self, imported: Imported) -> Imported:
+        """Where a name is defined, if the module that it is taken from only passes it on."""
+        seen = set()
+        while imported.name and imported not in seen and (file := self.file_of(imported.module)):
+            seen.add(imported)
+            if file.stem != "__init__":
+                break
+            imported = self.source(file).imports.get(imported.name, imported)
+        return imported
+
+    def store(self, source: Source, was: Source | None = None) -> None:
+        """Write a module that `was` another, by default the one that is there.
+
+        What ruff had nothing to say about stays so. Other code is left as it is laid out.
+        """
+        was = was or self.source(source.file)
+        old, new = (_with_line_feeds(each.tree) for each in (was, source))
+        if not old.strip():
+            old = ""
+        tidy = new
+        for rule in _IMPORT_RULES if new != old else ():
+            if self._fixed(old, was.file, rule) == old:
+                tidy = self._fixed(tidy, source.file, rule)
+        if new != old and formatted(old, was.file) == old:
+            tidy = formatted(tidy, source.file)
+        code = source.tree.code if tidy == new else tidy.replace("\n", source.tree.default_newline)
+        try:
+            self.changes.write(source.file, code.encode(source.tree.encoding))
+        except UnicodeEncodeError as error:
+            raise TaskkitError(
+                f"the file declares the encoding {source.tree.encoding}, which cannot hold the task's text",
+                file=self.homes.layout.relative(source.file),
+                remedy="Remove that line, and save it as UTF-8.",
+            ) from error
+
+    def _fixed(self, code: str, file: Path, rule: str) -> str:
+        command = [sys.executable, "-P", "-m", "ruff", "check", "--no-cache", "--quiet", "--fix-only"]
+        command += ["--select", rule, "--stdin-filename", str(file)]
+        result = subprocess.run(
+            command, input=code.encode(), capture_output=True, cwd=self.homes.layout.root, check=False
+        )
+        # ruff gives nothing back for a file that its settings exclude, or if it rejects them.
+        return (
+            result.stdout.decode().replace("\r\n", "\n") if result.stdout and not result.returncode else code
+        )
+
+
+def _with_line_feeds(tree: cst.Module) -> str:
+    return tree.code.replace("\r\n", "\n")
