@@ -64,10 +64,11 @@ def test_a_choice_from_a_sets_order_is_caught(alone):
     assert "determinism failed on seed 0: in a process with another clock and hash seed" in alone[3].reason
 
 
-def test_two_workers_agree_with_one(alone, tmp_path):
+def test_two_workers_agree_with_one(alone, tmp_path, is_slow_run):
+    names = list(VERDICTS)[: None if is_slow_run else 5]  # the others cost a new browser each
     with leaving_no_process():
-        result = taskkit.validate(*VERDICTS, workspace=make_workspace(tmp_path), jobs=2, **OPTIONS)
-    assert essence(result.tasks) == essence(alone)
+        result = taskkit.validate(*names, workspace=make_workspace(tmp_path), jobs=2, **OPTIONS)
+    assert essence(result.tasks) == essence(alone[: len(names)])
 
 
 @pytest.mark.slow
@@ -91,23 +92,23 @@ def test_a_cluster_that_loses_a_worker_agrees_too_and_crawls(alone, tmp_path):
     assert essence(result.tasks) == essence(alone)
 
 
-def test_a_failure_is_reproduced_by_its_command(alone, run, tmp_path):
+def test_a_failure_is_reproduced_by_its_command(alone, run_here, tmp_path):
     (failure,) = (probe for probe in alone[3].probes if probe.status == "failed")
     program, *arguments = shlex.split(failure.reproduce)
-    result = run(*arguments, "--format=json")
+    result = run_here(*arguments, "--format=json")
     (proof,) = json.loads(result.stdout)["tasks"]
     assert (program, result.returncode, proof["cached"]) == ("taskkit", 1, False)
     assert [probe["reason"] for probe in proof["probes"]] == [failure.reason]
 
 
-def test_merged_shards_give_the_whole_run_with_its_screenshots(alone, workspace, run, tmp_path):
+def test_merged_shards_give_the_whole_run_with_its_screenshots(alone, workspace, run_here, tmp_path):
     for number in (1, 2):
-        shard = run(
+        shard = run_here(
             "validate", *list(VERDICTS)[:4], *FLAGS, f"--shard={number}/2", "--format=json", cwd=workspace
         )
         assert [proof["cached"] for proof in json.loads(shard.stdout)["tasks"]] == [True, True]
         (tmp_path / f"{number}.json").write_text(shard.stdout, encoding="utf-8")
-    merged = run("merge", "2.json", "1.json", "--html=report.html", "--junit=report.xml")
+    merged = run_here("merge", "2.json", "1.json", "--html=report.html", "--junit=report.xml")
     assert (merged.returncode, merged.stdout.splitlines()[-1]) == (1, "1 proven, 2 faulty, 1 unproven")
     assert (tmp_path / "report.html").read_text("utf-8").count("data:image/png") == 2
     assert 'tests="4" failures="2"' in (tmp_path / "report.xml").read_text("utf-8")

@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 import socket
+import time
 
 from taskkit.sdk import AnswerTask, BaseTask, CriteriaTask
 
@@ -180,7 +181,7 @@ class Exits(Sound):
 class Hangs(Sound):
     async def _prepare(self, env):
         while True:
-            pass
+            time.sleep(1)
 
 
 class ClosesThePage(Sound):

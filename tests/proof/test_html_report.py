@@ -3,6 +3,7 @@ import base64
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from taskkit.phone.arguments import ARGUMENTS
 from taskkit.phone.chromium import find_chromium
 from taskkit.proof.render import screenshots
 from taskkit.proof.render.html import html_of
@@ -60,7 +61,7 @@ def report(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=ARGUMENTS)
 
 
 @pytest.fixture

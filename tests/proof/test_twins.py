@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import taskkit
+from tests.proof.aimed import validate_aimed
 
 TWINS = Path(__file__).with_name("twins")
 
@@ -62,14 +62,16 @@ def workspace(tmp_path_factory):
     return folder
 
 
-def prove(workspace, names, **options):
-    result = taskkit.validate(*(f"twins.{name}" for name in names), workspace=workspace, jobs=1, **options)
+def prove(workspace, names, probe_of=(), **options):
+    selectors = (f"twins.{name}" for name in names)
+    result = validate_aimed(probe_of, *selectors, workspace=workspace, jobs=1, **options)
     return {proof.id.removeprefix("twins."): proof for proof in result.tasks}
 
 
 @pytest.fixture(scope="module")
-def proofs(workspace):
-    return prove(workspace, [*SOUND, *(faulty for _, faulty, *_ in FAULTS)], seeds=1)
+def proofs(workspace, is_slow_run):
+    probe_of = {faulty: probe for _, faulty, _, probe, _ in FAULTS}
+    return prove(workspace, [*SOUND, *probe_of], {} if is_slow_run else probe_of, seeds=1)
 
 
 def failures(proof):

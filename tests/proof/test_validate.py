@@ -7,9 +7,21 @@ import pytest
 
 import taskkit
 from taskkit.proof.report import PROBES
+from tests.proof.aimed import validate_aimed
 
 SOURCE = Path(__file__).with_name("hand_written.py")
 SLOW = ("Hangs", "Downloads")
+FAULTS = [
+    ("SolvedAtTheStart", "idle", "an agent that does nothing passes"),
+    ("WrongJudge", "solution", "the judge refuses the solution: settings.general.autoDownload"),
+    ("UnknownStep", "solution", "Nearest: settings.open"),
+    ("FlatPath", "solution", "Write one list for each solution"),
+    ("RightAnswerRefused", "solution", "refuses its own answer"),
+    ("PatternAnswer", "hedged-answer", 'where "Lagos" is right'),
+    ("AnyOption", "wrong-answer", "another option"),
+    ("FieldsSwapped", "wrong-answer", "two fields swapped"),
+    ("NeverSubmitted", "wrong-answer", "never submitted"),
+]
 
 
 def make_workspace(folder):
@@ -24,9 +36,10 @@ def workspace(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def proofs(workspace):
+def proofs(workspace, is_slow_run):
     selected = [task.id for task in taskkit.tasks(workspace=workspace) if not task.id.endswith(SLOW)]
-    result = taskkit.validate(*selected, seeds=1, workspace=workspace, jobs=1)
+    probe_of = {} if is_slow_run else {name: probe for name, probe, _ in FAULTS}
+    result = validate_aimed(probe_of, *selected, seeds=1, workspace=workspace, jobs=1)
     return {proof.id.removeprefix("twins."): proof for proof in result.tasks}
 
 
@@ -38,20 +51,7 @@ def test_sound_tasks_are_proven(proofs, name):
     assert (proofs[name].verdict, proofs[name].reason) == ("proven", None)
 
 
-@pytest.mark.parametrize(
-    ("name", "probe", "reason"),
-    [
-        ("SolvedAtTheStart", "idle", "an agent that does nothing passes"),
-        ("WrongJudge", "solution", "the judge refuses the solution: settings.general.autoDownload"),
-        ("UnknownStep", "solution", "Nearest: settings.open"),
-        ("FlatPath", "solution", "Write one list for each solution"),
-        ("RightAnswerRefused", "solution", "refuses its own answer"),
-        ("PatternAnswer", "hedged-answer", 'where "Lagos" is right'),
-        ("AnyOption", "wrong-answer", "another option"),
-        ("FieldsSwapped", "wrong-answer", "two fields swapped"),
-        ("NeverSubmitted", "wrong-answer", "never submitted"),
-    ],
-)
+@pytest.mark.parametrize(("name", "probe", "reason"), FAULTS)
 def test_faulty_tasks_are_caught(proofs, name, probe, reason):
     failures = [
         result.reason for result in proofs[name].probes if (result.name, result.status) == (probe, "failed")
@@ -123,16 +123,16 @@ def test_json_survives_a_task_that_prints_and_one_that_hangs(workspace, run):
     assert (statuses["solution", 7], statuses["wrong-answer", 7]) == ("passed", "skipped")
 
 
-def test_one_probe_alone_proves_nothing(workspace, run):
-    result = run("validate", "Sound", "--probe", "idle", "--seeds", "1", cwd=workspace)
+def test_one_probe_alone_proves_nothing(workspace, run_here):
+    result = run_here("validate", "Sound", "--probe", "idle", "--seeds", "1", cwd=workspace)
     assert result.returncode == 0
     assert result.stdout.startswith("unproven  twins.Sound")
 
 
-def test_task_code_reaches_another_port_only_when_allowed(workspace, monkeypatch):
+def test_task_code_reaches_another_port_only_when_allowed(proofs, workspace, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as server:
         monkeypatch.setenv("OWN_SERVER_PORT", str(server.getsockname()[1]))
-        (refused,) = taskkit.validate("Downloads", seeds=1, workspace=workspace).tasks
+        (refused,) = taskkit.validate("Downloads", seeds=1, workspace=workspace, browser=False).tasks
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
