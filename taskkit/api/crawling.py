@@ -23,6 +23,7 @@ from taskkit.pool.pool import Pool
 from taskkit.pool.progress import Meter, Progress
 from taskkit.pool.work import WorkerSetup
 from taskkit.workspace.apps import App
+from taskkit.workspace.builds import check_built
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.session import Session
 from taskkit.workspace.simulator import check_can_run_tasks, runnable_app
@@ -56,6 +57,7 @@ def crawl_app(
     """
     layout = find_layout(workspace)
     chosen = runnable_app(layout, app)
+    check_built(layout, [chosen.id], url)
     draft_file = None if emit_declaration is None else _draft_file(Path(emit_declaration), force)
     pool = Pool(WorkerSetup(layout, url), scheduler=scheduler, progress=progress)
     result = _crawl_all(pool, [chosen], budget, fresh, None)[chosen]
@@ -81,6 +83,7 @@ def crawl_apps(
     """Crawl several apps at once, each on one worker; every app, if none is named."""
     layout = find_layout(workspace)
     chosen = list(dict.fromkeys(runnable_app(layout, app) for app in apps) or layout.apps().values())
+    check_built(layout, [app.id for app in chosen if apps], url)
     pool = Pool(WorkerSetup(layout, url), jobs, scheduler, progress)
     results = _crawl_all(pool, chosen, budget, fresh, on_progress)
     return Crawls(

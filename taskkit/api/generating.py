@@ -20,6 +20,7 @@ from taskkit.pool.progress import Progress
 from taskkit.pool.work import WorkerSetup
 from taskkit.proof.report import DEFAULT_SEEDS
 from taskkit.workspace.apps import App, Language
+from taskkit.workspace.builds import check_built
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout, find_layout
 from taskkit.workspace.ledger import generated_tasks
@@ -65,6 +66,7 @@ def generate(
     _refuse_early(layout, request)
     pool = Pool(WorkerSetup(layout, url), jobs, scheduler, progress)
     check_can_run_tasks(layout, url, browser=scheduler is None)
+    check_built(layout, [app.id for app in chosen if apps], url)
     return run(request, pool, on_progress)
 
 

@@ -21,6 +21,7 @@ from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import DEFAULT_SEEDS, PROBES, TaskProof, Validation
 from taskkit.proof.solutions_file import Entry, check_ids, entries_of, store_paths
 from taskkit.solve.job import with_solving
+from taskkit.workspace.builds import check_built
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout, find_layout
@@ -68,6 +69,7 @@ def validate(
     selected = _selected(layout, selectors)
     ids = [task.id for task in selected]
     tasks = [selected[place] for place in places_in(part or (1, 1), ids)]
+    check_built(layout, (app for task in tasks for app in task.apps), url)
 
     written = _written(layout, file, ids) if file and (file.exists() or not write) else {}
     assignments = [Assignment(task, plan, written.get(task.id)) for task in tasks]

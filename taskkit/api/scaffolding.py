@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import get_args
 
@@ -9,9 +10,25 @@ from taskkit.api.linting import lint_paths
 from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.scaffold.new_app import scaffold_app
-from taskkit.scaffold.report import NewApp
+from taskkit.scaffold.new_workspace import scaffold_workspace
+from taskkit.scaffold.report import NewApp, NewWorkspace
 from taskkit.workspace.apps import Language
 from taskkit.workspace.layout import Layout, find_layout
+
+
+def init(*, source: str | None = None, workspace: Path | str | None = None) -> NewWorkspace:
+    """Give a workspace its settings, a CI workflow, and what a coding agent needs. What exists is kept.
+
+    `source` is where CI installs taskkit from: a URL, or a wheel in the workspace. A `workspace` that does
+    not exist is made.
+    """
+    if workspace is not None and not os.path.lexists(folder := Path(workspace).expanduser()):
+        try:
+            folder.mkdir(parents=True)
+        except OSError as error:
+            message = f"cannot make the folder: {error.strerror}"
+            raise TaskkitError(message, file=folder, remedy="Check its path and permissions.") from error
+    return scaffold_workspace(find_layout(workspace), source, lint_paths)
 
 
 def new_app(

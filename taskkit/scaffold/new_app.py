@@ -41,7 +41,9 @@ def scaffold_app(
         files = _STARTERS[workspace.app_form](app, declaration, starter_defaults(app))
     else:
         app = replace(app, language=language or declared_app(source).language)
-        declaration, changes = complete(read_declaration(source), app_id)
+        declaration, changes = complete(
+            read_declaration(source), app_id, conventional_ids=workspace.app_form == "module"
+        )
         files = _PLANNED[workspace.app_form](app, declaration, plan_app(declaration, app.words))
     write_folder(folder, files)
     states = [state for route in declaration.routes for state in route.ui_states]

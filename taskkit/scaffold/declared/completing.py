@@ -22,11 +22,14 @@ _MAX_ROUNDS = 5
 _PATH = re.compile(r"\*|/|(?:/(?::[A-Za-z_][A-Za-z0-9_]*|[^\s/:*?#%\\]+))*(?:/\*|/)?")
 
 
-def complete(document: Document, app_id: str) -> tuple[Declaration, list[str]]:
-    """The declaration for the new app, and a note on each change that is more than a default."""
+def complete(document: Document, app_id: str, *, conventional_ids: bool) -> tuple[Declaration, list[str]]:
+    """The declaration for the new app, and a note on each change that is more than a default.
+
+    With `conventional_ids`, those that MobileGym's checker would refuse are renamed.
+    """
     given = declaration_of(document)
     _check(given, document)
-    completion = _Completion(given.to_json(), Screens(given.routes).entry.partition("?")[0])
+    completion = _Completion(given.to_json(), Screens(given.routes).entry.partition("?")[0], conventional_ids)
     completion.run()
     declared = {key: value for key, value in completion.declared.items() if key != "appId"}
     declared |= {"app": app_id, "capabilities": {"historyBack": True, **given.capabilities}}
@@ -69,11 +72,11 @@ def _paths(declaration: Declaration) -> Iterator[tuple[KeyPath, str]]:
 
 
 class _Completion:
-    def __init__(self, declared: Json, home: str) -> None:
+    def __init__(self, declared: Json, home: str, conventional_ids: bool) -> None:
         self.declared = declared
         self.notes: list[str] = []
         self._home = home
-        self._fields = Fields(self.notes)
+        self._fields = Fields(self.notes, conventional_ids=conventional_ids)
         self._routes: dict[str, Json] = {route["path"]: route for route in declared["routes"]}
 
     def run(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from taskkit.codegen.names import pascal
 from taskkit.crawl.draft_declaration import UNTAGGED_STEPS
-from taskkit.crawl.explore.names import screen_name, unused
+from taskkit.crawl.explore.names import screen_name, unused, word_for
 from taskkit.nav.data.moves import path_parameters
 from taskkit.nav.screens import values_of
 
@@ -29,8 +29,9 @@ _TYPES = ("string", "number", "boolean")
 class Fields:
     """Edits parts in place. A default is filled in silently; whatever else changes is added to `notes`."""
 
-    def __init__(self, notes: list[str]) -> None:
+    def __init__(self, notes: list[str], *, conventional_ids: bool) -> None:
         self._notes = notes
+        self._conventional_ids = conventional_ids
         self._components: set[str] = set()
         self._ids: dict[str, set[str]] = {"state": set(), "action": set(), "transition": set()}
 
@@ -56,16 +57,20 @@ class Fields:
         if not state.get("id"):
             state["id"] = f"{screen_name(route['path'])}.{look if values else 'base'}"
             state["id"] = _numbered(state["id"], self._ids["state"])
+        if self._conventional_ids and not values and not state["id"].endswith(".base"):
+            self._rename(state, f"{state['id']}.base")
         self._unique("state", state)
         state.setdefault("description", route["description"] + "".join(f" · {v}" for v in values.values()))
         for action in state.get("actions", ()):
-            self._action(action)
+            self._action(action, screen_name(route["path"]))
 
-    def _action(self, action: Json) -> None:
+    def _action(self, action: Json, page: str) -> None:
         action.pop(UNTAGGED_STEPS, None)
-        self._unique("action", action)
         action["label"] = action.get("label") or action["id"]
         self._choose(action, "behavior", _BEHAVIORS, action["id"])
+        if self._conventional_ids:
+            self._rename(action, _conventional(action["id"], action["behavior"], page))
+        self._unique("action", action)
         if action.get("scope", "item") != "item":
             self._notes.append(f"{action['id']}: left out the scope {action.pop('scope')!r}")
         schema = self._types(action.get("paramsSchema", {}), action["id"])
@@ -117,6 +122,11 @@ class Fields:
         if given and name != given:
             self._notes.append(f"{route['path']}: its component is {name}, since {given!r} cannot be its own")
 
+    def _rename(self, part: Json, new_id: str) -> None:
+        if new_id != part["id"]:
+            self._notes.append(f"{part['id']}: MobileGym's checker refuses this id, so it is {new_id}")
+            part["id"] = new_id
+
     def _unique(self, kind: str, part: Json) -> None:
         given = part["id"]
         part["id"] = _numbered(given, self._ids[kind])
@@ -141,6 +151,14 @@ class Fields:
         if surplus := [key for key in given if key not in needed]:
             self._notes.append(f"{name}: left out the params {', '.join(surplus)}, which its path lacks")
         return self._types({key: given.get(key, "string") for key in needed}, name)
+
+
+def _conventional(action_id: str, behavior: str, page: str) -> str:
+    """Three or more words of letters and digits. An option's ends in `.select.<option>`."""
+    parts = [part if part.isascii() and part.isalnum() else word_for(part) for part in action_id.split(".")]
+    if behavior == "select" and parts[-2:-1] != ["select"]:
+        parts[-1:] = ["select", "item" if parts[-1] == "select" else parts[-1]]
+    return ".".join([page, "action"][: max(0, 3 - len(parts))] + parts)
 
 
 def _numbered(dotted: str, taken: set[str]) -> str:

@@ -130,7 +130,9 @@ class Moves:
         if stays and transition.mode == "replace" and not self._is_overlay(target) and target.search:
             name = _own_part(target, self._screens.of_route[target.route_path])
             is_shown = f"state === {constant(target.state_id)}"
-            return Control("chip", name if is_one_of_several else label, move, value=is_shown)
+            return Control(
+                "chip", name if is_one_of_several else label, move, value=is_shown, group=target.state_id
+            )
         if transition.id in self.tabs:
             is_last = transition.cases and target not in self._targets(transition, transition.cases[-1], node)
             if not is_one_of_several or (transition.cases and not is_last):

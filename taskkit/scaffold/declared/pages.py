@@ -88,7 +88,11 @@ class _Planner:
             with_back=frozenset(with_back),
             empty=frozenset(empty),
             icons=_looking("icon", shown),
-            chips=_looking("chip", shown),
+            chips={
+                # TypeScript refuses a comparison that cannot hold.
+                chip if chip.group in states else replace(chip, value="false"): states
+                for chip, states in _looking("chip", shown).items()
+            },
             tabs=dict(tabs),
             sections=_sections(shown),
             sheets=sheets,

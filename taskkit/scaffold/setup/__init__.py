@@ -1,0 +1,1 @@
+"""The files that `init` gives a workspace."""
