@@ -18,9 +18,16 @@ def write_parameters(spec: TaskSpec, helpers: AppModule) -> dict[str, dict[str, 
         if parameter.needs_sampler:
             del entry["source"]
             entry["fields"] = {member: member for member in entry["fields"]}
-            entry = {"sampler": Code(_add_sampler(spec.apps[0], name, parameter, helpers)), **entry}
+            entry = {
+                "sampler": Code(_add_sampler(_app_of(spec, parameter), name, parameter, helpers)),
+                **entry,
+            }
         written[name] = entry
     return written
+
+
+def _app_of(spec: TaskSpec, parameter: Parameter) -> str:
+    return next((app for app in spec.apps if str(parameter.source).startswith(f"apps.{app}.")), spec.apps[0])
 
 
 def _add_sampler(app: str, group: str, parameter: Parameter, helpers: AppModule) -> str:

@@ -135,6 +135,15 @@ class Membership(_Strict):
     present: bool = True
 
 
+class Creation(_Strict):
+    """A goal: a list has a record that it did not start with."""
+
+    path: StatePath
+    content: dict[StatePath, JsonValue] = Field({}, description="What the record holds, by path from it.")
+    key: str | None = Field(None, description="What tells records apart. Without it, all that they hold.")
+    by_id: bool = Field(False, description="The records are the values of an object, and not in a list.")
+
+
 class AnswerField(_Strict):
     type: Literal["text", "number", "choice"]
     label: str
@@ -169,6 +178,7 @@ class TaskSpec(_Strict):
     capabilities: list[Capability] | None = Field(None, min_length=1, max_length=4)
     criteria: dict[StatePath, JsonValue] = {}
     contains: list[Membership] = []
+    creates: list[Creation] = []
     answer: Scalar | dict[str, Scalar] | None = None
     answer_fields: list[AnswerField] = []
     answer_hint: str | None = None
@@ -179,8 +189,8 @@ class TaskSpec(_Strict):
     waivers: dict[str, str] = {}
 
     @field_validator(
-        "templates", "criteria", "contains", "answer", "answer_fields", "start", "expected_changes",
-        "optimal_paths",
+        "templates", "criteria", "contains", "creates", "answer", "answer_fields", "start",
+        "expected_changes", "optimal_paths",
     )  # fmt: skip
     @classmethod
     def _placeholders_are_parameters(cls, value: Any, info: ValidationInfo) -> Any:
@@ -203,7 +213,7 @@ class TaskSpec(_Strict):
     @model_validator(mode="after")
     def _has_a_judge(self) -> Self:
         if not self.changes_state and self.answer is None:
-            raise ValueError("the task has no goal. Give `criteria`, `contains` or `answer`")
+            raise ValueError("the task has no goal. Give `criteria`, `contains`, `creates` or `answer`")
         slots = len(self.answer) if isinstance(self.answer, dict) else int(self.answer is not None)
         if slots != len(self.answer_fields):
             raise ValueError(
@@ -214,7 +224,7 @@ class TaskSpec(_Strict):
 
     @property
     def changes_state(self) -> bool:
-        return bool(self.criteria or self.contains)
+        return bool(self.criteria or self.contains or self.creates)
 
     def absolute(self, path: str) -> str:
         """A criteria key, an answer path or a start path, from the root of the state."""

@@ -46,7 +46,8 @@ def write_task(
     parameters = write_parameters(spec, helpers)
     post_sample, constants = write_post_sample(spec, helpers)
     methods = [post_sample] if post_sample else []
-    if spec.contains:
+    judges_lists = bool(spec.contains or spec.creates)
+    if judges_lists:
         methods.append(write_check_goals(spec, extends_base=base != "BaseTask"))
 
     stated = {name: as_data(getattr(spec, name)) for name in _COPIED} | {"parameters": parameters}
@@ -54,7 +55,7 @@ def write_task(
     fixed = fixed_attributes(skeleton)
     implied = {name: value for name, value in _implied_taxonomy(spec).items() if name not in fixed}
 
-    from_sdk = [base, "BaseApp"] if spec.contains else [base]
+    from_sdk = [base, "BaseApp"] if judges_lists else [base]
     samplers = [entry["sampler"].source for entry in parameters.values() if "sampler" in entry]
     from_app = [*constants, *(sampler.partition(".")[0] for sampler in samplers)]
     return render_class(
@@ -121,12 +122,14 @@ def _base_class(spec: TaskSpec) -> str:
 
 def _implied_taxonomy(spec: TaskSpec) -> dict[str, object]:
     asks = spec.answer is not None
-    goals = len(spec.criteria) + len(spec.contains) + asks
+    goals = len(spec.criteria) + len(spec.contains) + len(spec.creates) + asks
     changed = [spec.absolute(path) for path in spec.criteria if path != "route"]
     capabilities = ["extract"] if asks else []
     if changed or spec.contains:
         is_setting = bool(changed) and all(re.search(r"\.settings\b", path) for path in changed)
         capabilities.insert(0, "settings" if is_setting else "edit")
+    if spec.creates:
+        capabilities.insert(0, "create")
     return {
         "scope": scope_of(spec.apps),
         "objective": "operate" if not asks else "hybrid" if spec.changes_state else "query",
@@ -139,5 +142,8 @@ def _implied_taxonomy(spec: TaskSpec) -> dict[str, object]:
 def _default_doc(spec: TaskSpec) -> str:
     goals = [f"{path} is {'absent' if value is None else value}" for path, value in spec.criteria.items()]
     goals += [f"{goal.path} {'holds' if goal.present else 'lacks'} {goal.value}" for goal in spec.contains]
+    for creation in spec.creates:
+        content = ", ".join(f"{key} {value}" for key, value in creation.content.items())
+        goals.append(f"{creation.path} has a new record" + (f"\nwith {content}" if content else ""))
     goals += ["the submitted answer is right"] if spec.answer is not None else []
     return "Verdict: " + ",\nand ".join(goals) + "."

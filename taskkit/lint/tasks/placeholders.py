@@ -9,9 +9,9 @@ from string import Formatter
 from taskkit.lint.tasks.model import Task
 from taskkit.lint.tasks.values import Value
 
-JUDGED = ("criteria", "contains", "answer")
+JUDGED = ("criteria", "contains", "creates", "answer")
 FILLED = (*JUDGED, "answer_fields", "expected_changes", "optimal_paths", "start")
-"""Besides the templates, the attributes in which placeholders are filled. Only specs have two of them."""
+"""Besides the templates, the attributes in which placeholders are filled. Only specs have three of them."""
 
 _PLACEHOLDER = re.compile(r"\{\{|\{([^\W\d]\w*)(?:![rsa])?(?::[^{}\s]*)?\}")
 
@@ -36,7 +36,7 @@ def shown_names(task: Task) -> set[str]:
 
 
 def filled_attribute(task: Task, name: str) -> Value | None:
-    return None if name in ("contains", "start") and not task.spec else task.attribute(name)
+    return None if name in ("contains", "creates", "start") and not task.spec else task.attribute(name)
 
 
 def placeholders_in(value: Value | None) -> Iterator[tuple[str, Value]]:

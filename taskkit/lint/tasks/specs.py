@@ -55,7 +55,7 @@ def _task(project: Project, spec: Value, suite: str | None) -> Task:
         apps = ["specs"]
     suite = str(data.get("suite") or suite or conventions_of(project.layout).default_suite(apps))
     if data.get("answer") is not None:
-        base = "CriteriaTask" if data.get("criteria") or data.get("contains") else "AnswerTask"
+        base = "CriteriaTask" if any(map(data.get, ("criteria", "contains", "creates"))) else "AnswerTask"
     else:
         base = "CriteriaTask" if data.get("criteria") else "BaseTask"
     name = str(data.get("name") or spec.file.stem)

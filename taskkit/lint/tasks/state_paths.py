@@ -139,9 +139,10 @@ def _read(task: Task) -> Iterator[WrittenPath]:
     for key, goal in items("criteria") if task.base == "CriteriaTask" else ():
         if key.text and key.text != ROUTE:
             yield WrittenPath(task, "criteria", key, goal)
-    for goal in contains.elements() if task.spec and (contains := task.attribute("contains")) else ():
-        if (listed := goal.get("path")) and listed.text:
-            yield WrittenPath(task, "criteria", listed)
+    for goals in filter(None, map(task.attribute, ("contains", "creates") if task.spec else ())):
+        for goal in goals.elements():
+            if (listed := goal.get("path")) and listed.text:
+                yield WrittenPath(task, "criteria", listed)
     for path in filter(None, map(path_in, answer_slots(task))):
         yield WrittenPath(task, "answer", path)
     for name in ("expected_changes", "always_ignore"):
