@@ -18,6 +18,7 @@ import psutil
 
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.bridge import TIME_ZONE
+from taskkit.pool.cancelling import on_cancel
 from taskkit.pool.processes import await_end, descendants, end_family, memory_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.session import Session
@@ -31,7 +32,10 @@ _START_SECONDS = 180.0
 _STOP_SECONDS = 10.0
 
 # Not multiprocessing: that imports the caller's main module again, which a plain script does not survive.
-_CHILD = "import sys; sys.path.append(sys.argv[1]); from taskkit.pool.child import main; main()"
+# The collector would only slow the loading of modules. `relax_collector` turns it on again.
+_CHILD = (
+    "import gc, sys; gc.disable(); sys.path.append(sys.argv[1]); from taskkit.pool.child import main; main()"
+)
 
 
 class WorkerLost(TaskkitError):
@@ -68,6 +72,7 @@ class Worker:
         self._time_limit = time_limit
         self._process: subprocess.Popen[bytes] | None = None
         self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        on_cancel(self.abort)
 
     def __enter__(self) -> Self:
         return self
@@ -104,6 +109,7 @@ class Worker:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
+        on_cancel(self.abort)
         self.start()
         return cast("Result", self._exchange((job, args, kwargs), self._time_limit))
 
@@ -115,6 +121,10 @@ class Worker:
         """From another thread: make the job that is running, and any later one, fail at once."""
         self._aborted = True
         self._messages.put(("aborted", None))
+
+    @property
+    def is_aborted(self) -> bool:
+        return self._aborted
 
     def memory(self) -> int | None:
         """The resident bytes of the process and its browser, if it is running."""
