@@ -39,6 +39,8 @@ _SCRIPTS = (
     "steps",
     "sheet",
     "survey",
+    "naming",
+    "by_hand",
     "calls",
 )
 

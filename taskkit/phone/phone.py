@@ -14,6 +14,7 @@ from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import write_atomic
 from taskkit.phone import bridge
 from taskkit.phone.bridge import PageFault, PhoneError, call, first_line, time_limit
+from taskkit.phone.gestures import Act, Focus, Gesture
 from taskkit.phone.look import Look
 from taskkit.phone.mirror import State, StateMirror
 from taskkit.phone.records import Control, Moment, Replay, StepFailure, StepRecord, failure_message
@@ -160,6 +161,17 @@ class Phone:
         """The same runs, with those that stand side by side together."""
         rows: list[list[str]] = await call(self.page, "reading the page", "rows")
         return rows
+
+    async def act(self, gesture: Gesture) -> Act:
+        """Carry out a person's gesture, and name the step that would repeat it."""
+        done = await call(self.page, "using the phone", "act", gesture.model_dump(exclude_none=True))
+        if "refused" in done:
+            raise TaskkitError(done["refused"])
+        return Act.model_validate(done)
+
+    async def focus(self) -> Focus | None:
+        field = await call(self.page, "reading the page", "focus")
+        return field and Focus.model_validate(field)
 
     async def replay(self, steps: Sequence[Step], *, screenshot: Path | None = None) -> Replay:
         """Take the steps until one fails. Only then is the screenshot saved."""

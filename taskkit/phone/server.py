@@ -83,13 +83,13 @@ def _segments(url_path: str) -> list[str]:
     return [part for part in url_path.split("/") if part]
 
 
-class _Server(ThreadingTCPServer):
+class Server(ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = sys.platform != "win32"
     request_queue_size = 128
 
-    def __init__(self, site: Site, port: int) -> None:
-        super().__init__((LOOPBACK, port), _Handler)
+    def __init__(self, site: Site, port: int, handler: type[Handler]) -> None:
+        super().__init__((LOOPBACK, port), handler)
         self.site = site
         self.port = self.server_address[1]
         # A chosen port outlives this process in a person's browser cache; a random one does not.
@@ -100,14 +100,18 @@ class _Server(ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-    server: _Server
+    server: Server
+
+    def is_for_us(self) -> bool:
+        """A page elsewhere can point its own host name at loopback."""
+        port = self.server.port
+        return self.headers.get("Host", "").lower() in (f"{LOOPBACK}:{port}", f"localhost:{port}")
 
     def do_GET(self) -> None:
-        port = self.server.port
-        if self.headers.get("Host", "").lower() not in (f"{LOOPBACK}:{port}", f"localhost:{port}"):
+        if not self.is_for_us():
             return self._refuse(HTTPStatus.FORBIDDEN)
         if not self.path.startswith("/"):
             return self._refuse(HTTPStatus.BAD_REQUEST)
@@ -149,10 +153,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve(site: Site, port: int = 0) -> Iterator[str]:
+def serve(site: Site, port: int = 0, handler: type[Handler] = Handler) -> Iterator[str]:
     """Serve `site` while the block runs, on a free port unless one is given, and yield its URL."""
     try:
-        server = _Server(site, port)
+        server = Server(site, port, handler)
     except (OSError, OverflowError) as error:
         raise TaskkitError(
             f"cannot listen on {LOOPBACK}:{port}: {error}", remedy="Choose another port, or 0 for a free one."

@@ -6,12 +6,17 @@ between screenshots. The page keeps the size of the phone's screen, and notices 
 
 from __future__ import annotations
 
+import base64
 from contextlib import suppress
 
 from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
 from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH
+
+
+def as_data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
 class Window:

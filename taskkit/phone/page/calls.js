@@ -41,6 +41,8 @@ const CALLS = {
   controls: listControls,
   rows: listRows,
   survey: surveyPage,
+  act: actByHand,
+  focus: focusedField,
   changedSections,
   fillSheet,
   loadData,
