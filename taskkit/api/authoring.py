@@ -6,19 +6,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from taskkit.api.proving import seed_list
-from taskkit.author.building import Order, build
+from taskkit.author.building import Order, build, declared_actions
 from taskkit.author.drafting import draft_tasks
 from taskkit.author.families import family_named
 from taskkit.author.report import NewTask, NewTasks
-from taskkit.author.staging import Suite
+from taskkit.author.staging import suite_for
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.jsonfile import read_model
-from taskkit.codegen.spec import TaskSpec, check_class_name
+from taskkit.codegen.spec import TaskSpec
 from taskkit.pool.worker import Worker
 from taskkit.proof.report import DEFAULT_SEEDS
-from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.conventions import conventions_of
-from taskkit.workspace.layout import Layout, find_layout
+from taskkit.workspace.layout import find_layout
 from taskkit.workspace.simulator import runnable_app
 
 Progress = Callable[[str], None]
@@ -48,7 +47,7 @@ def new_task(
     family = family and family_named(family)
     if name and len(wanted) > 1:
         raise TaskkitError("one name cannot serve several actions", remedy="Give one --action with --name.")
-    target = _suite(layout, suite, [chosen.id], name, with_test=with_test)
+    target = suite_for(layout, suite, [chosen.id], name, with_test=with_test)
     order = Order(target.name, seed_list(seeds), with_test, url)
     with Worker(layout, url=url, progress=progress) as worker:
         return worker.run(draft_tasks, chosen, order, wanted, family, name)
@@ -82,10 +81,10 @@ def task_from_spec(
         raise TaskkitError(
             "a test is made from a solved episode", file=file, remedy="Give the spec `optimal_paths`."
         )
-    target = _suite(layout, suite or task.suite, task.apps, task.name, with_test=with_test)
+    target = suite_for(layout, suite or task.suite, task.apps, task.name, with_test=with_test)
     order = Order(target.name, seed_list(seeds), with_test, url)
     with Worker(layout, url=url, progress=progress) as worker:
-        return NewTasks(tasks=[worker.run(build, task, order, _declared_actions(layout, task))])
+        return NewTasks(tasks=[worker.run(build, task, order, declared_actions(layout, task))])
 
 
 def blank_task(
@@ -102,7 +101,7 @@ def blank_task(
             "a blank task needs an app", remedy="Name one or more: new-task APP... --blank NAME"
         )
     app_ids = list(dict.fromkeys(layout.app(app).id for app in apps))
-    target = _suite(layout, suite, app_ids, name, with_test=False)
+    target = suite_for(layout, suite, app_ids, name, with_test=False)
     file = target.publish(target.blank(name, app_ids, asks=answer_sheet))
     task = NewTask(
         id=f"{target.name}.{name}",
@@ -123,33 +122,3 @@ def _spelled(action: str, known: Sequence[str]) -> str:
     if not found:
         raise unknown_name("action", action, known)
     return found[0]
-
-
-def _suite(
-    layout: Layout, suite: str | None, apps: Sequence[str], name: str | None, *, with_test: bool
-) -> Suite:
-    """The suite to write into, once it is clear that a task of this name fits there."""
-    target = Suite(layout, suite or conventions_of(layout).default_suite(apps))
-    if name is None:
-        return target
-    try:
-        check_class_name(name)
-    except ValueError as error:
-        raise TaskkitError(str(error)) from None
-    files = [target.task_file(name), *([target.test_file(name)] if with_test else [])]
-    task_id = f"{target.name}.{name}".casefold()
-    files += [task.file for task in Catalog(layout).tasks() if task.id.casefold() == task_id]
-    if taken := next((file for file in files if file.exists()), None):
-        raise TaskkitError(
-            f"the name {name} is taken",
-            file=layout.relative(taken),
-            remedy="Choose another, or remove that one.",
-        )
-    return target
-
-
-def _declared_actions(layout: Layout, spec: TaskSpec) -> list[str]:
-    apps = [app for app in map(layout.app, spec.apps) if app.declaration_path]
-    declared = {action.id for app in apps for _, action in app.graph().actions()}
-    steps = [step if isinstance(step, str) else step.id for path in spec.optimal_paths for step in path]
-    return [step for step in dict.fromkeys(steps) if step in declared]

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from taskkit.codegen.names import words
 from taskkit.codegen.placeholders import escape, placeholder
+from taskkit.proof.traces import is_trace
 from taskkit.state.paths import Added, Filter, Index, Key, Quota, Removed, Segment, parse, render
 
 Run = tuple[Sequence[Mapping[str, Any]], Mapping[str, str]]
@@ -17,6 +19,10 @@ Run = tuple[Sequence[Mapping[str, Any]], Mapping[str, str]]
 _Path = tuple[Segment, ...]
 # Such an id is the same in every replay only because the driver fixes the clock and the random numbers.
 _TIMED_OR_RANDOM = re.compile(r"[0-9]{10}|(?=[a-z0-9]{6})[a-z0-9]*[0-9][a-z]")
+
+
+def is_timed_or_random(record_id: str) -> bool:
+    return _TIMED_OR_RANDOM.search(record_id) is not None
 
 
 def allow_list(runs: Iterable[Run], app: str) -> list[str]:
@@ -36,6 +42,14 @@ def allow_list(runs: Iterable[Run], app: str) -> list[str]:
     return sorted(_relative(path, app) for path in narrow)
 
 
+def search_traces(state: Mapping[str, Any], app: str) -> list[str]:
+    """What a search leaves in an app, from the root of the state. Any agent may look an item up that way."""
+    own = state["apps"][app]
+    inner = (f"{key}.{name}" for key, value in own.items() if isinstance(value, dict) for name in value)
+    paths = [f"apps.{app}.{path}" for path in (*own, *inner) if "search" in words(path.rpartition(".")[2])]
+    return [path for path in paths if re.fullmatch(r"[\w.]+", path) and "._" not in path and is_trace(path)]
+
+
 def _generalised(path: _Path, parameters: Mapping[str, str], is_addition: bool) -> tuple[_Path, bool]:
     """The path with placeholders, or the list that it adds to: a new record's id differs in every run."""
     parts: list[Segment] = []
@@ -46,7 +60,7 @@ def _generalised(path: _Path, parameters: Mapping[str, str], is_addition: bool) 
         if position > 1 and text in parameters:
             parts.append(_with_text(segment, placeholder(parameters[text])))
             inside_item = True
-        elif isinstance(segment, Key) and not (is_new and _TIMED_OR_RANDOM.search(text)):
+        elif isinstance(segment, Key) and not (is_new and is_timed_or_random(text)):
             parts.append(Key(escape(text)))
         elif is_new:
             return tuple(parts), True

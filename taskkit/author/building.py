@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from taskkit.author.receipts import keep_receipt
 from taskkit.author.report import NewTask
 from taskkit.author.staging import Draft, Suite
 from taskkit.codegen.offline_test import Example
@@ -18,6 +19,7 @@ from taskkit.proof.runs import follow
 from taskkit.proof.solution import own_solution
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.layout import Layout
 from taskkit.workspace.session import Session
 
 
@@ -31,17 +33,39 @@ class Order:
     url: str | None
 
 
+@dataclass(frozen=True)
+class Tried:
+    """A draft with its proof. Nothing is written yet."""
+
+    spec: TaskSpec
+    order: Order
+    draft: Draft
+    proof: TaskProof
+
+
 async def build(session: Session, spec: TaskSpec, order: Order, actions: Sequence[str]) -> NewTask:
-    layout = session.layout
-    suite = Suite(layout, order.suite)
+    return settle(session.layout, await try_out(session, spec, order), actions)
+
+
+async def try_out(session: Session, spec: TaskSpec, order: Order) -> Tried:
+    suite = Suite(session.layout, order.suite)
     draft = suite.draft(spec)
     session.report(f"proving {order.suite}.{spec.name}")
     with suite.staged(draft) as staged:
         proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))
         if order.with_test and proof.verdict == "proven":
             draft = suite.with_test(draft, spec, await _example(session, staged, order.seeds[0]))
+    return Tried(spec, order, draft, proof)
+
+
+def settle(layout: Layout, tried: Tried, actions: Sequence[str]) -> NewTask:
+    """Publish the draft, or keep it among the rejected."""
+    spec, order, draft, proof = tried.spec, tried.order, tried.draft, tried.proof
+    suite = Suite(layout, order.suite)
     rejected = proof.verdict in ("faulty", "error")
     file = layout.relative(suite.reject(draft) if rejected else suite.publish(draft))
+    if not rejected:
+        keep_receipt(layout, spec.family, draft.source, proof.model_copy(update={"file": file}))
     return NewTask(
         id=proof.id,
         file=file,
@@ -50,7 +74,7 @@ async def build(session: Session, spec: TaskSpec, order: Order, actions: Sequenc
         verdict=proof.verdict,
         rejected=rejected,
         reason=_reason(proof, file),
-        test_file=_test_file(suite, draft, session),
+        test_file=layout.relative(suite.test_file(draft.name)) if draft.test else None,
         runner_command=None
         if rejected
         else conventions_of(layout).runner_command(suite.name, spec.name, order.url),
@@ -65,8 +89,11 @@ def _reason(proof: TaskProof, file: str) -> str | None:
     return proof.reason and proof.reason.replace(proof.file, file)
 
 
-def _test_file(suite: Suite, draft: Draft, session: Session) -> str | None:
-    return session.layout.relative(suite.test_file(draft.name)) if draft.test else None
+def declared_actions(layout: Layout, spec: TaskSpec) -> list[str]:
+    apps = [app for app in map(layout.app, spec.apps) if app.declaration_path]
+    declared = {action.id for app in apps for _, action in app.graph().actions()}
+    steps = [step if isinstance(step, str) else step.id for path in spec.optimal_paths for step in path]
+    return [step for step in dict.fromkeys(steps) if step in declared]
 
 
 async def _example(session: Session, task: TaskRef, seed: int) -> Example:

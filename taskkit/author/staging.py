@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -16,9 +16,9 @@ from taskkit.base.files import write_atomic
 from taskkit.codegen.app_module import AppModule
 from taskkit.codegen.blank import write_blank
 from taskkit.codegen.offline_test import Example, write_test
-from taskkit.codegen.spec import TaskSpec
+from taskkit.codegen.spec import TaskSpec, check_class_name
 from taskkit.codegen.task_class import write_task
-from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 
@@ -123,3 +123,26 @@ class Suite:
         file = folder / "defs" / f"{draft.name}.py"
         write_atomic(file, draft.source)
         return file
+
+
+def suite_for(
+    layout: Layout, suite: str | None, apps: Sequence[str], name: str | None, *, with_test: bool
+) -> Suite:
+    """The suite to write into, once it is clear that a task of this name fits there."""
+    target = Suite(layout, suite or conventions_of(layout).default_suite(apps))
+    if name is None:
+        return target
+    try:
+        check_class_name(name)
+    except ValueError as error:
+        raise TaskkitError(str(error)) from None
+    files = [target.task_file(name), *([target.test_file(name)] if with_test else [])]
+    task_id = f"{target.name}.{name}".casefold()
+    files += [task.file for task in Catalog(layout).tasks() if task.id.casefold() == task_id]
+    if taken := next((file for file in files if file.exists()), None):
+        raise TaskkitError(
+            f"the name {name} is taken",
+            file=layout.relative(taken),
+            remedy="Choose another, or remove that one.",
+        )
+    return target

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from taskkit.author.allow_list import allow_list
+from taskkit.author.allow_list import allow_list, search_traces
 from taskkit.author.plan import Unsuitable
-from taskkit.codegen.names import words
-from taskkit.codegen.placeholders import escape, placeholders_in, sole_placeholder
+from taskkit.codegen.placeholders import placeholders_in, sole_placeholder
 from taskkit.generation.goal import Goal, Route, Row, substituted
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.trying import Run, run_goal
@@ -52,7 +51,7 @@ async def _fitted(bench: Bench, goal: Goal) -> Goal:
     for leg in goal.legs:
         legs.append(leg.model_copy(update={"actions": sum(longest[: len(leg.steps)])}))
         longest = longest[len(leg.steps) :]
-    allowed = _allowed(goal, runs) + (_search_traces(bench) if goal.item else [])
+    allowed = _allowed(goal, runs) + (search_traces(bench.state, bench.app.id) if goal.item else [])
     return goal.but(
         variables=variables,
         legs=legs,
@@ -112,15 +111,3 @@ def _beyond(goal: Goal, case: _Case, run: Run) -> set[str]:
     varies_item = goal.item and sole_placeholder(goal.item.id)
     paths = _allowed(goal, {case: run}) if varies_item else []
     return {path for path in paths if not any(placeholders_in(path)) and not is_trace(path)}
-
-
-def _search_traces(bench: Bench) -> list[str]:
-    """Any agent may look an item up by searching."""
-    own = bench.state["apps"][bench.app.id]
-    inner = (f"{key}.{name}" for key, value in own.items() if isinstance(value, dict) for name in value)
-    paths = [f"{bench.root}.{path}" for path in (*own, *inner) if "search" in words(path.rpartition(".")[2])]
-    return [
-        escape(path)
-        for path in paths
-        if re.fullmatch(r"[\w.]+", path) and "._" not in path and is_trace(path)
-    ]
