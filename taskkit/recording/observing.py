@@ -1,0 +1,212 @@
+"""What recorded steps did: their effects, the step behind each, and those that a person probably meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from taskkit.author.allow_list import search_traces
+from taskkit.author.experiment import lasts
+from taskkit.base.errors import TaskkitError
+from taskkit.codegen.names import words
+from taskkit.phone.steps import Step
+from taskkit.proof.traces import is_trace
+from taskkit.recording.draft import PAGE, DraftStep, Effect, Recording
+from taskkit.recording.effects import effects_of, slot_of
+from taskkit.recording.items import holds_id, picks_of
+from taskkit.recording.matching import as_given, mentions
+from taskkit.recording.replaying import Replayer
+from taskkit.recording.scene import Taken, retake
+from taskkit.recording.values import SELECT, values_of
+from taskkit.state.diff import Change
+from taskkit.state.paths import Key, parse
+from taskkit.workspace.session import Session
+
+MAX_STEPS = 100
+MAX_EFFECTS = 500
+
+_OPEN = "system.open"
+_PAUSE = Step("system.wait", {"seconds": 60})
+_TIME_WORDS = {"at", "time", "timestamp", "ts", "date", "created", "updated", "modified"}
+_EARLIEST_TIMESTAMP = 10**9
+_FROM_THE_CLOCK = "the app takes it from the clock"
+
+
+async def observe(session: Session, app: str, steps: Sequence[Step]) -> Recording:
+    """`steps` start in `app`, on a pristine phone."""
+    apps, steps = _as_a_task_starts(session, app, steps)
+    replayer = Replayer(session, apps)
+    session.report("replaying the recording")
+    taken = await retake(replayer, steps)
+    picked = {pick.value for each in taken for pick in picks_of(each)}
+    effects = effects_of(replayer.changes(taken[0].before, taken[-1].after), picked)
+    if len(effects) > MAX_EFFECTS:
+        raise TaskkitError(
+            f"the recording changes {len(effects)} values, and the limit is {MAX_EFFECTS}",
+            remedy="Record less, or write this task by hand.",
+        )
+    _blame_by_time(replayer, taken, effects)
+    await _spot_the_clock(replayer, steps, effects)
+    chosen = await _blame_by_leaving_out(replayer, taken, effects) | _blame_by_value(taken, effects)
+    chosen |= {effect.path for effect in effects if any(holds_id(effect, item) for item in picked)}
+    for effect in effects:
+        effect.label = _label(effect, taken, is_chosen=effect.path in chosen)
+    _suggest(effects, chosen)
+    effects += _page(taken, effects)
+    values = await values_of(replayer, taken, effects)
+    searched = dict.fromkeys(str(taken[value.step].app) for value in values if value.kind == "item")
+    known = [session.apps[name] for name in apps]
+    return Recording(
+        apps=apps,
+        app_names=[each.name for each in known],
+        language=known[0].language,
+        steps=[DraftStep(id=each.step.id, params=dict(each.step.params), label=each.label) for each in taken],
+        agent_actions=sum(len(each.record.gestures) for each in taken),
+        effects=effects,
+        values=values,
+        search_traces=[path for name in searched for path in search_traces(taken[0].before.state, name)],
+    )
+
+
+def _as_a_task_starts(session: Session, app: str, steps: Sequence[Step]) -> tuple[list[str], list[Step]]:
+    """The task's apps, and its steps from where such a task begins."""
+    whole = list(steps) if steps and steps[0].id == _OPEN else [Step(_OPEN, {"app": app}), *steps]
+    opened = (str(step.params["app"]) for step in whole if step.id == _OPEN)
+    apps = list(dict.fromkeys(session.layout.app(name).id for name in opened))
+    whole = whole if len(apps) > 1 else whole[1:]
+    if not whole:
+        raise TaskkitError("nothing was recorded", remedy="Use the phone first.")
+    if len(whole) > MAX_STEPS:
+        raise TaskkitError(
+            f"the recording has {len(whole)} steps, and the limit is {MAX_STEPS}", remedy="Record less."
+        )
+    return apps, whole
+
+
+def _slots(changes: Iterable[Change]) -> dict[str, object]:
+    return {slot_of(effect): effect.after for effect in effects_of(changes)}
+
+
+def _blame_by_time(replayer: Replayer, taken: Sequence[Taken], effects: Sequence[Effect]) -> None:
+    """Each effect goes to the last step that touched it."""
+    for position, each in enumerate(taken):
+        touched = {effect.path for effect in effects_of(replayer.changes(each.before, each.after))}
+        for effect in effects:
+            if effect.path in touched or (effect.step is None and effect.record in touched):
+                effect.step = position
+
+
+async def _spot_the_clock(replayer: Replayer, steps: Sequence[Step], effects: Sequence[Effect]) -> None:
+    """What differs a minute later is the app's doing."""
+    later = await replayer.changes_of([_PAUSE, *steps])
+    slots = _slots(later or ())
+    for effect in effects:
+        differs = (
+            effect.kind in ("value", "field") and slots.get(slot_of(effect), effect.after) != effect.after
+        )
+        is_timestamp = (
+            type(effect.after) is int and effect.after > _EARLIEST_TIMESTAMP and _names_a_time(effect)
+        )
+        if differs or is_timestamp:
+            effect.obstacle = effect.obstacle or _FROM_THE_CLOCK
+
+
+async def _blame_by_leaving_out(
+    replayer: Replayer, taken: Sequence[Taken], effects: Sequence[Effect]
+) -> set[str]:
+    """A form's choices show only when it is saved. Gives the paths of the effects that hang on one."""
+    chosen = set()
+    steps, last = [each.step for each in taken], max((effect.step or 0 for effect in effects), default=0)
+    for position in (at for at, each in enumerate(taken[:last]) if each.keeps_its_page):
+        replayer.session.report(f"trying without step {position + 1}")
+        changes = await replayer.changes_of([*steps[:position], *steps[position + 1 :]])
+        slots = _slots(changes or ())
+        for effect in effects if changes is not None else ():
+            record = next((each for each in effects if each.path == effect.record), None)
+            # Without its option, a setting is saved as it was.
+            is_option = not record and SELECT in steps[position].id and position < (effect.step or 0)
+            is_there = is_option or slot_of(record or effect) in slots
+            is_open = effect.kind in ("value", "field") and not effect.obstacle
+            if is_open and is_there and slots.get(slot_of(effect)) != effect.after:
+                effect.step = position
+                chosen.add(effect.path)
+    return chosen
+
+
+def _blame_by_value(taken: Sequence[Taken], effects: Sequence[Effect]) -> set[str]:
+    """The paths of the effects that hold what a step gave."""
+    chosen = set()
+    for effect in (each for each in effects if each.kind in ("value", "field", "joined")):
+        givers = [at for at, each in enumerate(taken) if each.given and as_given(each.given, effect.after)]
+        partly = [at for at, each in enumerate(taken) if each.given and mentions(each.given, effect.after)]
+        if givers or partly:
+            chosen.add(effect.path)
+            effect.step = effect.step if effect.step in (givers or partly) else (givers or partly)[-1]
+            effect.obstacle = None if effect.obstacle == _FROM_THE_CLOCK and givers else effect.obstacle
+    return chosen
+
+
+def _own_key(effect: Effect) -> str:
+    keys = [part.name for part in parse(effect.path)[2:] if isinstance(part, Key)]
+    is_keyed_record = effect.kind == "created" and isinstance(parse(effect.path)[-1], Key)
+    return ["", "", *keys][-2 if is_keyed_record else -1]
+
+
+def _names_a_time(effect: Effect) -> bool:
+    return bool(_TIME_WORDS & set(words(_own_key(effect))))
+
+
+def _label(effect: Effect, taken: Sequence[Taken], *, is_chosen: bool) -> str:
+    """The words on a field or a switch say more than a key of the state; those on a Save button do not."""
+    step = taken[effect.step] if effect.step is not None else None
+    is_field = step and is_chosen and step.given is not None and as_given(step.given, effect.after)
+    is_switch = (
+        step and isinstance(effect.after, bool) and step.keeps_its_page and (is_chosen or not effect.record)
+    )
+    shown = step.label if step and (is_field or is_switch) and step.label != step.given else ""
+    return shown.rstrip(":：… ") if any(map(str.isalpha, shown)) else " ".join(words(_own_key(effect)))
+
+
+def _suggest(effects: Sequence[Effect], chosen: set[str]) -> None:
+    for effect in effects:
+        is_meant = lasts(parse(effect.path)[2:]) and not is_trace(effect.path)
+        if effect.kind == "field":
+            # A flag or a quantity that an agent could change, and that nobody asked it to.
+            effect.is_default = effect.path not in chosen and effect.after in (True, False)
+            is_meant = effect.path in chosen or effect.is_default
+        elif effect.kind == "created":
+            is_written = any(each.record == effect.path and each.path in chosen for each in effects)
+            is_meant = is_meant or (is_written and "search" not in effect.path.lower())
+        elif effect.path not in chosen and _names_a_time(effect):
+            is_meant = False
+        effect.suggested = is_meant and not effect.obstacle
+    meant = {effect.path for effect in effects if effect.suggested}
+    counts = [effect for effect in effects if _is_a_count(effect) and effect.path not in chosen]
+    for effect in effects:
+        # A count that goes with a deed, such as that of likes, is the app's own book-keeping.
+        is_by_product = effect in counts and any(
+            other.suggested and other.step == effect.step for other in effects if other not in counts
+        )
+        if is_by_product or (effect.record and effect.record not in meant):
+            effect.suggested = False
+
+
+def _is_a_count(effect: Effect) -> bool:
+    return effect.kind == "value" and type(effect.after) in (int, float)
+
+
+def _page(taken: Sequence[Taken], effects: Sequence[Effect]) -> list[Effect]:
+    start, end = taken[0].before.route, taken[-1].after.route
+    if not end or end == start:
+        return []
+    arrival = max(at for at, each in enumerate(taken) if not each.keeps_its_page)
+    return [
+        Effect(
+            path=PAGE,
+            kind="page",
+            before=start.get("path"),
+            after=end["path"],
+            label=taken[arrival].label or end["path"],
+            step=arrival,
+            suggested=not any(effect.suggested for effect in effects),
+        )
+    ]

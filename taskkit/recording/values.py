@@ -1,0 +1,145 @@
+"""The values of a recording that could be parameters, each with others to take its place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from taskkit.author.families import vocabulary
+from taskkit.author.wording import Wording, first_line
+from taskkit.codegen.names import snake
+from taskkit.phone.steps import Step
+from taskkit.recording.draft import MAX_VALUES, Effect, Option, Value
+from taskkit.recording.effects import effects_of, slot_of
+from taskkit.recording.items import item_values
+from taskkit.recording.matching import as_given, is_number, mentions, number_in
+from taskkit.recording.replaying import Replayer
+from taskkit.recording.scene import Taken
+from taskkit.state.paths import Key, parse
+
+SELECT = ".select."
+MAX_OPTIONS = 12
+
+
+async def values_of(replayer: Replayer, taken: Sequence[Taken], effects: Sequence[Effect]) -> list[Value]:
+    app = replayer.session.apps[replayer.apps[0]]
+    usable = [effect for effect in effects if not effect.obstacle]
+    values = list(item_values(taken, usable))
+    named = {value.recorded.label for value in values}
+    for position, each in enumerate(taken):
+        own = [effect for effect in usable if effect.step == position and effect.kind in ("value", "field")]
+        if each.given is not None and each.given not in named:
+            values += _text(Wording(app), position, taken, usable)
+        elif SELECT in each.step.id:
+            values += await _option(replayer, position, taken, own)
+        else:
+            values += _switch(app.language, position, own)
+    _name_apart(values)
+    return sorted(values, key=lambda value: value.step)
+
+
+def _name_of(effect: Effect) -> str:
+    return snake([part.name for part in parse(effect.path) if isinstance(part, Key)][-1])
+
+
+def _name_apart(values: Sequence[Value]) -> None:
+    taken = {"route", "apps"}
+    for value in values:
+        names = (f"{value.name}{number if number > 1 else ''}" for number in count(1))
+        value.name = next(name for name in names if taken.isdisjoint({name, f"{name}_id", f"{name}_option"}))
+        taken |= {value.name, value.id_parameter}
+
+
+def _text(wording: Wording, position: int, taken: Sequence[Taken], effects: Sequence[Effect]) -> list[Value]:
+    each = taken[position]
+    text = each.given or ""
+
+    def is_anothers(effect: Effect) -> bool:
+        other = taken[effect.step].given if effect.step not in (None, position) else None
+        return other is not None and as_given(other, effect.after)
+
+    open_ = [e for e in effects if e.kind in ("value", "field", "joined") and not is_anothers(e)]
+    exact = [effect for effect in open_ if as_given(text, effect.after)]
+    holders = [effect for effect in open_ if effect in exact or mentions(text, effect.after)]
+    if not holders:
+        return []
+    main = next((effect for effect in exact if effect.suggested), (exact or holders)[0])
+    name = _name_of(main) if exact else snake(each.label, _name_of(main))
+    others = _rival_values(each) or _near_numbers(text) or wording.texts_for(each.label, each.step.id, name)
+    if is_number(main.after):
+        text, others = str(main.after), [str(number_in(o)) for o in others if number_in(o) is not None]
+    labels = list(dict.fromkeys([text, *others]))[:MAX_VALUES]
+    return [
+        Value(
+            name=name,
+            kind="text",
+            label=each.label if each.label != each.given else main.label,
+            step=position,
+            options=[Option(label=label, given=label) for label in labels],
+            effects=[effect.path for effect in holders],
+        )
+    ]
+
+
+def _rival_values(each: Taken) -> list[str]:
+    """The values of the like controls beside it, unless they are the keys that spelt it."""
+    like = [control for control in each.page.controls if control.id == each.step.id and control.value is None]
+    values = [str(control.params["value"]) for control in like if "value" in control.params]
+    return values if len(set(values)) > 1 and any(len(value) > 1 for value in values) else []
+
+
+def _near_numbers(text: str) -> list[str]:
+    if not text.isdecimal() or not text.isascii():
+        return []
+    if len(text) > 4:  # a code or a phone number, which keeps its length and its beginning
+        return [f"{text[:-2]}{(int(text[-2:]) + step) % 100:02}" for step in (17, 42)]
+    number = int(text)
+    step = 5 if number % 5 == 0 else 1
+    near = [number + step, number + 2 * step if number <= step else number - step]
+    return [str(other).zfill(len(text) if text.startswith("0") else 0) for other in near]
+
+
+def _switch(language: str, position: int, effects: Sequence[Effect]) -> Iterator[Value]:
+    flags = [effect for effect in effects if effect.kind == "value" and isinstance(effect.after, bool)]
+    said = {True: vocabulary(language).on, False: vocabulary(language).off}
+    for effect in sorted(flags, key=lambda effect: not effect.suggested)[:1]:
+        yield Value(
+            name=_name_of(effect),
+            kind="switch",
+            label=effect.label,
+            step=position,
+            options=[Option(label=said[on], given=on, stored=on) for on in (effect.after, not effect.after)],
+            effects=[effect.path],
+        )
+
+
+async def _option(
+    replayer: Replayer, position: int, taken: Sequence[Taken], effects: Sequence[Effect]
+) -> list[Value]:
+    """What each other option stores shows only by taking it."""
+    each, steps = taken[position], [one.step for one in taken]
+    group, _, own = each.step.id.rpartition(SELECT)
+    plain = [effect for effect in effects if isinstance(effect.after, str | int | float)]
+    effect = next((effect for effect in plain if effect.suggested), plain[0] if plain else None)
+    if effect is None:
+        return []
+    options = [Option(label=each.label or own, given=own, stored=effect.after)]
+    rivals = {c.id: c for c in each.page.controls if c.id and c.id.startswith(group + SELECT)}
+    for rival in [name for name in rivals if name != each.step.id][:MAX_OPTIONS]:
+        replayer.session.report(f"trying {rival}")
+        varied = [*steps[:position], Step(rival, _item_params(each.step)), *steps[position + 1 :]]
+        changes = await replayer.changes_of(varied)
+        stored = {slot_of(other): other.after for other in effects_of(changes or ())}
+        value = stored.get(slot_of(effect), effect.before)
+        ending = rival.rpartition(SELECT)[2]
+        label = first_line(rivals[rival].label) or ending
+        is_new = all(value != option.stored and label != option.label for option in options)
+        if changes is not None and is_new and isinstance(value, str | int | float):
+            options.append(Option(label=label, given=ending, stored=value))
+    name, paths = _name_of(effect), [effect.path]
+    found = Value(name=name, kind="option", label=effect.label, step=position, options=options, effects=paths)
+    return [found] if len(options) > 1 else []
+
+
+def _item_params(step: Step) -> dict[str, object]:
+    return {key: value for key, value in step.params.items() if key != "value"}
