@@ -15,15 +15,23 @@ from taskkit.cli.output import note
 
 # Each is the attribute `command` of the module taskkit.cli.<name>.
 COMMANDS = {
+    "init": "Set up a workspace, or add to a checkout.",
+    "new-app": "Scaffold a working app.",
+    "explore": "See the apps, and record and prove tasks, in a browser.",
     "new-task": "Write a task for an app and prove it in a browser.",
     "generate": "Write whole suites of proven tasks, with train and test splits.",
     "validate": "Replay tasks and probe their judges.",
+    "promote": "Move a generated task into a hand-written suite, with its tests.",
     "merge": "Put the reports of validate's shards together.",
     "lint": "Check apps, tasks and splits without running them.",
     "rule": "Explain a lint rule, or list them all.",
     "tasks": "List the tasks of the workspace.",
     "apps": "List the apps of the workspace.",
     "graph": "Show an app's navigation graph.",
+    "screen": "Describe a screen: its actions, the ways to it and its tasks.",
+    "state": "Query the phone's state.",
+    "helpers": "List an app's accessors, samplers and constants.",
+    "try": "Take steps on the phone, and see what they change.",
     "path": "Find the shortest way to a screen or an action.",
     "enumerate-paths": "List the tied shortest trajectories to every action.",
     "tour": "Cover every edge or action with a few short walks.",
@@ -33,6 +41,7 @@ COMMANDS = {
     "crawl": "Try every edge and action of an app in a browser.",
     "export-nav": "Write navigation declarations as JSON.",
     "phone": "Serve the phone, to use it by hand.",
+    "mcp": "Serve these tools to a coding agent.",
     "doctor": "Say what is missing and how to get it.",
 }
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import click
 
 from taskkit.cli.options import workspace_option
 from taskkit.cli.output import note, show
+from taskkit.cli.waiting import wait_for_interrupt
 
 
 @click.command()
@@ -22,5 +22,4 @@ def command(port: int, workspace: Path | None) -> None:
     with serve_phone(port=port, workspace=workspace) as url, suppress(KeyboardInterrupt):
         show(url)
         note("Open it in a browser. Ctrl-C stops the server.")
-        while not threading.Event().wait(1):  # on Windows, Ctrl-C cannot break an endless wait
-            pass
+        wait_for_interrupt()

@@ -21,7 +21,16 @@ RESULT_KEY = "crawl"
 def journal_of(layout: Layout, app: App, url: str | None) -> Journal:
     package = Path(__file__).parents[1]
     key = fingerprint_of(layout, app, url, also=[package / "crawl", package / "phone"])
-    return Journal(layout.cache_dir / "crawl" / f"{re.sub(r'[^A-Za-z0-9_-]', '_', app.id)}-{key}")
+    return Journal(layout.cache_dir / "crawl" / f"{_stem(app)}-{key}")
+
+
+def journals_of(layout: Layout, app: App) -> list[Journal]:
+    """Those of every version of the app that the cache holds."""
+    return [*map(Journal, (layout.cache_dir / "crawl").glob(f"{_stem(app)}-*"))]
+
+
+def _stem(app: App) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "_", app.id)
 
 
 def cached_crawl(layout: Layout, app: App, url: str | None) -> Crawl | None:

@@ -23,12 +23,12 @@ class Journal:
     def get(self, key: str, model: type[Entry]) -> Entry | None:
         """None if there is no such entry. A damaged one is simply made again."""
         try:
-            return model.model_validate_json(self._file("entries", key, ".json").read_bytes())
+            return model.model_validate_json(self.entry_file(key).read_bytes())
         except (OSError, ValueError):
             return None
 
     def put(self, key: str, entry: BaseModel) -> None:
-        write_atomic(self._file("entries", key, ".json"), entry.model_dump_json(), overwrite=True)
+        write_atomic(self.entry_file(key), entry.model_dump_json(), overwrite=True)
 
     async def once(self, key: str, model: type[Entry], make: Callable[[], Awaitable[Entry]]) -> Entry:
         """The entry of that key, made and kept first if there is none."""
@@ -37,6 +37,9 @@ class Journal:
             entry = await make()
             self.put(key, entry)
         return entry
+
+    def entry_file(self, key: str) -> Path:
+        return self._file("entries", key, ".json")
 
     def screenshot_file(self, key: str) -> Path:
         return self._file("screenshots", key, ".png")

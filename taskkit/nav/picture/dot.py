@@ -40,23 +40,26 @@ _ARROWS = {
 
 @dataclass(frozen=True)
 class Drawing:
-    """`notes` has the full text of each box, arrow and cluster, by its id in `graph`."""
+    """`notes` has the full text of each box, arrow and cluster. All go by their id in `graph`."""
 
     graph: graphviz.Digraph
     notes: dict[str, str]
+    boxes: dict[str, Box]
+    arrows: dict[str, Arrow]
 
     def source(self) -> str:
         return str(self.graph.source)
 
 
-def to_dot(scene: Scene, font: str, *, tooltips: bool) -> Drawing:
+def to_dot(scene: Scene, font: str, *, tooltips: bool, heading: bool = True) -> Drawing:
     graph = graphviz.Digraph(
         "navigation",
         graph_attr={"rankdir": "LR", "nodesep": "0.2", "ranksep": "0.3", "pad": "0.2", "fontname": font},
         node_attr={"shape": "box", "style": "rounded,filled", "margin": "0.1,0.04", "fontname": font},
         edge_attr={"arrowsize": "0.7", "fontname": font},
     )
-    graph.attr(label=_heading(scene), labelloc="t", labeljust="l")
+    if heading:
+        graph.attr(label=_heading(scene), labelloc="t", labeljust="l")
     # The old ranking fails on some clusters. A longer search gives a quarter fewer crossings.
     graph.attr(newrank="true", mclimit="10" if len(scene.arrows) < 500 else "1")
     notes: dict[str, str] = {}
@@ -80,14 +83,15 @@ def to_dot(scene: Scene, font: str, *, tooltips: bool) -> Drawing:
             look = {"style": "rounded,filled", "fillcolor": "#f1f3f6", "color": "#c5ccd4"}
             parent.attr(label=label, labeljust="c", **look, **noted(f"c{number}", route))
             graph.subgraph(parent)
-    for number, arrow in enumerate(scene.arrows):
-        look = _ARROWS[_kind(arrow)][1] | noted(f"e{number}", _arrow_note(arrow))
+    arrows = {f"e{number}": arrow for number, arrow in enumerate(scene.arrows)}
+    for name, arrow in arrows.items():
+        look = _ARROWS[arrow_kind(arrow)][1] | noted(name, _arrow_note(arrow))
         tail, head = names[arrow.source], names[arrow.target]
         if _leads_back(scene.boxes[arrow.source], scene.boxes[arrow.target]):
             # Laid out the other way round, so that depth grows from left to right.
             tail, head, look = head, tail, look | {"dir": "back"}
         graph.edge(tail, head, _arrow_label(arrow), **look)
-    return Drawing(graph, notes)
+    return Drawing(graph, notes, {names[key]: box for key, box in scene.boxes.items()}, arrows)
 
 
 def _by_route(scene: Scene) -> dict[str, list[Box]]:
@@ -139,7 +143,7 @@ def _box_note(box: Box) -> str:
     return "\n".join(dict.fromkeys(lines))
 
 
-def _kind(arrow: Arrow) -> str:
+def arrow_kind(arrow: Arrow) -> str:
     if arrow.steps:
         return "path"
     if any(edge.dangling for edge in arrow.edges):
@@ -160,7 +164,7 @@ def _arrow_label(arrow: Arrow) -> str:
         lines.append(f"+{len(labels) - _LABELS_SHOWN} more")
     if arrow.also_from:
         lines.append(f"(also from {len(set(arrow.also_from))} more)")
-    return _label([markup(line, 11, _ARROWS[_kind(arrow)][1]["color"]) for line in lines])
+    return _label([markup(line, 11, _ARROWS[arrow_kind(arrow)][1]["color"]) for line in lines])
 
 
 def _own_label(edge: Edge) -> str:
@@ -179,7 +183,7 @@ def _arrow_note(arrow: Arrow) -> str:
 def _heading(scene: Scene) -> str:
     """The title, over a legend of the kinds that the picture has."""
     box_kinds = {box.kind for box in scene.boxes.values()}
-    arrow_kinds = set(map(_kind, scene.arrows))
+    arrow_kinds = set(map(arrow_kind, scene.arrows))
     swatches = [
         f'<td border="1" color="{look["color"]}" bgcolor="{look["fillcolor"]}">{markup(words, 12, _INK)}</td>'
         for kind, (words, look) in _BOXES.items()

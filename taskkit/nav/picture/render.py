@@ -10,7 +10,7 @@ from contextlib import suppress
 from xml.etree import ElementTree
 
 from taskkit.base.errors import TaskkitError
-from taskkit.nav.picture.dot import to_dot
+from taskkit.nav.picture.dot import Drawing, to_dot
 from taskkit.nav.picture.scene import Scene
 from taskkit.nav.picture.text import printable
 
@@ -39,21 +39,31 @@ def chinese_font() -> str | None:
 
 def render(scene: Scene, picture_format: str, font: str | None, seconds: float) -> bytes:
     """The scene as `dot`, `svg` or `png`. The first needs no Graphviz, and has no limits."""
-    fonts = f"{font},sans-serif" if font else "sans-serif"
     if picture_format == "dot":
-        return to_dot(scene, fonts, tooltips=True).source().encode()
+        return to_dot(scene, _fonts(font), tooltips=True).source().encode()
+    return lay_out(drawing_of(scene, font), scene.title, picture_format, seconds)
+
+
+def _fonts(font: str | None) -> str:
+    return f"{font},sans-serif" if font else "sans-serif"
+
+
+def drawing_of(scene: Scene, font: str | None, *, heading: bool = True) -> Drawing:
     if len(scene.boxes) > MAX_BOXES or len(scene.arrows) > MAX_ARROWS:
         raise TaskkitError(
             f"the picture would have {len(scene.boxes):,} boxes and {len(scene.arrows):,} arrows, "
             f"and the limits are {MAX_BOXES:,} and {MAX_ARROWS:,}",
             remedy=f"{_SMALLER}, or write DOT.",
         )
-    drawing = to_dot(scene, fonts, tooltips=False)
+    return to_dot(scene, _fonts(font), tooltips=False, heading=heading)
+
+
+def lay_out(drawing: Drawing, title: str, picture_format: str, seconds: float) -> bytes:
     started = time.monotonic()
     try:
         svg = ElementTree.fromstring(_run_dot(drawing.source(), "svg", seconds))
         if picture_format == "svg":
-            return _with_tooltips(svg, drawing.notes, scene.title)
+            return _with_tooltips(svg, drawing.notes, title)
         _check_bitmap_size(svg)
         return _run_dot(drawing.source(), "png", seconds - (time.monotonic() - started))
     except subprocess.TimeoutExpired:

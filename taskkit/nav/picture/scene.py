@@ -59,7 +59,10 @@ class Scene:
 
 @dataclass(frozen=True)
 class View:
-    """`around` holds screens; `path` holds the edges to highlight, from the screen `start`."""
+    """`around` holds screens; `path` holds the edges to highlight, from the screen `start`.
+
+    With `nearest`, the neighbourhood is that many boxes, whatever its radius then is.
+    """
 
     by_route: bool = False
     around: Sequence[str] = ()
@@ -67,6 +70,7 @@ class View:
     start: str | None = None
     path: Sequence[Edge] = ()
     fold: bool = True
+    nearest: int | None = None
 
 
 def compose(graph: NavGraph, view: View, title: str) -> Scene:
@@ -79,7 +83,7 @@ def compose(graph: NavGraph, view: View, title: str) -> Scene:
         boxes[key].marked = True
     links = [(key_of[edge.source], key_of[edge.target], edge) for edge in graph.edges]
     if centres:
-        near = _neighbourhood(links, centres, view.radius) | set(stops)
+        near = _neighbourhood(links, centres, view) | set(stops)
         boxes = {key: box for key, box in boxes.items() if key in near}
 
     arrows: dict[tuple[str, str], Arrow] = {}
@@ -122,14 +126,16 @@ def _boxes(graph: NavGraph, key_of: dict[str, str]) -> dict[str, Box]:
     return boxes
 
 
-def _neighbourhood(links: list[tuple[str, str, Edge]], centres: set[str], radius: int) -> set[str]:
-    """The boxes within `radius` edges, in either direction. `*` is shown, but is no short cut."""
+def _neighbourhood(links: list[tuple[str, str, Edge]], centres: set[str], view: View) -> set[str]:
+    """The boxes within the radius, in either direction. `*` is shown, but is no short cut."""
     joined: nx.Graph[str] = nx.Graph()
     joined.add_nodes_from(centres)
     joined.add_edges_from((source, target) for source, target, edge in links if edge.source != ANYWHERE)
-    near = set(nx.multi_source_dijkstra_path_length(joined, centres, cutoff=radius))
+    radius = None if view.nearest else view.radius
+    by_distance = nx.multi_source_dijkstra_path_length(joined, sorted(centres), cutoff=radius)
+    near = set(list(by_distance)[: view.nearest])
     everywhere = [(source, target) for source, target, edge in links if edge.source == ANYWHERE]
-    return near.union(*everywhere) if radius else near
+    return near.union(*everywhere) if radius != 0 else near
 
 
 def _bundles(

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from taskkit.phone.window import as_data_url
 from taskkit.proof.render.markup import tag
 from taskkit.workspace.layout import find_layout
 
@@ -28,12 +28,18 @@ class Screenshots:
 
     def figure(self, name: str) -> Element:
         try:
-            data = base64.b64encode(self._read(name)).decode()
+            data = as_data_url(self._read(name))
         except _LeftOut as why:
             return tag("p.no-screenshot", "The screenshot ", tag("code", name), f" {why}.")
         image = tag("img", alt="The phone at the end of this run", loading="lazy", title=name)
-        image.set("src", f"data:image/png;base64,{data}")
+        image.set("src", data)
         return tag("figure", image)
+
+    def data_url(self, name: str) -> str | None:
+        try:
+            return as_data_url(self._read(name))
+        except _LeftOut:
+            return None
 
     def _read(self, name: str) -> bytes:
         try:

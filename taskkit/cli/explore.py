@@ -1,0 +1,33 @@
+"""`taskkit explore`"""
+
+from __future__ import annotations
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from taskkit.cli.options import url_option, workspace_option
+from taskkit.cli.output import note, show
+from taskkit.cli.waiting import wait_for_interrupt
+
+
+@click.command()
+@click.argument("app", required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, a free one.")
+@click.option("--no-open", is_flag=True, help="Only print the address.")
+@url_option
+@workspace_option
+def command(app: str | None, port: int, no_open: bool, url: str | None, workspace: Path | None) -> None:
+    """See the apps' graphs and screens, and make, record and prove tasks, in your browser."""
+    import webbrowser
+
+    from taskkit.explorer.server import explore
+
+    with explore(app, port=port, workspace=workspace, url=url) as address, suppress(KeyboardInterrupt):
+        show(address)
+        note("The explorer runs there. Ctrl-C stops it.")
+        if not no_open:  # a browser in a terminal does not return until it ends
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        wait_for_interrupt()

@@ -1,0 +1,32 @@
+"""Every call that the page can make, by its name under /api/. Arguments are checked against the types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import ConfigDict, validate_call
+
+from taskkit.explorer import app_calls, record_calls, task_calls
+from taskkit.explorer.desk import Desk
+
+NEWS_SECONDS = 25
+
+
+def news(desk: Desk, since: int) -> dict[str, Any]:
+    return desk.jobs.news(since, NEWS_SECONDS)
+
+
+def result(desk: Desk, job: int) -> object:
+    return desk.jobs.get(job).result
+
+
+def cancel(desk: Desk, job: int, gently: bool = False) -> None:
+    desk.jobs.cancel(job, gently=gently)
+
+
+_checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))
+_functions: list[Callable[..., object]] = [news, result, cancel]
+_functions += [*app_calls.CALLS, *task_calls.CALLS, *record_calls.CALLS]
+
+CALLS = {function.__name__: _checked(function) for function in _functions}

@@ -1,0 +1,53 @@
+// A replay, frame by frame, with what each step changed.
+
+import { adjust } from "../lib/address.js";
+import { h } from "../lib/dom.js";
+import { changeList, chip, counted, pathOf, problemBox, section, valueOf } from "../lib/parts.js";
+
+/** A frame shows where the next step touches it. */
+function picture({ frames }, index) {
+  const point = frames[index + 1]?.aimed_at;
+  const finger = point && h("i.finger");
+  if (point) [finger.style.left, finger.style.top] = point.map((along) => `${along / 10}%`);
+  return h("span.still", h("img.shot", { src: frames[index].screenshot, alt: `After ${frames[index].title}` }), finger);
+}
+
+function judgement({ judgement: found, has_solution }) {
+  if (!has_solution) return h("p.quiet", "The task has no solution to replay. ", h("code", "taskkit validate --solve"), " may find one.");
+  if (!found) return null;
+  const check = ({ field, expected, actual, passed }) =>
+    h("li", h("span", { "data-tone": passed ? "good" : "bad" }, passed ? "✓ " : "✗ "), pathOf(String(field)), h("div.sides", "wants", valueOf(expected), !passed && ["has", valueOf(actual)]));
+  const unexpected = found.warnings.map(({ field, before, after }) => ({ path: field, before, after }));
+  return section(
+    ["The judge, at the end ", chip(found.success && found.clean ? "passed" : "failed")],
+    h("ul.changes", found.checks.map(check)),
+    unexpected.length > 0 && [h("h4", "Changes that it does not allow"), changeList(unexpected)],
+  );
+}
+
+export function filmstrip(film, index) {
+  const frame = film.frames[index];
+  const thumbnail = (each, at) =>
+    h(
+      "button",
+      { "aria-pressed": String(at === index), "data-key": `frame ${at}`, title: each.title, onclick: () => adjust({ step: at }) },
+      picture(film, at),
+      h("small", { "data-tone": each.failure ? "bad" : each.changes.length > 0 && "warning" }, at ? `${at}. ${each.label || each.title}` : "Start"),
+    );
+  return [
+    h("div.strip", { role: "group", "aria-label": "Steps" }, film.frames.map(thumbnail)),
+    h(
+      "div.frame",
+      picture(film, index),
+      h(
+        "div",
+        h("h2", index ? `${index}. ${frame.label || frame.title}` : "Start"),
+        frame.label && h("p", h("code", frame.title)),
+        h("p.quiet", frame.route.app ? `${frame.route.app} ${frame.route.path}` : "home screen", frame.agent_actions > 1 && ` · ${counted(frame.agent_actions, "action")} for an agent`),
+        frame.failure && problemBox({ message: frame.failure }),
+        index > 0 && section("This step changed", changeList(frame.changes, "Nothing that a judge sees.")),
+        judgement(film),
+      ),
+    ),
+  ];
+}
