@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from taskkit.base.resources import bundled
+from taskkit.phone.arguments import ARGUMENTS
 from taskkit.phone.chromium import find_chromium
 from taskkit.phone.server import serve
 from taskkit.workspace.apps import folder_apps
@@ -76,7 +77,7 @@ def phone_url():
 @pytest.fixture(scope="module")
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=ARGUMENTS)
         yield browser
         browser.close()
 

@@ -111,26 +111,26 @@ def test_the_planner_uses_a_confirmed_move(crawl, workspace):
     assert [(step.id, step.params) for step in way.steps] == [("system.tap", {"text": "Short cut"})]
 
 
-def test_it_resumes_and_then_needs_no_browser_work(crawl, workspace, before_interruption, run):
+def test_it_resumes_and_then_needs_no_browser_work(crawl, workspace, before_interruption, run_here):
     finished = entries(workspace)
     assert before_interruption
     assert before_interruption.items() < finished.items()
-    result = run("crawl", "garden", "--format", "json", cwd=workspace)
+    result = run_here("crawl", "garden", "--format", "json", cwd=workspace)
     assert (result.returncode, result.stderr) == (1, "")
     assert json.loads(result.stdout) == crawl.model_dump(mode="json")
     assert entries(workspace) == finished
 
 
-def test_the_text_form(crawl, workspace, run):
-    output = run("crawl", "garden", cwd=workspace).stdout
+def test_the_text_form(crawl, workspace, run_here):
+    output = run_here("crawl", "garden", cwd=workspace).stdout
     for part in ("6 of 11 edges worked", "led-elsewhere: its control leads to /pond", "apps.garden.lampOn"):
         assert part in output
 
 
-def test_a_draft_never_replaces_a_file_unasked(crawl, workspace, run):
-    assert run("crawl", "garden", "--emit-declaration", cwd=workspace).returncode == 1
+def test_a_draft_never_replaces_a_file_unasked(crawl, workspace, run_here):
+    assert run_here("crawl", "garden", "--emit-declaration", cwd=workspace).returncode == 1
     assert "/tools" in taskkit.graph(workspace / "garden.declaration.json")
-    again = run("crawl", "garden", "--emit-declaration", cwd=workspace)
+    again = run_here("crawl", "garden", "--emit-declaration", cwd=workspace)
     assert again.returncode == 2
     assert "--force" in again.stderr
 
@@ -154,17 +154,17 @@ def test_a_changed_app_is_crawled_anew(crawl, workspace, tmp_path, monkeypatch):
         taskkit.graph("garden", crawled=True, workspace=tmp_path)
 
 
-@pytest.mark.parametrize(
-    "app", ["clock", *(pytest.param(app, marks=pytest.mark.slow) for app in ("wechat", "shop"))]
-)
-def test_on_the_bundled_apps_everything_works(app, run):
-    result = run("crawl", app, "--format", "json")
+@pytest.mark.slow
+@pytest.mark.parametrize("app", ["clock", "wechat", "shop"])
+def test_on_the_bundled_apps_everything_works(app, run_here):
+    result = run_here("crawl", app, "--format", "json")
     crawl = json.loads(result.stdout)
     assert [entry["id"] for entry in crawl["edges"] + crawl["actions"] if entry["status"] != "worked"] == []
     assert len(crawl["edges"]) == len(taskkit.graph(app).edges)
     assert result.returncode == 0
 
 
+@pytest.mark.slow
 def test_a_broken_edge_of_a_bundled_app_is_reported(tmp_path):
     folder = shutil.copytree(bundled("apps_nav") / "clock", tmp_path / "apps_nav" / "clock")
     source = (folder / "screens.js").read_text(encoding="utf-8")

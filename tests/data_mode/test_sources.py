@@ -76,8 +76,8 @@ def test_a_cut_is_a_warning(layout):
         assert screens(layout, data=True, data_limit=1) == ["/plant/fern"]
 
 
-def test_the_command_prints_data_mode_and_its_warnings(layout, run):
-    result = run("graph", "--data", "garden", "--data-limit", "1", "--format", "json")
+def test_the_command_prints_data_mode_and_its_warnings(layout, run_here):
+    result = run_here("graph", "--data", "garden", "--data-limit", "1", "--format", "json")
     assert json.loads(result.stdout)["truncatedRefs"] == {"plants": 2}
     assert result.stderr == "warning: garden: --data-limit 1 cut plants (2 items)\n"
 
