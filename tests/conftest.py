@@ -76,10 +76,3 @@ def run_here(tmp_path, capfd):
 def is_slow_run(request):
     """Whether --slow was given, for tests that then do more."""
     return request.config.getoption("--slow")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _playwright_is_compiled_once(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.mktemp("node")))
-        yield

@@ -5,11 +5,15 @@ import pytest
 
 import taskkit
 from taskkit.author.families import FAMILIES
+from tests.author.few_records import add_small_app
 
 
 @pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    return tmp_path_factory.mktemp("新 workspace")
+def workspace(tmp_path_factory, is_slow_run):
+    folder = tmp_path_factory.mktemp("新 workspace")
+    if not is_slow_run:
+        add_small_app(folder, "wechat")
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -55,16 +59,17 @@ def test_a_draft_is_proven_on_the_seeds_that_it_will_have(written, workspace):
         assert [s.instruction for s in task.samples] == [s.instruction for s in proofs[task.id].samples]
 
 
-def test_a_covered_action_is_not_written_over(written, workspace, run):
+def test_a_covered_action_is_not_written_over(written, workspace, run_here):
     before = (workspace / written[0].file).read_bytes()
-    result = run("new-task", "wechat", "--action", written[0].actions[0], cwd=workspace)
+    result = run_here("new-task", "wechat", "--action", written[0].actions[0], cwd=workspace)
     assert result.returncode == 1
     assert f"{written[0].file} covers it already" in result.stdout
     assert (workspace / written[0].file).read_bytes() == before
 
 
-def test_it_shows_the_instruction_the_steps_the_file_and_the_verdict(run, tmp_path):
-    result = run("new-task", "WeChat", "--action", "general.darkMode.toggle", "--seeds", "1")
+@pytest.mark.slow
+def test_it_shows_the_instruction_the_steps_the_file_and_the_verdict(run_here, tmp_path):
+    result = run_here("new-task", "WeChat", "--action", "general.darkMode.toggle", "--seeds", "1")
     assert result.returncode == 0
     for part in (
         "“Dark mode”",
@@ -76,7 +81,8 @@ def test_it_shows_the_instruction_the_steps_the_file_and_the_verdict(run, tmp_pa
     assert (tmp_path / "tasks/wechat/defs/ToggleDarkMode.py").is_file()
 
 
-def test_what_is_learnt_of_items(run):
+def test_what_is_learnt_of_items(run_here, tmp_path):
+    add_small_app(tmp_path, "wechat")
     actions = [
         "chatInfo.mute.toggle",
         "manageContact.delete.submit",
@@ -84,12 +90,12 @@ def test_what_is_learnt_of_items(run):
         "chat.message.submit",
     ]
     options = [word for action in actions for word in ("--action", action)]
-    result = json.loads(run("new-task", "wechat", *options, "--seeds", "1", "--format", "json").stdout)
+    result = json.loads(run_here("new-task", "WeChat", *options, "--seeds", "1", "--format", "json").stdout)
     mute, delete, accept = (task["spec"] for task in result["tasks"])
     assert {task["verdict"] for task in result["tasks"]} == {"proven"}
     assert mute["criteria"] == {"chats[id={chat_id}].muted": "{toggle}"}
     assert mute["expected_changes"] == ["chats[id={chat_id}].unread"]
-    assert run("lint").returncode == 0
+    assert run_here("lint").returncode == 0
     assert accept["expected_changes"] == ["contacts[+1]"]
     assert delete["capabilities"] == ["delete"]
     assert all("{contact_id}" in path for path in delete["expected_changes"])
@@ -112,8 +118,8 @@ def test_what_is_learnt_of_items(run):
         (["wechat", "--blank", "A", "--action", "x"], "cannot go with --blank"),
     ],
 )
-def test_bad_input_exits_2_and_writes_nothing(run, tmp_path, arguments, message):
-    assert_refused(run("new-task", *arguments), message, tmp_path)
+def test_bad_input_exits_2_and_writes_nothing(run_here, tmp_path, arguments, message):
+    assert_refused(run_here("new-task", *arguments), message, tmp_path)
 
 
 def test_no_browser(run, tmp_path):
@@ -121,10 +127,10 @@ def test_no_browser(run, tmp_path):
     assert_refused(result, "TASKKIT_CHROMIUM", tmp_path)
 
 
-def test_dead_url(run, tmp_path):
+def test_dead_url(run_here, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        result = run("new-task", "wechat", "--url", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        result = run_here("new-task", "wechat", "--url", f"http://127.0.0.1:{closed.getsockname()[1]}")
     assert_refused(result, "Start the simulator", tmp_path)
 
 

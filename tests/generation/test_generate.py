@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -12,13 +13,16 @@ from taskkit.workspace.ledger import generated_tasks
 
 FAMILIES = ["create_record", "delete_record", "act_then_answer", "conditional", "set_switch"]
 OPTIONS = {"families": FAMILIES, "count": 5, "seeds": 1, "jobs": 1}
+UNSOLVED = Path(__file__).parents[1] / "solve" / "unsolved.py"
 
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    """It has its own copy of the clock, which a test changes."""
+    """It has its own copy of the clock, which a test changes. Few records make for few episodes."""
     folder = tmp_path_factory.mktemp("任务 集")
-    shutil.copytree(bundled("apps_nav") / "clock", folder / "apps_nav" / "clock")
+    file = shutil.copytree(bundled("apps_nav") / "clock", folder / "apps_nav" / "clock") / "defaults.json"
+    data = json.loads(file.read_bytes())
+    file.write_text(json.dumps(data | {"alarms": data["alarms"][::2][:4], "cities": data["cities"][1:5]}))
     return folder
 
 
@@ -56,13 +60,36 @@ def test_every_action_has_a_task_or_a_reason(workspace, first):
     assert done.isdisjoint(skipped)
 
 
-def test_a_second_run_keeps_an_edited_file_and_writes_a_deleted_one_alike(workspace, first, run):
+def test_its_crawl_finds_that_everything_works(workspace, first, run_here):
+    result = run_here("crawl", "clock", "--format", "json", cwd=workspace)
+    crawl = json.loads(result.stdout)
+    assert [entry["id"] for entry in crawl["edges"] + crawl["actions"] if entry["status"] != "worked"] == []
+    assert len(crawl["edges"]) == len(taskkit.graph("clock").edges)
+    assert result.returncode == 0
+
+
+def test_its_crawl_shows_the_solver_the_way_with_no_wrong_turn(workspace, first, tmp_path, monkeypatch):
+    monkeypatch.setenv("TASKKIT_CACHE_DIR", str(find_layout(workspace).cache_dir))
+    shutil.copytree(workspace / "apps_nav", tmp_path / "apps_nav")
+    (tmp_path / "tasks" / "open").mkdir(parents=True)
+    shutil.copy(UNSOLVED, tmp_path / "tasks" / "open" / "tasks.py")
+    taskkit.crawl_app("clock", workspace=tmp_path)
+    (proof,) = taskkit.validate(
+        "open.Louder", workspace=tmp_path, solve=True, seeds=1, probes=["solution"]
+    ).tasks
+    assert proof.verdict == "proven"
+    assert proof.solving.trials <= len(proof.derived_path) + 2
+
+
+def test_a_second_run_keeps_an_edited_file_and_writes_a_deleted_one_alike(workspace, first, run_here):
     edited, deleted = (workspace / task.file for task in first.tasks[-2:])
     edited.write_text(edited.read_text(encoding="utf-8") + "\n# mine\n", encoding="utf-8")
     before = files(workspace)
     deleted.unlink()
     flags = [word for family in FAMILIES for word in ("--family", family)]
-    result = run("generate", "clock", *flags, "--count", 5, "--seeds", 1, "--format", "json", cwd=workspace)
+    result = run_here(
+        "generate", "clock", *flags, "--count", 5, "--seeds", 1, "--format", "json", cwd=workspace
+    )
     assert result.returncode == 0, result.stderr
     statuses = [task["status"] for task in json.loads(result.stdout)["tasks"]]
     assert statuses == ["unchanged"] * 3 + ["edited", "written"]

@@ -95,14 +95,6 @@ def test_alone_and_with_nothing_kept_the_search_is_the_same_and_writes_to_a_file
     assert (workspace / "tasks/open/tasks.py").read_bytes() == SOURCE.read_bytes()
 
 
-def test_a_cached_crawl_shows_the_way_with_no_wrong_turn(tmp_path):
-    workspace = make_workspace(tmp_path)
-    taskkit.crawl_app("clock", workspace=workspace)
-    proof = taskkit.validate("open.Louder", workspace=workspace, solve=True, **QUICK).tasks[0]
-    assert proof.verdict == "proven"
-    assert proof.solving.trials <= len(proof.derived_path) + 2
-
-
 def test_an_edit_of_the_solutions_file_is_not_answered_from_the_cache(tmp_path):
     workspace, file = make_workspace(tmp_path), tmp_path / "solutions.json"
     proofs = []
