@@ -5,73 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any
-
-from pydantic import BaseModel, Field
 
 from taskkit.base.errors import TaskkitError
 from taskkit.crawl.cache import cached_crawl, graph_with_crawl
-from taskkit.crawl.record import Crawl, EdgeResult, RecordedStep, ShownValue, StateChange, Status, Way
-from taskkit.inspection.uses import TaskUse, task_uses
+from taskkit.crawl.record import Crawl, EdgeResult, RecordedStep, Status
+from taskkit.inspection.descriptions import ListedScreen, Move, Screen, ScreenAction, ScreenTask, Ways
+from taskkit.inspection.uses import TaskUse, current_tasks, task_uses
 from taskkit.nav.declaration import Action
 from taskkit.nav.model import Edge, NavGraph, Node
 from taskkit.nav.paths import ShortestPaths
+from taskkit.nav.selection import Selection
 from taskkit.nav.targets import target_named, why_unreachable
+from taskkit.nav.trajectories import to_targets
 from taskkit.workspace.apps import App
-from taskkit.workspace.catalog import Catalog, TaskRef
+from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.layout import Layout
 
+__all__ = ["Atlas", "Move", "Screen", "ScreenAction", "ScreenTask", "load_atlas"]
+
 WAYS_LISTED = 3
-
-
-class ScreenAction(BaseModel):
-    id: str
-    label: str = ""
-    description: str = ""
-    behavior: str = "other"
-    parameters: dict[str, Any] = Field(default={}, description="Their types, by name.")
-    status: Status | None = Field(default=None, description="What the crawl found. None without one.")
-    cause: str | None = None
-    steps: list[RecordedStep] = Field(default=[], description="As the crawl took it, from this screen.")
-    changes: list[StateChange] = []
-
-
-class Move(BaseModel):
-    """A transition."""
-
-    id: str
-    label: str = ""
-    target: str
-    parameters: dict[str, Any] = Field(default={}, description="Their types, by name.")
-    status: Status | None = Field(default=None, description="What the crawl found. None without one.")
-    cause: str | None = None
-    steps: list[RecordedStep] = Field(default=[], description="As the crawl took it.")
-
-
-class ScreenTask(BaseModel):
-    id: str
-    file: str
-    line: int
-    actions: list[str] = Field(default=[], description="Those of this screen. With none, it only comes here.")
-
-
-class Screen(BaseModel):
-    app: str
-    id: str
-    description: str = ""
-    component: str = ""
-    other_states: list[str] = Field(default=[], description="The other screens of the same route.")
-    actions: list[ScreenAction]
-    transitions: list[Move]
-    ways: list[list[Move]] = Field(description="The first few of the tied shortest, from the home screen.")
-    way_count: int
-    unreachable: str | None = Field(default=None, description="Why there is no way.")
-    tasks: list[ScreenTask]
-    crawled: bool = Field(description="Whether the app, as it is now, has a crawl. All below is from it.")
-    crawled_way: Way | None = Field(default=None, description="A way that worked, with its parameters.")
-    cause: str | None = Field(default=None, description="Why the crawl did not get here.")
-    screenshot: str | None = None
-    shows: list[ShownValue] = []
 
 
 class Atlas:
@@ -115,6 +67,37 @@ class Atlas:
             shows=seen.shows if seen else [],
         )
 
+    def screens(self, find: str | None = None) -> list[ListedScreen]:
+        """Every screen with its actions; or those in whose id or label each word of `find` occurs."""
+        words = (find or "").casefold().split()
+
+        def fits(*texts: str) -> bool:
+            return all(word in " ".join(texts).casefold() for word in words)
+
+        listed = []
+        for node in self.graph.nodes:
+            own = (node.id, node.description)
+            actions = {a.id: a.label for a in node.actions if fits(*own, a.id, a.label, a.description)}
+            if actions or fits(*own):
+                listed.append(ListedScreen(id=node.id, description=node.description, actions=actions))
+        return listed
+
+    def ways(self, targets: Sequence[str], *, start: str | None = None, limit: int = WAYS_LISTED) -> Ways:
+        """The tied shortest ways to a screen or an action, or through several in turn, actions included."""
+        found = to_targets(self.graph, targets, Selection(limit), start=start)
+        ways = []
+        for steps in found:
+            moves = list(map(self.move, steps))
+            for stop in reversed(found.stops(steps)):
+                if stop.action:
+                    moves.insert(stop.after, self._deed(self.graph.node(stop.node), stop.action.id))
+            ways.append(moves)
+        return Ways(start=found.start, node=found.node.id, count=found.count, ways=ways)
+
+    def _deed(self, node: Node, action_id: str) -> Move:
+        action = next(action for action in self._actions(node) if action.id == action_id)
+        return Move(target=node.id, **action.model_dump(exclude={"description", "behavior", "changes"}))
+
     def move(self, edge: Edge) -> Move:
         """An edge, with what the crawl saw of it."""
         if edge.id.startswith("system."):  # no declaration has it, and its params are values
@@ -123,6 +106,8 @@ class Atlas:
             return Move(id=edge.id, label=edge.label, target=edge.target, status=status, steps=[step])
         parameters = {**edge.params, **edge.search_params}
         move = Move(id=edge.id, label=edge.label, target=edge.target, parameters=parameters)
+        if edge.expanded_from == "searchParams":
+            move.params = {key: value for key, value in edge.search.items() if value is not None}
         if tried := self._tried_moves.get((edge.source, edge.id, edge.target)):
             move.status, move.cause, move.steps = tried.status, tried.cause, tried.steps
         return move
@@ -187,5 +172,5 @@ def load_atlas(
             remedy=f"Run `taskkit crawl {app.id}` first.",
         )
     return Atlas(
-        graph, crawl, task_uses(layout, graph, crawl, Catalog(layout).tasks() if tasks is None else tasks)
+        graph, crawl, task_uses(layout, graph, crawl, current_tasks(layout) if tasks is None else tasks)
     )

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from itertools import chain
 
 from taskkit.crawl.record import Crawl, RecordedStep
 from taskkit.generation.coverage import screens_passed
@@ -12,7 +13,8 @@ from taskkit.lint.project import Project
 from taskkit.lint.rules.solutions._steps import app_map
 from taskkit.nav.model import NavGraph
 from taskkit.nav.written_steps import WrittenStep, ids_matching, is_open_ended
-from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.catalog import Catalog, TaskRef
+from taskkit.workspace.editions import tasks_edition
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import generated_tasks
 
@@ -24,6 +26,16 @@ class TaskUse:
     line: int
     screens: frozenset[str]
     actions: frozenset[str]
+
+
+def current_tasks(layout: Layout) -> list[TaskRef]:
+    """The workspace's tasks, which are read again only after an edit."""
+    return list(_tasks(layout, tasks_edition(layout)))
+
+
+@lru_cache(maxsize=1)
+def _tasks(layout: Layout, _edition: Hashable) -> list[TaskRef]:
+    return Catalog(layout).tasks()
 
 
 def task_uses(
@@ -42,9 +54,8 @@ def task_uses(
             actions.update(action for goal in entry.goals if goal.app == app for action in goal.actions)
         else:
             screens = screens_passed(task, app, map_of)
-        for solution in task.solutions if crawl and task.apps == (app,) else ():
-            assert crawl
-            for screen, action in _follow(crawl, solution.steps):
+        if crawl and task.apps == (app,):
+            for screen, action in chain(*(_follow(crawl, path.steps) for path in task.solutions)):
                 screens.add(screen)
                 actions.update([action] if action else [])
         file = layout.relative(task.file)

@@ -1,0 +1,29 @@
+"""Arguments that mean the same in every tool."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from taskkit.base.errors import TaskkitError
+from taskkit.workspace.layout import Layout
+
+App = Annotated[str, Field(description="An app's id, from list_apps.")]
+Offset = Annotated[int, Field(ge=0, description="A `next_offset` of an earlier reply.")]
+Words = Annotated[str | None, Field(description="Keep only what holds each of these words.")]
+Seeds = Annotated[int, Field(ge=1, le=100, description="Prove on the seeds 0 to this - 1.")]
+
+
+def check_inside(layout: Layout, *names: str | None) -> None:
+    """Refuse a name that is the path of something outside the workspace and its cache."""
+    for name in filter(None, names):
+        if "\0" in name:
+            raise TaskkitError(f"{name!r} is no name or path", remedy="Leave the null character out.")
+        place = layout.root / Path(name).expanduser() if name.startswith("~/") else layout.root / name
+        place = place.resolve()
+        if not (place.is_relative_to(layout.root) or place.is_relative_to(layout.cache_dir)):
+            raise TaskkitError(
+                f"{name} is outside the workspace", remedy=f"Give an id, or a path inside {layout.root}."
+            )

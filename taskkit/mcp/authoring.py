@@ -1,0 +1,195 @@
+"""The tools that write tasks and check them. Each loads its library on first use."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from taskkit.author.report import NewTasks
+from taskkit.base.errors import TaskkitError
+from taskkit.inspection.paging import Page, page_of
+from taskkit.lint.settings import Profile
+from taskkit.mcp.arguments import Offset, Seeds, check_inside
+from taskkit.mcp.calls import report
+from taskkit.mcp.proof_replies import Drafts, Proofs, brief_drafts, brief_validation
+from taskkit.proof.report import DEFAULT_SEEDS
+from taskkit.workspace.layout import Layout
+
+SPEC_SCHEMA_URI = "taskkit://schemas/task-spec"
+
+_EXAMPLE = {
+    "name": "MuteRoom",
+    "apps": ["home"],
+    "parameters": {"room": {"type": "string", "source": "apps.home.rooms[name]", "default": "Hall"}},
+    "templates": ["Mute the room {room}.", "Silence {room}."],
+    "criteria": {"rooms[name={room}].muted": True},
+    "optimal_paths": [[{"id": "system.tap", "params": {"text": "{room}"}}, "room.mute.toggle"]],
+}
+_SPEC = (
+    "A task as data. It needs name, apps, templates and a goal: criteria (path to value), contains, creates, "
+    f"or answer (a path) with answer_fields. For example: {json.dumps(_EXAMPLE)}. The solution may change "
+    f"only the goal and `expected_changes`. The resource {SPEC_SCHEMA_URI} has every key."
+)
+
+
+class BriefFinding(BaseModel):
+    rule: str
+    severity: str
+    file: str
+    line: int
+    message: str
+
+
+class Findings(Page[BriefFinding]):
+    """Errors come first."""
+
+    by_rule: dict[str, int] = Field(default={}, description="On the first of several pages.")
+    notes: list[str] = Field(default=[], description="What was not checked.")
+
+
+class BriefRule(BaseModel):
+    code: str
+    name: str
+    severity: str
+    summary: str
+    reason: str | None = None
+    bad: dict[str, str] = Field(default={}, description="An example, as files by their path.")
+    good: dict[str, str] = {}
+
+
+class Authoring:
+    def __init__(self, layout: Layout, url: str | None) -> None:
+        self._layout, self._root, self._url = layout, layout.root, url
+
+    def draft_task(
+        self,
+        app: Annotated[str | None, Field(description="The app's id. A `spec` needs none.")] = None,
+        action: Annotated[str | None, Field(description="Learn the task from this action of `app`.")] = None,
+        spec: Annotated[dict[str, Any] | None, Field(description=_SPEC)] = None,
+        blank: Annotated[
+            bool, Field(description="Only scaffold the class `name`, to finish by hand.")
+        ] = False,
+        asks: Annotated[bool, Field(description="With `blank`: a question in place of check_goals.")] = False,
+        other_apps: Annotated[list[str] | None, Field(description="With `blank`: its further apps.")] = None,
+        name: Annotated[str | None, Field(description="The name of the class.")] = None,
+        suite: Annotated[str | None, Field(description="The suite to write into.")] = None,
+        seeds: Seeds = DEFAULT_SEEDS,
+    ) -> Drafts:
+        """Write a task and prove it in a browser: from an `action`, from a `spec`, or `blank`.
+
+        With `app` alone, it picks something that no task covers yet. A draft that fails its proof stays out
+        of the suite, and the reply says why. No file is overwritten.
+        """
+        from taskkit.api import authoring
+
+        check_inside(self._layout, app)
+        if sum((action is not None, spec is not None, blank)) > 1:
+            raise TaskkitError(
+                "a task has one origin", remedy="Give only one of `action`, `spec` and `blank`."
+            )
+        if (asks or other_apps) and not blank:
+            raise TaskkitError("`asks` and `other_apps` go with `blank`", remedy="Set it, or leave them out.")
+        proof: dict[str, Any] = {"name": name, "suite": suite, "seeds": seeds, "url": self._url}
+        if spec is not None:
+            result = self._from_spec(spec, app, proof)
+        elif app is None:
+            raise TaskkitError("nothing says what to draft", remedy="Give `app`, or a `spec`.")
+        elif not blank:
+            actions = [action] if action else []
+            result = authoring.new_task(app, actions=actions, workspace=self._root, progress=report, **proof)
+        elif name is None:
+            raise TaskkitError("a blank task needs a name", remedy="Give `name`, such as MuteChat.")
+        else:
+            apps = [app, *(other_apps or ())]
+            result = authoring.blank_task(name, *apps, answer_sheet=asks, suite=suite, workspace=self._root)
+        return brief_drafts(self._layout, result)
+
+    def _from_spec(self, spec: dict[str, Any], app: str | None, proof: dict[str, Any]) -> NewTasks:
+        from taskkit.api import authoring
+
+        with tempfile.TemporaryDirectory(prefix="taskkit-spec-") as folder:
+            file = Path(folder) / "spec.json"
+            file.write_text(json.dumps(spec), encoding="ascii")
+            try:
+                apps = [app] if app else []
+                return authoring.task_from_spec(file, *apps, workspace=self._root, progress=report, **proof)
+            except TaskkitError as error:
+                if error.file == file:
+                    error.file, error.line = "spec", None
+                raise
+
+    def lint(
+        self,
+        paths: Annotated[
+            list[str] | None, Field(description="Files or folders. By default, everything.")
+        ] = None,
+        select: Annotated[list[str] | None, Field(description="Only these rules, by code or prefix.")] = None,
+        profile: Profile | None = None,
+        offset: Offset = 0,
+    ) -> Findings:
+        """Check tasks, apps and splits without running them. It is quick, so call it before validate."""
+        from taskkit.api import linting
+
+        check_inside(self._layout, *paths or ())
+        result = linting.lint_paths(
+            *paths or (), select=select or None, profile=profile, workspace=self._root
+        )
+        ordered = sorted(result.findings, key=lambda finding: finding.severity != "error")
+        page = page_of(
+            [BriefFinding.model_validate(found, from_attributes=True) for found in ordered], offset
+        )
+        by_rule = Counter(found.rule for found in ordered) if page.next_offset and not offset else {}
+        return Findings(**vars(page), by_rule=by_rule, notes=[*result.notes, *map(str, result.failures)])
+
+    def explain_rule(
+        self,
+        rule: Annotated[str, Field(description="A code or a name. A prefix, such as TK3, lists its rules.")],
+        offset: Offset = 0,
+    ) -> Page[BriefRule]:
+        """Explain a lint rule: why it matters, with a bad and a good example."""
+        from taskkit.api import linting
+        from taskkit.lint.registry import named_rule
+        from taskkit.lint.render.rule_page import changed_files
+
+        listed = []
+        for info in linting.rules(rule):
+            listed.append(
+                brief := BriefRule(**info.model_dump(include={"code", "name", "severity", "summary"}))
+            )
+            if named_rule(rule):
+                brief.reason, brief.bad = info.reason.removeprefix(info.summary).strip(), info.bad
+                brief.good = dict(changed_files(info.bad, info.good))
+        return page_of(listed, offset)
+
+    def validate(
+        self,
+        tasks: Annotated[
+            list[str], Field(min_length=1, description="Task ids, suites, globs or files; * for all.")
+        ],
+        seeds: Seeds = DEFAULT_SEEDS,
+        probes: Annotated[list[str] | None, Field(description="Only these probes, such as solution.")] = None,
+        solve: Annotated[bool, Field(description="Search for a solution where none works.")] = False,
+        offset: Offset = 0,
+    ) -> Proofs:
+        """Replay tasks in a browser and probe their judges with wrong runs. The aim is the verdict `proven`.
+
+        Each failed probe comes with its counterexample. What has not changed is answered from the cache.
+        """
+        from taskkit.api import proving
+
+        check_inside(self._layout, *tasks)
+        result = proving.validate(
+            *tasks,
+            seeds=seeds,
+            probes=probes or (),
+            solve=solve,
+            workspace=self._root,
+            url=self._url,
+            on_progress=lambda progress: report(f"{progress.done} of {progress.total} tasks done"),
+        )
+        return brief_validation(result, offset)

@@ -1,0 +1,134 @@
+"""Proofs and drafts in brief."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from taskkit.author.report import NewTask, NewTasks, Skipped
+from taskkit.base.files import read_text
+from taskkit.crawl.record import StateChange
+from taskkit.inspection.offers import WrittenStep
+from taskkit.inspection.outline import abridged_change
+from taskkit.inspection.paging import Page, page_of
+from taskkit.proof.render.findings import NOTED, Finding, findings_of
+from taskkit.proof.render.text import MAX_CHANGES, reason_lines
+from taskkit.proof.render.wording import cause_text, lacks_data_text, shortened
+from taskkit.proof.report import TaskProof, Validation, Verdict
+from taskkit.workspace.layout import Layout
+
+_CODE_CHARACTERS = 4_000
+_SKIPPED_CHARACTERS = 1_500
+_GRAVEST_FIRST = ("faulty", "error", "unproven", "proven")
+
+
+class Problem(BaseModel):
+    """What a probe found, with its counterexample: a wrong run that passed, or a right one that did not."""
+
+    probe: str
+    kind: str = Field(description="failed, flaky or warned.")
+    seeds: list[int]
+    reason: str
+    seed: int = Field(description="Of the counterexample. open_phone on the task and this seed shows it.")
+    instruction: str | None = None
+    steps: list[WrittenStep] = []
+    broke_at: int | None = Field(default=None, description="The index of the step that could not be taken.")
+    edits: list[str] = Field(default=[], description="What was then done to the state directly.")
+    answers: list[Any] = []
+    submitted: bool = True
+    changes: list[StateChange] = []
+    more_changes: int = 0
+    screenshot: str | None = None
+    cause: str | None = Field(default=None, description="Shared code that is the place to mend it.")
+
+
+class BriefProof(BaseModel):
+    id: str
+    file: str
+    verdict: Verdict
+    reason: str | None = Field(default=None, description="Why it is not proven, if no probe failed.")
+    instruction: str | None = Field(default=None, description="Of its first seed.")
+    problems: list[Problem] = []
+    derived_path: list[WrittenStep] | None = Field(default=None, description="For its `optimal_paths`.")
+
+
+class Proofs(Page[BriefProof]):
+    """The gravest come first."""
+
+    verdicts: dict[str, int]
+
+
+class Draft(BriefProof):
+    rejected: bool = Field(default=False, description="It failed its proof, and was not put in the suite.")
+    code: str | None = None
+
+
+class Drafts(BaseModel):
+    tasks: list[Draft]
+    skipped: Page[Skipped] | None = Field(default=None, description="What gave no task, and why.")
+
+
+def brief_validation(validation: Validation, offset: int) -> Proofs:
+    proofs = sorted(
+        validation.tasks,
+        key=lambda proof: (_GRAVEST_FIRST.index(proof.verdict), not findings_of(proof, *NOTED)),
+    )
+    page = page_of(list(map(_brief, proofs)), offset)
+    return Proofs(**vars(page), verdicts=Counter(proof.verdict for proof in proofs))
+
+
+def brief_drafts(layout: Layout, result: NewTasks) -> Drafts:
+    skipped = page_of(result.skipped, characters=_SKIPPED_CHARACTERS) if result.skipped else None
+    return Drafts(tasks=[_draft(layout, task) for task in result.tasks], skipped=skipped)
+
+
+def _draft(layout: Layout, task: NewTask) -> Draft:
+    proof = TaskProof(
+        id=task.id, file=task.file, verdict=task.verdict, probes=task.probes, samples=task.samples
+    )
+    brief = _brief(proof)
+    brief.reason = None if task.verdict == "faulty" or not task.reason else _short(task.reason)
+    code = None if task.rejected else shortened(read_text(layout.root / task.file), _CODE_CHARACTERS)
+    return Draft(**vars(brief), rejected=task.rejected, code=code)
+
+
+def _brief(proof: TaskProof) -> BriefProof:
+    reasons = [proof.reason if proof.verdict != "faulty" else None]
+    reasons += [lacks_data_text(proof)] if proof.lacks_data and proof.verdict != "proven" else []
+    return BriefProof(
+        id=proof.id,
+        file=proof.file,
+        verdict=proof.verdict,
+        reason=_short("\n".join(filter(None, reasons))) or None,
+        instruction=proof.samples[0].instruction if proof.samples else None,
+        problems=list(map(_problem, findings_of(proof, *NOTED))),
+        derived_path=proof.derived_path,
+    )
+
+
+def _short(reason: str) -> str:
+    return "\n".join(reason_lines(reason))
+
+
+def _problem(finding: Finding) -> Problem:
+    result, example = finding.example, finding.example.counterexample
+    problem = Problem(
+        probe=finding.probe,
+        kind=finding.kind,
+        seeds=list(finding.seeds),
+        reason=_short(finding.reason or ""),
+        seed=result.seed,
+        screenshot=result.screenshot,
+        cause=cause_text(result.cause) if result.cause else None,
+    )
+    if example is None:
+        return problem
+    return problem.model_copy(
+        update={
+            **example.model_dump(exclude={"diff"}),
+            "changes": list(map(abridged_change, example.diff[:MAX_CHANGES])),
+            "more_changes": len(example.diff[MAX_CHANGES:]),
+        }
+    )

@@ -1,0 +1,90 @@
+"""The server: its tools, and how it ends."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+from contextlib import suppress
+from importlib.metadata import version
+
+import psutil
+
+from taskkit.base.jsonfile import schema_of
+from taskkit.codegen.spec import TaskSpec
+from taskkit.mcp.authoring import SPEC_SCHEMA_URI, Authoring
+from taskkit.mcp.calls import ACTS, READS, ToolServer
+from taskkit.mcp.looking import Looking
+from taskkit.mcp.phone import PhoneTools
+from taskkit.mcp.scaffolding import Scaffolding
+from taskkit.pool.processes import end_family
+from taskkit.workspace.layout import Layout
+
+_INSTRUCTIONS = """\
+taskkit writes tasks for mobile GUI agents, and proves each by replaying it in a browser.
+A task is a Python class with an instruction, a start state, a judge and a solution.
+The workspace is {root}, and paths are relative to it.
+
+1. Look: list_apps, list_screens, describe_screen, query_state, and list_tasks for what exists.
+2. Do the task yourself: open_phone, then try_steps. The steps are its solution; the diff shows what to judge.
+3. Write it: draft_task from an action or a spec. For a judge of your own, draft a blank task and edit its
+   file, with what list_helpers offers.
+4. Check it: lint, then validate until it is proven. To try a judge by hand, open_phone on the task, take
+   steps, and call judge_phone.
+
+A list with a `next_offset` goes on: call again with that `offset`. Keys at their default are left out."""
+
+
+def build_server(layout: Layout, url: str | None, phone: PhoneTools) -> ToolServer:
+    instructions = _INSTRUCTIONS.format(root=layout.root)
+    server = ToolServer(
+        "taskkit", instructions=instructions, version=version("gui-taskkit"), log_level="WARNING"
+    )
+    looking, authoring = Looking(layout, url), Authoring(layout, url)
+    scaffolding = Scaffolding(layout)
+    server.offer(scaffolding.new_app, ACTS)
+    server.offer(looking.list_apps, READS)
+    server.offer(looking.list_tasks, READS)
+    server.offer(looking.list_screens, READS)
+    server.offer(looking.describe_screen, READS)
+    server.offer(looking.find_paths, READS)
+    server.offer(looking.list_helpers, READS)
+    server.offer(looking.crawl_app, ACTS)
+    server.offer(phone.query_state, READS)
+    server.offer(phone.open_phone, ACTS)
+    server.offer(phone.try_steps, ACTS)
+    server.offer(phone.look_at_phone, READS)
+    server.offer(phone.judge_phone, ACTS)
+    server.offer(phone.close_phone, ACTS)
+    server.offer(authoring.draft_task, ACTS)
+    server.offer(authoring.lint, READS)
+    server.offer(authoring.explain_rule, READS)
+    server.offer(authoring.validate, ACTS)
+
+    @server.resource(SPEC_SCHEMA_URI, mime_type="application/schema+json")
+    def task_spec_schema() -> str:
+        """The JSON Schema of the `spec` of draft_task."""
+        return json.dumps(schema_of(TaskSpec), ensure_ascii=False, separators=(",", ":"))
+
+    return server
+
+
+def serve(layout: Layout, url: str | None) -> None:
+    """Answer on standard output until standard input ends. No browser outlives this."""
+    os.chdir(layout.root)  # a relative path must mean the same wherever the client started the server
+    phone = PhoneTools(layout, url)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, _end_at_once)
+    try:
+        build_server(layout, url, phone).run("stdio")
+    finally:
+        phone.close_phone()
+
+
+def _end_at_once(number: int, _: object) -> None:
+    """An orderly exit would wait for the thread that reads standard input."""
+    for worker in psutil.Process().children():
+        with suppress(psutil.Error):
+            end_family(worker)
+            worker.kill()
+    os._exit(128 + number)

@@ -1,0 +1,197 @@
+import asyncio
+import base64
+import json
+import subprocess
+import sys
+
+import pytest
+
+from taskkit.pool.processes import await_end, is_alive
+from tests.mcp_server.client import agent_in
+
+HANGING_TASK = """\
+import pathlib, time
+from taskkit.sdk import CriteriaTask
+
+
+class Hang(CriteriaTask):
+    apps = ["clock"]
+    templates = ["Wait."]
+    criteria = {"settings.risingVolume": True}
+
+    async def _prepare(self, env):
+        print("this must not reach the client")
+        pathlib.Path(__file__).parents[2].joinpath("hanging").touch()
+        time.sleep(100)
+"""
+
+
+async def from_nothing_to_a_proven_task(agent, workspace):
+    assert (await agent.call("list_tasks"))["total"] == 0
+    assert "clock" in [app["id"] for app in (await agent.call("list_apps"))["items"]]
+    [screen] = (await agent.call("list_screens", app="clock", find="rising"))["items"]
+    [action] = screen["actions"]
+    steps = [
+        move["id"]
+        for move in (await agent.call("find_paths", app="clock", targets=[action]))["ways"]["items"][0]
+    ]
+
+    opened = await agent.call("open_phone", app="clock", screenshot=False)
+    assert steps[0] in [control["step"] for control in opened["controls"]["items"]]
+    [change] = (await agent.call("try_steps", steps=steps))["changes"]["items"]
+    assert base64.b64decode(agent.images[0].data).startswith(b"\x89PNG")
+    looks = [agent.call("query_state", path=change["path"]), agent.call("look_at_phone", part="steps")]
+    state, looked = await asyncio.gather(*looks)
+    assert (state["value"], looked["steps"]["items"]) == (True, steps)
+    phone = agent.started()
+    assert await agent.call("close_phone") == {"was_open": True}
+    assert phone
+    assert not any(map(is_alive, phone))
+
+    spec = {
+        "name": "RiseGently",
+        "apps": ["clock"],
+        "templates": ["Turn on rising volume in Clock.", "Make my alarms start quietly and get louder."],
+        "criteria": {change["path"]: change["after"]},
+        "optimal_paths": [steps],
+    }
+    [draft] = (await agent.call("draft_task", spec=spec, seeds=1))["tasks"]
+    assert (draft["id"], draft["verdict"]) == ("clock.RiseGently", "proven")
+    assert "proving clock.RiseGently" in agent.progress
+    file = workspace / draft["file"]
+    assert file.read_text(encoding="utf-8") == draft["code"]
+    assert (await agent.call("lint", paths=[draft["file"]]))["total"] == 0
+    [user] = (await agent.call("describe_screen", app="clock", node=action))["tasks"]["items"]
+    assert (user["id"], user["actions"]) == (draft["id"], [action])
+
+    file.write_text(draft["code"] + '    expected_changes = ["apps.clock"]\n', encoding="utf-8")
+    proofs = await agent.call("validate", tasks=[draft["id"]], seeds=1, probes=["solution", "side-effect"])
+    [problem] = proofs["items"][0]["problems"]
+    assert (proofs["verdicts"], problem["probe"]) == ({"faulty": 1}, "side-effect")
+    assert len(problem["changes"]) > 1
+    [finding, *_] = (await agent.call("lint"))["items"]
+    assert (await agent.call("explain_rule", rule=finding["rule"]))["items"][0]["good"]
+
+
+async def tools_describe_themselves(agent):
+    tools = {tool.name: tool for tool in (await agent.client.list_tools()).tools}
+    assert all(tool.description and tool.output_schema["type"] == "object" for tool in tools.values())
+    writing = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
+    assert {"draft_task", "new_app", "try_steps"} <= writing
+    assert writing.isdisjoint({"list_apps", "describe_screen", "query_state", "lint"})
+    schema = await agent.client.read_resource("taskkit://schemas/task-spec")
+    assert "criteria" in json.loads(schema.contents[0].text)["properties"]
+    helpers = await agent.call("list_helpers", app="clock", find="match_date")
+    assert helpers["items"][0]["import_line"] == "from taskkit.sdk import match_date"
+    rules = await agent.call("explain_rule", rule="TK")
+    rest = await agent.call("explain_rule", rule="TK", offset=rules["next_offset"])
+    assert rest["items"][0]["code"] > rules["items"][-1]["code"]
+
+
+async def errors_say_what_to_try(agent, workspace):
+    outside = workspace.parent / "outside"
+    outside.mkdir()
+    (workspace / "link").symlink_to(outside)
+    blank = {"app": "clock", "blank": True, "name": "Blank"}
+    for tool, arguments, advice in [
+        ("describe_screen", {"app": "clok"}, "Nearest: clock"),
+        ("describe_screen", {"app": "clock", "screen": "/"}, "It takes: app, node"),
+        ("describe_scren", {}, "Nearest: describe_screen"),
+        ("find_paths", {"app": "clock", "targets": "/"}, "targets: Input should be a valid list"),
+        ("try_steps", {"steps": ["tab.world"]}, "Call open_phone first"),
+        ("validate", {"tasks": ["*"]}, "unknown task"),
+        (
+            "draft_task",
+            {"spec": {"name": "A", "apps": ["clock"], "template": []}},
+            "spec: template: unknown key",
+        ),
+        ("draft_task", blank | {"suite": "../../outside"}, "cannot name a suite"),
+        ("draft_task", blank | {"name": "../../../../outside/A"}, "cannot name a task"),
+        ("new_app", {"app_id": "../../outside/app"}, "id"),
+        ("validate", {"tasks": [str(outside)]}, "outside the workspace"),
+        ("lint", {"paths": ["link"]}, "outside the workspace"),
+    ]:
+        assert advice in await agent.refused(tool, **arguments)
+    (workspace / "link").unlink()
+    assert not [*outside.iterdir(), *workspace.iterdir()]
+
+
+async def hanging(agent, workspace, tool, **arguments):
+    """A call that is stuck in task code, and the processes that it has started."""
+    (workspace / "hanging").unlink(missing_ok=True)
+    call = asyncio.create_task(agent.call(tool, **arguments))
+    while not (workspace / "hanging").exists():
+        assert not call.done(), call.result()
+        await asyncio.sleep(0.05)
+    started = agent.started()
+    assert len(started) > 2
+    return call, started
+
+
+def write_hanging_task(workspace):
+    (workspace / "tasks/slow").mkdir(parents=True)
+    (workspace / "tasks/slow/tasks.py").write_text(HANGING_TASK)
+
+
+def test_an_agent_gets_from_an_empty_workspace_to_a_proven_task(tmp_path):
+    workspace = tmp_path / "工作 区"
+    workspace.mkdir()
+
+    async def session():
+        async with agent_in(workspace) as agent:
+            await tools_describe_themselves(agent)
+            await errors_say_what_to_try(agent, workspace)
+            await from_nothing_to_a_proven_task(agent, workspace)
+
+            write_hanging_task(workspace)
+            call, started = await hanging(agent, workspace, "validate", tasks=["slow"], seeds=1)
+            call.cancel()
+            await asyncio.to_thread(await_end, started, 8)
+            assert not any(map(is_alive, started))
+            assert (await agent.call("new_app", app_id="pantry"))["folder"] == "apps_nav/pantry"
+            assert (await agent.call("describe_screen", app="pantry"))["transitions"]["total"]
+
+    asyncio.run(session())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["close", "terminate"])
+def test_no_browser_outlives_the_connection(tmp_path, ending):
+    async def session():
+        async with agent_in(tmp_path, mode="legacy") as agent:
+            await agent.call("open_phone", app="clock")
+            call, started = await hanging(agent, tmp_path, "validate", tasks=["slow"], seeds=1)
+            if ending == "terminate":
+                agent.server.terminate()
+        await asyncio.gather(call, return_exceptions=True)
+        return started
+
+    write_hanging_task(tmp_path)
+    started = asyncio.run(session())
+    await_end(started, 5)
+    assert not any(map(is_alive, started))
+
+
+@pytest.mark.slow
+def test_the_phone_goes_on_after_a_cancelled_call(tmp_path):
+    async def session():
+        async with agent_in(tmp_path) as agent:
+            await agent.call("open_phone", app="clock")
+            await agent.call("try_steps", steps=["tab.settings", "settings.risingVolume.toggle"])
+            started = agent.started()
+            call = asyncio.create_task(agent.call("try_steps", steps=["settings.use24Hours.toggle"] * 299))
+            await asyncio.sleep(0.3)
+            call.cancel()
+            await asyncio.to_thread(await_end, started, 8)
+            assert not any(map(is_alive, started))
+            [change] = (await agent.call("look_at_phone", part="changes"))["changes"]["items"]
+            assert change["path"] == "apps.clock.settings.risingVolume"
+
+    asyncio.run(session())
+
+
+def test_a_missing_extra_prints_the_command_that_installs_it(tmp_path):
+    code = "import sys; sys.modules['anyio'] = None; from taskkit.cli.main import main; main(['mcp'])"
+    result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "pip install 'gui-taskkit[mcp]'" in result.stderr
