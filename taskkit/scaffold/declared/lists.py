@@ -85,28 +85,31 @@ class Lists:
             collection.add_alias(alias)
         return collection
 
-    def _seed(self, condition: Condition) -> None:
-        """So that the condition holds at the start, unless an earlier one says the opposite."""
+    def _seed(self, condition: object, truth: bool = True) -> None:
+        """So that the condition comes out as `truth` at the start, unless an earlier one says otherwise."""
         match condition:
+            case {"op": "and" | "or", "items": list(items)}:
+                for item in items:
+                    self._seed(item, truth)
+            case {"op": "not", "item": item}:
+                self._seed(item, not truth)
             case {"op": "eq", "left": {"ref": "appState", "key": str(ref)}, "right": value}:
-                self._set(ref, value)
-            case {"op": "eq", "ref": str(ref), "equals": value} | {
-                "op": "equals",
-                "ref": str(ref),
-                "value": value,
-            }:
-                self._set(ref, value)
-            case {"op": "notEquals", "ref": str(ref), "value": value}:
-                self._set(ref, not value if isinstance(value, bool) else f"not {value}")
-            case {"op": "paramEq" | "paramNeq", "ref": str(ref)} | {
-                "op": "exists",
-                "ref": {"ref": "appState", "key": str(ref)},
-            }:
+                self._set(ref, value if truth else _other_than(value))
+            case {"op": "eq" | "equals" | "notEquals" as op, "ref": str(ref), **rest}:
+                value = rest.get("equals" if op == "eq" else "value")
+                self._set(ref, value if truth != (op == "notEquals") else _other_than(value))
+            case {"op": "exists", "ref": {"ref": "appState", "key": str(ref)}}:
+                self._set(ref, FIRST_ID if truth else "")
+            # These hold for the first item and for no other, so both outcomes are there.
+            case {"op": "paramEq" | "paramNeq", "ref": str(ref)}:
                 self._set(ref, FIRST_ID)
-            case {"op": "memberOf", "ref": str(ref)} if condition.get("field") in (None, "$value"):
+            case {"op": "memberOf", "ref": str(ref), **rest} if rest.get("field") in (None, "$value"):
                 self._data.put(_path(ref), [FIRST_ID])
-            case {"op": "memberOf" | "notEmpty", "ref": str(ref)}:
-                self._list_at(ref, str(condition.get("field") or "id"))
+            case {"op": "memberOf" | "notEmpty" | "empty" as op, "ref": str(ref), **rest}:
+                if truth != (op == "empty"):
+                    self._list_at(ref, str(rest.get("field") or "id"))
+                else:
+                    self._data.put(_path(ref), [])
 
     def _set(self, ref: str, value: Any) -> None:
         parts = _REF.fullmatch(ref)
@@ -140,14 +143,15 @@ def _noun(path: str, parameter: str) -> str:
     return noun_of(parameter) or next((camel(*part, fallback="item") for part in kept if part), "item")
 
 
-def _conditions(declaration: Declaration) -> Iterator[Condition]:
+def _other_than(value: object) -> object:
+    if isinstance(value, bool):
+        return not value
+    return value + 1 if isinstance(value, int | float) else "other" if value != "other" else ""
+
+
+def _conditions(declaration: Declaration) -> Iterator[Condition | None]:
     states = [state for route in declaration.routes for state in route.ui_states]
-    waiting: list[object] = [action.condition for state in states for action in state.actions]
-    waiting += [transition.ui.condition for transition in declaration.transitions]
-    waiting += [case.when for transition in declaration.transitions for case in transition.cases]
-    waiting += [state.state_condition for state in states]
-    for condition in waiting:
-        if isinstance(condition, dict):
-            yield condition
-            items = condition.get("items")
-            waiting += items if isinstance(items, list) else [condition.get("item")]
+    yield from (action.condition for state in states for action in state.actions)
+    yield from (transition.ui.condition for transition in declaration.transitions)
+    yield from (case.when for transition in declaration.transitions for case in transition.cases)
+    yield from (state.state_condition for state in states)

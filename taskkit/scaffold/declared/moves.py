@@ -12,7 +12,7 @@ from taskkit.nav import analyzer_rules, runtime_rules
 from taskkit.nav.data.moves import path_parameters
 from taskkit.nav.declaration import Case, Declaration, Transition
 from taskkit.nav.model import ANYWHERE, Edge, Node
-from taskkit.nav.screens import ANY_VALUE, Screens, Source
+from taskkit.nav.screens import ANY_VALUE, Screens, Source, values_of
 from taskkit.scaffold.declared.data import FIRST_ID, Collection
 from taskkit.scaffold.declared.lists import Lists
 from taskkit.scaffold.declared.model import Control, Look, Move, constant, member, sample, typed
@@ -44,7 +44,9 @@ class Moves:
         for transition in declaration.transitions:
             for origin in transition.origins:
                 named = {source.id for source in analyzer_rules.sources(origin, screens)}
-                allowed = {source.id for source in runtime_rules.sources(origin, screens)}
+                needed = set() if isinstance(origin, str) else values_of(origin.search).keys()
+                sources = runtime_rules.sources(origin, screens)
+                allowed = {source.id for source in sources if needed <= source.search.keys()}
                 for node in screens.nodes.values() if ANYWHERE in named else map(screens.nodes.get, allowed):
                     # An overlay has only the controls that are declared for it by name.
                     if node and (node.id in named or not self._is_overlay(node)):
