@@ -16,6 +16,7 @@ from taskkit.base.jsonfile import read_model
 from taskkit.codegen.spec import TaskSpec
 from taskkit.pool.worker import Worker
 from taskkit.proof.report import DEFAULT_SEEDS
+from taskkit.workspace.builds import check_built
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.simulator import runnable_app
@@ -42,6 +43,7 @@ def new_task(
     """
     layout = find_layout(workspace)
     chosen = runnable_app(layout, app)
+    check_built(layout, [chosen.id], url)
     known = [action.id for _, action in chosen.graph().actions()]
     wanted = list(dict.fromkeys(_spelled(action, known) for action in actions))
     family = family and family_named(family)
@@ -81,6 +83,7 @@ def task_from_spec(
         raise TaskkitError(
             "a test is made from a solved episode", file=file, remedy="Give the spec `optimal_paths`."
         )
+    check_built(layout, task.apps, url)
     target = suite_for(layout, suite or task.suite, task.apps, task.name, with_test=with_test)
     order = Order(target.name, seed_list(seeds), with_test, url)
     with Worker(layout, url=url, progress=progress) as worker:

@@ -21,6 +21,7 @@ from taskkit.phone.bridge import PhoneError
 from taskkit.phone.phone import MAX_PLAYED_STEPS
 from taskkit.phone.steps import Step, parse_step
 from taskkit.pool.worker import Worker, WorkerLost
+from taskkit.workspace.builds import check_built
 from taskkit.workspace.catalog import TaskRef, suite_folder_of
 from taskkit.workspace.editions import simulator_edition, tasks_edition
 from taskkit.workspace.layout import Layout
@@ -65,6 +66,7 @@ class LivePhone:
         """Start again: on a pristine phone with `app` open, or where the task starts on this seed."""
         app_id = runnable_app(self.layout, app).id if app else None
         ref = self._one_task(task) if task else None
+        check_built(self.layout, ref.apps if ref else filter(None, [app_id]), self._url)
         if ref and app_id and ref.apps and app_id not in ref.apps:
             raise TaskkitError(
                 f"{ref.id} is not a task on {app_id}", remedy=f"It is on {', '.join(ref.apps)}."

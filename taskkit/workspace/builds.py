@@ -25,10 +25,11 @@ def check_built(layout: Layout, app_ids: Iterable[str], url: str | None) -> None
     A file's time alone proves nothing, so it only decides whether the built scripts are searched.
     """
     built = _build_time(layout)
-    if url or built is None:
+    wanted = sorted(set(app_ids))
+    if url or built is None or not wanted:
         return
     apps, scripts = layout.apps(), None
-    for app in (apps[name] for name in sorted(set(app_ids)) if name in apps):
+    for app in (apps[name] for name in wanted if name in apps):
         manifest = app.folder / "manifest.ts"
         files = [file for file in (manifest, app.declaration_path) if file and file.is_file()]
         if manifest in files and any(file.stat().st_mtime > built for file in files):

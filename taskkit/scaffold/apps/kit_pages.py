@@ -99,7 +99,10 @@ class KitPage(PageCode):
             takes_text = control.look == "field"
             handler = _handler(deed, "(text) =>" if takes_text else "() =>")
             function = "page.input" if takes_text else "page.act"
-            parts.append(call(function, quoted(deed.id), handler, *_params(deed.params)))
+            rest = _params(deed.params)
+            if control.move and control.move.gesture in ("longPress", "doubleTap"):
+                rest = [*(rest or ["{}"]), quoted(control.move.gesture)]
+            parts.append(call(function, quoted(deed.id), handler, *rest))
         if move := control.move:
             parts.append(call("page.go", quoted(move.id), *_params(move.params)))
         return call("combine", *parts) if len(parts) > 1 else parts[0] if parts else "null"

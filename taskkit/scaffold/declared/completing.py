@@ -98,6 +98,11 @@ class _Completion:
         for _ in range(_MAX_ROUNDS):
             if not self._declare_target_states():
                 break
+        starts = {each["id"]: {_parts(origin)[0] for origin in _origins(each)} for each in transitions}
+        for path, route in self._routes.items():
+            for action in (action for state in route["uiStates"] for action in state.get("actions", ())):
+                if path not in starts.get(action["id"], {path}):
+                    self._fields.tell_apart(action)
 
     def _one_home(self) -> None:
         for path, route in self._routes.items():

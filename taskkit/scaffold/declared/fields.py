@@ -122,6 +122,12 @@ class Fields:
         if given and name != given:
             self._notes.append(f"{route['path']}: its component is {name}, since {given!r} cannot be its own")
 
+    def tell_apart(self, action: Json) -> None:
+        """From a transition of another page, which MobileGym's checker would take it for."""
+        if self._conventional_ids:
+            self._rename(action, _numbered(action["id"], self._ids["action"] | self._ids["transition"]))
+            self._ids["action"].add(action["id"])
+
     def _rename(self, part: Json, new_id: str) -> None:
         if new_id != part["id"]:
             self._notes.append(f"{part['id']}: MobileGym's checker refuses this id, so it is {new_id}")
