@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from taskkit.scaffold.declared.data import Collection
 from taskkit.scaffold.declared.model import Append, Control, Page, Section, Sheet, States, constant
@@ -33,10 +33,12 @@ class PageCode(ABC):
         """An expression among the children of an element."""
         return expression
 
-    def only_in(self, states: States, code: Code, within: States | None = None) -> Code:
-        if states >= (within or self.everywhere):
-            return code
-        return self.child(self.guarded(self.test(states), code))
+    def only_in(
+        self, states: States, code: Code, within: States | None = None, also: Sequence[str] = ()
+    ) -> Code:
+        """`within` are the states that the code around it is drawn in. `also` are further tests."""
+        tests = [*([] if states >= (within or self.everywhere) else [self.test(states)]), *also]
+        return self.child(self.guarded(" && ".join(tests), code)) if tests else code
 
     def guarded(self, test: str, code: Code) -> Code:
         return wrapped(f"{test} && ", code)
@@ -63,10 +65,11 @@ class PageCode(ABC):
         return None if not states else "" if states == self.everywhere else self.test(states)
 
     def controls(self, shown: Mapping[Control, States], within: States | None = None) -> list[Code]:
-        return [
-            self.only_in(states, self.control(control, self._label(control)), within)
-            for control, states in shown.items()
-        ]
+        codes = []
+        for control, states in shown.items():
+            tests = [control.value] if control.look == "value" and control.value else []
+            codes.append(self.only_in(states, self.control(control, self._label(control)), within, tests))
+        return codes
 
     def sections(self, sections: Iterable[Section], within: States | None = None) -> list[Code]:
         return [self._section(section, within) for section in sections]
@@ -87,9 +90,8 @@ class PageCode(ABC):
         row = self.control(control, control.item_title)
         loop = Nest(f"{list_of(section.each)}.map((item) => (", [row], "))", separator="")
         code = self.section(self._label(control), [self.child(loop)])
-        tests = [] if section.states >= (within or self.everywhere) else [self.test(section.states)]
-        tests += [] if section.each.has_samples else [f"{list_of(section.each)}.length > 0"]
-        return self.child(self.guarded(" && ".join(tests), code)) if tests else code
+        tests = [] if section.each.has_samples else [f"{list_of(section.each)}.length > 0"]
+        return self.only_in(section.states, code, within, tests)
 
     def _label(self, control: Control) -> str:
         bound = control.deed or control.move

@@ -135,18 +135,20 @@ class Moves:
             return Control(
                 "chip", name if is_one_of_several else label, move, value=is_shown, group=target.state_id
             )
-        if transition.id in self.tabs:
-            is_last = transition.cases and target not in self._targets(transition, transition.cases[-1], node)
-            if not is_one_of_several or (transition.cases and not is_last):
-                return replace(self._tab(transition), move=move, value="true" if stays else None)
+        # Of several cases the last, which always applies, is the tab.
+        is_usual = transition.cases and target in self._targets(transition, transition.cases[-1], node)
+        if transition.id in self.tabs and (is_usual or not is_one_of_several):
+            return replace(self._tab(transition), move=move, value="true" if stays else None)
         icon = _icon(transition)
         in_bar = transition.ui.placement in ("topbar", "fab") and icon in _IN_TITLE_BAR
         look: Look = "icon" if in_bar and not is_one_of_several else "row"
         return Control(look, label, move, icon=icon if look == "icon" else "")
 
     def _tab(self, transition: Transition) -> Control:
-        names = (transition.label, self._screens.routes[str(transition.to)].description)
-        return Control("tab", min(filter(None, names), key=len), icon=_icon(transition), group=transition.id)
+        route = self._screens.routes[str(transition.to)]
+        label = min(filter(None, (transition.label, route.description)), key=len)
+        icon = _icon(transition) or ("home" if route.entry_point in ("home", "both") else "feed")
+        return Control("tab", label, icon=icon, group=transition.id)
 
 
 def _is_tab(transition: Transition) -> bool:
@@ -162,7 +164,7 @@ def _icon(transition: Transition) -> str:
         for word in reversed(words(text)):
             if icon := next((name for name, asking in ICONS.items() if word in asking), None):
                 return icon
-    return "feed"
+    return ""
 
 
 def _own_part(state: Node, siblings: list[Node]) -> str:

@@ -148,6 +148,7 @@ def _sections(shown: dict[Control, States]) -> list[Section]:
         key=lambda control: (
             control.look == "row" and not control.each,
             bool(control.each),
+            bool(control.each and control.deed),
             _ORDER.index(control.look),
         ),
     )
