@@ -58,7 +58,7 @@ def _show_refusal(result: Promotion) -> None:
 def _show(result: Promotion) -> None:
     is_dry = result.status == "dry-run"
     for each in result.files if is_dry else ():
-        if each.change == "edited" or (each.change == "created" and each.diff and each.file.endswith(".py")):
+        if each.change == "edited" or each.file in (result.file, result.test_file):
             show(each.diff.replace("\r\n", "\n"))
     show(f"{result.old_id} {'would become' if is_dry else 'is now'} {result.id}", bold=True)
     for each in result.files:

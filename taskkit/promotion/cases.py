@@ -18,6 +18,7 @@ from taskkit.proof.case import Case
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.seeds import choose_seeds
+from taskkit.state.allow import unexcused
 from taskkit.state.diff import diff
 from taskkit.workspace.adapters import Snapshot, as_plain
 from taskkit.workspace.catalog import TaskRef
@@ -80,7 +81,8 @@ def _most_unlike(instance: Instance, others: Sequence[Instance]) -> Instance | N
 async def _kept(case: Case, endings: Sequence[Ending], start: Any, offline: Offline) -> list[OfflineCase]:
     """The right endings that pass and the wrong ones that do not, each once."""
     instance = case.instance
-    set_up = edits_for(diff(start, _start_of(instance)))
+    ignored = {*instance.session.adapter.package.BaseTask.always_ignore} - {"apps.answer_sheet"}
+    set_up = edits_for(unexcused(diff(start, _start_of(instance)), sorted(ignored)))
     draw = Draw(instance.seed, instance.params, instance.baseline.route, set_up)
     kept: list[OfflineCase] = []
     for ending in endings:

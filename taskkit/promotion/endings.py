@@ -106,7 +106,7 @@ async def _wrong_targets(case: Case, run: Run) -> AsyncIterator[Ending]:
     for other in others if run.entries else ():
         answer = await answer_of(other)
         if answer and are_far_apart(answer.entries, run.entries):
-            yield Ending("wrong-target", f"answers {shown(other.instruction)} instead", run.end, answer)
+            yield Ending("wrong-target", f"answers what seed {other.seed} asks instead", run.end, answer)
             break
     if run.entries and await case.passes(case.instance.baseline):
         return

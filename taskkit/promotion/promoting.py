@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError
@@ -69,7 +68,7 @@ def _attempt(homes: Homes, request: Request) -> tuple[Move, Promotion]:
     move.changes.check_writable()
     with trial_copy(homes) as trial:
         move.changes.copy_into(trial.root)
-        proof, cases = _examine(trial, trial.root / layout.relative(to.file), request)
+        proof, cases = _examine(trial, layout, request)
         result = Promotion(
             status="refused",
             old_id=request.task.id,
@@ -97,8 +96,9 @@ def _attempt(homes: Homes, request: Request) -> tuple[Move, Promotion]:
     return move, result
 
 
-def _examine(trial: Layout, file: Path, request: Request) -> tuple[TaskProof, Cases | None]:
+def _examine(trial: Layout, original: Layout, request: Request) -> tuple[TaskProof, Cases | None]:
     to = request.to
+    file = trial.root / original.relative(to.file)
     found = (each for each in Catalog(trial).tasks_in(file) if each.name == to.name)
     if (task := next(found, None)) is None:
         raise TaskkitError(f"{to.name} would be no task in {to.folder.name}", remedy="Extend BaseTask alone.")

@@ -72,7 +72,8 @@ def relinked(source: Source, file: Path, homes: Homes, relocation: Relocation) -
             )
         new_statement = statement
         if places[0].module != moved.module_in(statement):
-            line = cst.parse_statement(f"from {homes.spelled(places[0].module, file)} import _")
+            spelling = homes.spelled(places[0].module, file) if statement.relative else places[0].module
+            line = cst.parse_statement(f"from {spelling} import _")
             spelt = cst.ensure_type(cst.ensure_type(line, cst.SimpleStatementLine).body[0], cst.ImportFrom)
             new_statement = statement.with_changes(module=spelt.module, relative=spelt.relative)
         names = [

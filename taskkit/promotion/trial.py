@@ -20,6 +20,7 @@ from taskkit.workspace.layout import Layout
 
 TESTS_SECONDS = 900
 _SHOWN_CHARACTERS = 600
+_OFFLINE = "not live and not taskkit_proof"
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def run_tests(root: Path, paths: Sequence[str]) -> TestRun:
         return TestRun(set(), {})
     with tempfile.TemporaryDirectory(prefix="taskkit-tests-") as scratch:
         report = Path(scratch, "report.xml")
-        command = [sys.executable, "-B", "-m", "pytest", "-q", "-m", "not live", f"--junit-xml={report}"]
+        command = [sys.executable, "-B", "-m", "pytest", "-q", "-m", _OFFLINE, f"--junit-xml={report}"]
         command += ["--continue-on-collection-errors", "--maxfail=0", "-o", f"cache_dir={scratch}"]
         command += ["-n0"] if find_spec("xdist") else []
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}

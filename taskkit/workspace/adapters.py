@@ -11,6 +11,8 @@ import logging
 import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -229,6 +231,9 @@ def _skip_equal_parts(comparator: Any) -> None:
 def adapter_for(layout: Layout) -> Adapter:
     # Last, so that a folder of the workspace never hides a library.
     sys.path.append(str(layout.root))
+    found = find_spec("bench_env") if layout.is_checkout else None
+    if found and found.origin and not Path(found.origin).is_relative_to(layout.root):
+        sys.path.insert(0, str(layout.root))  # another checkout is on PYTHONPATH
     return _BenchEnvAdapter() if layout.is_checkout else _SdkAdapter()
 
 

@@ -39,7 +39,7 @@ class Homes:
     @property
     def code_folders(self) -> tuple[Path, ...]:
         """The folders of the root that hold every task, test and split."""
-        return self._root, self.conventions.splits_folder
+        return *self.importing_folders(), self.conventions.splits_folder
 
     def suite_folder(self, suite: str) -> Path:
         """That of an existing suite, in any letter case, or of a new one that could be loaded."""
@@ -69,11 +69,12 @@ class Homes:
 
     def tests_of(self, suite: str) -> list[Path]:
         """The files and folders that may hold tests of this suite."""
-        return [self.tests_folder(suite), *sorted((self._root / suite).glob("test_*.py"))]
+        apart = [self.layout.root / "tests" / name for name in (suite, f"test_{suite}.py")]
+        return [self.tests_folder(suite), *sorted((self._root / suite).glob("test_*.py")), *apart]
 
     def importing_folders(self) -> list[Path]:
         """The folders in which code may import a task."""
-        return [self._root]
+        return [self._root, self.layout.root / "tests"]
 
     def module_of(self, file: Path) -> str:
         parts = file.relative_to(self.layout.root).with_suffix("").parts

@@ -177,7 +177,9 @@ def test_code_that_imports_the_task_follows_it_under_its_new_name(tmp_path):
     write(tmp_path, GENERATED)
     write(tmp_path, {"tasks/gen/defs/Loud.py": "from .Ring import Ring\n\n\nclass Loud(Ring): ...\n"})
     write(tmp_path, {"tasks/gen/tests/test_Ring.py": "from ..defs.Ring import Ring\n\nassert Ring\n"})
+    write(tmp_path, {"tests/test_all.py": "from tasks.gen.defs.Ring import Ring as Mine\n"})
     move(tmp_path, "gen.Ring", "daily", "Wake")
+    assert (tmp_path / "tests/test_all.py").read_text() == "from tasks.daily.defs.Wake import Wake as Mine\n"
     code = "import tasks.daily.tests.test_Wake_earlier; from tasks.gen.defs.Loud import Loud"
     assert printed(tmp_path, f"{code}; print(Loud.__base__)") == "<class 'tasks.daily.defs.Wake.Wake'>"
     assert [task.id for task in taskkit.tasks(workspace=tmp_path)] == ["daily.Wake", "gen.Loud"]
