@@ -19,9 +19,13 @@ def prove_all(
     *,
     use_cache: bool,
     on_progress: Callable[[Progress], None] | None,
+    cache: ProofCache | None = None,
 ) -> Generator[tuple[int, TaskProof]]:
-    """Each proof with the index of its assignment, as they come. It is cached before it is yielded."""
-    cache = ProofCache(pool.setup)
+    """Each proof with the index of its assignment, as they come. It is cached before it is yielded.
+
+    Calls that make up one run share a `cache`, so that no file is hashed twice.
+    """
+    cache = cache or ProofCache(pool.setup)
     tasks = [assignment.task for assignment in assignments]
     inputs = {
         index: cache.inputs_of(assignments[index]) for index, task in enumerate(tasks) if not task.problem
