@@ -20,8 +20,9 @@ def test_it_has_every_family_with_todays_shared_code():
         assert (SUITE / "tasks" / "examples" / "shared" / file.name).read_bytes() == file.read_bytes()
 
 
-def test_it_is_proven_and_lints_clean(tmp_path):
+def test_it_is_proven_and_lints_clean(tmp_path, is_slow_run):
     workspace = shutil.copytree(SUITE, tmp_path / "suite")
     assert taskkit.lint_paths(workspace=workspace, profile="mobilegym").findings == []
-    proofs = taskkit.validate(workspace=workspace, seeds=[0], jobs=1).tasks
+    probes = () if is_slow_run else ("solution", "idle", "prefix")
+    proofs = taskkit.validate(workspace=workspace, seeds=[0], probes=probes, jobs=1).tasks
     assert {proof.id: proof.reason for proof in proofs} == dict.fromkeys(generated_tasks(find_layout(SUITE)))
