@@ -56,7 +56,7 @@ class Bench(BlockingPhone):
         return self.app("bench")["log"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with asyncio.Runner() as runner:
         stack = AsyncExitStack()
@@ -72,7 +72,9 @@ def workbench_url():
 
 @pytest.fixture(scope="module")
 def shared_bench(browser, workbench_url):
-    return Bench(browser.new_phone(workbench_url), browser.wait)
+    phone = Bench(browser.new_phone(workbench_url), browser.wait)
+    yield phone
+    phone.close()
 
 
 @pytest.fixture
@@ -93,7 +95,9 @@ def own_bench(browser, workbench_url):
 @pytest.fixture(scope="module")
 def shared_phone(browser):
     with serve(bundled_site(folder_apps(bundled("apps_nav")))) as url:
-        yield BlockingPhone(browser.new_phone(url), browser.wait)
+        phone = BlockingPhone(browser.new_phone(url), browser.wait)
+        yield phone
+        phone.close()
 
 
 @pytest.fixture
@@ -106,7 +110,9 @@ def phone(shared_phone):
 @pytest.fixture(scope="module")
 def shared_mobilegym(checkout, browser):
     with serve(Site({"/": checkout / "dist"})) as url:
-        yield BlockingPhone(browser.new_phone(url), browser.wait)
+        phone = BlockingPhone(browser.new_phone(url), browser.wait)
+        yield phone
+        phone.close()
 
 
 @pytest.fixture
