@@ -2,9 +2,8 @@ import json
 import re
 from pathlib import Path
 
-import pytest
-
 import taskkit
+from tests.author.few_records import add_small_app
 
 HOSTILE = 'He said """no""" \\n \x1b[31m\n{{x}} \' + __import__("os").abort() + \''
 
@@ -27,15 +26,16 @@ def save(folder, spec):
     return file
 
 
-def test_the_documented_spec_is_proven_and_never_written_twice(tmp_path, run, tool):
+def test_the_documented_spec_is_proven_and_never_written_twice(tmp_path, run_here, tool):
+    add_small_app(tmp_path, "wechat")
     file = save(tmp_path, documented_spec())
     (task,) = json.loads(
-        run("new-task", "--spec", file, "--with-test", "--seeds", "1", "--format", "json").stdout
+        run_here("new-task", "--spec", file, "--with-test", "--seeds", "1", "--format", "json").stdout
     )["tasks"]
     assert (task["verdict"], task["actions"]) == ("proven", ["chatInfo.pin.toggle"])
     assert "2 passed" in tool(tmp_path, "pytest", "-q", task["test_file"])
     (tmp_path / task["file"]).write_text("# mine now\n")
-    again = run("new-task", "--spec", file)
+    again = run_here("new-task", "--spec", file)
     assert again.returncode == 2
     assert "is taken" in again.stderr
     assert (tmp_path / task["file"]).read_text() == "# mine now\n"
@@ -47,6 +47,8 @@ def test_text_stays_text(tmp_path, run):
     result = run("new-task", "--spec", save(tmp_path, spec), "--seeds", "1")
     assert result.returncode == 0, result.stdout
     assert "\x1b" not in result.stdout
+    for part in ("Instruction  He said", "3. chatInfo.pin.toggle", "tasks/wechat/defs/PinChat.py", "proven"):
+        assert part in result.stdout
     assert taskkit.tasks(workspace=tmp_path)[0].templates == spec["templates"]
 
 
@@ -56,11 +58,12 @@ def test_a_draft_that_fails_is_kept_apart_and_can_be_validated_there(tmp_path):
     assert (task.verdict, task.rejected) == ("faulty", True)
     assert task.file.startswith(".taskkit/rejected/")
     assert not (tmp_path / "tasks").exists()
-    (proof,) = taskkit.validate(task.file, seeds=[0], workspace=tmp_path).tasks
+    (proof,) = taskkit.validate(task.file, seeds=[0], probes=["solution"], workspace=tmp_path).tasks
     assert (proof.id, proof.verdict) == (task.id, "faulty")
 
 
 def test_a_spec_with_a_list_goal_a_filtered_pool_and_a_question(tmp_path, tool):
+    add_small_app(tmp_path, "shop")
     spec = {
         "name": "FillCart",
         "apps": ["shop"],
@@ -92,17 +95,24 @@ def test_a_spec_with_a_list_goal_a_filtered_pool_and_a_question(tmp_path, tool):
     tool(tmp_path, "ruff", "format", "--no-cache", "--check", "tasks")
 
 
-@pytest.mark.parametrize(("flags", "method"), [([], "check_goals"), (["--answer-sheet"], "get_answer")])
-def test_a_blank_raises_until_it_is_written(tmp_path, run, tool, flags, method):
-    made = run("new-task", "shop", "wechat", "--blank", "TellPrice", *flags, "--format", "json")
-    (task,) = json.loads(made.stdout)["tasks"]
-    source = (tmp_path / task["file"]).read_text()
-    assert (made.returncode, task["id"]) == (0, "crossapp.TellPrice")
-    for part in ("shop = Shop(", "wechat = Wechat(", "expected_changes = []", "optimal_paths = []", '"S2"'):
-        assert part in source
+def test_a_blank_raises_until_it_is_written(tmp_path, run_here, tool):
+    for name, flags in {"SendPrice": [], "TellPrice": ["--answer-sheet"]}.items():
+        made = run_here("new-task", "shop", "wechat", "--blank", name, *flags, "--format", "json")
+        (task,) = json.loads(made.stdout)["tasks"]
+        source = (tmp_path / task["file"]).read_text()
+        assert (made.returncode, task["id"]) == (0, f"crossapp.{name}")
+        for part in (
+            "shop = Shop(",
+            "wechat = Wechat(",
+            "expected_changes = []",
+            "optimal_paths = []",
+            '"S2"',
+        ):
+            assert part in source
     tool(tmp_path, "ruff", "check", "--no-cache", "tasks")
     tool(tmp_path, "ruff", "format", "--no-cache", "--check", "tasks")
     assert taskkit.lint_paths(workspace=tmp_path).findings == []
-    (proof,) = taskkit.validate(seeds=1, probes=["idle"], workspace=tmp_path).tasks
-    assert proof.verdict == "error"
-    assert f"write TellPrice.{method}" in proof.error
+    send, tell = taskkit.validate(seeds=1, probes=["idle"], workspace=tmp_path, jobs=1).tasks
+    assert (send.verdict, tell.verdict) == ("error", "error")
+    assert "write SendPrice.check_goals" in send.error
+    assert "write TellPrice.get_answer" in tell.error

@@ -37,7 +37,8 @@ def workspace(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def proofs(workspace, is_slow_run):
-    selected = [task.id for task in taskkit.tasks(workspace=workspace) if not task.id.endswith(SLOW)]
+    left_out = SLOW if is_slow_run else (*SLOW, "Exits", "ClosesThePage")
+    selected = [task.id for task in taskkit.tasks(workspace=workspace) if not task.id.endswith(left_out)]
     probe_of = {} if is_slow_run else {name: probe for name, probe, _ in FAULTS}
     result = validate_aimed(probe_of, *selected, seeds=1, workspace=workspace, jobs=1)
     return {proof.id.removeprefix("twins."): proof for proof in result.tasks}
@@ -74,8 +75,9 @@ def test_without_a_whole_solution_a_task_is_unproven(proofs, name, reason):
     [
         ("JudgeRaises", "no such key"),
         ("SetUpRaises", "LookupError: the fixture is missing"),
-        ("Exits", "ended with status 3"),
-        ("ClosesThePage", "the phone broke"),
+        # Each costs a new browser, and tests/pool/test_runs.py has their like.
+        pytest.param("Exits", "ended with status 3", marks=pytest.mark.slow),
+        pytest.param("ClosesThePage", "the phone broke", marks=pytest.mark.slow),
     ],
 )
 def test_a_task_that_breaks_costs_only_itself(proofs, name, reason):
