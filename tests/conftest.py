@@ -69,7 +69,9 @@ def run_here(tmp_path, capfd):
             main([*map(str, arguments)])
         return subprocess.CompletedProcess(arguments, ended.value.code, *capfd.readouterr())
 
-    return run_taskkit
+    digits = sys.get_int_max_str_digits()
+    yield run_taskkit
+    sys.set_int_max_str_digits(digits)  # the commands that count paths lift the limit
 
 
 @pytest.fixture(scope="session")
