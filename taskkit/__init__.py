@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from taskkit.api.crawling import crawl_app, crawl_apps
     from taskkit.api.doctor import doctor
     from taskkit.api.generating import generate
+    from taskkit.api.inspecting import app_helpers, describe_screen, list_screens, open_phone, query_state
     from taskkit.api.linting import lint_paths, rules
     from taskkit.api.listing import tasks
     from taskkit.api.navigation import (
@@ -27,34 +28,49 @@ if TYPE_CHECKING:
         tour,
     )
     from taskkit.api.pictures import draw
+    from taskkit.api.promoting import promote
     from taskkit.api.proving import merge, validate
+    from taskkit.api.recording import record_steps, task_from_recording
     from taskkit.api.reports import graph_diff, report
+    from taskkit.api.scaffolding import init, new_app
     from taskkit.api.serving import serve_phone
     from taskkit.base.errors import TaskkitError
+    from taskkit.explorer.server import explore
 
 __all__ = [
     "TaskkitError",
+    "app_helpers",
     "apps",
     "blank_task",
     "coverage",
     "crawl_app",
     "crawl_apps",
+    "describe_screen",
     "doctor",
     "draw",
     "enumerate_paths",
+    "explore",
     "export_action_tasks",
     "export_nav",
     "generate",
     "graph",
     "graph_diff",
+    "init",
     "lint_paths",
+    "list_screens",
     "merge",
+    "new_app",
     "new_task",
+    "open_phone",
     "path",
+    "promote",
+    "query_state",
+    "record_steps",
     "report",
     "rules",
     "serve_phone",
     "stream_paths",
+    "task_from_recording",
     "task_from_spec",
     "tasks",
     "tour",
@@ -84,6 +100,11 @@ _MODULES = {
     "api.proving": ("merge", "validate"),
     "api.reports": ("graph_diff", "report"),
     "api.serving": ("serve_phone",),
+    "api.inspecting": ("app_helpers", "describe_screen", "list_screens", "open_phone", "query_state"),
+    "api.promoting": ("promote",),
+    "api.recording": ("record_steps", "task_from_recording"),
+    "api.scaffolding": ("init", "new_app"),
+    "explorer.server": ("explore",),
     "base.errors": ("TaskkitError",),
 }
 

@@ -19,7 +19,7 @@ from taskkit.proof.report import TaskProof
 from taskkit.recording.recorder import Recorder
 from taskkit.workspace.apps import App
 from taskkit.workspace.catalog import Catalog, TaskRef
-from taskkit.workspace.editions import edition_of, simulator_edition, tasks_edition
+from taskkit.workspace.editions import apps_edition, edition_of, simulator_edition, tasks_edition
 from taskkit.workspace.layout import Layout
 
 _Kept = TypeVar("_Kept")
@@ -36,8 +36,8 @@ class Desk:
         """Those of this run that `validate` does not cache, such as errors, each with its `edition`."""
         self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
         self._making: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
-        self._named = None if app is None else layout.resolve(app)
-        self.first_view = f"#/graph/{quote(self._named.id, safe='')}" if self._named else ""
+        self.named = None if app is None else layout.resolve(app)
+        self.first_view = f"#/graph/{quote(self.named.id, safe='')}" if self.named else ""
 
     def kept(self, name: Hashable, edition: Hashable, make: Callable[[], _Kept]) -> _Kept:
         """What `make` gave last, for as long as the edition of what it is made from stays the same."""
@@ -52,8 +52,8 @@ class Desk:
 
     def apps(self) -> dict[str, App]:
         """With the one that a declaration's path named on the command line."""
-        apps = self.layout.apps()
-        named = self._named
+        apps = self.kept("apps", apps_edition(self.layout), self.layout.apps)
+        named = self.named
         is_foreign = named and all(app.declaration_path != named.declaration_path for app in apps.values())
         return apps | {named.id: named} if named and is_foreign else apps
 

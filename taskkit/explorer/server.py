@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -101,6 +101,9 @@ def explore(
     """Serve the explorer on loopback while the block runs, and give the URL of the app's graph."""
     site = Site(mounts={"/": bundled("webapp") / "explorer"})
     with closing(Desk(find_layout(workspace), url, app)) as desk:
+        if desk.named:  # so that the page finds its graph laid out. If that fails, the page says why.
+            with suppress(TaskkitError):
+                CALLS["graph"](desk, app=desk.named.id, by="state")
         handler = type("Handler", (_Handler,), {"desk": desk})
         with serve(site, port, handler) as address:
             yield address + desk.first_view

@@ -23,6 +23,13 @@ def tasks_edition(layout: Layout, *further_folders: Path) -> Hashable:
     return _marks([file for folder in folders for file in _files_in(folder)])
 
 
+def apps_edition(layout: Layout) -> Hashable:
+    """Of what tells which apps there are."""
+    parents = [layout.root / name for name in (("apps", "system") if layout.is_checkout else ("apps_nav",))]
+    folders = [folder for parent in parents if parent.is_dir() for folder in parent.iterdir()]
+    return _marks([*folders, *(folder / f"manifest.{kind}" for folder in folders for kind in ("ts", "json"))])
+
+
 def edition_of(*paths: Path) -> Hashable:
     return _marks([file for path in paths for file in (_files_in(path) if path.is_dir() else [path])])
 

@@ -3,26 +3,30 @@
 import { graphView } from "./graph/view.js";
 import { address, link } from "./lib/address.js";
 import { call } from "./lib/api.js";
-import { h } from "./lib/dom.js";
+import { h, turns } from "./lib/dom.js";
 import { problemBox } from "./lib/parts.js";
-import { recordView } from "./record/view.js";
 import { topBar } from "./shell/bar.js";
 import { listenForKeys } from "./shell/keys.js";
 import { jobTray } from "./shell/tray.js";
-import { listView } from "./tasks/list.js";
-import { taskView } from "./tasks/task.js";
 
-const VIEWS = { graph: graphView, record: recordView, tasks: listView, task: taskView };
+// The graph comes first, and does not wait for the code of the others.
+const VIEWS = {
+  graph: () => graphView,
+  record: async () => (await import("./record/view.js")).recordView,
+  tasks: async () => (await import("./tasks/list.js")).listView,
+  task: async () => (await import("./tasks/task.js")).taskView,
+};
 
 async function start() {
   const workspace = await call("workspace");
   const bar = topBar(workspace);
   const main = h("main");
   document.body.replaceChildren(bar.element, main, jobTray());
+  const turn = turns();
   let shown = null;
 
-  function show() {
-    const now = address();
+  async function show() {
+    const [now, isLatest] = [address(), turn()];
     const needsApp = ["graph", "record"].includes(now.view) && !now.subject;
     if (!Object.hasOwn(VIEWS, now.view) || needsApp) {
       const view = needsApp ? now.view : "graph";
@@ -31,10 +35,12 @@ async function start() {
     bar.update(now);
     document.title = `${now.subject || "Tasks"} · taskkit`;
     if (shown?.name !== now.view || shown.subject !== now.subject) {
+      const open = await VIEWS[now.view]();
+      if (!isLatest()) return;
       shown?.view.leave?.();
       const root = h(`div.view.${now.view}-view`);
       main.replaceChildren(root);
-      shown = { name: now.view, subject: now.subject, view: VIEWS[now.view](root, now.subject, workspace) };
+      shown = { name: now.view, subject: now.subject, view: open(root, now.subject, workspace) };
     }
     shown.view.update?.(now.query);
   }

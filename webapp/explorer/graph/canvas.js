@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-const SCALES = { least: 0.04, legible: 0.8, most: 3, natural: 1.15 };
+const SCALES = { least: 0.04, legible: 1, most: 3, natural: 1.15 };
 const MARGIN = 24;
 const CLICK_PIXELS = 4;
 
@@ -59,7 +59,7 @@ export class Canvas {
   /** The whole if it can be read so, else the place of this box. */
   begin(id) {
     const box = this.boxes.get(id);
-    if (!box || this.#fitting() >= SCALES.legible * 0.8) return this.fit();
+    if (!box || this.#fitting() >= SCALES.legible * 0.7) return this.fit();
     this.#centre(box.x + box.width / 2, box.y + box.height / 2, SCALES.legible);
   }
 

@@ -30,6 +30,7 @@ export function mark(canvas, graph, { screen, matches, overlay }) {
     set(element, "match", matches && "no");
     set(element, "chosen", (source === chosen || target === chosen) && "yes");
   }
+  canvas.element.classList.toggle("searched", Boolean(matches));
   canvas.element.classList.toggle("overlaid", Boolean(overlay));
 }
 

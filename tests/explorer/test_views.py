@@ -1,0 +1,154 @@
+import re
+
+import psutil
+from playwright.sync_api import expect
+
+import taskkit
+from tests.explorer.workspace import MARKUP
+
+
+def tap(page, across, down):
+    """At a point from 0 to 1000 of the live phone."""
+    phone = page.get_by_role("application", name="Phone")
+    box = phone.bounding_box()
+    phone.click(position={"x": box["width"] * across / 1000, "y": box["height"] * down / 1000})
+    expect(phone).to_have_attribute("aria-busy", "false")
+
+
+def test_from_the_graph_to_a_proven_task_with_markup_as_text(page, workspace):
+    page.goto("#/graph/hall")
+    home = page.locator(".picture .node[data-kind=entry]")
+    expect(home).to_contain_text("<img src=x")
+    home.click()
+    panel = page.get_by_role("complementary", name="Screen")
+    expect(panel.get_by_role("heading", level=2)).to_have_text(MARKUP)
+    expect(panel.locator("img.shot")).to_have_js_property("naturalWidth", 360)
+    expect(panel.locator(".actions .changes")).to_have_text("apps.hall.onfalsetrue")
+
+    panel.get_by_role("button", name="Make a task").click()
+    expect(panel.locator(".outcome .chip")).to_have_text("proven")
+    [made] = taskkit.tasks("hall", workspace=workspace)
+    expect(panel.locator(".source pre")).to_have_text((workspace / made.file).read_text(encoding="utf-8"))
+    expect(panel.locator(".picks.short a")).to_have_attribute("title", made.id)
+
+    page.get_by_role("button", name="Coverage").click()
+    expect(home).to_have_attribute("data-tone", "good")
+    page.get_by_role("link", name="Tasks").click()
+    expect(page.locator("tbody tr", has_text="set_switch").locator(".chip")).to_have_text("proven")
+    assert page.locator("img[src=x]").count() == 0
+
+
+def test_lint_and_crawl_overlays_mark_the_edge_that_leads_nowhere(page):
+    page.goto("#/graph/hall?overlay=lint")
+    edge = page.locator(".picture .edge")
+    expect(edge).to_have_attribute("data-tone", "bad")
+    expect(page.locator(".card")).to_contain_text("apps_nav/hall/navigation.declaration.json:1")
+    page.get_by_role("button", name="Crawl", exact=True).click()
+    page.get_by_role("button", name="Crawl hall").click()
+    expect(page.locator(".card")).to_contain_text("0 of 1 edge and 1 of 1 action work")
+    expect(edge).to_have_attribute("data-tone", "bad")
+
+
+def test_a_large_graph_shows_a_neighbourhood_and_is_worked_by_keys(page):
+    page.goto("#/graph/maze")
+    boxes, picture = page.locator(".picture .node"), page.locator(".picture")
+    expect(boxes).to_have_count(100)
+    expect(boxes.filter(has_text="/room399")).to_have_count(0)
+    page.keyboard.press("/")
+    page.keyboard.type("room399")
+    expect(page.locator(".card")).to_contain_text("1 screen")
+    page.keyboard.press("Enter")
+    expect(page.locator(".picture .node[data-chosen]")).to_contain_text("/room399")
+    expect(page.locator("footer")).to_contain_text("The 100 nearest /room399, of 400 screens")
+
+    before = picture.bounding_box()
+    page.keyboard.press("ArrowRight")
+    assert picture.bounding_box()["x"] < before["x"]
+    page.keyboard.press("+")
+    assert picture.bounding_box()["width"] > before["width"]
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.keyboard.press("d")
+    page.reload()
+    expect(page.locator(".picture .node[data-chosen]")).to_contain_text("/room399")
+    expect(page.get_by_role("searchbox")).to_have_value("room399")
+    expect(page.locator("body")).not_to_have_css("background-color", light)
+
+
+def test_a_broken_declaration_is_explained_and_seen_once_mended(page, workspace):
+    page.goto("#/graph/ruin")
+    expect(page.get_by_role("alert")).to_contain_text("navigation.declaration.json:2")
+    file = workspace / "apps_nav/ruin/navigation.declaration.json"
+    file.write_text('{"app": "ruin", "routes": [{"path": "/mended"}], "transitions": []}')
+    page.reload()
+    expect(page.locator(".picture .node")).to_contain_text("/mended")
+
+
+def test_from_a_recording_to_a_saved_task(page, workspace):
+    page.goto("#/record/wechat")
+    tap(page, 500, 180)
+    tap(page, 300, 940)
+    page.get_by_label("Type into").fill("你好 {there}")
+    expect(page.locator(".controls .steps")).to_contain_text('value="你好 {there}"')
+    page.keyboard.press("Enter")
+    expect(page.locator(".live .changes")).to_contain_text("messages")
+    page.get_by_role("button", name="Stop and draft").click()
+
+    expect(page.get_by_role("checkbox", name="text")).to_have_count(2)
+    expect(page.get_by_role("checkbox", name="the app makes this id anew")).to_be_disabled()
+    page.get_by_label("Instruction").fill("Send a greeting to Amara Okafor.")
+    page.get_by_role("checkbox", name="{text}").check()
+    expect(page.get_by_role("alert")).to_contain_text("does not say {text}")
+    page.get_by_label("Instruction").fill("Send “{text}” to Amara Okafor.")
+    page.get_by_label("Other values of text").fill("See you")
+    page.get_by_label("Name", exact=True).fill("Greet")
+    expect(page.locator(".source pre")).to_contain_text("class Greet(")
+    expect(page.get_by_role("button", name="Save")).to_be_disabled()
+    page.get_by_role("button", name="Prove").click()
+    expect(page.locator(".outcome > p .chip")).to_have_text("proven")
+    assert not (workspace / "tasks/wechat").exists()
+
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name="wechat.Greet")).to_be_visible()
+    source = (workspace / "tasks/wechat/defs/Greet.py").read_text(encoding="utf-8")
+    assert '["你好 {there}", "See you"]' in source
+    findings = taskkit.lint_paths("tasks/wechat", workspace=workspace).findings
+    assert findings == []
+
+
+def test_a_faulty_task_shows_its_counterexample_frame_by_frame(page):
+    page.goto("#/tasks?app=clock")
+    expect(page.locator("tbody tr")).to_have_text([re.compile("RisingVolume.*<b>Rising volume</b>.*not run")])
+    page.get_by_role("button", name=re.compile("Prove (all|these)")).click()
+    expect(page.locator("tbody .chip")).to_have_text("faulty")
+    page.get_by_label("verdict").select_option("faulty")
+    expect(page).to_have_url(re.compile("app=clock&verdict=faulty"))
+    page.get_by_role("link", name="RisingVolume").click()
+
+    frames = page.get_by_role("group", name="Steps").get_by_role("button")
+    expect(frames).to_have_count(3)
+    frames.nth(1).click()
+    expect(page.locator(".frame")).to_contain_text("Nothing that a judge sees")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".frame .changes").first).to_contain_text("apps.clock.settings.risingVolume")
+    expect(page.locator(".seeds a")).to_have_count(6)
+
+    example = page.locator(".counterexample", has_text="prefix fails")
+    expect(example).to_contain_text("stops before step 2")
+    example.get_by_role("link", name="Step through it").click()
+    expect(frames).to_have_count(2)
+    expect(page.locator(".frame .chip")).to_have_text("passed")
+
+
+def test_a_cancelled_crawl_leaves_no_process(page):
+    page.goto("#/graph/shop?overlay=crawl")
+    known = set(psutil.Process().children())
+    page.get_by_role("button", name="Crawl shop").click()
+    job = page.locator(".job", has_text="Crawl shop")
+    expect(job).to_contain_text(re.compile(r"screen \d+/"))
+    workers = set(psutil.Process().children()) - known
+    started = [process for worker in workers for process in (worker, *worker.children(recursive=True))]
+    job.get_by_role("button", name="Cancel").click()
+    expect(job).to_contain_text("Cancelled")
+    assert started
+    assert [each for each in started if each.is_running() and each.status() != psutil.STATUS_ZOMBIE] == []
+    expect(page.get_by_role("button", name="Crawl shop")).to_be_enabled()

@@ -1,0 +1,99 @@
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import taskkit
+from taskkit.phone.gestures import Gesture
+from taskkit.recording.recorder import Recorder
+from taskkit.workspace.layout import find_layout
+from tests.recording.using import prove, use
+
+
+@pytest.fixture(scope="module")
+def recorder(tmp_path_factory):
+    recorder = Recorder(find_layout(tmp_path_factory.mktemp("recorded")))
+    with pytest.MonkeyPatch.context() as patch, closing(recorder.worker):
+        patch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+        yield recorder
+
+
+def test_a_form_gives_a_judge_for_what_was_chosen_in_it(recorder):
+    steps = use(
+        recorder,
+        "clock",
+        "newAlarm.open",
+        Gesture(kind="swipe", point=(350, 300), to=(350, 220)),
+        "newAlarm.label.input",
+        "=Gy",
+        "=Gym",
+        Gesture(kind="back"),
+        "newAlarm.repeat.select.weekdays",
+        "newAlarm.form.submit",
+    )
+    assert steps[1:3] == [
+        ("system.pick", {"wheel": "Hour", "value": "11"}),
+        ("newAlarm.label.input", {"value": "Gym"}),
+    ]
+    assert len(steps) == 5
+    recording = recorder.stop()
+    asked = [each for each in recording.effects if each.record and each.suggested and not each.is_default]
+    assert [each.after for each in asked] == ["Gym", "11:00", "weekdays"]
+    assert [(value.name, value.kind) for value in recording.values] == [
+        ("hour", "text"),
+        ("label", "text"),
+        ("repeat", "option"),
+    ]
+    proven = prove(recorder, hour=["12", "31"], repeat=["Daily"])
+    assert '"time": f"{self.p.hour}:00"' in proven.code
+    assert '"values": ["11", "12"]' in proven.code
+    assert [why.partition(":")[0] for why in proven.dropped] == ["{hour} = 31"]
+
+
+def test_undo_puts_the_phone_back_and_a_lost_phone_is_brought_back(recorder):
+    steps = use(recorder, "wechat", "!chat.open", "chatMenu.delete.open", "chatMenu.delete.submit")
+    assert steps[0] == ("chatMenu.open", {"chatId": "c1"})
+    assert [change.path for change in recorder.current().changes] == ["apps.wechat.chats[id=c1]"]
+    undone = recorder.undo()
+    assert (len(undone.steps), undone.changes) == (2, [])
+    recorder.stop()
+    assert recorder.act(Gesture(kind="back")).route["path"] == "/chat/c1/menu"
+
+
+def test_the_phones_own_keys_and_typing_into_nothing_are_refused(recorder):
+    recorder.start("wechat")
+    with pytest.raises(taskkit.TaskkitError, match="tap one first"):
+        recorder.act(Gesture(kind="type", text="x"))
+    with pytest.raises(taskkit.TaskkitError, match="type with your keyboard"):
+        use(recorder, "wechat", "chat.open", "chat.message.input", Gesture(kind="touch", point=(500, 850)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("app", "script", "parameters", "words"),
+    [
+        (
+            "wechat",
+            ["chat.open", "chatInfo.open", "chatInfo.mute.toggle"],
+            ["chat", "muted"],
+            "{chat_id}].muted",
+        ),
+        ("wechat", ["!chat.open", "chatMenu.delete.open", "chatMenu.delete.submit"], ["chat"], '}]": None'),
+        ("shop", ["item.open", "item.cart.add"], ["item"], '"id": self.p.item_id'),
+        ("shop", ["tab.account", "orders.open"], [], '"route": "/orders"'),
+        (
+            "clock",
+            [
+                "tab.settings",
+                "settings.use24Hours.toggle",
+                Gesture(kind="open", text="shop"),
+                "home.item.add",
+            ],
+            ["use_24_hours"],
+            'apps = ["clock", "shop"]',
+        ),
+    ],
+)
+def test_other_kinds_of_goal_are_proven(recorder, app, script, parameters, words):
+    use(recorder, app, *script)
+    assert words in prove(recorder, **dict.fromkeys(parameters)).code
