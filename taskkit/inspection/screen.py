@@ -84,7 +84,14 @@ class Atlas:
 
     def ways(self, targets: Sequence[str], *, start: str | None = None, limit: int = WAYS_LISTED) -> Ways:
         """The tied shortest ways to a screen or an action, or through several in turn, actions included."""
-        found = to_targets(self.graph, targets, Selection(limit), start=start)
+        try:
+            found = to_targets(self.graph, targets, Selection(limit), start=start)
+        except TaskkitError as error:
+            # A move of several steps is no edge, so the crawl may know a way that the graph lacks.
+            way = self.screen(targets[0]).crawled_way if len(targets) == 1 and not start else None
+            if way and way.steps and not (way.link or way.prepare):
+                error.remedy = f"The crawl got there by {', '.join(str(s.to_step()) for s in way.steps)}."
+            raise
         ways = []
         for steps in found:
             moves = list(map(self.move, steps))

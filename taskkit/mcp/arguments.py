@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -16,14 +17,19 @@ Words = Annotated[str | None, Field(description="Keep only what holds each of th
 Seeds = Annotated[int, Field(ge=1, le=100, description="Prove on the seeds 0 to this - 1.")]
 
 
-def check_inside(layout: Layout, *names: str | None) -> None:
-    """Refuse a name that is the path of something outside the workspace and its cache."""
+def check_inside(layout: Layout, *names: str | None, to_run: bool = False) -> None:
+    """Refuse a name that is the path of something outside the workspace and its cache.
+
+    What a link in the workspace leads to may be read, and not be run.
+    """
     for name in filter(None, names):
         if "\0" in name:
             raise TaskkitError(f"{name!r} is no name or path", remedy="Leave the null character out.")
-        place = layout.root / Path(name).expanduser() if name.startswith("~/") else layout.root / name
-        place = place.resolve()
-        if not (place.is_relative_to(layout.root) or place.is_relative_to(layout.cache_dir)):
+        named = layout.root / os.path.expanduser(name)  # noqa: PTH111 (that raises on an unknown user)
+        places = [Path(os.path.realpath(named)), *([] if to_run or ".." in named.parts else [named])]
+        if not any(
+            place.is_relative_to(home) for place in places for home in (layout.root, layout.cache_dir)
+        ):
             raise TaskkitError(
                 f"{name} is outside the workspace", remedy=f"Give an id, or a path inside {layout.root}."
             )

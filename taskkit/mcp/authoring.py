@@ -182,7 +182,7 @@ class Authoring:
         """
         from taskkit.api import proving
 
-        check_inside(self._layout, *tasks)
+        check_inside(self._layout, *tasks, to_run=True)
         result = proving.validate(
             *tasks,
             seeds=seeds,

@@ -24,7 +24,7 @@ from taskkit.workspace.layout import Layout
 if TYPE_CHECKING:
     from taskkit.inspection.live import LivePhone
 
-_CONTROLS, _TEXT, _CHANGES = 3_000, 1_000, 2_000
+_CONTROLS, _TEXT, _CHANGES, _CHECKS = 3_000, 1_000, 2_000, 4_000
 
 Picture = Annotated[bool, Field(description="Whether to send an image of the page too.")]
 
@@ -44,6 +44,13 @@ class PhoneReply(BaseModel):
     controls: Page[Offer] | None = None
     steps: Page[WrittenStep] | None = Field(default=None, description="All since the phone was opened.")
     screenshot: SkipJsonSchema[bytes | None] = Field(default=None, exclude=True)
+
+
+class BriefVerdict(Judged):
+    """Failed checks come first."""
+
+    more_checks: int = 0
+    more_unexpected_changes: int = Field(default=0, description="look_at_phone lists every change.")
 
 
 class Closed(BaseModel):
@@ -77,7 +84,8 @@ class PhoneTools:
         """
         from taskkit.inspection.live import LivePhone
 
-        check_inside(self._layout, app, task)
+        check_inside(self._layout, app)
+        check_inside(self._layout, task, to_run=True)
         with self._turn:
             phone = self._phone or LivePhone(self._layout, self._url)
             try:
@@ -143,15 +151,22 @@ class PhoneTools:
             list[str | int | float | list[str | int | float]] | None,
             Field(description="For a task that asks: one for each answer field. They count as submitted."),
         ] = None,
-    ) -> Judged:
+    ) -> BriefVerdict:
         """Ask the judge of the task that the phone was opened on what it makes of the phone as it is.
 
         If the task's file was edited, the new judge answers, after the steps so far were taken again.
         """
         with self.held() as phone:
             judged = phone.judge(*answers or ())
-        judged.unexpected_changes = list(map(abridged_change, judged.unexpected_changes))
-        return judged
+        changes = page_of(list(map(abridged_change, judged.unexpected_changes)), characters=_CHANGES).items
+        checks = page_of(sorted(judged.checks, key=lambda check: check.passed), characters=_CHECKS).items
+        return BriefVerdict(
+            **judged.model_dump(exclude={"checks", "unexpected_changes"}),
+            checks=checks,
+            more_checks=len(judged.checks) - len(checks),
+            unexpected_changes=changes,
+            more_unexpected_changes=len(judged.unexpected_changes) - len(changes),
+        )
 
     def query_state(
         self,

@@ -20,7 +20,6 @@ from taskkit.proof.report import TaskProof, Validation, Verdict
 from taskkit.workspace.layout import Layout
 
 _CODE_CHARACTERS = 4_000
-_SKIPPED_CHARACTERS = 1_500
 _GRAVEST_FIRST = ("faulty", "error", "unproven", "proven")
 
 
@@ -67,7 +66,10 @@ class Draft(BriefProof):
 
 class Drafts(BaseModel):
     tasks: list[Draft]
-    skipped: Page[Skipped] | None = Field(default=None, description="What gave no task, and why.")
+    skipped: list[Skipped] = Field(
+        default=[], description="If there is no task: what was tried, and why not."
+    )
+    more_skipped: int = 0
 
 
 def brief_validation(validation: Validation, offset: int) -> Proofs:
@@ -80,8 +82,10 @@ def brief_validation(validation: Validation, offset: int) -> Proofs:
 
 
 def brief_drafts(layout: Layout, result: NewTasks) -> Drafts:
-    skipped = page_of(result.skipped, characters=_SKIPPED_CHARACTERS) if result.skipped else None
-    return Drafts(tasks=[_draft(layout, task) for task in result.tasks], skipped=skipped)
+    if result.tasks:
+        return Drafts(tasks=[_draft(layout, task) for task in result.tasks])
+    skipped = page_of(result.skipped).items
+    return Drafts(tasks=[], skipped=skipped, more_skipped=len(result.skipped) - len(skipped))
 
 
 def _draft(layout: Layout, task: NewTask) -> Draft:

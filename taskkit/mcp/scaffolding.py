@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from taskkit.mcp.arguments import check_inside
-from taskkit.scaffold.report import NewApp
+from taskkit.scaffold.report import NewApp, NewWorkspace
 from taskkit.workspace.apps import Language
 from taskkit.workspace.layout import Layout
 
@@ -15,6 +15,15 @@ from taskkit.workspace.layout import Layout
 class Scaffolding:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+
+    def init(self) -> NewWorkspace:
+        """Give the workspace its settings, a CI workflow and a guide to writing tasks. What exists is kept.
+
+        No other tool needs it. Read the file `guide` before you write a task by hand.
+        """
+        from taskkit.api import scaffolding
+
+        return scaffolding.init(workspace=self._layout.root)
 
     def new_app(
         self,

@@ -17,8 +17,11 @@ from taskkit.mcp.calls import ACTS, READS, ToolServer
 from taskkit.mcp.looking import Looking
 from taskkit.mcp.phone import PhoneTools
 from taskkit.mcp.scaffolding import Scaffolding
-from taskkit.pool.processes import end_family
+from taskkit.pool.processes import await_end, descendants
 from taskkit.workspace.layout import Layout
+
+_ENDINGS = (signal.SIGTERM, signal.SIGINT)
+_GRACE_SECONDS = 1.0
 
 _INSTRUCTIONS = """\
 taskkit writes tasks for mobile GUI agents, and proves each by replaying it in a browser.
@@ -42,6 +45,7 @@ def build_server(layout: Layout, url: str | None, phone: PhoneTools) -> ToolServ
     )
     looking, authoring = Looking(layout, url), Authoring(layout, url)
     scaffolding = Scaffolding(layout)
+    server.offer(scaffolding.init, ACTS)
     server.offer(scaffolding.new_app, ACTS)
     server.offer(looking.list_apps, READS)
     server.offer(looking.list_tasks, READS)
@@ -73,7 +77,7 @@ def serve(layout: Layout, url: str | None) -> None:
     """Answer on standard output until standard input ends. No browser outlives this."""
     os.chdir(layout.root)  # a relative path must mean the same wherever the client started the server
     phone = PhoneTools(layout, url)
-    for number in (signal.SIGTERM, signal.SIGINT):
+    for number in _ENDINGS:
         signal.signal(number, _end_at_once)
     try:
         build_server(layout, url, phone).run("stdio")
@@ -82,9 +86,15 @@ def serve(layout: Layout, url: str | None) -> None:
 
 
 def _end_at_once(number: int, _: object) -> None:
-    """An orderly exit would wait for the thread that reads standard input."""
-    for worker in psutil.Process().children():
+    """An orderly exit would wait for the thread that reads standard input, and clients soon kill."""
+    for ending in _ENDINGS:
+        signal.signal(ending, signal.SIG_IGN)
+    family = descendants(psutil.Process())
+    for member in family:
         with suppress(psutil.Error):
-            end_family(worker)
-            worker.kill()
+            member.terminate()
+    await_end(family, _GRACE_SECONDS)
+    for member in {*family, *descendants(psutil.Process())}:
+        with suppress(psutil.Error):
+            member.kill()
     os._exit(128 + number)

@@ -27,6 +27,7 @@ class Hang(CriteriaTask):
 
 
 async def from_nothing_to_a_proven_task(agent, workspace):
+    assert (workspace / (await agent.call("init"))["guide"]).is_file()
     assert (await agent.call("list_tasks"))["total"] == 0
     assert "clock" in [app["id"] for app in (await agent.call("list_apps"))["items"]]
     [screen] = (await agent.call("list_screens", app="clock", find="rising"))["items"]
@@ -69,7 +70,7 @@ async def from_nothing_to_a_proven_task(agent, workspace):
     [problem] = proofs["items"][0]["problems"]
     assert (proofs["verdicts"], problem["probe"]) == ({"faulty": 1}, "side-effect")
     assert len(problem["changes"]) > 1
-    [finding, *_] = (await agent.call("lint"))["items"]
+    [finding, *_] = (await agent.call("lint", paths=[draft["file"]]))["items"]
     assert (await agent.call("explain_rule", rule=finding["rule"]))["items"][0]["good"]
 
 
@@ -109,7 +110,8 @@ async def errors_say_what_to_try(agent, workspace):
         ("draft_task", blank | {"name": "../../../../outside/A"}, "cannot name a task"),
         ("new_app", {"app_id": "../../outside/app"}, "id"),
         ("validate", {"tasks": [str(outside)]}, "outside the workspace"),
-        ("lint", {"paths": ["link"]}, "outside the workspace"),
+        ("validate", {"tasks": ["link"]}, "outside the workspace"),
+        ("lint", {"paths": ["link/.."]}, "outside the workspace"),
     ]:
         assert advice in await agent.refused(tool, **arguments)
     (workspace / "link").unlink()
