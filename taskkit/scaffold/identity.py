@@ -28,6 +28,7 @@ _COLOURS = ("#2f7d5b", "#2b6cb0", "#b4531a", "#7048c4", "#0f7b8a", "#b83268")
 _RESERVED = {
     **dict.fromkeys(("os", "apps", "route", "system"), "paths and steps give it a meaning of their own"),
     **dict.fromkeys(("crossapp", "defs", "shared", "tasks", "tests"), "taskkit keeps tasks under that name"),
+    **dict.fromkeys(("launcher", "os_state"), "the phone stores its own state under that key"),
     **dict.fromkeys(("self", "input", "env"), "task classes use that name"),
     **dict.fromkeys(("constructor", "prototype"), "every JavaScript object has that key"),
     **dict.fromkeys(

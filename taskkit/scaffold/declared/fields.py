@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any
 
 from taskkit.codegen.names import pascal
@@ -144,7 +145,7 @@ class Fields:
         """The first choice is the default."""
         given = part.setdefault(key, choices[0])
         if given not in choices:
-            part[key] = next((choice for choice in choices if choice.lower() == given.lower()), choices[0])
+            [part[key]] = get_close_matches(given.strip().lower(), choices, n=1, cutoff=0.75) or choices[:1]
             self._notes.append(f"{name}: there is no {key} {given!r}, so it is {part[key]!r}")
 
     def _types(self, parameters: Json, name: str) -> Json:
