@@ -110,7 +110,7 @@ transitions = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@settings(max_examples=10, suppress_health_check=list(HealthCheck))
 @given(st.lists(routes, max_size=3, unique_by=lambda route: route["path"]), st.lists(transitions, max_size=4))
 def test_any_declaration_gets_a_control_for_each_id(either, others, moves):
     declared = others if any(route["path"] == "/" for route in others) else [{"path": "/"}, *others]

@@ -28,9 +28,9 @@ def note_on(result, name):
     return next(file.note for file in result.files if file.file == name)
 
 
-def test_a_second_run_changes_nothing(run, tmp_path, contents):
+def test_a_second_run_changes_nothing(run_here, tmp_path, contents):
     root = tmp_path / "new" / "我的 tasks"
-    first = json.loads(run("init", "-C", root, "--format", "json").stdout)
+    first = json.loads(run_here("init", "-C", root, "--format", "json").stdout)
     names = ["taskkit.toml", ".gitignore", WORKFLOW, ".mcp.json", "AGENTS.md"]
     assert [(file["file"], file["status"]) for file in first["files"]] == [
         (name, "written") for name in names

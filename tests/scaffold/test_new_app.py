@@ -32,11 +32,11 @@ def test_the_starter_is_found_and_keeps_every_convention(either, app_id, options
     assert taskkit.lint_paths(app.folder, workspace=either, profile="mobilegym").findings == []
 
 
-def test_the_command_says_what_to_run_next(run, tmp_path):
-    done = run("new-app", "pantry", "--color", "#F80", "--format", "json")
+def test_the_command_says_what_to_run_next(run_here, tmp_path):
+    done = run_here("new-app", "pantry", "--color", "#F80", "--format", "json")
     assert "taskkit generate pantry" in [step["command"] for step in json.loads(done.stdout)["next"]]
     assert json.loads((tmp_path / "apps_nav/pantry/manifest.json").read_text())["color"] == "#ff8800"
-    again = run("new-app", "PANTRY")
+    again = run_here("new-app", "PANTRY")
     assert (again.returncode, again.stdout) == (2, "")
     assert "clashes with the app pantry in apps_nav/pantry" in again.stderr
 

@@ -11,10 +11,11 @@ def unproven(proofs):
     return {proof.id: proof.reason for proof in proofs if proof.verdict != "proven"}
 
 
-def test_an_empty_folder_gets_proven_tasks(tmp_path):
+def test_an_empty_folder_gets_proven_tasks(tmp_path, is_slow_run):
     init(workspace=tmp_path)
     new_app("pantry", workspace=tmp_path)
-    tasks = taskkit.generate("pantry", count=3, seeds=1, jobs=1, workspace=tmp_path).tasks
+    families = [] if is_slow_run else ["set_switch", "act_on_item"]
+    tasks = taskkit.generate("pantry", families=families, count=3, seeds=1, jobs=1, workspace=tmp_path).tasks
     assert (len(tasks), unproven(tasks)) == (3, {})
     assert taskkit.lint_paths(workspace=tmp_path).findings == []
 
