@@ -9,7 +9,14 @@ from typing import Any, get_args
 
 from taskkit.base.errors import TaskkitError
 from taskkit.promotion.differences import Edit, applied, edits_for
-from taskkit.promotion.endings import Ending, Kind, further_endings, plain_endings, solved_case
+from taskkit.promotion.endings import (
+    Ending,
+    Kind,
+    borrowed_endings,
+    further_endings,
+    plain_endings,
+    solved_case,
+)
 from taskkit.promotion.offline import Draw, Offline, OfflineCase, Outcome, outcome_of
 from taskkit.promotion.trimming import trimmed
 from taskkit.proof.answering import judge_with
@@ -44,11 +51,13 @@ async def gather_cases(session: Session, task: TaskRef, seeds: Sequence[int]) ->
     first = await solved_case(session, task, seeds[0], draws)
     start = _start_of(first.instance)
     offline = Offline(session, task)
-    cases = await _kept(first, [*plain_endings(first), *await further_endings(first)], start, offline)
+    endings, of_second = [*plain_endings(first), *await further_endings(first)], []
     if other := _most_unlike(first.instance, [each for each in draws.distinct if each.seed in seeds]):
         second = await solved_case(session, task, other.seed, draws)
-        cases += await _kept(second, plain_endings(second), start, offline)
-    if not cases or cases[0].kind != "solved":
+        endings += borrowed_endings(first, second)
+        of_second = await _kept(second, plain_endings(second), start, offline)
+    cases = await _kept(first, endings, start, offline) + of_second
+    if not cases or (cases[0].kind, cases[0].draw.seed) != ("solved", seeds[0]):
         raise TaskkitError(
             "the judge needs something that set-up leaves on the task, so no offline test can pass",
             file=session.layout.relative(task.file),

@@ -5,26 +5,27 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 from taskkit.base.errors import TaskkitError
+from taskkit.promotion.differences import applied, edits_for
 from taskkit.proof.answering import Answer, with_entry
 from taskkit.proof.answers import are_far_apart, equal_spellings, hedges, near_misses, wrong_answers
 from taskkit.proof.case import Case
-from taskkit.proof.damage import elsewhere, next_door
+from taskkit.proof.damage import Damage, elsewhere, next_door
 from taskkit.proof.episode import open_episode
 from taskkit.proof.handover import rivals_of, typed_facts
 from taskkit.proof.moves import moves_of
 from taskkit.proof.needs import needed_changes
 from taskkit.proof.phrases import shown
-from taskkit.proof.probes.side_effect import far_off
+from taskkit.proof.probes.side_effect import MAX_TRIES, far_off
 from taskkit.proof.probes.wrong_target import answer_of, wrong_runs
 from taskkit.proof.runs import Run, follow
 from taskkit.proof.seeds import Draws
 from taskkit.proof.siblings import done_to
 from taskkit.proof.solution import own_solution
 from taskkit.state.diff import Change
-from taskkit.state.editing import locate, path_of, reverted
+from taskkit.state.editing import Address, locate, path_of, reverted, value_at
 from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
@@ -75,8 +76,34 @@ async def further_endings(case: Case) -> list[Ending]:
         *_neighbours(case, run, needed),
         *_wrong_answers(case, run),
         *_side_effects(case, run, needed),
-        *await _harm_elsewhere(case, run),
+        *[ending async for ending in _harm_elsewhere(case, run)],
     ]
+
+
+def borrowed_endings(case: Case, other: Case) -> Iterator[Ending]:
+    """What solves another instance, such as a condition's other branch: instead of the job, and on top."""
+    run, theirs = case.solved, other.solved
+    assert run is not None and theirs is not None
+    deed, edits = f"what seed {other.instance.seed} asks", edits_for(other.instance.changes(theirs.end))
+    start = case.instance.baseline.state
+    if not edits or any(verb != "set" for verb, _, _ in edits):  # a position holds only in its own list
+        return
+    if not all(_is_same_place(start, other.instance.baseline.state, edit[1]) for edit in edits):
+        return
+    yield Ending(
+        "wrong-target", f"does {deed} instead", replace(run.end, state=applied(start, edits)), run.answer
+    )
+    if all(_is_same_place(run.end.state, start, edit[1]) for edit in edits):
+        end = replace(run.end, state=applied(run.end.state, edits))
+        yield Ending("side-effect", f"does the job, and also {deed}", end, run.answer)
+
+
+def _is_same_place(one: Any, other: Any, address: Address) -> bool:
+    try:
+        is_held = isinstance(value_at(one, address[:-1]), dict | list)
+        return is_held and path_of(one, address) == path_of(other, address)
+    except (LookupError, TypeError, AttributeError):
+        return False
 
 
 def _respelt(case: Case, run: Run) -> Iterator[Ending]:
@@ -162,19 +189,26 @@ def _side_effects(case: Case, run: Run, needed: Sequence[Change]) -> Iterator[En
     damages = next_door(case.instance, run.end.state, needed, case.draws.distinct)
     sorts = {(damage.place, damage.words.split()[0]): damage for damage in reversed([*damages])}
     for damage in [*reversed(sorts.values())][:_OF_ONE_SORT]:
-        story = f"does the job, and goes on to {damage.words}"
-        yield Ending("side-effect", story, replace(run.end, state=damage.state), run.answer)
+        yield _harmed(run, damage)
 
 
-async def _harm_elsewhere(case: Case, run: Run) -> list[Ending]:
-    harms = far_off(case.instance, await case.goal(), case.instance.allowed_changes(run.end))
-    return [
-        Ending(
-            "side-effect",
-            f"does the job, and goes on to {damage.words}",
-            replace(run.end, state=damage.state),
-            run.answer,
-        )
-        for damage, excuse in harms
-        if excuse is None
-    ]
+async def _harm_elsewhere(case: Case, run: Run) -> AsyncIterator[Ending]:
+    """In each of its apps, harm that only the allow-list refuses; failing that, in the system."""
+    instance, is_found = case.instance, False
+    for app in instance.task.apps:
+        damages = elsewhere(instance, run.end.state, [("apps", app)])
+        for damage in sorted(damages, key=lambda each: each.kind != "switch")[:MAX_TRIES]:
+            judgement = await case.judge(replace(run.end, state=damage.state))
+            if judgement and judgement.success and not judgement.clean:
+                is_found = True
+                yield _harmed(run, damage)
+                break
+    if not is_found:
+        harms = far_off(instance, await case.goal(), instance.allowed_changes(run.end))
+        for damage in (damage for damage, excuse in harms if excuse is None):
+            yield _harmed(run, damage)
+
+
+def _harmed(run: Run, damage: Damage) -> Ending:
+    story = f"does the job, and goes on to {damage.words}"
+    return Ending("side-effect", story, replace(run.end, state=damage.state), run.answer)

@@ -14,7 +14,8 @@ from taskkit.promotion.changes import Changes
 from taskkit.promotion.source import Imported, Source
 from taskkit.workspace.homes import Homes
 
-_IMPORT_RULES = ("F401", "I001")
+# Unused and unsorted imports; or one of the two, if a file is clean of only that.
+_IMPORT_RULES = ("F401,I001", "I001", "F401")
 
 
 class Files:
@@ -71,14 +72,7 @@ class Files:
         """
         was = was or self.source(source.file)
         old, new = (_with_line_feeds(each.tree) for each in (was, source))
-        if not old.strip():
-            old = ""
-        tidy = new
-        for rule in _IMPORT_RULES if new != old else ():
-            if self._fixed(old, was.file, rule) == old:
-                tidy = self._fixed(tidy, source.file, rule)
-        if new != old and formatted(old, was.file) == old:
-            tidy = formatted(tidy, source.file)
+        tidy = new if new == old else self._tidied(new, source.file, old.lstrip(), was.file)
         code = source.tree.code if tidy == new else tidy.replace("\n", source.tree.default_newline)
         try:
             self.changes.write(source.file, code.encode(source.tree.encoding))
@@ -89,9 +83,15 @@ class Files:
                 remedy="Remove that line, and save it as UTF-8.",
             ) from error
 
-    def _fixed(self, code: str, file: Path, rule: str) -> str:
+    def _tidied(self, code: str, file: Path, old: str, old_file: Path) -> str:
+        kept = (rules for rules in _IMPORT_RULES if not old or self._fixed(old, old_file, rules) == old)
+        if rules := next(kept, None):
+            code = self._fixed(code, file, rules)
+        return formatted(code, file) if not old or formatted(old, old_file) == old else code
+
+    def _fixed(self, code: str, file: Path, rules: str) -> str:
         command = [sys.executable, "-P", "-m", "ruff", "check", "--no-cache", "--quiet", "--fix-only"]
-        command += ["--select", rule, "--stdin-filename", str(file)]
+        command += ["--select", rules, "--stdin-filename", str(file)]
         result = subprocess.run(
             command, input=code.encode(), capture_output=True, cwd=self.homes.layout.root, check=False
         )

@@ -73,7 +73,7 @@ class Instance:
     async def judge(self, final: Snapshot | None = None, reply: str | None = None) -> Judgement:
         """Judge a final state; by default the start state, as an idle agent leaves it."""
         with self.blame("the judge"):
-            end = self._with_sheet(final or self.baseline)
+            end = self.with_sheet(final or self.baseline)
             judgement = await self.session.adapter.judge(self.fresh_task(), self.baseline, end, reply)
         if judgement.error:
             raise BrokenTask(
@@ -83,7 +83,7 @@ class Instance:
             )
         return judgement
 
-    def _with_sheet(self, final: Snapshot) -> Snapshot:
+    def with_sheet(self, final: Snapshot) -> Snapshot:
         """MobileGym hands out the sheet after it took the baseline, so a state made from that lacks it."""
         apps = final.state["apps"]
         sheet = apps.get("answer_sheet") or {}

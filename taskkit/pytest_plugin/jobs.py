@@ -59,6 +59,6 @@ def _episode(instance: Instance, end: Snapshot, answer: Answer) -> Episode:
         with suppress(Exception):  # comparing may raise anything
             if name not in _OF_THE_RUNNER and as_plain(value) == value:
                 attributes[name] = value
-    end, _ = handed_in(instance, end, answer)
+    end, _ = handed_in(instance, instance.with_sheet(end), answer)
     before, after = (Snapshot(copied(each.state), each.route) for each in (instance.baseline, end))
     return Episode(instance.params, attributes, before, after, as_reply(answer.entries) or None)

@@ -6,6 +6,7 @@ import asyncio
 import importlib
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
@@ -46,6 +47,10 @@ class InProcess:
         before, after, reply = judge_input.init_obs, judge_input.last_obs, judge_input.answer
         if isinstance(task, sdk.BaseTask):
             return sdk.judge(task, before, after, reply)
+        if task.answer_fields:  # its evaluator takes the fields from the sheet that the runner handed out
+            apps = after.state["apps"]
+            sheet = {**(apps.get("answer_sheet") or {}), "fields": task._resolve_answer_fields()}
+            after = replace(after, state={**after.state, "apps": {**apps, "answer_sheet": sheet}})
         evaluator = self._of_checkout("runner.base").Evaluator()
         with ThreadPoolExecutor(1) as thread:  # the test's own may have an event loop
             verdict = evaluator.evaluate(task, before, after, SimpleNamespace(agent_answer=reply))

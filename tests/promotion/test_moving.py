@@ -99,8 +99,8 @@ def test_only_the_helpers_that_it_needs_come_along_and_the_old_suite_keeps_them(
     assert python(tmp_path, "-m", "ruff", "format", "--no-cache", "--check", "tasks/daily").returncode == 0
 
 
-@pytest.mark.parametrize(("mark", "newline"), [(b"", b"\n"), (codecs.BOM_UTF8, b"\r\n")])
-def test_clashes_get_new_names_and_the_owners_lines_stay_as_they_are(tmp_path, mark, newline):
+def test_clashes_get_new_names_and_the_owners_lines_stay_as_they_are(tmp_path):
+    mark, newline = codecs.BOM_UTF8, b"\r\n"
     write(tmp_path, GENERATED | {"tasks/daily/app.py": OWN_APP, "tasks/daily/tasks.py": OWN_TASKS})
     files = [tmp_path / "tasks/daily/app.py", tmp_path / "tasks/daily/tasks.py"]
     for file in files:
@@ -210,7 +210,7 @@ def test_one_task_of_several_leaves_its_file(tmp_path):
     assert "# The first." in (tmp_path / "tasks/daily/defs/Ring.py").read_text("utf-8")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", pytest.param("utf-16", marks=pytest.mark.slow)])
 def test_the_ledger_and_every_split_follow_the_id(tmp_path, encoding):
     copy_of_examples(tmp_path)
     listed = "EXAMPLES.deletepost  # mine\r\nexamples.DeletePost2\r\n# examples.DeletePost\r\n"

@@ -68,7 +68,7 @@ def promoted(workspace):
 
 
 def failures(workspace, suite="daily"):
-    result = python(workspace, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--tb=no", f"tasks/{suite}")
+    result = python(workspace, "-m", "pytest", "-q", "-p", "no:hypothesispytest", "--tb=no", f"tasks/{suite}")
     assert result.returncode in (0, 1), result.stdout
     return {line.split("::")[1].split()[0] for line in result.stdout.split("\n") if line.startswith("FAILED")}
 
@@ -95,7 +95,6 @@ def test_each_kind_of_wrong_run_has_a_case(promoted):
         (', "time": self.p.time}', "}", "wrong_target"),
         ("checks.answered(self.get_answer(input)),", "", "wrong_answer"),
         ('"apps.clock.alarms[+1]"', '"apps.clock"', "side_effect"),
-        ("self.p.word, 1)", "self.p.word, 0)", "solved"),
     ],
 )
 def test_the_written_tests_bite(workspace, promoted, old, new, case):

@@ -24,7 +24,9 @@ def write(root, files):
 
 def contents(root):
     """Every file and folder, caches aside."""
-    paths = (path for path in root.rglob("*") if not {".taskkit", "__pycache__"} & {*path.parts})
+    paths = (
+        path for path in root.rglob("*") if not {".taskkit", ".pytest_cache", "__pycache__"} & {*path.parts}
+    )
     return {path.relative_to(root).as_posix(): path.is_dir() or path.read_bytes() for path in paths}
 
 

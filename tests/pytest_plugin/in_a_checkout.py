@@ -15,7 +15,8 @@ async def test_solved_and_idle_inside_an_event_loop(taskkit_inputs):
     task, solved = taskkit_inputs.solved("wechat.ReadMyWxid")
     assert type(task) is TaskRegistry().get("wechat", "ReadMyWxid")
     assert taskkit_inputs.judge(task, solved).passed
-    assert not taskkit_inputs.judge(*taskkit_inputs.idle(type(task))).success
+    idle = taskkit_inputs.judge(*taskkit_inputs.idle(type(task)))
+    assert (idle.success, idle.judge_error) == (False, None)
 
 
 def test_a_built_input(taskkit_inputs):

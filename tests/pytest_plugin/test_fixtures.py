@@ -25,7 +25,9 @@ def output(tmp_path_factory, run_pytest):
     tests = {"__init__.py": "", "test_manual.py": examples, "test_mistakes.py": MISTAKES}
     write(folder / "tasks/examples/tests", tests)
     shutil.copy(HERE / "on_the_bundled_phone.py", folder / "tasks/examples/tests/test_own.py")
-    return run_pytest(folder / "tasks", "-p", "no:asyncio", "-rA", "-W", "error")[1]
+    return run_pytest(
+        folder / "tasks", "-p", "no:asyncio", "-p", "no:hypothesispytest", "-rA", "-W", "error"
+    )[1]
 
 
 def test_a_users_tests_and_those_of_the_manual_pass(output):

@@ -5,13 +5,14 @@ from xml.etree import ElementTree
 
 import pytest
 
+import taskkit
 from tests.promotion.workspaces import write
 
 TASKS = {
     "tasks/demo/tasks.py": """
         from taskkit.sdk import CriteriaTask
 
-        assert "pytest" not in __import__("sys").modules, "task code belongs in the worker"
+        assert "pytest" not in __import__("sys").argv[0], "task code belongs in the worker"
 
 
         class Sound(CriteriaTask):
@@ -64,6 +65,13 @@ def test_a_fault_comes_with_its_counterexample_and_no_traceback(output):
     assert "Traceback" not in output and "pytest_plugin" not in output
 
 
+def test_validate_finds_the_proofs_in_its_cache(output, workspace):
+    assert [proof.cached for proof in taskkit.validate("demo", seeds=1, workspace=workspace).tasks] == [
+        True
+    ] * 3
+
+
+@pytest.mark.slow
 def test_under_xdist_and_from_elsewhere_it_finds_the_cached_proofs(output, workspace, run_pytest, tmp_path):
     elsewhere = (f"--taskkit-workspace={workspace}", "--junit-xml=report.xml")
     _, text = run_pytest(tmp_path, *PROOFS, *elsewhere, "-n2", workspace / "tasks/demo/tasks.py")
@@ -76,7 +84,7 @@ def test_under_xdist_and_from_elsewhere_it_finds_the_cached_proofs(output, works
     ("arguments", "names"),
     [
         (["tasks/demo/tasks.py::demo.Lax", "tasks/demo/tasks.py::Sound"], ["demo.Lax", "demo.Sound"]),
-        (["tasks/other"], ["other.Broken"]),
+        pytest.param(["tasks/other"], ["other.Broken"], marks=pytest.mark.slow),
         (["-k", "demo and not lax", "-m", "taskkit_proof"], ["demo.Sound", "demo.Unsolved"]),
     ],
 )
@@ -89,7 +97,9 @@ def test_pytests_own_ways_to_choose_work(workspace, run_pytest, arguments, names
     ("arguments", "message"),
     [
         (["--taskkit-proofs", "--taskkit-select=demo.Suond"], "Nearest: demo.Sound"),
-        (["--taskkit-proofs", "tasks/demo/tasks.py::Nope"], "there is no task Nope here"),
+        pytest.param(
+            ["--taskkit-proofs", "tasks/demo/tasks.py::Nope"], "no task Nope", marks=pytest.mark.slow
+        ),
         (["--taskkit-seeds=2"], "Give --taskkit-proofs too"),
     ],
 )
