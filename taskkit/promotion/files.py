@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,10 @@ class Files:
 
     def _parse(self, file: Path, content: bytes) -> cst.Module:
         try:
+            if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise TaskkitError(
+                    "it is saved as UTF-16, which Python cannot run", remedy="Save it as UTF-8."
+                )
             is_edited = not file.is_file() or file.read_bytes() != content
             tree = cst.parse_module(content) if is_edited else parse_module(file)
             compile(content, file.name, "exec", dont_inherit=True)  # libcst takes more than Python does

@@ -47,6 +47,9 @@ class Homes:
             remedy = "Use letters, digits and underscores, starting with a letter."
             raise TaskkitError(f"{suite!r} cannot name a suite", remedy=remedy)
         folder = _namesake(self._root, suite) or self._root / suite
+        if folder.is_file():
+            name = self.layout.relative(folder)
+            raise TaskkitError("this is a file, not a suite", file=name, remedy="Choose another name.")
         for parent in (self._root, self.tests_folder(folder.name).parent):
             if module := _namesake(parent, f"{suite}.py"):
                 raise TaskkitError(

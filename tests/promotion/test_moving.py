@@ -274,6 +274,8 @@ def test_an_edit_made_meanwhile_stops_the_move(tmp_path):
         (("Ring", "own"), {"tasks/own/tasks.py": "x = 1\nclass ("}, r"tasks/own/tasks\.py:2: not valid"),
         (("Ring", "own"), {"tasks/own/app.py": b"\n\nx = ("}, r"tasks/own/app\.py:3: not valid"),
         (("Ring", "own"), {"tasks/own/app.py": "# 早".encode("gbk")}, "not UTF-8"),
+        (("Ring", "own"), {"tasks/own/app.py": "x = 1".encode("utf-16")}, "saved as UTF-16"),
+        (("Ring", "own"), {"tasks/own": ""}, "a file, not a suite"),
         (("Ring", "own"), {"tasks/gen/x.py": "from .defs import Ring"}, r"x\.py:1: this imports"),
     ],
 )
