@@ -66,9 +66,13 @@ def command(
         attempt = phone.try_steps(*steps)
         if screenshot:
             phone.screenshot(screenshot)
-        views = [phone.query(path) for path in paths]
-        judged = phone.judge(*answers) if task and not attempt.failure else None
-        start = phone.task
+        start, views, judged, problem = phone.task, [], None, None
+        try:
+            for path in paths:
+                views.append(phone.query(path))
+            judged = phone.judge(*answers) if task and not attempt.failure else None
+        except TaskkitError as error:  # the steps are worth showing though the judge is not written yet
+            problem = error
     if output_format == "json":
         parts = {"task": start, "verdict": judged}
         show_json(
@@ -83,4 +87,6 @@ def command(
         for view in views:
             show_view(view)
         show_judged(judged)
+    if problem:
+        raise problem
     return int(bool(attempt.failure or (judged and (steps or answers) and not judged.passed)))

@@ -92,7 +92,7 @@ def _place(page: Sight) -> str:
 def _offer(offer: Offer) -> str:
     step = step_text(offer.step) if offer.step else "(scroll to it first)"
     notes = [
-        "" if value_text(offer.label) in step else offer.label,
+        offer.label,
         "" if offer.checked is None else "[on]" if offer.checked else "[off]",
         f"[holds {value_text(offer.value)}]" if offer.value else "",
         f"[{offer.gesture}]" * (offer.gesture != "tap" and offer.gesture not in step),

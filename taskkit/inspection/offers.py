@@ -29,7 +29,7 @@ class Offer(BaseModel):
     step: WrittenStep | None = Field(
         description=f"As a solution writes it; put your text for {TEXT_TO_TYPE}. None until scrolled to."
     )
-    label: str = ""
+    label: str = Field(default="", description="Empty if the step has the same words.")
     gesture: str = "tap"
     checked: bool | None = None
     value: str | None = Field(default=None, description="What a field holds.")
@@ -60,20 +60,38 @@ def offers_of(survey: Survey, controls: Sequence[Control]) -> list[Offer]:
     for control in survey.controls:
         for step, tag in namer.steps_for(control):
             states = switches[_key(tag.id, tag.params) if tag else _name(control)]
+            state = states.popleft() if states else None
+            label = shortened(_label(control), _LABEL_CHARACTERS)
             offer = Offer(
                 step=written(step) if step else None,
-                label=shortened(_label(control), _LABEL_CHARACTERS),
+                label="" if step and label in (step.params.get("text"), step.params.get("field")) else label,
                 gesture=tag.gesture if tag else "tap",
-                checked=states.popleft() if states else None,
+                checked=None if tag and tag.kind == "trigger" else state,  # that is a switch inside it
                 value=shortened(control.field.value, _LONGEST_AIM) if control.field else None,
                 disabled=control.disabled,
             )
             found.setdefault(str(step or len(found)), (tag.id if tag else control.shape, offer))
+    for step, offer in _unsurveyed(survey, controls):
+        found.setdefault(str(step), (step.id, offer))
     wheels = [
         Offer(step=written(Step("system.pick", {"wheel": index, "value": TEXT_TO_TYPE})), label="a wheel")
         for index in range(survey.wheels)
     ]
     return [*wheels, *_long_lists_last(list(found.values()))]
+
+
+def _unsurveyed(survey: Survey, controls: Sequence[Control]) -> Iterator[tuple[Step, Offer]]:
+    """The survey has what a tap reaches, and so lacks a row that takes only a long press."""
+    seen = {_key(tag.id, tag.params) for control in survey.controls for tag in control.tags}
+    for control in controls:
+        is_held = control.gesture != "tap" and not control.covered
+        if control.id and is_held and _key(control.id, control.params) not in seen:
+            step = Step(control.id, control.params)
+            label = shortened(" · ".join(control.label.split("\n")[:2]), _LABEL_CHARACTERS)
+            yield (
+                step,
+                Offer(step=written(step), label=label, gesture=control.gesture, disabled=control.disabled),
+            )
 
 
 def _long_lists_last(offers: Sequence[tuple[str, Offer]]) -> list[Offer]:
@@ -133,7 +151,8 @@ class _Namer:
         for tag in control.tags:
             step = self._tagged(control, tag)
             first = self._owners.setdefault(str(step), control)
-            if first is control or tag.id == "system.back" or _label(first) == _label(control):
+            # Tags with the same params do the same. Without params, like rows may each do their own thing.
+            if first is control or tag.params or tag.id == "system.back" or _label(first) == _label(control):
                 yield step, tag
             else:
                 yield self._typing(control.field) if control.field else self._tap(control, tag.gesture), tag

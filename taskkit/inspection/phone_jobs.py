@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
@@ -29,6 +30,7 @@ from taskkit.workspace.session import Session
 
 _ROW_CHARACTERS = 300
 _LABEL_CHARACTERS = 50
+_SHORT_RUN = 8
 
 
 @dataclass
@@ -101,7 +103,7 @@ async def look(session: Session) -> Sight:
         screen=screens[0].id if screens else None,
         keyboard=survey.keyboard,
         controls=offers_of(survey, await phone.controls()),
-        text=[shortened(" | ".join(row), _ROW_CHARACTERS) for row in await phone.rows()],
+        text=list(_lines(await phone.rows())),
     )
 
 
@@ -176,6 +178,14 @@ async def _true_answers(episode: Episode, final: Snapshot) -> list[Any]:
 def _changes(session: Session, before: dict[str, Any], after: dict[str, Any]) -> list[StateChange]:
     changes = unexcused(diff(before, after), session.adapter.package.BaseTask.always_ignore)
     return [StateChange(path=change.path, before=change.before, after=change.after) for change in changes]
+
+
+def _lines(rows: list[list[str]]) -> Iterator[str]:
+    """The many short rows of a wheel or of an index make one line."""
+    for is_short, run in groupby(map(" | ".join, rows), lambda line: len(line) <= 2 and line.isascii()):
+        lines = list(run)
+        for line in [" ".join(lines)] if is_short and len(lines) > _SHORT_RUN else lines:
+            yield shortened(line, _ROW_CHARACTERS)
 
 
 def _place(route: dict[str, str], earlier: dict[str, str]) -> str:

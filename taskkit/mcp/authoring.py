@@ -69,7 +69,9 @@ class Authoring:
     def draft_task(
         self,
         app: Annotated[str | None, Field(description="The app's id. A `spec` needs none.")] = None,
-        action: Annotated[str | None, Field(description="Learn the task from this action of `app`.")] = None,
+        action: Annotated[
+            str | None, Field(description="Learn it from this declared action of `app`.")
+        ] = None,
         spec: Annotated[dict[str, Any] | None, Field(description=_SPEC)] = None,
         blank: Annotated[
             bool, Field(description="Only scaffold the class `name`, to finish by hand.")

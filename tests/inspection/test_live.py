@@ -62,7 +62,13 @@ def test_the_step_of_each_control_works_it(phone):
     toggles = [o.step for o in phone.look().controls if step_text(o.step).startswith("alarms.item.toggle")]
     changed = [change.path for change in phone.try_steps(*map(step_text, toggles)).changes]
     assert changed == [f"apps.clock.alarms[id=a{n}].enabled" for n in range(1, 10)]
-    for offer in phone.try_steps("newAlarm.open").page.controls:
+    held = [
+        offer.step["params"]["alarmId"] for offer in phone.look().controls if offer.gesture == "longPress"
+    ]
+    assert sorted(held) == [f"a{n}" for n in range(1, 10)]
+    form = phone.try_steps("newAlarm.open").page
+    assert len(form.text) < 15  # its wheels have 84 rows
+    for offer in form.controls:
         phone.reset("clock")
         step = step_text(offer.step).replace(TEXT_TO_TYPE, "10")
         assert phone.try_steps("newAlarm.open", step).failure is None, offer
@@ -147,6 +153,7 @@ def test_try_refuses_bad_arguments(command, words):
     assert command("try", "clock", *words)[:2] == (2, "")
 
 
+@pytest.mark.slow
 def test_the_pristine_state_needs_a_browser_only_once(workspace, command, monkeypatch):
     assert query_state("clock.settings.snoozeMinutes", workspace=workspace).value == 10
     monkeypatch.setenv("TASKKIT_CHROMIUM", str(workspace / "no-browser"))

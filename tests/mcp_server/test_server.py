@@ -26,6 +26,16 @@ class Hang(CriteriaTask):
 """
 
 
+async def cancel_some_steps(agent):
+    started = agent.started()
+    call = asyncio.create_task(agent.call("try_steps", steps=["settings.use24Hours.toggle"] * 299))
+    await asyncio.sleep(0.3)
+    call.cancel()
+    await asyncio.to_thread(await_end, started, 8)
+    assert len(started) > 2
+    assert not any(map(is_alive, started))
+
+
 async def from_nothing_to_a_proven_task(agent, workspace):
     assert (workspace / (await agent.call("init"))["guide"]).is_file()
     assert (await agent.call("list_tasks"))["total"] == 0
@@ -44,10 +54,8 @@ async def from_nothing_to_a_proven_task(agent, workspace):
     looks = [agent.call("query_state", path=change["path"]), agent.call("look_at_phone", part="steps")]
     state, looked = await asyncio.gather(*looks)
     assert (state["value"], looked["steps"]["items"]) == (True, steps)
-    phone = agent.started()
+    await cancel_some_steps(agent)
     assert await agent.call("close_phone") == {"was_open": True}
-    assert phone
-    assert not any(map(is_alive, phone))
 
     spec = {
         "name": "RiseGently",
@@ -144,12 +152,6 @@ def test_an_agent_gets_from_an_empty_workspace_to_a_proven_task(tmp_path):
             await tools_describe_themselves(agent)
             await errors_say_what_to_try(agent, workspace)
             await from_nothing_to_a_proven_task(agent, workspace)
-
-            write_hanging_task(workspace)
-            call, started = await hanging(agent, workspace, "validate", tasks=["slow"], seeds=1)
-            call.cancel()
-            await asyncio.to_thread(await_end, started, 8)
-            assert not any(map(is_alive, started))
             assert (await agent.call("new_app", app_id="pantry"))["folder"] == "apps_nav/pantry"
             assert (await agent.call("describe_screen", app="pantry"))["transitions"]["total"]
 
@@ -157,14 +159,19 @@ def test_an_agent_gets_from_an_empty_workspace_to_a_proven_task(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ending", ["close", "terminate"])
-def test_no_browser_outlives_the_connection(tmp_path, ending):
+@pytest.mark.parametrize("ending", ["cancel", "close", "terminate"])
+def test_no_browser_outlives_a_call_or_the_connection(tmp_path, ending):
     async def session():
         async with agent_in(tmp_path, mode="legacy") as agent:
             await agent.call("open_phone", app="clock")
             call, started = await hanging(agent, tmp_path, "validate", tasks=["slow"], seeds=1)
             if ending == "terminate":
                 agent.server.terminate()
+            elif ending == "cancel":
+                call.cancel()
+                await agent.call("close_phone")
+                await asyncio.to_thread(await_end, started, 8)
+                assert not any(map(is_alive, started))
         await asyncio.gather(call, return_exceptions=True)
         return started
 
@@ -180,12 +187,7 @@ def test_the_phone_goes_on_after_a_cancelled_call(tmp_path):
         async with agent_in(tmp_path) as agent:
             await agent.call("open_phone", app="clock")
             await agent.call("try_steps", steps=["tab.settings", "settings.risingVolume.toggle"])
-            started = agent.started()
-            call = asyncio.create_task(agent.call("try_steps", steps=["settings.use24Hours.toggle"] * 299))
-            await asyncio.sleep(0.3)
-            call.cancel()
-            await asyncio.to_thread(await_end, started, 8)
-            assert not any(map(is_alive, started))
+            await cancel_some_steps(agent)
             [change] = (await agent.call("look_at_phone", part="changes"))["changes"]["items"]
             assert change["path"] == "apps.clock.settings.risingVolume"
 

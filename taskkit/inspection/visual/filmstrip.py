@@ -26,7 +26,7 @@ class Frame(BaseModel):
     """The phone after a step; the first is the start."""
 
     title: str
-    label: str = Field(default="", description="The words on the step's control.")
+    label: str = Field(default="", description="The step's declared label, or the words on its control.")
     screenshot: str
     aimed_at: tuple[int, int] | None = Field(
         default=None, description="Where the step touched the frame before, if it did so without scrolling."
@@ -111,7 +111,7 @@ class _Camera:
         self.frames.append(
             Frame(
                 title=title,
-                label=taken[0].text.partition("\n")[0] if len(taken) == 1 else "",
+                label=self._label(taken[0], before) if len(taken) == 1 else "",
                 screenshot=as_data_url(await phone.screenshot()),
                 aimed_at=taken[0].point if gestures == 1 else None,
                 route=self.last.route,
@@ -120,3 +120,10 @@ class _Camera:
                 failure=failure,
             )
         )
+
+    def _label(self, record: StepRecord, before: Snapshot) -> str:
+        """An icon has no words but those that it happens to stand beside."""
+        graph = self._episode.session.graph(before.route.get("app", ""))
+        labels = {edge.id: edge.label.partition(" → ")[0] for edge in graph.edges} if graph else {}
+        labels |= {action.id: action.label for _, action in graph.actions()} if graph else {}
+        return labels.get(record.step.id) or record.text.partition("\n")[0]

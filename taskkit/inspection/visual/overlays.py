@@ -23,7 +23,7 @@ class Remark(BaseModel):
     tone: Tone
     text: str
     screen: str | None = None
-    place: str | None = Field(default=None, description="A file and line.")
+    detail: str | None = Field(default=None, description="Ids, or a file and line.")
 
 
 class Overlay(BaseModel):
@@ -51,7 +51,9 @@ def crawl_overlay(crawl: Crawl) -> Overlay:
     overlay.mark("good", reached)
     for screen in (screen for screen in crawl.screens if screen.status != "reached"):
         overlay.mark("bad", [screen.id])
-        overlay.remarks.append(Remark(tone="bad", text=f"{screen.id}: {screen.cause}", screen=screen.id))
+        overlay.remarks.append(
+            Remark(tone="bad", text=screen.cause or screen.status, screen=screen.id, detail=screen.id)
+        )
     for edge in (*crawl.edges, *crawl.undeclared):
         if edge.status != "source-not-reached":
             key = edge_key(edge.source, edge.id, edge.target)
@@ -61,7 +63,7 @@ def crawl_overlay(crawl: Crawl) -> Overlay:
         if tried.status not in ("worked", "source-not-reached"):
             overlay.mark("warning", [screen_id])
             overlay.remarks.append(
-                Remark(tone="warning", text=f"{tried.id}: {tried.cause}", screen=screen_id)
+                Remark(tone="warning", text=tried.cause or tried.status, screen=screen_id, detail=tried.id)
             )
     return overlay
 
@@ -86,7 +88,7 @@ def lint_overlay(graph: NavGraph, findings: Sequence[Finding]) -> Overlay:
                 tone=tone,
                 text=f"{finding.rule} {finding.message}",
                 screen=next((screen for screen in screens if screen in graph), None),
-                place=f"{finding.file}:{finding.line}",
+                detail=f"{finding.file}:{finding.line}",
             )
         )
     return overlay
@@ -110,11 +112,15 @@ def coverage_overlay(graph: NavGraph, uses: Sequence[TaskUse]) -> Overlay:
         tone: Tone = "bad" if not is_used else "warning" if left else "good"
         overlay.mark(tone, [node.id])
         if left:
-            text = f"{node.description or node.id}: no task takes {', '.join(left)}"
-            overlay.remarks.append(Remark(tone=tone, text=text, screen=node.id))
+            text = f"{node.description or node.id}: no task takes"
+            overlay.remarks.append(Remark(tone=tone, text=text, screen=node.id, detail=", ".join(left)))
     used = sum(tone != "bad" for tone in overlay.screens.values())
     overlay.summary = (
-        f"{counted(len(uses), 'task')}: {used} of {counted(len(graph.nodes), 'screen')}, "
-        f"{len(taken & offered)} of {counted(len(offered), 'action')}."
+        f"Tasks come to {used} of {counted(len(graph.nodes), 'screen')}, "
+        f"and take {len(taken & offered)} of {counted(len(offered), 'action')}."
     )
+    if unplaced := sum(not (use.screens or use.actions) for use in uses):
+        overlay.summary += (
+            f" Not counted, for want of steps to follow: {unplaced} of {counted(len(uses), 'task')}."
+        )
     return overlay

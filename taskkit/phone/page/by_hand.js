@@ -8,7 +8,7 @@ function focusedField() {
   if (!keyboardIsOpen() && !field.matches("select")) return null;
   const options = [...(field.options ?? [])].map((option) => tidy(option.text));
   const value = field.matches("select") ? tidy(field.selectedOptions[0]?.text ?? "") : valueOf(field);
-  return { label: labelOf(field), value, options };
+  return { label: givenNames(field)[0] ?? asFirstSeen(field), value, options };
 }
 
 /** The wheel that an element lies in, as the driver would find it. */
@@ -99,8 +99,8 @@ async function backByHand() {
 
 async function typeByHand(text) {
   if (!focusedField()) throw new StepFailed("missing", "no text field has the focus: tap one first");
-  const step = await nameTyping(document.activeElement, text);
-  return done(step, step, "value");
+  const [{ label }, step] = [focusedField(), await nameTyping(document.activeElement, text)];
+  return { ...(await done(step, step, "value")), label };
 }
 
 const GESTURES_BY_HAND = {

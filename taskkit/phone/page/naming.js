@@ -101,12 +101,20 @@ async function nameTouch(hit, gesture) {
   return counted;
 }
 
+// Typing may put other words beside a field, such as a Send button. A replay meets it without them.
+const fieldsAsFirstSeen = new WeakMap();
+
+function asFirstSeen(field) {
+  if (!fieldsAsFirstSeen.has(field) || !valueOf(field)) fieldsAsFirstSeen.set(field, rowLabel(field));
+  return fieldsAsFirstSeen.get(field);
+}
+
 /** The step that puts a text into this field. */
 async function nameTyping(field, value) {
   const holder = field.closest(TAGGED);
   const tags = holder && fieldIn(holder) === field ? tagsOf(holder).filter((t) => t.kind === "action") : [];
   const fields = inForeground(FIELDS).filter((each) => isField(each) && isRendered(each) && !isCovered(each));
-  const names = [...givenNames(field), field.getAttribute("name"), rowLabel(field)].filter(Boolean);
+  const names = [...givenNames(field), field.getAttribute("name"), asFirstSeen(field)].filter(Boolean);
   const steps = [
     ...tags.flatMap((tag) =>
       [...paramChoices(tag, "value")].map((params) => ({ id: tag.id, params: { ...params, value } })),

@@ -3,7 +3,7 @@
 import { link } from "../lib/address.js";
 import { codeBlock } from "../lib/code.js";
 import { fill, h } from "../lib/dom.js";
-import { changeList, chip, runIn } from "../lib/parts.js";
+import { breakable, changeList, chip, runIn } from "../lib/parts.js";
 
 /** `made` keeps each action's outcome in sight while the panel is drawn anew. */
 export function actionList(app, actions, made, isVisiting) {
@@ -15,7 +15,7 @@ export function actionList(app, actions, made, isVisiting) {
       const { button, outcome } = made.get(action.id);
       return h(
         "li",
-        h("div.row", h("div", h("strong", action.label || action.id), h("code.quiet", action.id)), button),
+        h("div.row", h("div", h("strong", action.label || action.id), h("code.quiet", breakable(action.id))), button),
         effect(action, isVisiting),
         outcome,
       );

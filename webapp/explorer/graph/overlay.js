@@ -3,6 +3,7 @@
 import { here } from "../lib/address.js";
 import { startJob } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { breakable, withCode } from "../lib/parts.js";
 
 export const OVERLAYS = [
   [undefined, "Plain"],
@@ -14,12 +15,12 @@ export const OVERLAYS = [
 const KINDS = { entry: "entry", unreachable: "unreachable", missing: "not declared", anywhere: "every screen" };
 
 export function overlayCard(overlay) {
-  const row = ({ tone, text, screen, place }) =>
+  const row = ({ tone, text, screen, detail }) =>
     h(
       screen ? "a" : "div",
       { href: screen && here({ screen }), "data-tone": tone },
-      h("span", text),
-      place && h("code.quiet", place),
+      h("span", withCode(text)),
+      detail && h("code.quiet", breakable(detail)),
     );
   return [h("p", { role: "status" }, overlay.summary), h("div.picks", overlay.remarks.map(row))];
 }

@@ -2,7 +2,7 @@
 
 import { adjust, here } from "../lib/address.js";
 import { h } from "../lib/dom.js";
-import { counted } from "../lib/parts.js";
+import { breakable, counted } from "../lib/parts.js";
 
 /** Each match with the action or transition that made it one; those that match by themselves come first. */
 export function search(screens, query) {
@@ -21,7 +21,7 @@ export function search(screens, query) {
 export function searchBox(onEnter) {
   return h("input", {
     type: "search",
-    placeholder: "Search screens and actions  /",
+    placeholder: "Search  /",
     "aria-label": "Search screens and actions",
     oninput: ({ target }) => adjust({ q: target.value }),
     onkeydown(event) {
@@ -36,7 +36,7 @@ export function matchList(matches, chosen) {
       "a",
       { href: here({ screen: screen.id }), "aria-current": screen.id === chosen && "true", "data-key": screen.id },
       h("span", screen.description || screen.id),
-      h("code.quiet", because ?? screen.id),
+      h("code.quiet", breakable(because ?? screen.id)),
     );
   return [h("p.quiet", { role: "status" }, counted(matches.length, "screen")), h("div.picks", matches.map(row))];
 }

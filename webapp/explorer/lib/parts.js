@@ -19,7 +19,7 @@ export function chip(word, title = null) {
 }
 
 /** Messages put commands between backticks. */
-const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
 export function problemBox({ message, remedy, place, isCancelled }) {
   if (isCancelled) return h("p.quiet", { role: "status" }, message);
@@ -53,7 +53,7 @@ export function stepText(step) {
 export const stepList = (steps) =>
   h(
     "ol.steps",
-    steps.map((step) => h("li", step.label && h("span", step.label), h("code", stepText(step)))),
+    steps.map((step) => h("li", step.label && h("span", step.label), h("code", breakable(stepText(step))))),
   );
 
 /** A long value opens to its whole. */
@@ -69,8 +69,10 @@ const isNothing = (value) => value === null || value === undefined;
 export const sides = ({ before, after }) =>
   h("div.sides", !isNothing(before) && valueOf(before, "del"), !isNothing(after) && valueOf(after, "ins"));
 
-/** A path may break after each dot. */
-export const pathOf = (path) => h("code.path", path.split(/(?<=\.)/).map((part) => [part, h("wbr")]));
+/** An id or a path, which a line breaks between its parts. */
+export const breakable = (text) => text.split(/(?<=[./(=])/).map((part) => [part, h("wbr")]);
+
+export const pathOf = (path) => h("code.path", breakable(path));
 
 export function changeList(changes, ifNone = "Nothing changes.") {
   if (!changes.length) return h("p.quiet", ifNone);
