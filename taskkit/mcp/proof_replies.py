@@ -20,6 +20,7 @@ from taskkit.proof.report import TaskProof, Validation, Verdict
 from taskkit.workspace.layout import Layout
 
 _CODE_CHARACTERS = 4_000
+_SKIPPED_CHARACTERS = 2_000
 _GRAVEST_FIRST = ("faulty", "error", "unproven", "proven")
 
 
@@ -66,9 +67,7 @@ class Draft(BriefProof):
 
 class Drafts(BaseModel):
     tasks: list[Draft]
-    skipped: list[Skipped] = Field(
-        default=[], description="If there is no task: what was tried, and why not."
-    )
+    skipped: list[Skipped] = Field(default=[], description="What was tried and left out, and why.")
     more_skipped: int = 0
 
 
@@ -82,10 +81,9 @@ def brief_validation(validation: Validation, offset: int) -> Proofs:
 
 
 def brief_drafts(layout: Layout, result: NewTasks) -> Drafts:
-    if result.tasks:
-        return Drafts(tasks=[_draft(layout, task) for task in result.tasks])
-    skipped = page_of(result.skipped).items
-    return Drafts(tasks=[], skipped=skipped, more_skipped=len(result.skipped) - len(skipped))
+    tasks = [_draft(layout, task) for task in result.tasks]
+    skipped = page_of(result.skipped, characters=_SKIPPED_CHARACTERS).items
+    return Drafts(tasks=tasks, skipped=skipped, more_skipped=len(result.skipped) - len(skipped))
 
 
 def _draft(layout: Layout, task: NewTask) -> Draft:

@@ -104,14 +104,14 @@ class RecordingTools:
         return brief_drafts(self._layout, result)
 
     def _recording(self) -> Recording:
+        from taskkit.api.recording import record_steps
+
         with self._phone.held() as phone:
             if phone.task or not phone.steps:
                 raise TaskkitError(
                     "the phone is on a task" if phone.task else "no step has been taken",
                     remedy="Call open_phone with an app, then try_steps with the whole solution.",
                 )
-            from taskkit.api.recording import record_steps
-
             first = phone.steps[0]
             app = phone.app or (first.params["app"] if first.id == "system.open" else None)
             if app is None:

@@ -16,6 +16,7 @@ from taskkit.mcp.authoring import SPEC_SCHEMA_URI, Authoring
 from taskkit.mcp.calls import ACTS, READS, ToolServer
 from taskkit.mcp.looking import Looking
 from taskkit.mcp.phone import PhoneTools
+from taskkit.mcp.recording import RecordingTools
 from taskkit.mcp.scaffolding import Scaffolding
 from taskkit.pool.processes import await_end, descendants
 from taskkit.workspace.layout import Layout
@@ -30,8 +31,8 @@ The workspace is {root}, and paths are relative to it.
 
 1. Look: list_apps, list_screens, describe_screen, query_state, and list_tasks for what exists.
 2. Do the task yourself: open_phone, then try_steps. The steps are its solution; the diff shows what to judge.
-3. Write it: draft_task from an action or a spec. For a judge of your own, draft a blank task and edit its
-   file, with what list_helpers offers.
+3. Write it: study_steps and draft_from_steps make a task of those steps; draft_task makes one from an action
+   or a spec. For a judge of your own, draft a blank task and edit its file, with what list_helpers offers.
 4. Check it: lint, then validate until it is proven. To try a judge by hand, open_phone on the task, take
    steps, and call judge_phone.
 
@@ -44,7 +45,7 @@ def build_server(layout: Layout, url: str | None, phone: PhoneTools) -> ToolServ
         "taskkit", instructions=instructions, version=version("gui-taskkit"), log_level="WARNING"
     )
     looking, authoring = Looking(layout, url), Authoring(layout, url)
-    scaffolding = Scaffolding(layout)
+    scaffolding, recording = Scaffolding(layout), RecordingTools(layout, url, phone)
     server.offer(scaffolding.init, ACTS)
     server.offer(scaffolding.new_app, ACTS)
     server.offer(looking.list_apps, READS)
@@ -60,6 +61,8 @@ def build_server(layout: Layout, url: str | None, phone: PhoneTools) -> ToolServ
     server.offer(phone.look_at_phone, READS)
     server.offer(phone.judge_phone, ACTS)
     server.offer(phone.close_phone, ACTS)
+    server.offer(recording.study_steps, ACTS)
+    server.offer(recording.draft_from_steps, ACTS)
     server.offer(authoring.draft_task, ACTS)
     server.offer(authoring.lint, READS)
     server.offer(authoring.explain_rule, READS)

@@ -34,7 +34,8 @@ class InProcess:
         return import_task(task, conventions_of(self._layout).task_roots)
 
     def judge_input(self, before: Snapshot, after: Snapshot, reply: str | None) -> Any:
-        observation, judge_input = sdk.Observation, sdk.JudgeInput
+        observation: Any = sdk.Observation
+        judge_input: Any = sdk.JudgeInput
         if self._layout.is_checkout:
             observation = self._of_checkout("env.base").Observation
             judge_input = self._of_checkout("task").JudgeInput

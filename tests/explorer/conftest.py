@@ -6,7 +6,7 @@ from taskkit.phone.arguments import ARGUMENTS
 from taskkit.phone.chromium import find_chromium
 from tests.explorer.workspace import write_workspace
 
-PATIENCE = 90_000
+PATIENCE = 60_000
 
 
 @pytest.fixture(scope="module")

@@ -85,8 +85,8 @@ def test_a_broken_declaration_is_explained_and_seen_once_mended(page, workspace)
 
 def test_from_a_recording_to_a_saved_task(page, workspace):
     page.goto("#/record/wechat")
-    tap(page, 500, 180)
-    tap(page, 300, 940)
+    tap(page, 500, 150)
+    tap(page, 390, 915)
     page.get_by_label("Type into").fill("你好 {there}")
     expect(page.locator(".controls .steps")).to_contain_text('value="你好 {there}"')
     page.keyboard.press("Enter")

@@ -194,6 +194,24 @@ def test_the_phone_goes_on_after_a_cancelled_call(tmp_path):
     asyncio.run(session())
 
 
+@pytest.mark.slow
+def test_the_steps_taken_become_a_task(tmp_path):
+    async def session():
+        async with agent_in(tmp_path) as agent:
+            await agent.call("open_phone", app="clock", screenshot=False)
+            assert "no step has been taken" in await agent.refused("study_steps")
+            await agent.call("try_steps", steps=[{"id": "alarms.item.toggle", "params": {"alarmId": "a1"}}])
+            study = await agent.call("study_steps")
+            [goal] = [goal["path"] for goal in study["goals"]["items"] if goal.get("suggested")]
+            assert goal == "apps.clock.alarms[id=a1].enabled"
+            [item] = [value["name"] for value in study["parameters"] if value["kind"] == "item"]
+            wording = [f"Switch the alarm {{{item}}}."]
+            made = await agent.call("draft_from_steps", templates=wording, parameters={item: None}, seeds=2)
+            assert [draft["verdict"] for draft in made["tasks"]] == ["proven"]
+
+    asyncio.run(session())
+
+
 def test_a_missing_extra_prints_the_command_that_installs_it(tmp_path):
     code = "import sys; sys.modules['anyio'] = None; from taskkit.cli.main import main; main(['mcp'])"
     result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)

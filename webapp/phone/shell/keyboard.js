@@ -65,7 +65,7 @@ export function keyboard() {
   ];
   return h(
     "div.keyboard",
-    { "aria-hidden": true },
+    { "aria-hidden": true, "data-keyboard": true },
     rows.map((keys) => h("div.key-row", null, keys)),
   );
 }
