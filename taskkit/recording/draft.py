@@ -32,6 +32,7 @@ class Effect(BaseModel):
     obstacle: str | None = Field(default=None, description="Why it cannot be a goal.")
     record: str | None = Field(default=None, description="Of a `field`: the path of its new record.")
     key: str | None = Field(default=None, description="Of a new record in a list: its key that is an id.")
+    slot: str = Field(default="", description="As `path`, but with no id of a new record.")
 
 
 class Option(BaseModel):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
@@ -28,15 +29,24 @@ def effects_of(changes: Iterable[Change], known_ids: Collection[str] = ()) -> li
         )
         if is_own_id or holds_one or lies_under_one:
             effect.obstacle = OWN_ID
+    _give_slots(effects)
     return effects
 
 
-def slot_of(effect: Effect) -> str:
-    """The same for two runs' effects that differ only in the id of their new record."""
-    record = effect.path if effect.kind == "created" else effect.record
-    if record is None:
-        return effect.path
-    return f"{render(parse(record)[:-1])}[new]{effect.path.removeprefix(record)}"
+def _give_slots(effects: Iterable[Effect]) -> None:
+    counts: Counter[str] = Counter()
+    records = {}
+    for effect in effects:
+        if effect.kind == "created":
+            home = home_of(effect)
+            counts[home] += 1
+            records[effect.path] = f"{home}[new {counts[home]}]"
+        record = effect.record or effect.path
+        effect.slot = records.get(record, record) + effect.path.removeprefix(record)
+
+
+def home_of(created: Effect) -> str:
+    return render(parse(created.path)[:-1])
 
 
 def _id_of(created: Effect) -> str | None:

@@ -11,7 +11,7 @@ from taskkit.codegen.names import words
 from taskkit.phone.steps import Step
 from taskkit.proof.traces import is_trace
 from taskkit.recording.draft import PAGE, DraftStep, Effect, Recording
-from taskkit.recording.effects import effects_of, slot_of
+from taskkit.recording.effects import effects_of, home_of
 from taskkit.recording.items import holds_id, picks_of
 from taskkit.recording.matching import as_given, mentions
 from taskkit.recording.replaying import Replayer
@@ -47,10 +47,11 @@ async def observe(session: Session, app: str, steps: Sequence[Step]) -> Recordin
     _blame_by_time(replayer, taken, effects)
     await _spot_the_clock(replayer, steps, effects)
     chosen = await _blame_by_leaving_out(replayer, taken, effects) | _blame_by_value(taken, effects)
+    by_products = _by_products(effects, chosen)
     chosen |= {effect.path for effect in effects if any(holds_id(effect, item) for item in picked)}
     for effect in effects:
         effect.label = _label(effect, taken, is_chosen=effect.path in chosen)
-    _suggest(effects, chosen)
+    _suggest(effects, chosen, by_products)
     effects += _page(taken, effects)
     values = await values_of(replayer, taken, effects)
     searched = dict.fromkeys(str(taken[value.step].app) for value in values if value.kind == "item")
@@ -83,7 +84,7 @@ def _as_a_task_starts(session: Session, app: str, steps: Sequence[Step]) -> tupl
 
 
 def _slots(changes: Iterable[Change]) -> dict[str, object]:
-    return {slot_of(effect): effect.after for effect in effects_of(changes)}
+    return {effect.slot: effect.after for effect in effects_of(changes)}
 
 
 def _blame_by_time(replayer: Replayer, taken: Sequence[Taken], effects: Sequence[Effect]) -> None:
@@ -100,9 +101,7 @@ async def _spot_the_clock(replayer: Replayer, steps: Sequence[Step], effects: Se
     later = await replayer.changes_of([_PAUSE, *steps])
     slots = _slots(later or ())
     for effect in effects:
-        differs = (
-            effect.kind in ("value", "field") and slots.get(slot_of(effect), effect.after) != effect.after
-        )
+        differs = effect.kind in ("value", "field") and slots.get(effect.slot, effect.after) != effect.after
         is_timestamp = (
             type(effect.after) is int and effect.after > _EARLIEST_TIMESTAMP and _names_a_time(effect)
         )
@@ -124,9 +123,9 @@ async def _blame_by_leaving_out(
             record = next((each for each in effects if each.path == effect.record), None)
             # Without its option, a setting is saved as it was.
             is_option = not record and SELECT in steps[position].id and position < (effect.step or 0)
-            is_there = is_option or slot_of(record or effect) in slots
+            is_there = is_option or (record or effect).slot in slots
             is_open = effect.kind in ("value", "field") and not effect.obstacle
-            if is_open and is_there and slots.get(slot_of(effect)) != effect.after:
+            if is_open and is_there and slots.get(effect.slot) != effect.after:
                 effect.step = position
                 chosen.add(effect.path)
     return chosen
@@ -166,7 +165,15 @@ def _label(effect: Effect, taken: Sequence[Taken], *, is_chosen: bool) -> str:
     return shown.rstrip(":：… ") if any(map(str.isalpha, shown)) else " ".join(words(_own_key(effect)))
 
 
-def _suggest(effects: Sequence[Effect], chosen: set[str]) -> None:
+def _by_products(effects: Sequence[Effect], chosen: set[str]) -> set[str]:
+    """New records that the app put beside the one that was written, such as a reply to a message."""
+    written = {effect.record for effect in effects if effect.path in chosen}
+    created = [effect for effect in effects if effect.kind == "created"]
+    homes = {(home_of(effect), effect.step) for effect in created if effect.path in written}
+    return {each.path for each in created if each.path not in written and (home_of(each), each.step) in homes}
+
+
+def _suggest(effects: Sequence[Effect], chosen: set[str], by_products: set[str]) -> None:
     for effect in effects:
         is_meant = lasts(parse(effect.path)[2:]) and not is_trace(effect.path)
         if effect.kind == "field":
@@ -178,7 +185,7 @@ def _suggest(effects: Sequence[Effect], chosen: set[str]) -> None:
             is_meant = is_meant or (is_written and "search" not in effect.path.lower())
         elif effect.path not in chosen and _names_a_time(effect):
             is_meant = False
-        effect.suggested = is_meant and not effect.obstacle
+        effect.suggested = is_meant and not effect.obstacle and effect.path not in by_products
     meant = {effect.path for effect in effects if effect.suggested}
     counts = [effect for effect in effects if _is_a_count(effect) and effect.path not in chosen]
     for effect in effects:

@@ -10,7 +10,7 @@ from taskkit.author.wording import Wording, first_line
 from taskkit.codegen.names import snake
 from taskkit.phone.steps import Step
 from taskkit.recording.draft import MAX_VALUES, Effect, Option, Value
-from taskkit.recording.effects import effects_of, slot_of
+from taskkit.recording.effects import effects_of
 from taskkit.recording.items import item_values
 from taskkit.recording.matching import as_given, is_number, mentions, number_in
 from taskkit.recording.replaying import Replayer
@@ -129,8 +129,8 @@ async def _option(
         replayer.session.report(f"trying {rival}")
         varied = [*steps[:position], Step(rival, _item_params(each.step)), *steps[position + 1 :]]
         changes = await replayer.changes_of(varied)
-        stored = {slot_of(other): other.after for other in effects_of(changes or ())}
-        value = stored.get(slot_of(effect), effect.before)
+        stored = {other.slot: other.after for other in effects_of(changes or ())}
+        value = stored.get(effect.slot, effect.before)
         ending = rival.rpartition(SELECT)[2]
         label = first_line(rivals[rival].label) or ending
         is_new = all(value != option.stored and label != option.label for option in options)

@@ -112,3 +112,13 @@ def test_choices_that_give_no_sound_task_are_refused(judge_of, choices, words):
     with pytest.raises(TaskkitError) as refused:
         judge_of(state(notes=[OLD]), state(notes=[OLD, NEW]), **choices)
     assert words in str(refused.value)
+
+
+def test_each_new_record_of_a_list_is_compared_with_its_own_in_another_run():
+    def slots(*ids):
+        notes = [OLD, *({"id": each, "title": title} for each, title in zip(ids, "AB", strict=True))]
+        return {each.slot: each.after for each in effects_of(diff(state(notes=[OLD]), state(notes=notes)))}
+
+    first, later = slots("n2", "n3"), slots("n8", "n9")
+    assert list(first) == list(later)
+    assert [later[slot] for slot in first if slot.endswith("title")] == ["A", "B"]

@@ -102,7 +102,7 @@ export function typingBox(send) {
       if (focus && wasTyping && focus.label === label) return;
       label = focus?.label;
       field = focus && (focus.options.length ? choiceField(focus) : textField(focus));
-      fill(element, field && h("label", h("span", `Type into “${focus.label || "the field"}”`), field));
+      fill(element, field && h("label", h("span", focus.label ? `Type into “${focus.label}”` : "Type into the field"), field));
       field?.focus();
     },
   };
