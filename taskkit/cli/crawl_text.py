@@ -50,6 +50,9 @@ def show_crawl(crawl: Crawl) -> None:
     show(f"{one_line(crawl.app)}: {reached} of {counted(len(crawl.screens), 'screen')} reached", bold=True)
     show(_tally(crawl.edges, "edge"))
     show(_tally(crawl.actions, "action"))
+    if idle := [action.id for action in worked if action.behavior == "submit" and not action.changes]:
+        advice = "If an earlier page must be filled in first, check it with `taskkit try`."
+        show(f"Submitting stored nothing: {one_line(', '.join(dict.fromkeys(idle)))}. {advice}")
     if crawl.budget:
         untried = f"; {crawl.budget.untried} left untried" if crawl.budget.untried else ""
         show(

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from taskkit.phone.steps import InvalidStep
 
-_FORMS = 'Write an id, id(key="value", other=2), or {"id": "...", "params": {...}}.'
+_FORMS = 'Write an id, id key="value", id(key="value", other=2), or {"id": "...", "params": {...}}.'
 _CALL = re.compile(r"([^\s(=]+)\s*\((.*)\)", re.DOTALL)
+_SPACED = re.compile(r"([^\s(=]+)\s+")
 _NAME = re.compile(r"\s*([A-Za-z_][\w-]*)\s*=")
 _BARE = re.compile(r".*?(?=,\s*[A-Za-z_][\w-]*\s*=|\Z)", re.DOTALL)
 _AFTER_VALUE = re.compile(r"\s*(?:,|\Z)\s*")
@@ -49,9 +51,20 @@ def read_step(text: str) -> Any:
             raise InvalidStep(f"the step {text} is not valid JSON: {error}", remedy=_FORMS) from None
     if call := _CALL.fullmatch(text):
         return {"id": call[1], "params": _params(call[1], call[2].strip())}
+    if (spaced := _SPACED.match(text)) and (words := _shell_words(text[spaced.end() :])):
+        [step] = read_steps([spaced[1], *words])
+        return step
     if "(" in text or "=" in text:
         raise InvalidStep(f"cannot read the step {text!r}", remedy=_FORMS)
     return text
+
+
+def _shell_words(text: str) -> list[str]:
+    """The params of a step that was quoted as a whole; none if anything else stands among them."""
+    with suppress(ValueError):
+        words = shlex.split(text)
+        return words if all(map(_NAME.match, words)) else []
+    return []
 
 
 def _params(step_id: str, text: str) -> dict[str, Any]:

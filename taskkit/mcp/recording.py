@@ -86,7 +86,7 @@ class RecordingTools:
         suite: Annotated[str | None, Field(description="The suite to write into.")] = None,
         seeds: Seeds = DEFAULT_SEEDS,
     ) -> Drafts:
-        """Write and prove the task that the steps taken on the open phone solve, judged by what they changed."""
+        """Write and prove the task that the steps on the open phone solve, judged by what they changed."""
         from taskkit.api.recording import task_from_recording
 
         result = task_from_recording(

@@ -15,6 +15,7 @@ from taskkit.proof.render.wording import step_text
     [
         ["a.open", "id=007", "value=x, y=z", "back"],
         ['a.open(id=007, value="x, y=z")', "back"],
+        ['a.open id=007 value="x, y=z"', "back"],
         ["a.open(id='007')", "value=x, y=z", "back"],
         ['{"id": "a.open", "params": {"id": "007", "value": "x, y=z"}}', "back"],
         ['[{"id": "a.open", "params": {"id": "007", "value": "x, y=z"}}, "back"]'],
