@@ -12,17 +12,21 @@ from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
 from taskkit.codegen.spec import TaskSpec
 from taskkit.crawl.record import Crawl
+from taskkit.exporting.folder import Manifest as ExportManifest
 from taskkit.generation.families import Recipe
 from taskkit.lint.baseline import Baseline
 from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration
 from taskkit.proof.solutions_json import SolutionsFile
+from taskkit.rollout.episode_file import Line
 from taskkit.workspace.apps import Manifest
 from taskkit.workspace.ledger import Ledger
 
 MODELS: dict[str, type[BaseModel]] = {
     "app-manifest": Manifest,
     "crawl": Crawl,
+    "episode-line": Line,
+    "export-manifest": ExportManifest,
     "family": Recipe,
     "generated-ledger": Ledger,
     "lint-baseline": Baseline,

@@ -1,6 +1,6 @@
 """Write tasks for mobile GUI agents, and prove each one by replaying it in a browser.
 
-Each command is a function here. Task classes are in `taskkit.sdk`.
+Each command is a function here. Task classes are in `taskkit.sdk`, and the environment in `taskkit.rl`.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from taskkit.api.coverage import coverage
     from taskkit.api.crawling import crawl_app, crawl_apps
     from taskkit.api.doctor import doctor
+    from taskkit.api.episodes import replay, score
+    from taskkit.api.exporting import export
     from taskkit.api.generating import generate
     from taskkit.api.inspecting import app_helpers, describe_screen, list_screens, open_phone, query_state
     from taskkit.api.linting import lint_paths, rules
@@ -50,6 +52,7 @@ __all__ = [
     "draw",
     "enumerate_paths",
     "explore",
+    "export",
     "export_action_tasks",
     "export_nav",
     "generate",
@@ -66,8 +69,10 @@ __all__ = [
     "promote",
     "query_state",
     "record_steps",
+    "replay",
     "report",
     "rules",
+    "score",
     "serve_phone",
     "stream_paths",
     "task_from_recording",
@@ -83,6 +88,8 @@ _MODULES = {
     "api.coverage": ("coverage",),
     "api.crawling": ("crawl_app", "crawl_apps"),
     "api.doctor": ("doctor",),
+    "api.episodes": ("replay", "score"),
+    "api.exporting": ("export",),
     "api.generating": ("generate",),
     "api.linting": ("lint_paths", "rules"),
     "api.listing": ("tasks",),

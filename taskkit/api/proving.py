@@ -22,10 +22,8 @@ from taskkit.proof.report import DEFAULT_SEEDS, PROBES, TaskProof, Validation
 from taskkit.proof.solutions_file import Entry, check_ids, entries_of, store_paths
 from taskkit.solve.job import with_solving
 from taskkit.workspace.builds import check_built
-from taskkit.workspace.catalog import TaskRef
-from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout, find_layout
-from taskkit.workspace.selectors import select_tasks
+from taskkit.workspace.selectors import required_tasks, select_tasks
 
 SEEDS_WITHOUT_BROWSER = 40
 
@@ -66,7 +64,7 @@ def validate(
     file = Path(solutions) if solutions else None
     _check_solving(solve, write, browser, file)
     pool = Pool(WorkerSetup(layout, url, time_limit, tuple(allow_hosts), browser), jobs, scheduler)
-    selected = _selected(layout, selectors)
+    selected = required_tasks(layout, selectors)
     ids = [task.id for task in selected]
     tasks = [selected[place] for place in places_in(part or (1, 1), ids)]
     check_built(layout, (app for task in tasks for app in task.apps), url)
@@ -144,17 +142,6 @@ def _check_solving(solve: bool, write: bool, browser: bool, file: Path | None) -
         raise TaskkitError("--solve needs the browser", remedy="Leave out --no-browser.")
     if write and file:
         store_paths(file, {})  # refuses a file that it could not add to, before the run and not after it
-
-
-def _selected(layout: Layout, selectors: Sequence[str | Path]) -> list[TaskRef]:
-    selected = select_tasks(layout, [str(selector) for selector in selectors])
-    if not selected:
-        raise TaskkitError(
-            "the workspace has no task",
-            file=conventions_of(layout).task_roots[0].folder,
-            remedy="Write one with `taskkit new-task APP`, or name another workspace with -C.",
-        )
-    return selected
 
 
 def _written(layout: Layout, file: Path, selected_ids: Sequence[str]) -> dict[str, Entry]:

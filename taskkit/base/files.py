@@ -33,14 +33,18 @@ def read_text(path: Path) -> str:
         raise TaskkitError(
             f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB", file=path, remedy="Split it."
         )
-    encoding = next((name for mark, name in _MARKS if raw.startswith(mark)), "utf-8-sig")
     try:
-        text = raw.decode(encoding)
+        text = raw.decode(encoding_of(raw))
     except UnicodeDecodeError as error:
         raise _not_utf8(path, raw.count(b"\n", 0, error.start) + 1) from error
     if "\0" in text:
         raise _not_utf8(path, text.count("\n", 0, text.index("\0")) + 1)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(start: bytes) -> str:
+    """Of a file that begins with these bytes."""
+    return next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
 
 
 def _not_utf8(path: Path, line: int) -> TaskkitError:

@@ -65,7 +65,11 @@ def read_model(path: Path, model: type[Model]) -> Model:
 
 
 def read_document(path: Path) -> Document:
-    text = _strict_json(read_text(path), path)
+    return parse_document(read_text(path), path)
+
+
+def parse_document(text: str, path: Path) -> Document:
+    text = _strict_json(text, path)
     if not text.strip():
         raise TaskkitError("the file is empty", file=path, line=1, remedy="Write a JSON value in it.")
     try:

@@ -47,5 +47,8 @@ jobs_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Spread the work over the Dask cluster of this scheduler."
 )
+allow_host_option = click.option(
+    "--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="Let task code reach this host."
+)
 junit_option = click.option("--junit", type=Path, metavar="FILE", help="Also write the result as JUnit XML.")
 html_option = click.option("--html", type=Path, metavar="FILE", help="Also write it as one HTML page.")

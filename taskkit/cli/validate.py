@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taskkit.cli.options import (
+    allow_host_option,
     format_option,
     html_option,
     jobs_option,
@@ -59,9 +60,7 @@ if TYPE_CHECKING:
     metavar="SECONDS",
     help="How long one episode may take.",
 )
-@click.option(
-    "--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="Let task code reach this host."
-)
+@allow_host_option
 @junit_option
 @html_option
 @url_option

@@ -41,6 +41,7 @@ _SCRIPTS = (
     "survey",
     "naming",
     "by_hand",
+    "agent",
     "calls",
 )
 

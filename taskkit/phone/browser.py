@@ -38,13 +38,18 @@ class Browser:
         self._chromium = chromium
         self._refusing_proxy = refusing_proxy
 
-    async def new_phone(self, url: str) -> Phone:
-        """Boot the simulator at `url` in a context of its own."""
+    @property
+    def is_alive(self) -> bool:
+        return self._chromium.is_connected()
+
+    async def new_phone(self, url: str, scale: int = 1) -> Phone:
+        """Boot the simulator at `url` in a context of its own, with `scale` pixels to a CSS pixel."""
         # Chromium lets loopback addresses skip a proxy unless "<-loopback>" says otherwise.
         bypass = f"<-loopback>,{_host_and_port(url)}"
         async with time_limit("opening a page"):
             context = await self._chromium.new_context(
                 viewport={"width": SCREEN_WIDTH, "height": SCREEN_HEIGHT},
+                device_scale_factor=scale,
                 is_mobile=True,
                 has_touch=True,
                 locale="zh-CN",

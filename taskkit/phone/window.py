@@ -6,13 +6,18 @@ between screenshots. The page keeps the size of the phone's screen, and notices 
 
 from __future__ import annotations
 
+import asyncio
 import base64
 from contextlib import suppress
+from typing import Any
 
 from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
 from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH
+
+PICTURE_SECONDS = 3.0
+_MAX_SHOTS = 3
 
 
 def as_data_url(png: bytes) -> str:
@@ -23,15 +28,47 @@ class Window:
     def __init__(self, page: Page, devtools: CDPSession) -> None:
         self._page = page
         self._devtools = devtools
+        self._loading: set[str] = set()
+        self._pictures_begun = 0
+        self._one_ended = asyncio.Event()
+        devtools.on("Network.requestWillBeSent", self._note_request)
+        devtools.on("Network.loadingFinished", self._note_end)
+        devtools.on("Network.loadingFailed", self._note_end)
 
     async def shrink(self) -> None:
         await self._resize(1, 1)
 
     async def screenshot(self) -> bytes:
+        """Drawing may start a picture or a font loading, and the same screen must give the same pixels."""
         await self._resize(SCREEN_WIDTH, SCREEN_HEIGHT)
-        image = await self._page.screenshot(type="png", caret="initial")
+        for _ in range(_MAX_SHOTS):
+            await self._pictures_loaded()
+            begun = self._pictures_begun
+            image = await self._page.screenshot(type="png", caret="initial")
+            if begun == self._pictures_begun:
+                break
         await self.shrink()
         return image
+
+    async def _pictures_loaded(self) -> None:
+        try:
+            async with asyncio.timeout(PICTURE_SECONDS):
+                while self._loading:
+                    self._one_ended.clear()
+                    await self._one_ended.wait()
+        except TimeoutError:
+            self._loading.clear()
+
+    def _note_request(self, event: dict[str, Any]) -> None:
+        if event.get("type") in ("Image", "Font"):
+            self._loading.add(event["requestId"])
+            self._pictures_begun += 1
+        elif event.get("type") == "Document":
+            self._loading.clear()
+
+    def _note_end(self, event: dict[str, Any]) -> None:
+        self._loading.discard(event["requestId"])
+        self._one_ended.set()
 
     async def _resize(self, width: int, height: int) -> None:
         # A Chromium that lacks this command is only slower.

@@ -18,6 +18,7 @@ from taskkit.workspace.layout import Layout
 
 # Pictures, sounds and fonts are most of a simulator's bytes and none of its behaviour: their size stands in.
 _READ_WHOLE = {".css", ".html", ".js", ".json", ".jsonl", ".mjs", ".py", ".ts", ".tsx"}
+_NO_PART = {"cli", "explorer", "lint", "mcp", "pytest_plugin", "rl", "scaffold", "scoring"}
 _FETCH_SECONDS = 10
 _SCRIPT = re.compile(rb"""<script[^>]+src=["']([^"']+)""")
 
@@ -60,10 +61,10 @@ class Contents:
         return self._known[key]
 
     def of_taskkit(self) -> str:
-        """The code that runs and judges tasks. The commands, the linter and the bundled data are no part."""
+        """The code that runs and judges tasks. The faces, the linter and the bundled data are no part."""
         package = Path(__file__).parents[1]
         names = sorted(entry.name for entry in package.iterdir() if (entry / "__init__.py").is_file())
-        return digest_of(*(self.of_tree(package / name) for name in names if name not in ("cli", "lint")))
+        return digest_of(*(self.of_tree(package / name) for name in names if name not in _NO_PART))
 
     def of_simulator(self, layout: Layout, url: str | None) -> str:
         return digest_of(*_served_content(url)) if url else self.of_tree(_simulator_folder(layout))
@@ -75,6 +76,11 @@ def digest_of(*parts: str | bytes) -> str:
         digest.update(part.encode(errors="backslashreplace") if isinstance(part, str) else part)
         digest.update(b"\0")
     return digest.hexdigest()[:32]
+
+
+def digest_of_content(content: bytes) -> str:
+    """What `Contents.of` gives for a file that holds this."""
+    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def _simulator_folder(layout: Layout) -> Path:

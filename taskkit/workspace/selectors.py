@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -22,13 +22,43 @@ def select_tasks(layout: Layout, selectors: Sequence[str]) -> list[TaskRef]:
     return list({(task.id, task.file): task for task in chosen}.values())
 
 
+def required_tasks(layout: Layout, selectors: Sequence[str | Path]) -> list[TaskRef]:
+    """As `select_tasks`, for work that is pointless with none."""
+    selected = select_tasks(layout, [str(selector) for selector in selectors])
+    if not selected:
+        raise TaskkitError(
+            "the workspace has no task",
+            file=conventions_of(layout).task_roots[0].folder,
+            remedy="Write one with `taskkit new-task APP`, or name another workspace with -C.",
+        )
+    return selected
+
+
+def split_members(layout: Layout) -> dict[str, set[str]]:
+    """The ids in each split of the workspace, by its name. Both are in lower case."""
+    return {
+        name: {task_id.casefold() for _, task_id in _listed_in(file)}
+        for name, file in _splits_of(layout).items()
+    }
+
+
+def _splits_of(layout: Layout) -> dict[str, Path]:
+    files = conventions_of(layout).splits_folder.glob("*")
+    return {file.stem.casefold(): file for file in files if file.suffix.lower() == ".txt"}
+
+
+def _listed_in(split: Path) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(read_text(split).split("\n"), start=1):
+        if task_id := line.partition("#")[0].strip():
+            yield number, task_id
+
+
 class _Selection:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._catalog = Catalog(layout)
         self.everything = self._catalog.tasks()
-        splits = conventions_of(layout).splits_folder.glob("*")
-        self._splits = {file.stem.casefold(): file for file in splits if file.suffix.lower() == ".txt"}
+        self._splits = _splits_of(layout)
 
     def matching(self, selector: str) -> list[TaskRef]:
         found = self._by_name(selector) or self._by_split(selector) or self._by_path(selector)
@@ -72,12 +102,11 @@ class _Selection:
     def _read_split(self, file: Path) -> list[TaskRef]:
         by_id = {task.id.casefold(): task for task in self.everything}
         found = []
-        for number, line in enumerate(read_text(file).split("\n"), start=1):
-            if task_id := line.partition("#")[0].strip():
-                if task_id.casefold() not in by_id:
-                    known = (task.id for task in self.everything)
-                    raise unknown_name("task", task_id, known, file=self._layout.relative(file), line=number)
-                found.append(by_id[task_id.casefold()])
+        for number, task_id in _listed_in(file):
+            if task_id.casefold() not in by_id:
+                known = (task.id for task in self.everything)
+                raise unknown_name("task", task_id, known, file=self._layout.relative(file), line=number)
+            found.append(by_id[task_id.casefold()])
         if not found:
             raise TaskkitError("the split lists no task", file=file, remedy="Write one task id on each line.")
         return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack, suppress
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Any
 import taskkit.phone
 from taskkit.base.errors import TaskkitError
 from taskkit.nav.model import NavGraph
-from taskkit.phone.browser import open_browser
+from taskkit.phone.browser import Browser, open_browser
 from taskkit.phone.phone import Phone
 from taskkit.workspace.adapters import Adapter, adapter_for
 from taskkit.workspace.apps import App
@@ -39,6 +40,8 @@ class Session:
         """Tell the user of progress. None only shows that the work is not stuck."""
         self._server = ExitStack()
         self._browser = AsyncExitStack()
+        self._chromium: Browser | None = None
+        self._launching = asyncio.Lock()
         self._phone: Phone | None = None
         self._graphs: dict[str, NavGraph | None] = {}
         self.url = self._server.enter_context(running_simulator(layout, url))
@@ -74,13 +77,21 @@ class Session:
 
     async def phone(self) -> Phone:
         if self._phone is None:
-            browser = await self._browser.enter_async_context(open_browser())
-            self._phone = await browser.new_phone(self.url)
+            self._phone = await self.new_phone()
         return self._phone
+
+    async def new_phone(self, scale: int = 1) -> Phone:
+        """One more in the same browser, or in a new one if that has died."""
+        async with self._launching:
+            if self._chromium is None or not self._chromium.is_alive:
+                await self.discard_phone()
+                self._chromium = await self._browser.enter_async_context(open_browser())
+            browser = self._chromium
+        return await browser.new_phone(self.url, scale)
 
     async def discard_phone(self) -> None:
         """Close the browser. The next use of the phone starts a new one."""
-        self._phone = None
+        self._phone = self._chromium = None
         await self._browser.aclose()
 
     async def close(self) -> None:

@@ -43,6 +43,8 @@ const CALLS = {
   survey: surveyPage,
   act: actByHand,
   focus: focusedField,
+  actAsAgent,
+  glance,
   changedSections,
   fillSheet,
   loadData,

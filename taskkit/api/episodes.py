@@ -1,0 +1,91 @@
+"""`replay` and `score`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.pool.progress import Meter, Progress
+from taskkit.rollout.episode_file import RecordedEpisode, read_episodes
+from taskkit.rollout.host import pool_for
+from taskkit.rollout.replaying import Divergence, Replayed, Replays, replay_episode
+from taskkit.scoring.results import read_results
+from taskkit.scoring.scores import Scores, default_ks, scores_of
+from taskkit.workspace.builds import check_built
+from taskkit.workspace.layout import Layout, find_layout
+from taskkit.workspace.selectors import select_tasks
+
+MIN_EPISODES = 5
+
+
+def replay(
+    *recordings: Path | str,
+    state_only: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    allow_hosts: Sequence[str] = (),
+    workspace: Path | str | None = None,
+    url: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Replays:
+    """Play recorded episodes again, from files or folders, and find the first step of each that diverges.
+
+    With `state_only`, a page that shows something else does not count while the state is the same.
+    """
+    layout = find_layout(workspace)
+    episodes = read_episodes(*recordings)
+    if not episodes:
+        raise _no_episode(recordings, "Record some with the environment's `record=FOLDER`.")
+    tasks = {task.id: task for task in select_tasks(layout, [])}
+    results: dict[int, Divergence | TaskkitError | None] = {
+        at: unknown_name("task", each.start.task, tasks)
+        for at, each in enumerate(episodes)
+        if each.start.task not in tasks
+    }
+    places = [at for at in range(len(episodes)) if at not in results]
+    items = [(tasks[episodes[at].start.task], episodes[at]) for at in places]
+    check_built(layout, (app for task, _ in items for app in task.apps), url)
+    pool = pool_for(layout, url, allow_hosts, jobs, scheduler)
+    meter = Meter(len(items), len(items), on_progress)
+    with pool.map(replay_episode, items, state_only) as outcomes:
+        for outcome in outcomes:
+            results[places[outcome.index]] = outcome.result
+            meter.advance(costly=True, seconds=outcome.seconds)
+    return Replays(episodes=[_replayed(layout, each, results[at]) for at, each in enumerate(episodes)])
+
+
+def _replayed(layout: Layout, episode: RecordedEpisode, found: Divergence | TaskkitError | None) -> Replayed:
+    return Replayed(
+        file=layout.relative(episode.file),
+        line=episode.line,
+        task=episode.start.task,
+        seed=episode.start.seed,
+        steps=len(episode.steps),
+        is_whole=episode.end is not None,
+        status="same" if found is None else "diverged" if isinstance(found, Divergence) else "error",
+        divergence=found if isinstance(found, Divergence) else None,
+        reason=str(found) if isinstance(found, TaskkitError) else None,
+    )
+
+
+def score(
+    *results: Path | str, k: Sequence[int] = (), confidence: float = 0.95, min_episodes: int = MIN_EPISODES
+) -> Scores:
+    """MobileGym's metrics for recordings, and for the result folders of its runner.
+
+    `k` is for pass@k: by default 1, and as many trials as most instances have. A template is flagged, and
+    given a difficulty, once it has `min_episodes` without an error.
+    """
+    if not 0 < confidence < 1 or min([*k, min_episodes]) < 1:
+        remedy = "Give a confidence between 0 and 1, and 1 or more for k and the number of episodes."
+        raise TaskkitError("a number is out of range", remedy=remedy)
+    found = read_results([Path(each) for each in results])
+    if not found.episodes:
+        advice = "Give recordings, or a folder with the results.jsonl of MobileGym's runner."
+        raise _no_episode(results, " ".join([*found.notes, advice]))
+    return scores_of(found, sorted(set(k)) or default_ks(found.episodes), confidence, min_episodes)
+
+
+def _no_episode(paths: Sequence[Path | str], remedy: str) -> TaskkitError:
+    return TaskkitError("there is no episode here", file=", ".join(map(str, paths)) or None, remedy=remedy)

@@ -1,0 +1,123 @@
+"""`export`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import get_args
+
+from taskkit.api.proving import seed_list
+from taskkit.base.counting import counted
+from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.exporting.assembling import LICENCE_NOTE, assemble, sides_of
+from taskkit.exporting.folder import ExportFolder
+from taskkit.exporting.order import Export, Kind, Left, Order, Row
+from taskkit.exporting.parts import make_part
+from taskkit.exporting.task_set import check_can_write_parquet
+from taskkit.pool.progress import Meter, Progress
+from taskkit.proof.batch.inputs import InputReader
+from taskkit.proof.batch.job import Assignment
+from taskkit.proof.plan import ProofPlan
+from taskkit.proof.report import DEFAULT_SEEDS
+from taskkit.proof.solutions_file import entries_of
+from taskkit.rollout.host import check_scale, pool_for
+from taskkit.rollout.messages import Start
+from taskkit.rollout.solving import NoSolution
+from taskkit.workspace.builds import check_built
+from taskkit.workspace.fingerprint import digest_of
+from taskkit.workspace.layout import find_layout
+from taskkit.workspace.selectors import required_tasks
+
+
+def export(
+    kind: Kind,
+    *selectors: str | Path,
+    out: Path | str,
+    seeds: int | Sequence[int] = DEFAULT_SEEDS,
+    wrong_turns: float = 0.0,
+    scale: int = 1,
+    solutions: Path | str | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    allow_hosts: Sequence[str] = (),
+    workspace: Path | str | None = None,
+    url: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Export:
+    """Write `demos`, `grounding` pairs or a Parquet set of `tasks` into the folder `out`, split by split.
+
+    `seeds` is how many, from 0, or which. `wrong_turns` is the share of demonstrations that try to take one.
+    What an earlier run made of an unchanged task is used again. `force` replaces files that were edited.
+    """
+    order = _order(kind, scale, wrong_turns)
+    layout = find_layout(workspace)
+    tasks = required_tasks(layout, selectors)
+    check_built(layout, (app for task in tasks for app in task.apps), url)
+    pool = pool_for(layout, url, allow_hosts, jobs, scheduler)
+    written = entries_of(Path(solutions).absolute()) if solutions else {}
+    sides, inputs = sides_of(layout, (task.id for task in tasks)), InputReader(pool.setup)
+    keys: dict[Start, str] = {}
+    for task in tasks:
+        entry = written.get(task.id)
+        content = (inputs.inputs_of(Assignment(task, ProofPlan(seeds=()), entry)).key, repr(order))
+        keys |= {
+            Start(task, seed, entry.file if entry else None): digest_of(*content, str(seed))
+            for seed in seed_list(seeds)
+        }
+
+    folder = ExportFolder(Path(out), kind, force=force)
+    missing = [start for start, key in keys.items() if folder.rows_of(key) is None]
+    meter, left = Meter(len(keys), len(missing), on_progress), {}
+    meter.advance(len(keys) - len(missing))
+    with pool.map(make_part, missing, order) as outcomes:
+        for outcome in outcomes:
+            start = missing[outcome.index]
+            if isinstance(outcome.result, TaskkitError):
+                left[start] = _left(start, outcome.result)
+            else:
+                folder.keep(keys[start], outcome.result)
+            meter.advance(costly=True, seconds=outcome.seconds)
+
+    parts: dict[str, list[list[Row]]] = defaultdict(list)
+    for start, key in keys.items():
+        if (rows := folder.rows_of(key)) is not None:
+            parts[sides[start.task.id]].append(rows)
+    files, splits = assemble(layout, folder.path, kind, parts)
+    if splits:
+        folder.publish(files)
+    return Export(
+        kind=kind,
+        folder=str(out),
+        splits=splits,
+        resumed=len(keys) - len(missing),
+        skipped=[left[start] for start in keys if start in left],
+        notes=[*_turns_taken(parts, order), *[LICENCE_NOTE] * layout.is_checkout],
+    )
+
+
+def _order(kind: Kind, scale: int, wrong_turns: float) -> Order:
+    if kind not in get_args(Kind):
+        raise unknown_name("kind of export", kind, get_args(Kind))
+    check_scale(scale)
+    if not 0 <= wrong_turns <= 1 or (wrong_turns and kind != "demos"):
+        raise TaskkitError(
+            "--wrong-turns is a share of the demonstrations", remedy="Give 0 to 1, with `demos`."
+        )
+    if kind == "tasks":
+        check_can_write_parquet()
+    return Order(kind, scale, float(wrong_turns))
+
+
+def _left(start: Start, error: TaskkitError) -> Left:
+    is_error = not isinstance(error, NoSolution)
+    reason = str(error) if is_error else error.message.partition(": ")[2]
+    return Left(task=start.task.id, seed=start.seed, reason=reason, is_error=is_error)
+
+
+def _turns_taken(parts: dict[str, list[list[Row]]], order: Order) -> list[str]:
+    if not order.wrong_turns:
+        return []
+    strayed = [any(row["wrong"] for row in rows) for each in parts.values() for rows in each]
+    return [f"{sum(strayed)} of {counted(len(strayed), 'demonstration')} took a wrong turn."]

@@ -1,0 +1,1 @@
+"""Training data from tasks: demonstrations, grounding pairs and task sets."""

@@ -1,0 +1,1 @@
+"""MobileGym's metrics, over recorded episodes and the results of its runner."""
