@@ -10,6 +10,7 @@ import click
 import pytest
 
 import taskkit
+import taskkit.rl
 import taskkit.sdk
 from taskkit.author.report import NewTasks
 from taskkit.cli.main import COMMANDS, cli
@@ -31,7 +32,11 @@ def describe(thing):
     if not inspect.isclass(thing):
         return parameters(thing)
     hooks = ("__init__", "_prepare", "_post_sample", "_invert_criteria")
+    inherited = {
+        name for base in thing.__mro__ if base.__module__.startswith("gymnasium") for name in vars(base)
+    }
     names = {*dir(thing), *getattr(thing, "__dataclass_fields__", ())} - set(dir(Exception)) | {"__init__"}
+    names -= inherited - set(vars(thing))
     members = {name: getattr(thing, name, None) for name in sorted(names) if name in hooks or name[0] != "_"}
     return {
         name: parameters(member) if inspect.isfunction(member) else None for name, member in members.items()
@@ -43,7 +48,7 @@ def flags(name):
     return sorted(flag for parameter in command.params for flag in parameter.opts if flag.startswith("-"))
 
 
-@pytest.mark.parametrize("module", [taskkit, taskkit.sdk])
+@pytest.mark.parametrize("module", [taskkit, taskkit.sdk, taskkit.rl])
 def test_names_and_signatures(module):
     assert {name: describe(getattr(module, name)) for name in module.__all__} == PINNED[module.__name__]
 
@@ -56,7 +61,9 @@ def test_every_format_has_a_version():
     schemas = list((Path(taskkit.__file__).parent.parent / "schemas").glob("*.schema.json"))
     assert len(schemas) >= 3
     for schema in schemas:
-        assert "version" in json.loads(schema.read_text(encoding="utf-8"))["properties"], schema
+        whole = json.loads(schema.read_text(encoding="utf-8"))
+        first = whole if "properties" in whole else whole["$defs"]["StartLine"]  # of JSON Lines
+        assert "version" in first["properties"], schema
     assert NewTasks().model_dump()["version"] == Validation(tasks=[]).model_dump()["version"] == 1
 
 
@@ -70,5 +77,15 @@ def test_help_loads_no_heavy_library(arguments):
         [sys.executable, "-c", code, *arguments, "--help"], capture_output=True, text=True
     )
     assert "Usage:" in result.stdout
-    heavy = {"pydantic", "jsonschema", "networkx", "libcst", "playwright", "tree_sitter", "rich", "graphviz"}
+    heavy = {
+        "pydantic",
+        "jsonschema",
+        "networkx",
+        "libcst",
+        "playwright",
+        "tree_sitter",
+        "rich",
+        "graphviz",
+        "numpy",
+    }
     assert heavy.isdisjoint(result.stderr.split())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,15 +18,23 @@ from taskkit.cli.waiting import wait_for_interrupt
 @click.argument("app", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, a free one.")
 @click.option("--no-open", is_flag=True, help="Only print the address.")
+@click.option(
+    "--recording",
+    "recordings",
+    multiple=True,
+    type=Path,
+    metavar="PATH",
+    help="Open this recorded episode, or a folder of them.",
+)
 @url_option
 @workspace_option
-def command(app: str | None, port: int, no_open: bool, url: str | None, workspace: Path | None) -> None:
+def command(app: str | None, no_open: bool, **options: Any) -> None:
     """See the apps' graphs and screens, and make, record and prove tasks, in your browser."""
     import webbrowser
 
     from taskkit.explorer.server import explore
 
-    with explore(app, port=port, workspace=workspace, url=url) as address, suppress(KeyboardInterrupt):
+    with explore(app, **options) as address, suppress(KeyboardInterrupt):
         show(address)
         note("The explorer runs there. Ctrl-C stops it.")
         if not no_open:  # a browser in a terminal does not return until it ends

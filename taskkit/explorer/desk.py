@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -17,6 +17,7 @@ from taskkit.inspection.screen import Atlas, load_atlas
 from taskkit.pool.standby import Standby
 from taskkit.proof.report import TaskProof
 from taskkit.recording.recorder import Recorder
+from taskkit.rollout.episode_file import recordings_at
 from taskkit.workspace.apps import App
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.editions import apps_edition, edition_of, simulator_edition, tasks_edition
@@ -26,7 +27,9 @@ _Kept = TypeVar("_Kept")
 
 
 class Desk:
-    def __init__(self, layout: Layout, url: str | None, app: str | Path | None) -> None:
+    def __init__(
+        self, layout: Layout, url: str | None, app: str | Path | None, recordings: Sequence[Path] = ()
+    ) -> None:
         self.layout = layout
         self.url = url
         self.jobs = Jobs()
@@ -38,6 +41,11 @@ class Desk:
         self._making: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
         self.named = None if app is None else layout.resolve(app)
         self.first_view = f"#/graph/{quote(self.named.id, safe='')}" if self.named else ""
+        self.recordings = recordings
+        """Files and folders to take episodes from. With none, the whole workspace."""
+        if recordings:
+            names = [quote(layout.relative(file), safe="") for path in recordings for file in recordings_at(path)]
+            self.first_view = f"#/episode/{names[0]}" if len(names) == 1 else "#/episodes"
 
     def kept(self, name: Hashable, edition: Hashable, make: Callable[[], _Kept]) -> _Kept:
         """What `make` gave last, for as long as the edition of what it is made from stays the same."""

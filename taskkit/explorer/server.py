@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -97,10 +97,16 @@ def explore(
     port: int = 0,
     workspace: Path | str | None = None,
     url: str | None = None,
+    recordings: Sequence[Path | str] = (),
 ) -> Iterator[str]:
-    """Serve the explorer on loopback while the block runs, and give the URL of the app's graph."""
+    """Serve the explorer on loopback while the block runs, and give the URL of the app's graph.
+
+    With `recordings`, which are files or folders of episodes, the URL is theirs.
+    """
     site = Site(mounts={"/": bundled("webapp") / "explorer"})
-    with closing(Desk(find_layout(workspace), url, app)) as desk:
+    with closing(
+        Desk(find_layout(workspace), url, app, [Path(each).absolute() for each in recordings])
+    ) as desk:
         if desk.named:  # so that the page finds its graph laid out. If that fails, the page says why.
             with suppress(TaskkitError):
                 CALLS["graph"](desk, app=desk.named.id, by="state")

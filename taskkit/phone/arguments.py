@@ -42,6 +42,9 @@ ARGUMENTS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
+    # What is drawn must not depend on what was drawn before.
+    "--disable-partial-raster",
+    "--disable-checker-imaging",
     # Settling waits for frames: draw each at once instead of sixty times a second.
     "--disable-frame-rate-limit",
     "--disable-features=" + ",".join((*_UNSEEN_PAGES, *_OFF_IN_PLAYWRIGHT)),

@@ -44,11 +44,11 @@ class PositiveReplay(Generic[Item]):
 def failure_weights(
     best_rewards: ArrayLike, *, evaluating: bool = False, patience: int = 2, cooldown: int = 3
 ) -> NDArray[np.float64]:
-    """Each task's weight for the next epoch, from its best reward in each epoch so far, a row each.
+    """Each task's weight for the next epoch, from a row of best rewards for each epoch so far.
 
     After `patience` epochs without reward a task cools down: for `cooldown` epochs its weight is exp(-f), f
-    being its run of failed epochs, and then 0 for good. A reward before that restores it. NaN marks an epoch
-    in which it was not drawn, which is no failure but uses up its cooldown. For evaluation, all weights are 1.
+    being its run of failed epochs, and then 0 for good. A reward before that restores it. NaN marks
+    an epoch in which it was not drawn: no failure, but part of the cooldown. Evaluation gets weights of 1.
     """
     history = np.asarray(best_rewards, dtype=float)
     if history.ndim != 2:

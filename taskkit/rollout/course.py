@@ -48,7 +48,7 @@ def mark_of(frame: Frame, view: str, graph_of: GraphOf) -> Mark:
 
 class Course:
     def __init__(self, stops: Sequence[Sequence[Mark]], graph_of: GraphOf) -> None:
-        """A stop is the phone before a step of a solution, and after each swipe towards it; the last, its end."""
+        """A stop is the phone before a step of a solution and after each swipe towards it, or at the end."""
         self._stops = stops
         self._marks = marks = [stop[0] for stop in stops]
         self._distances = Distances(graph_of, (mark.place for mark in marks))

@@ -81,6 +81,10 @@ class Stage:
             doubtful, self._spare = self._spare, []
             await asyncio.gather(*(handset.phone.close() for handset in doubtful))
 
+    async def close(self) -> None:
+        for seat in self._seats.values():
+            await seat.clear()
+
     async def _answer(self, seat: _Seat, request: Request) -> Frame:
         opening = None
         if seat.play is None or (seat.episode, (*seat.play.taken,)) != (request.episode, request.taken):
@@ -137,6 +141,7 @@ def stage_of(session: Session, scale: int) -> Stage:
     stages = _stages.setdefault(session, {})
     if scale not in stages:
         stages[scale] = Stage(session, scale)
+        session.at_close.push_async_callback(stages[scale].close)
     return stages[scale]
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from taskkit.state.diff import Change
-from taskkit.state.paths import Filter, Key, render
+from taskkit.state.paths import Filter, Key, Segment, render
 
 # A shorter id, or a small number, may stand in another place by chance.
 _SHORTEST_TELLING_ID = 6
@@ -31,11 +32,13 @@ class NewIds:
     """Names the records that `changes` add `<new 1>`, `<new 2>` and so on, list by list."""
 
     def __init__(self, changes: Iterable[Change], before: dict[str, Any]) -> None:
-        added = [(render(each.segments[:-1]), found, each) for each in changes if (found := _own_id(each))]
         self._names: dict[str, str] = {}
-        for _, record_id, change in sorted(added, key=lambda entry: entry[0]):
-            if not _is_known(record_id, before, change):
-                self._names.setdefault(record_id, f"<new {len(self._names) + 1}>")
+        text_of = cache(lambda section: json.dumps(_section(before, section)))
+        for change in sorted(changes, key=_home):
+            for record_id in filter(None, [_own_id(change), *_inner_ids(change)]):
+                # A line of a cart goes by the id of its product, which says what was added.
+                if json.dumps(record_id) not in text_of(change.segments[:2]):
+                    self._names.setdefault(record_id, f"<new {len(self._names) + 1}>")
         telling = sorted((name for name in self._names if len(name) >= _SHORTEST_TELLING_ID), key=len)
         self._pattern = re.compile("|".join(map(re.escape, reversed(telling)))) if telling else None
 
@@ -72,9 +75,25 @@ def _own_id(change: Change) -> str:
     return last.name if isinstance(last, Key) and change.after.get("id") == last.name else ""
 
 
-def _is_known(record_id: str, before: dict[str, Any], change: Change) -> bool:
-    """A line of a cart goes by the id of its product, which says what was added."""
-    section: Any = before
-    for part in change.segments[:2]:
-        section = section.get(getattr(part, "name", None)) if isinstance(section, dict) else None
-    return json.dumps(record_id) in json.dumps(section)
+def _home(change: Change) -> str:
+    """The records of one list keep their order, whatever their ids."""
+    return render(change.segments[:-1] if _own_id(change) else change.segments)
+
+
+def _inner_ids(change: Change) -> Iterator[str]:
+    return _ids_in({"id": change.after} if change.segments[-1] == Key("id") else change.after)
+
+
+def _ids_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(found := value.get("id"), str) and len(found) >= _SHORTEST_TELLING_ID:
+            yield found
+        value = [value[key] for key in sorted(value)]
+    for item in value if isinstance(value, list) else ():
+        yield from _ids_in(item)
+
+
+def _section(state: Any, keys: Sequence[Segment]) -> Any:
+    for key in keys:
+        state = state.get(getattr(key, "name", None)) if isinstance(state, dict) else None
+    return state

@@ -38,6 +38,8 @@ class Session:
         self.given_url = url
         self.report = report
         """Tell the user of progress. None only shows that the work is not stuck."""
+        self.at_close = AsyncExitStack()
+        """For what a job leaves open, such as an episode."""
         self._server = ExitStack()
         self._browser = AsyncExitStack()
         self._chromium: Browser | None = None
@@ -96,4 +98,5 @@ class Session:
 
     async def close(self) -> None:
         with self._server:
+            await self.at_close.aclose()
             await self.discard_phone()

@@ -20,7 +20,7 @@ def wander(observation, rng):
 
 
 def play(env, seed, *, task=None, follow=None, steps=8):
-    """Takes `follow` actions of the solution (all for None), wanders, and completes. Gives each step's result."""
+    """Takes `follow` actions of the solution (all for None), wanders, and completes."""
     observation, info = env.reset(seed=seed, options={"task": task} if task else None)
     solution = env.unwrapped.solution()[:follow] if follow != 0 else []
     rng, results = np.random.default_rng(seed), [(observation, 0.0, False, False, info)]
@@ -32,3 +32,9 @@ def play(env, seed, *, task=None, follow=None, steps=8):
             action = wander(results[-1][0], rng) if taken < len(solution) + steps else {"type": "COMPLETE"}
         results.append(env.step(action))
     return results
+
+
+def tap(observation, name):
+    """By its id or its words."""
+    index = next(at for at, each in enumerate(observation["elements"]) if name in (each["id"], each["text"]))
+    return {"type": "CLICK", "element": index}

@@ -15,6 +15,8 @@ const VIEWS = {
   record: async () => (await import("./record/view.js")).recordView,
   tasks: async () => (await import("./tasks/list.js")).listView,
   task: async () => (await import("./tasks/task.js")).taskView,
+  episodes: async () => (await import("./episodes/list.js")).episodesView,
+  episode: async () => (await import("./episodes/episode.js")).episodeView,
 };
 
 async function start() {
@@ -33,7 +35,7 @@ async function start() {
       return location.replace(bar.app ? link(view, bar.app) : link("tasks"));
     }
     bar.update(now);
-    document.title = `${now.subject || "Tasks"} · taskkit`;
+    document.title = `${now.subject || (now.view === "episodes" ? "Episodes" : "Tasks")} · taskkit`;
     if (shown?.name !== now.view || shown.subject !== now.subject) {
       const open = await VIEWS[now.view]();
       if (!isLatest()) return;

@@ -35,6 +35,7 @@ class Frame(BaseModel):
     agent_actions: int = 0
     changes: list[StateChange] = []
     failure: str | None = None
+    reward: float | None = None
 
 
 class Film(BaseModel):

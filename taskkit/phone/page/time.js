@@ -15,6 +15,8 @@ const SLOW_ROUND_MS = 100;
 
 const time = {
   now: 0,
+  // What `performance.now` is ahead by.
+  crept: 0,
   // When `Date` began to run. It stands still during boot, so that every boot gives the same data.
   origin: null,
   driven: true,
@@ -27,7 +29,11 @@ function schedule(timer) {
   const delay = timer.round > QUICK_ROUNDS ? Math.max(timer.delay, SLOW_ROUND_MS) : timer.delay;
   timer.due = time.now + delay;
   // Between the driver's calls nobody moves time, yet a task's own script may be waiting for this timer.
-  if (!time.driven) timer.fallback = native.setTimeout(() => fire(timer), timer.delay);
+  const fireUndriven = () => {
+    time.crept += timer.delay;
+    fire(timer);
+  };
+  if (!time.driven) timer.fallback = native.setTimeout(fireUndriven, timer.delay);
   time.timers.set(timer.id, timer);
   return timer.id;
 }
@@ -71,7 +77,8 @@ window.requestAnimationFrame = (run) => addTimer(() => run(performance.now()), F
 window.requestIdleCallback = (run) => addTimer(() => run({ didTimeout: false, timeRemaining: () => 50 }), 1);
 window.clearTimeout = window.clearInterval = removeTimer;
 window.cancelAnimationFrame = window.cancelIdleCallback = removeTimer;
-performance.now = () => native.now() + time.now;
+// It creeps on with each reading, so that a loop that waits for it ends.
+performance.now = () => time.now + (time.crept += 1e-4);
 
 const dateNow = () => config.frozenAt + (time.origin === null ? 0 : Math.floor(time.now - time.origin));
 Date.now = dateNow;

@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 const SHORT_VALUE = 90;
 const CHANGES_SHOWN = 6;
 const TONES = {
-  good: ["proven", "passed", "worked"],
+  good: ["proven", "passed", "worked", "same"],
   bad: ["faulty", "failed", "error", "crashed"],
   quiet: ["skipped", "not run"],
 };

@@ -6,6 +6,8 @@ import { showKeys } from "./keys.js";
 
 const THEME = "taskkit-theme";
 
+const isOfAnApp = (view) => ["graph", "record"].includes(view);
+
 function toggleTheme() {
   const root = document.documentElement;
   const isDark = (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
@@ -17,7 +19,7 @@ export function topBar(workspace) {
   if (localStorage.getItem(THEME)) document.documentElement.dataset.theme = localStorage.getItem(THEME);
   const declared = workspace.apps.filter((app) => app.declared);
   const first = declared.find((app) => app.id !== "answer_sheet") ?? workspace.apps[0];
-  const tabs = { graph: h("a", "Graph"), record: h("a", "Record"), tasks: h("a", "Tasks") };
+  const tabs = { graph: h("a", "Graph"), record: h("a", "Record"), tasks: h("a", "Tasks"), episodes: h("a", "Episodes") };
   const choose = ({ target }) => {
     const { view, query } = address();
     const kept = { by: query.by, overlay: query.overlay };
@@ -42,12 +44,12 @@ export function topBar(workspace) {
       h("button.plain", { onclick: showKeys, title: "Keys (?)", "aria-label": "Keys" }, "?"),
     ),
     update({ view, subject, query }) {
-      const about = view === "tasks" ? query.app : view === "task" ? null : subject;
+      const about = view === "tasks" ? query.app : isOfAnApp(view) ? subject : null;
       if (workspace.apps.some((app) => app.id === about)) bar.app = about;
       picker.value = bar.app;
-      picker.hidden = view === "tasks" || view === "task";
+      picker.hidden = !isOfAnApp(view);
       for (const [name, tab] of Object.entries(tabs)) {
-        tab.href = name === "tasks" ? link(name) : link(name, bar.app ?? "");
+        tab.href = isOfAnApp(name) ? link(name, bar.app ?? "") : link(name);
         tab.ariaCurrent = name.startsWith(view) ? "page" : null;
       }
     },

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 
 const KEYS = {
-  Everywhere: [["G R T", "Graph, Record, Tasks"], ["A", "Choose an app"], ["/", "Search"], ["D", "Light or dark"]],
+  Everywhere: [["G R T E", "Graph, Record, Tasks, Episodes"], ["A", "Choose an app"], ["/", "Search"], ["D", "Light or dark"]],
   Graph: [
     ["J K", "Next and previous screen, or match"],
     ["← ↑ → ↓", "Pan"],
@@ -37,6 +37,7 @@ export function listenForKeys(bar, askView) {
     g: () => bar.tabs.graph.click(),
     r: () => bar.tabs.record.click(),
     t: () => bar.tabs.tasks.click(),
+    e: () => bar.tabs.episodes.click(),
     a: () => bar.picker.focus(),
     d: bar.toggleTheme,
     "/": () => document.querySelector("input[type=search]")?.select(),

@@ -9,7 +9,8 @@ function picture({ frames }, index) {
   const point = frames[index + 1]?.aimed_at;
   const finger = point && h("i.finger");
   if (point) [finger.style.left, finger.style.top] = point.map((along) => `${along / 10}%`);
-  return h("span.still", h("img.shot", { src: frames[index].screenshot, alt: `After ${frames[index].title}` }), finger);
+  const { screenshot, title } = frames[index];
+  return h("span.still", screenshot ? h("img.shot", { src: screenshot, alt: `After ${title}` }) : h("span.shot"), finger);
 }
 
 function judgement({ judgement: found, has_solution }) {
@@ -43,7 +44,7 @@ export function filmstrip(film, index) {
         "div",
         h("h2", index ? `${index}. ${frame.label || frame.title}` : "Start"),
         frame.label && h("p", h("code", frame.title)),
-        h("p.quiet", frame.route.app ? `${frame.route.app} ${frame.route.path}` : "home screen", frame.agent_actions > 1 && ` · ${counted(frame.agent_actions, "action")} for an agent`),
+        h("p.quiet", frame.route.app ? `${frame.route.app} ${frame.route.path}` : "home screen", frame.agent_actions > 1 && ` · ${counted(frame.agent_actions, "action")} for an agent`, frame.reward ? ` · reward ${Number(frame.reward.toFixed(3))}` : null),
         frame.failure && problemBox({ message: frame.failure }),
         index > 0 && section("This step changed", changeList(frame.changes, "Nothing that a judge sees.")),
         judgement(film),
