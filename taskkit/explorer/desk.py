@@ -44,7 +44,9 @@ class Desk:
         self.recordings = recordings
         """Files and folders to take episodes from. With none, the whole workspace."""
         if recordings:
-            names = [quote(layout.relative(file), safe="") for path in recordings for file in recordings_at(path)]
+            names = [
+                quote(layout.relative(file), safe="") for path in recordings for file in recordings_at(path)
+            ]
             self.first_view = f"#/episode/{names[0]}" if len(names) == 1 else "#/episodes"
 
     def kept(self, name: Hashable, edition: Hashable, make: Callable[[], _Kept]) -> _Kept:

@@ -40,7 +40,11 @@ def ending_of(episode: RecordedEpisode) -> str:
 def film_of(episode: RecordedEpisode) -> Film:
     start, end = episode.start, episode.end
     frames = [_frame(episode, start, "Start"), *(_step_frame(episode, step) for step in episode.steps)]
-    judged = Judgement(end.goal_met, end.clean, end.progress, end.checks, end.side_effects, end.error) if end else None
+    judged = (
+        Judgement(end.goal_met, end.clean, end.progress, end.checks, end.side_effects, end.error)
+        if end
+        else None
+    )
     return Film(
         seed=start.seed,
         instruction=start.instruction,
