@@ -36,13 +36,14 @@ def test_every_spelling_gives_the_same_steps(words):
         (["system.tap(text=设置, index=-1)"], {"text": "设置", "index": -1}),
         (["row.open(id=12345678901234567890)"], {"id": "12345678901234567890"}),
         (["row.open", "id={row}"], {"id": "{row}"}),
+        (["row.open id=007 title='a b'"], {"id": "007", "title": "a b"}),
     ],
 )
 def test_what_is_typed_stays_as_it_is_typed(words, params):
     assert read_steps(words)[0]["params"] == params
 
 
-@pytest.mark.parametrize("words", [["id=1"], ["a(id"], ["a(1)"], ['{"id": '], ["a id=1"], ["[1]", "id=1"]])
+@pytest.mark.parametrize("words", [["id=1"], ["a(id"], ["a(1)"], ['{"id": '], ["a b id=1"], ["[1]", "id=1"]])
 def test_a_badly_written_step_is_refused(words):
     with pytest.raises(InvalidStep):
         read_steps(words)
