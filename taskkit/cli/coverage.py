@@ -18,6 +18,10 @@ def command(names: tuple[str, ...], output_format: str, workspace: Path | None) 
     """Count the screens and actions that generated tasks reach, beside the hand-written ones.
 
     With no APP, every app is taken. No task's code is run.
+
+    \b
+    Example:
+      taskkit coverage clock
     """
     from taskkit.api.coverage import coverage
     from taskkit.cli.coverage_text import show_coverage

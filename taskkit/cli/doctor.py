@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 @url_option
 @format_option
 def command(workspace: Path | None, url: str | None, output_format: str) -> int:
-    """Say what is missing and how to get it. Exit with 1 if taskkit cannot do without it."""
+    """Say what is missing and how to get it. Exit with 1 if taskkit cannot do without it.
+
+    \b
+    Example:
+      taskkit doctor -C ../mobilegym
+    """
     from taskkit.api.doctor import doctor
 
     diagnosis = doctor(workspace=workspace, url=url)

@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from taskkit.cli.options import url_option, workspace_option
+from taskkit.cli.options import port_option, url_option, workspace_option
 from taskkit.cli.output import note, show
 from taskkit.cli.waiting import wait_for_interrupt
 
 
 @click.command()
 @click.argument("app", required=False)
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, a free one.")
+@port_option
 @click.option("--no-open", is_flag=True, help="Only print the address.")
 @click.option(
     "--recording",
@@ -29,7 +29,13 @@ from taskkit.cli.waiting import wait_for_interrupt
 @url_option
 @workspace_option
 def command(app: str | None, no_open: bool, **options: Any) -> None:
-    """See the apps' graphs and screens, and make, record and prove tasks, in your browser."""
+    """See the apps' graphs and screens, and make, record and prove tasks, in your browser.
+
+    \b
+    Examples:
+      taskkit explore clock
+      taskkit explore --recording runs --no-open
+    """
     import webbrowser
 
     from taskkit.explorer.server import explore

@@ -15,6 +15,7 @@ from taskkit.cli.options import (
     format_option,
     jobs_option,
     scheduler_option,
+    solutions_option,
     url_option,
     workspace_option,
 )
@@ -50,7 +51,7 @@ if TYPE_CHECKING:
 @click.option(
     "--scale", type=click.IntRange(1, 3), default=1, help="Screenshots are 360 x 800 pixels times this."
 )
-@click.option("--solutions", metavar="FILE", help="Take solutions from this JSON or Python file.")
+@solutions_option
 @click.option("--force", is_flag=True, help="Replace files in the folder that were edited.")
 @jobs_option
 @scheduler_option
@@ -72,6 +73,11 @@ def command(
     demos      every action of each solution, with its screenshot and a rationale
     grounding  a screenshot, a description and a box for each control on the way
     tasks      a Parquet task set and a reward function, for verl and rLLM
+
+    \b
+    Examples:
+      taskkit export demos clock -o demos --wrong-turns 0.3
+      taskkit export tasks -o task-set --seeds 100
     """
     from taskkit.api.exporting import export
 

@@ -14,7 +14,9 @@ from taskkit.cli.output import show, show_json
 
 @click.command("export-nav")
 @click.argument("names", metavar="[APP]...", nargs=-1)
-@click.option("--out", metavar="DIR", type=Path, required=True, help="Write DIR/<app>.json for each app.")
+@click.option(
+    "--out", "-o", metavar="DIR", type=Path, required=True, help="Write DIR/<app>.json for each app."
+)
 @click.option("--force", is_flag=True, help="Replace files that hold something else.")
 @workspace_option
 @format_option

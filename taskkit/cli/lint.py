@@ -77,6 +77,12 @@ def command(
 
     A PATH is a file or a folder. With none, the whole workspace is checked. RULES are codes, prefixes of
     codes or names, with commas between them; `taskkit rule` lists them.
+
+    \b
+    Examples:
+      taskkit lint
+      taskkit lint tasks --select TK3 --format sarif
+      taskkit lint --write-baseline
     """
     if no_baseline and baseline:
         raise click.UsageError("Give --baseline or --no-baseline, not both.")

@@ -11,7 +11,9 @@ from pathlib import Path
 import click
 
 from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.cli.completing import with_completions
 from taskkit.cli.output import note
+from taskkit.cli.waiting import interrupted_by_sigterm
 
 # Each is the attribute `command` of the module taskkit.cli.<name>.
 COMMANDS = {
@@ -46,6 +48,7 @@ COMMANDS = {
     "phone": "Serve the phone, to use it by hand.",
     "mcp": "Serve these tools to a coding agent.",
     "doctor": "Say what is missing and how to get it.",
+    "completion": "Print the script that lets your shell complete commands, apps and tasks.",
 }
 
 
@@ -55,9 +58,11 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:  # the shell is asking
+                return None
             raise unknown_name("command", cmd_name, COMMANDS)
         command: click.Command = importlib.import_module(f"taskkit.cli.{cmd_name.replace('-', '_')}").command
-        return command
+        return with_completions(command) if ctx.resilient_parsing else command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -65,11 +70,19 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("-C", "directory", metavar="DIR", type=Path, help="Work in this workspace.")
+@click.option(
+    "-C", "directory", metavar="DIR", type=click.Path(path_type=Path), help="Work in this workspace."
+)
 @click.version_option(package_name="gui-taskkit", prog_name="taskkit")
 @click.pass_context
 def cli(ctx: click.Context, directory: Path | None) -> None:
-    """Write tasks for mobile GUI agents, and prove each one by replaying it in a browser."""
+    """Write tasks for mobile GUI agents, and prove each one by replaying it in a browser.
+
+    \b
+    Examples:
+      taskkit new-task clock
+      taskkit validate
+    """
     ctx.obj = directory
 
 
@@ -78,7 +91,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may have no Chinese
     try:
-        status = cli.main(arguments, prog_name="taskkit", standalone_mode=False)
+        with interrupted_by_sigterm():
+            status = cli.main(arguments, prog_name="taskkit", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
         error.show()

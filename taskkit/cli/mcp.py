@@ -24,6 +24,10 @@ def command(url: str | None, workspace: Path | None) -> None:
     \b
     The agent starts it. In its settings, write:
       {"mcpServers": {"taskkit": {"command": "taskkit", "args": ["mcp", "-C", "DIR"]}}}
+
+    \b
+    Example:
+      taskkit mcp -C my-tasks
     """
     from taskkit.workspace.layout import find_layout
 

@@ -39,6 +39,12 @@ def command(apps: tuple[str, ...], output_format: str, **options: Any) -> int:
     """Write a task for an app and prove it in a browser.
 
     It picks something that no task covers yet, does it on the phone, and learns the judge from what changed.
+
+    \b
+    Examples:
+      taskkit new-task clock
+      taskkit new-task clock --action settings.risingVolume.toggle --with-test
+      taskkit new-task shop --blank TellPrice
     """
     result = _write(apps, **options)
     if output_format == "json":

@@ -50,5 +50,11 @@ scheduler_option = click.option(
 allow_host_option = click.option(
     "--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="Let task code reach this host."
 )
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default, a free one."
+)
+solutions_option = click.option(
+    "--solutions", type=Path, metavar="FILE", help="Take solutions from this JSON or Python file."
+)
 junit_option = click.option("--junit", type=Path, metavar="FILE", help="Also write the result as JUnit XML.")
 html_option = click.option("--html", type=Path, metavar="FILE", help="Also write it as one HTML page.")

@@ -41,6 +41,10 @@ def command(recordings: tuple[Path, ...], output_format: str, **options: Any) ->
     """Play recorded episodes again, and name the first step of each that diverges.
 
     A RECORDING is a file that the environment wrote, or a folder of them.
+
+    \b
+    Example:
+      taskkit replay runs
     """
     from taskkit.api.episodes import replay
 

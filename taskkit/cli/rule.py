@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 @click.argument("selectors", metavar="[CODE]...", nargs=-1)
 @format_option
 def command(selectors: tuple[str, ...], output_format: str) -> None:
-    """Explain a lint rule, given by its code or name. With a prefix such as TK3, or nothing, list rules."""
+    """Explain a lint rule, given by its code or name. With a prefix such as TK3, or nothing, list rules.
+
+    \b
+    Example:
+      taskkit rule unknown-state-path
+    """
     from taskkit.api.linting import rules
     from taskkit.lint.registry import named_rule
 

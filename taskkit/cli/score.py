@@ -48,6 +48,10 @@ def command(results: tuple[Path, ...], output_format: str, workspace: Path | Non
     """Give SR, PR, FC, USE, OT and pass@k by app and difficulty.
 
     A PATH is a recording, a result folder of MobileGym's runner, or a folder of either.
+
+    \b
+    Example:
+      taskkit score runs -k 1 -k 4
     """
     from taskkit.api.episodes import score
 

@@ -15,7 +15,12 @@ from taskkit.cli.output import note, show, show_json
 @format_option
 @workspace_option
 def command(selectors: tuple[str, ...], output_format: str, workspace: Path | None) -> int:
-    """List tasks without running their code. A SELECTOR is a task id, a suite, a glob, a file or a split."""
+    """List tasks without running their code. A SELECTOR is a task id, a suite, a glob, a file or a split.
+
+    \b
+    Example:
+      taskkit tasks 'clock.*'
+    """
     from taskkit.api.listing import tasks
 
     listed = tasks(*selectors, workspace=workspace)

@@ -14,6 +14,7 @@ from taskkit.cli.options import (
     jobs_option,
     junit_option,
     scheduler_option,
+    solutions_option,
     url_option,
     workspace_option,
 )
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
     help="Run only this probe: solution, idle, wrong-answer, hedged-answer, hint-answer, answer-visible, "
     "prefix, wrong-target, side-effect, other-route, budget or determinism.",
 )
-@click.option("--solutions", metavar="FILE", help="Take solutions from this JSON or Python file.")
+@solutions_option
 @click.option("--solve", is_flag=True, help="Derive a solution for a task that has none that works.")
 @click.option(
     "--write", is_flag=True, help="Store derived solutions in optimal_paths, or in the --solutions file."
@@ -78,6 +79,12 @@ def command(
     """Replay tasks in a browser and probe their judges.
 
     A SELECTOR is a task id, a suite, a glob, a file or a split. With none, every task is taken.
+
+    \b
+    Examples:
+      taskkit validate
+      taskkit validate 'clock.Toggle*' --seeds 20 --html report.html
+      taskkit validate clock --solve
     """
     from taskkit.api.proving import validate
 

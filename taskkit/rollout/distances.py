@@ -50,9 +50,13 @@ class Distances:
                 self._entries[place.app] = graph.entry if graph else place.screen
                 if graph:
                     self._add_graph(place.app, graph)
+        visited = set()
         for here, there in pairwise(places):
+            visited.add((here.app, here.screen))
             if here.app == there.app:
-                self._link(here.app, here.screen, there.screen, returns=True)
+                # Back does not undo a return, such as from a dialog to the list.
+                is_new = (there.app, there.screen) not in visited
+                self._link(here.app, here.screen, there.screen, returns=is_new)
 
     def between(self, here: Place, target: Place) -> int:
         """`target` is in an app of the walk."""

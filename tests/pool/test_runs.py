@@ -2,10 +2,10 @@
 
 import json
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,6 +15,7 @@ import taskkit
 from tests.pool.cluster import running_cluster
 from tests.pool.small_apps import write_apps
 from tests.pool.watching import leaving_no_process
+from tests.workspaces import with_suite
 
 VERDICTS = {
     "Sound": "proven",
@@ -30,10 +31,7 @@ OPTIONS = {"seeds": [0], "probes": ["solution", "idle", "determinism"]}
 FLAGS = ["--seed=0", *(f"--probe={name}" for name in OPTIONS["probes"])]
 
 
-def make_workspace(folder):
-    (folder / "tasks/many").mkdir(parents=True)
-    shutil.copy(Path(__file__).with_name("suite.py"), folder / "tasks/many/tasks.py")
-    return folder
+make_workspace = partial(with_suite, name="many", source=Path(__file__).with_name("suite.py"))
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 import json
-import shutil
 import socket
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,6 +8,7 @@ import pytest
 import taskkit
 from taskkit.proof.report import PROBES
 from tests.proof.aimed import validate_aimed
+from tests.workspaces import with_suite
 
 SOURCE = Path(__file__).with_name("hand_written.py")
 SLOW = ("Hangs", "Downloads")
@@ -24,10 +25,7 @@ FAULTS = [
 ]
 
 
-def make_workspace(folder):
-    (folder / "tasks" / "twins").mkdir(parents=True)
-    shutil.copy(SOURCE, folder / "tasks" / "twins" / "tasks.py")
-    return folder
+make_workspace = partial(with_suite, name="twins", source=SOURCE)
 
 
 @pytest.fixture(scope="module")

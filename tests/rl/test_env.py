@@ -149,6 +149,13 @@ def test_the_wrong_item_is_further_from_the_goal_than_its_list(env):
     assert [step[4]["steps_left"] - info["steps_left"] for step in (right, wrong)] == [-1, 1]
 
 
+def test_a_dialog_that_returns_to_the_list_is_no_shortcut_from_it(env):
+    _, info = start(env, "examples.DeletePost", guide=1)
+    *way, _ = env.solution()
+    left = [info["steps_left"], *(env.step(action)[4]["steps_left"] for action in way)]
+    assert left == [4, 3, 2, 1, 0]
+
+
 def test_a_fitted_guide_carries_over_to_another_seed(env, workspace):
     task = "examples.EditAddressCity"
     for seed in (11, 12):

@@ -1,20 +1,18 @@
 import json
-import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import taskkit
+from tests.workspaces import with_suite
 
 SOURCE = Path(__file__).with_name("unsolved.py")
 DARK_MODE = ["tab.me", "settings.open", "general.open", "general.darkMode.toggle"]
 QUICK = {"seeds": 1, "probes": ["solution"], "jobs": 1}
 
 
-def make_workspace(folder):
-    (folder / "tasks" / "open").mkdir(parents=True)
-    shutil.copy(SOURCE, folder / "tasks" / "open" / "tasks.py")
-    return folder
+make_workspace = partial(with_suite, name="open", source=SOURCE)
 
 
 @pytest.fixture(scope="module")
