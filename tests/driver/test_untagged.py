@@ -85,3 +85,18 @@ def test_a_wheel_finds_a_row_by_its_number_or_some_of_its_words(bench):
         assert round(bench.evaluate("wheel.scrollTop") / 40) == row
     assert bench.take(("system.pick", {"value": "March"})).failure.kind == "ambiguous"
     assert bench.take(("system.pick", {"value": 1})).failure.kind == "missing"
+
+
+def test_a_page_hears_of_a_swipes_scrolling_only_once_it_is_over(bench):
+    bench.show("<div id=list style='height: 800px; overflow: auto'><div style='height: 5000px'></div></div>")
+    bench.evaluate("""() => {
+        const swipe = __SIM_INPUT__.swipe;
+        const realFrames = () => list.animate([], 60).finished;
+        list.onscroll = () => log(list.scrollTop);
+        __SIM_INPUT__.swipe = async () => {
+            __SIM_INPUT__.swipe = swipe;
+            for (const part of [100, 200]) await realFrames(list.scrollBy(0, part));
+        };
+    }""")
+    bench.do(("system.swipe", {"direction": "up"}))
+    assert set(bench.log) == {300}

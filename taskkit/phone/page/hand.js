@@ -27,7 +27,7 @@ class Hand {
     this.record.gestures.push(gesture);
     // The launcher stays mounted, and its page and its edit mode are in no state.
     if (!activeApp() && ["SWIPE", "DRAG", "LONG_PRESS"].includes(gesture.type)) session.stale = true;
-    await drive(result, LONGEST_GESTURE_MS);
+    await withScrollEventsHeld(() => drive(result, LONGEST_GESTURE_MS));
     await settle();
     await importsLoaded();
   }

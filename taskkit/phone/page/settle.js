@@ -140,10 +140,10 @@ async function runTimer(timer) {
   if (work.events !== before || work.loads.size) await quiet();
 }
 
-async function letTimePass(ms) {
+async function letTimePass(ms, isEnough = () => false) {
   const end = time.now + ms;
-  for (let timer = nextTimer(); timer && timer.due <= end; timer = nextTimer()) await runTimer(timer);
-  time.now = Math.max(time.now, end);
+  for (let timer = nextTimer(); timer && timer.due <= end && !isEnough(); timer = nextTimer()) await runTimer(timer);
+  if (!isEnough()) time.now = Math.max(time.now, end);
 }
 
 /**
@@ -161,6 +161,29 @@ async function drive(result, hurriedMs = 0) {
     else if (!(await within(FRAME_MS, ended))) await letTimePass(FRAME_MS);
   }
   return result;
+}
+
+let scrolledMeanwhile = null;
+
+function holdScrollEvent(event) {
+  if (!scrolledMeanwhile || !event.isTrusted) return;
+  scrolledMeanwhile.add(event.target);
+  event.stopImmediatePropagation();
+}
+window.addEventListener("scroll", holdScrollEvent, true);
+
+/**
+ * A frame may fall into a gesture by chance. A wheel that heard of its scrolling then would snap to a row
+ * midway, and the same swipe would end on different rows.
+ */
+async function withScrollEventsHeld(gesture) {
+  const scrolled = (scrolledMeanwhile = new Set());
+  try {
+    await gesture();
+  } finally {
+    scrolledMeanwhile = null;
+    for (const target of scrolled) target.dispatchEvent(new Event("scroll", { bubbles: target === document }));
+  }
 }
 
 function finishAnimations() {
@@ -218,7 +241,8 @@ async function comesUp(isUp, expected = () => false) {
     const before = work.events;
     await pause(2);
     await quiet();
-    await letTimePass(2 * FRAME_MS);
+    // Not a moment longer, or an app's timers would be out of step with those of a start that loads nothing.
+    await letTimePass(2 * FRAME_MS, isUp);
     const busy = (await anyImports()) || work.events !== before;
     if (busy || expected()) silenceEnds = native.now() + SILENCE_MS;
   }
