@@ -14,7 +14,7 @@ import pytest
 import taskkit
 from tests.pool.cluster import running_cluster
 from tests.pool.small_apps import write_apps
-from tests.pool.watching import leaving_no_process
+from tests.pool.watching import hear_ctrl_c, leaving_no_process
 from tests.workspaces import with_suite
 
 VERDICTS = {
@@ -123,7 +123,9 @@ def test_ctrl_c_leaves_no_process_and_the_run_resumes(tmp_path):
     command = [sys.executable, "-m", "taskkit", "validate", "Sound", "Hangs", "-j1", *FLAGS]
     with (
         leaving_no_process() as seen,
-        subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process,
+        subprocess.Popen(
+            command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+        ) as process,
     ):
         assert "stuck\n" in process.stderr
         seen.update(psutil.Process(process.pid).children(recursive=True))

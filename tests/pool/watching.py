@@ -1,5 +1,6 @@
 """Which processes a piece of a test has started."""
 
+import signal
 import threading
 from contextlib import contextmanager
 
@@ -28,3 +29,8 @@ def leaving_no_process(*, after_seconds=0):
     await_end(seen, after_seconds)
     assert seen
     assert [process.cmdline() for process in seen if is_alive(process)] == []
+
+
+def hear_ctrl_c():
+    """A job that a shell started in the background ignores SIGINT, and its children inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
