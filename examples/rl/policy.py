@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -31,11 +32,12 @@ class Choice:
 def options_on(instruction: str, elements: Sequence[Mapping[str, Any]], previous: str) -> list[Option]:
     """The policy sees the instruction, the elements and its own last action, and nothing of the judge."""
     words = sorted(set(instruction.lower().split()))
+    quoted = re.findall("“(.+?)”", instruction)
 
     def option(name: str, action: Action, text: str = "") -> Option:
-        is_named = bool(text) and text.lower() in instruction.lower()
+        is_named = any(phrase in text for phrase in quoted)
         by_word: list[Feature] = [("word", word, name) for word in words]
-        return Option(name, action, [("after", previous, name), ("named", is_named, name), *by_word])
+        return Option(name, action, [("after", previous, name), ("named", is_named), *by_word])
 
     taps = [
         option(element["id"] or element["text"], {"type": "CLICK", "element": index}, element["text"])
@@ -56,13 +58,12 @@ class Policy:
         chances /= chances.sum()
         return Choice(options, chances, options[self._rng.choice(len(options), p=chances)])
 
-    def reinforce(self, choices: Sequence[Choice], advantage: float) -> None:
-        """One step along the gradient of the choices' log-probability."""
-        for choice in choices:
-            for option, chance in zip(choice.options, choice.chances, strict=True):
-                for feature in option.features:
-                    push = (option is choice.taken) - chance
-                    self._weights[feature] += self._rate * advantage * push * _size(feature, option)
+    def reinforce(self, choice: Choice, advantage: float) -> None:
+        """One step along the gradient of the choice's log-probability."""
+        for option, chance in zip(choice.options, choice.chances, strict=True):
+            push = self._rate * advantage * ((option is choice.taken) - chance)
+            for feature in option.features:
+                self._weights[feature] += push * _size(feature, option)
 
     def _score(self, option: Option) -> float:
         return sum(self._weights[feature] * _size(feature, option) for feature in option.features)

@@ -18,17 +18,17 @@ import taskkit.rl
 from examples.rl.policy import Choice, Policy, options_on
 
 SUITE = Path(__file__).parents[1] / "suite"
-TASKS = ("ToggleRisingVolume", "OpenPostPage", "DeletePost")
+TASKS = ("ToggleRisingVolume", "SetPrivacyAudience", "DeletePost")
 GUIDES = {"sparse": 0.0, "guided": 1.0}
-GROUP, MAX_STEPS, LEARNING_RATE = 8, 6, 0.15
+GROUP, MAX_STEPS, LEARNING_RATE, DISCOUNT = 8, 8, 0.3, 0.5
 WINDOW = 2 * GROUP * len(TASKS)
 
 
 def play(group: taskkit.rl.PhoneVectorEnv, policy: Policy) -> tuple[list[list[Choice]], NDArray, NDArray]:
-    """Each member's choices, its return, and whether it succeeded."""
+    """Each member's choices, its reward at each step, and whether it succeeded."""
     observations, infos = group.observe()
     choices: list[list[Choice]] = [[] for _ in range(group.num_envs)]
-    returns, ended = np.zeros(group.num_envs), np.zeros(group.num_envs, dtype=bool)
+    earned, ended = [], np.zeros(group.num_envs, dtype=bool)
     while not ended.all():
         for member in np.flatnonzero(~ended):
             previous = choices[member][-1].taken.name if choices[member] else ""
@@ -37,9 +37,9 @@ def play(group: taskkit.rl.PhoneVectorEnv, policy: Policy) -> tuple[list[list[Ch
         observations, rewards, terminated, truncated, infos = group.step(
             [each[-1].taken.action for each in choices]
         )
-        returns += rewards
+        earned.append(rewards)
         ended = terminated | truncated
-    return choices, returns, infos["success"]
+    return choices, np.transpose(earned), infos["success"]
 
 
 def train(guide: float, seed: int, groups: int) -> NDArray:
@@ -51,9 +51,12 @@ def train(guide: float, seed: int, groups: int) -> NDArray:
         for turn in range(groups):
             env.reset(seed=int(rng.integers(1000)), options={"task": env.tasks[turn % len(env.tasks)]})
             with env.fork(GROUP) as group:
-                choices, returns, won = play(group, policy)
-            for episode, advantage in zip(choices, taskkit.rl.group_advantages(returns), strict=True):
-                policy.reinforce(episode, advantage)
+                choices, rewards, won = play(group, policy)
+            returns = np.array([taskkit.rl.discounted_returns(each, DISCOUNT) for each in rewards])
+            advantages = taskkit.rl.group_advantages(returns.T).T  # among the members, step by step
+            for episode, own in zip(choices, advantages, strict=True):
+                for choice, advantage in zip(episode, own, strict=False):
+                    policy.reinforce(choice, advantage)
             successes.extend(won)
     return np.array(successes, dtype=float)
 
@@ -75,7 +78,7 @@ def plot(runs: dict[str, list[NDArray]], file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--groups", type=int, default=45, help=f"each has {GROUP} episodes")
+    parser.add_argument("--groups", type=int, default=75, help=f"each has {GROUP} episodes")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--plot", type=Path)
     given = parser.parse_args()
