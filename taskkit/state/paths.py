@@ -77,7 +77,7 @@ class Quota:
 Segment = Key | Index | Filter | Added | Removed | Projection | AnyKey | AnyItem | Quota
 
 _BARE_KEY = re.compile(r"[^.\[]+")
-_QUOTED_BRACKET = re.compile(r'\[(?:([^\[\]="]+)=)?("(?:[^"\\]|\\.)*")\]')
+_QUOTED_BRACKET = re.compile(r'\[(?:([^\[\]="]*)=)?("(?:[^"\\]|\\.)*")\]')
 _BRACKET = re.compile(r"[\[\]]")
 _SEGMENT_END = re.compile(r"\](?=[.\[]|\Z)")
 _POSITION = re.compile(r"[0-9]{1,18}")
@@ -160,7 +160,7 @@ def render(segments: Iterable[Segment]) -> str:
 def _spell(segment: Segment) -> str:
     match segment:
         case Key(name):
-            return f"[{_quote(name)}]" if name in ("", "*") or "[" in name else f".{name}"
+            return f"[{_quote(name)}]" if {"", "*"} & {*name.split(".")} or "[" in name else f".{name}"
         case Index(position):
             return f"[{position}]"
         case Filter(field, value):

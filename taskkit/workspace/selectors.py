@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -83,7 +84,8 @@ class _Selection:
         return [task for name in names for task in self._read_split(self._splits[name])]
 
     def _by_path(self, selector: str) -> list[TaskRef]:
-        path = next((path for path in (self._layout.root / selector, Path(selector)) if path.exists()), None)
+        # Path.exists would raise for a name that is too long.
+        path = next(filter(os.path.exists, (self._layout.root / selector, Path(selector))), None)
         if path is None:
             return []
         path = path.resolve()

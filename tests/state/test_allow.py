@@ -60,6 +60,13 @@ def test_plain_values_are_allowed_by_value_or_position():
     assert left([1, 2], [2, 1, 3], "p[+1]") == ["p._order"]
 
 
+@pytest.mark.parametrize("key", ["Hello.", ".hidden", "so..far", "all.*"])
+def test_a_key_with_an_odd_dot_is_excused_by_its_own_path(key):
+    changes = diff({"notes": {key: 1}}, {"notes": {key: 2}})
+    assert unexcused(changes, [changes[0].path]) == []
+    assert unexcused(changes, ["notes.other"]) == changes
+
+
 def test_a_key_with_dots_is_one_key():
     before, after = {"a.b": {"n": 1}}, {"a.b": {"n": 2}}
     assert left(before, after, "p.a.b") == left(before, after, "p.*.n") == []
