@@ -19,6 +19,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.targets import at_least
+
 ROUNDS = 3
 TARGET = 20
 
@@ -68,8 +70,8 @@ def main(checkout: Path, scratch: Path) -> int:
         print(f"{name:<24} {clock:6.2f} s  {cpu:6.2f} s of CPU  {rows} reachable actions")
         medians.append((clock, cpu))
     by_clock, by_cpu = (theirs / ours for theirs, ours in zip(*medians, strict=True))
-    print(f"taskkit is {by_clock:.1f} times as fast (target {TARGET}), and {by_cpu:.1f} times by CPU")
-    return int(by_clock < TARGET)
+    print(f"by CPU time, taskkit is {by_cpu:.1f} times as fast")
+    return int(not at_least(TARGET, "enumerate-paths, times as fast as MobileGym's scripts", by_clock))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ import psutil
 
 import taskkit.rl
 from benchmarks.bench_env_replay import bench_env_phone
+from benchmarks.targets import at_least, at_most
 
 SUITES = ("wechat", "clock", "notes", "alipay", "calendar")
 TASKS = 12
@@ -104,27 +105,26 @@ def main() -> int:
     every = [task.id for task in taskkit.tasks(*SUITES, workspace=checkout)]
     tasks = every[:: len(every) // TASKS][:TASKS]
     step, reset = asyncio.run(time_bench_env(checkout, tasks))
-    print(f"{'bench_env, 1080 x 2400':<24} step {step:.3f} s{'':<23} reset {reset:.3f} s")
-    missed = False
-    for scale in (1, 3):
-        own_step, own_reset = time_taskkit(checkout, tasks, scale)
+    print(f"{'bench_env, 1080 x 2400':<24} step {step:.3f} s  reset {reset:.3f} s")
+    own = {scale: time_taskkit(checkout, tasks, scale) for scale in (1, 3)}
+    for scale, (own_step, own_reset) in own.items():
         print(
-            f"{f'taskkit, {360 * scale} x {800 * scale}':<24} "
-            f"step {own_step:.3f} s {step / own_step:4.1f} times (target {STEP_TARGET})  "
-            f"reset {own_reset:.3f} s {reset / own_reset:4.1f} times (target {RESET_TARGET})"
+            f"{f'taskkit, {360 * scale} x {800 * scale}':<24} step {own_step:.3f} s  "
+            f"reset {own_reset:.3f} s  {step / own_step:.1f} and {reset / own_reset:.1f} times as fast"
         )
-        missed |= scale == 1 and (step / own_step < STEP_TARGET or reset / own_reset < RESET_TARGET)
+    held = [
+        at_least(STEP_TARGET, "A step, times as fast as bench_env's, each at its default", step / own[1][0]),
+        at_least(RESET_TARGET, "A reset, likewise", reset / own[1][1]),
+    ]
     for name, workspace, chosen, target in (
         ("MobileGym", checkout, tasks, 400),
-        ("bundled", BUNDLED, ["examples"], 100),
+        ("the bundled phone", BUNDLED, ["examples"], 100),
     ):
         first = weigh(workspace, chosen, 1)
         each = (weigh(workspace, chosen, 1 + FURTHER) - first) / FURTHER
-        print(
-            f"{name:<10} one environment {first:.0f} MB, each further {each:.0f} MB (target under {target})"
-        )
-        missed |= each >= target
-    return int(missed)
+        print(f"one environment on {name}: {first:.0f} MB")
+        held.append(at_most(target, f"MB for each further environment on {name}", each))
+    return int(not all(held))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from typing import Any
 
 import taskkit
 from benchmarks.bench_env_replay import bench_env_episode, bench_env_phone, scratch_checkout
+from benchmarks.targets import at_least
 from taskkit.proof.episode import open_episode
 from taskkit.proof.runs import steps_of, take
 from taskkit.workspace.layout import find_layout
@@ -93,10 +94,8 @@ def compare(checkout: Path, episodes: Episodes) -> int:
     missed = passed < len(episodes)
     for name, (delay, target) in TARGETS.items():
         theirs, passed = asyncio.run(time_bench_env(checkout, episodes, delay))
-        print(
-            f"{name:<32} {theirs:5.2f} s  {passed} passed  {theirs / ours:.1f} times ours (target {target})"
-        )
-        missed |= theirs / ours < target
+        print(f"{name:<32} {theirs:5.2f} s  {passed} passed")
+        missed |= not at_least(target, f"An episode, times as fast as {name}", theirs / ours)
     return int(missed)
 
 

@@ -18,6 +18,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.targets import at_most
 from taskkit.proof.episode import open_episode
 from taskkit.proof.runs import steps_of, take
 from taskkit.workspace.layout import find_layout
@@ -76,8 +77,7 @@ def main() -> int:
         sizes = [statistics.median(reading.get(program, 0) for reading in tenth) for tenth in tenths]
         ratios[program] = sizes[-1] / sizes[1] if sizes[1] else 0
         print(f"{program:<16}", *(f"{size:5.0f}" for size in sizes), f"MB  {ratios[program]:.2f}")
-    print(f"late is {ratios['all']:.2f} times early (target {TARGET} at most)")
-    return int(ratios["all"] > TARGET)
+    return int(not at_most(TARGET, "Memory late in a long run, times that early in it", ratios["all"]))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 import taskkit
+from benchmarks.targets import at_most
 from taskkit.inspection.visual.graph_view import drawing_for
 from taskkit.phone.arguments import ARGUMENTS
 from taskkit.phone.chromium import find_chromium
@@ -90,12 +91,14 @@ def main() -> int:
                     times.setdefault(name, []).append(page_seconds(browser, address, app))
     medians = {name: statistics.median(seconds) for name, seconds in times.items()}
     shown, unfolded, opened_on, _ = medians.values()
-    print(f"{app}: {len(graph.nodes)} screens, {len(graph.edges)} edges. Target: at most {TARGET} times dot.")
+    print(f"{app}: {len(graph.nodes)} screens, {len(graph.edges)} edges.")
     for name, seconds in medians.items():
         print(
             f"{name:45} {seconds:6.3f} s {seconds / shown:6.2f} x shown {seconds / unfolded:6.2f} x unfolded"
         )
-    return int(opened_on > TARGET * shown)
+    return int(
+        not at_most(TARGET, "A graph on screen, times what dot takes for all its edges", opened_on / unfolded)
+    )
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from pathlib import Path
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
 from benchmarks.episode import time_bench_env
+from benchmarks.targets import at_most
 
 TARGET = 2.0
 DEFAULT_DELAY = 1.0
@@ -36,8 +37,8 @@ def compare(checkout: Path, apps: list[str], episodes: int) -> int:
     samples = [(proof.id, proof.samples[0].model_dump(mode="json")) for proof in proofs]
     theirs, passed = asyncio.run(time_bench_env(checkout, samples, DEFAULT_DELAY))
     print(f"bench_env: {theirs:.2f} s an episode, {passed} of {len(samples)} passed")
-    print(f"A template costs {ours / theirs:.2f} episodes (target: at most {TARGET:.0f})")
-    return int(ours / theirs > TARGET or passed < len(samples))
+    is_met = at_most(TARGET, "A proven template, in episodes of bench_env", ours / theirs)
+    return int(not is_met or passed < len(samples))
 
 
 def main() -> int:

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 import taskkit
+from benchmarks.targets import at_most
 
 LAYERS_TARGET = 3
 STATES_TARGET = 12
@@ -78,9 +79,8 @@ def compare(name: str, small: Path, large: Path, growth: int, rounds: int, targe
     """Whether the ratio holds. The two take turns of equal length, so that other load slows both alike."""
     turns = [(statistics.mean(seconds(small) for _ in range(growth)), seconds(large)) for _ in range(rounds)]
     first, second = map(statistics.median, zip(*turns, strict=True))
-    ratio: float = second / first
-    print(f"{name:<24} {first * 1000:7.1f} ms {second * 1000:7.1f} ms  {ratio:.1f} times (target {target})")
-    return ratio <= target
+    print(f"{name:<24} {first * 1000:7.1f} ms {second * 1000:7.1f} ms")
+    return at_most(target, f"{name}, the larger's time in that of the smaller", second / first)
 
 
 def peak_megabytes(file: Path) -> float:
@@ -100,9 +100,8 @@ def main(scratch: Path) -> int:
         counts == [2**18, 2**36],
         compare("18 and 36 layers", shallow, deep, 2, 25, LAYERS_TARGET),
         compare("1,000 and 10,000 states", small, large, 10, 5, STATES_TARGET),
-        megabytes < MEGABYTES_TARGET,
+        at_most(MEGABYTES_TARGET, "MB at the peak of enumerate-paths on 10,000 states", megabytes),
     ]
-    print(f"The command peaks at {megabytes:.0f} MB on 10,000 states (target {MEGABYTES_TARGET})")
     return int(not all(held))
 
 

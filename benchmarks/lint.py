@@ -21,6 +21,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.targets import at_least, at_most
+
 ROUNDS = 3
 TIMES_AS_FAST = 3
 MAX_MEGABYTES = 500
@@ -89,15 +91,12 @@ def main(checkout: Path, scratch: Path) -> int:
     theirs = measure(f"MobileGym's checker, {len(apps)} apps", checker, checkout, scratch)
     ours = measure("taskkit lint", [LINT], checkout, scratch)
     larger = measure("taskkit lint", [LINT], multiplied(checkout, scratch), scratch)
-    speed, growth = theirs.clock / ours.clock, larger.clock / ours.clock
-    print(
-        f"taskkit is {speed:.1f} times as fast (target {TIMES_AS_FAST}), {theirs.cpu / ours.cpu:.1f} by CPU"
-    )
-    print(
-        f"{COPIES} times the tasks take {growth:.1f} times as long (at most {MAX_GROWTH}), "
-        f"{larger.cpu / ours.cpu:.1f} by CPU"
-    )
-    return int(speed < TIMES_AS_FAST or ours.megabytes >= MAX_MEGABYTES or growth > MAX_GROWTH)
+    held = [
+        at_least(TIMES_AS_FAST, "lint, times as fast as MobileGym's checker", theirs.clock / ours.clock),
+        at_most(MAX_MEGABYTES, "MB at the peak of lint", ours.megabytes),
+        at_most(MAX_GROWTH, f"lint on {COPIES} times the tasks, times as long", larger.clock / ours.clock),
+    ]
+    return int(not all(held))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from contextlib import suppress
 import psutil
 
 import taskkit
+from benchmarks.targets import at_most
 from taskkit.phone.browser import Browser, open_browser
 
 FURTHER_PAGES = 8
@@ -45,8 +46,7 @@ async def main(workspace: str) -> int:
                 await open_used_page(browser, url, apps)
             each = (browser_megabytes() - first) / FURTHER_PAGES
     print(f"the browser with one page: {first:.0f} MB")
-    print(f"each further page: {each:.0f} MB, {each / first:.2f} of that (target {TARGET_MB} MB)")
-    return int(each >= TARGET_MB)
+    return int(not at_most(TARGET_MB, "MB for each further page of the bundled phone", each))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.targets import at_least
+
 LEAST_GAIN = 1.3
 LEAST_GAIN_OF_A_RERUN = 20
 
@@ -45,9 +47,11 @@ def main(workspace: str, selectors: Sequence[str]) -> int:
     differing = [task for task in verdicts if not verdicts[task] == on_two[task] == cached[task]]
     print(", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts.values()).items()))
     print(f"verdicts that differ: {', '.join(differing) or 'none'}")
-    print(f"two workers are {one / two:.2f} times as fast as one (target {LEAST_GAIN})")
-    print(f"the re-run takes 1/{two / again:.0f} of the run on two (target 1/{LEAST_GAIN_OF_A_RERUN})")
-    return int(bool(differing) or one / two < LEAST_GAIN or two / again < LEAST_GAIN_OF_A_RERUN)
+    held = [
+        at_least(LEAST_GAIN, "validate on two workers, times as fast as on one", one / two),
+        at_least(LEAST_GAIN_OF_A_RERUN, "An unchanged re-run, times as fast as the first", two / again),
+    ]
+    return int(bool(differing) or not all(held))
 
 
 if __name__ == "__main__":
