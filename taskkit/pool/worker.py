@@ -20,6 +20,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.phone.bridge import TIME_ZONE
 from taskkit.pool.cancelling import on_cancel
 from taskkit.pool.processes import await_end, descendants, end_family, memory_of
+from taskkit.pool.zones import tz_setting
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.session import Session
 from taskkit.workspace.simulator import check_can_run_tasks
@@ -65,7 +66,7 @@ class Worker:
         check_can_run_tasks(layout, url, browser=browser)
         self._setup = (layout, url, tuple(allow_hosts), browser)
         # Judges read the phone's timestamps in local time, and must agree with what it shows.
-        self._environment = {"TZ": TIME_ZONE, "PYTHONHASHSEED": str(hash_seed)}
+        self._environment = {"TZ": tz_setting(TIME_ZONE), "PYTHONHASHSEED": str(hash_seed)}
         self._nested = nested
         self._aborted = False
         self._progress = progress

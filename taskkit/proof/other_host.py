@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from taskkit.phone.bridge import TIME_ZONE
 from taskkit.pool.worker import Worker
+from taskkit.pool.zones import tz_setting
 from taskkit.proof.observing import Ending, Observation, observe, observe_ending
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
@@ -57,6 +58,6 @@ async def _observe(
 
 
 def _move_to(zone: str) -> None:
-    os.environ["TZ"] = zone
+    os.environ["TZ"] = tz_setting(zone)
     if hasattr(time, "tzset"):
         time.tzset()

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 
 HOARD = []
 
@@ -49,3 +50,7 @@ async def reach(session, way, port):
     except PermissionError:
         return "refused"
     return "reached"
+
+
+async def hours_from_utc(session, _):
+    return time.localtime().tm_gmtoff / 3600

@@ -50,6 +50,11 @@ def test_a_worker_that_has_grown_is_replaced(results, monkeypatch):
     assert first == second == grown != after
 
 
+def test_a_worker_has_the_phones_time_zone_on_a_machine_with_no_zone_files(results, tmp_path, monkeypatch):
+    monkeypatch.setenv("TZDIR", str(tmp_path))
+    assert results(jobs.hours_from_utc, [None]) == [8]
+
+
 def test_sets_have_one_order_in_every_run(results, monkeypatch):
     orders = []
     for seed in ("11", "12"):
