@@ -80,7 +80,7 @@ async def _play(
         for position, move in enumerate(moves):
             if turn and turn[0] == position and not await _stray(play, made, frame, turn[1]):
                 return None
-            why = rationale(session, made.language, frame.route.get("app", ""), move)
+            why = rationale(session, made.language, frame, move)
             made.steps.append(Shown(frame, move.action, why))
             if await play.act(move.action):
                 return None

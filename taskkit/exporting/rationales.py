@@ -7,6 +7,7 @@ from functools import cache
 
 from taskkit.base.resources import bundled
 from taskkit.rollout.actions import Action
+from taskkit.rollout.messages import Frame
 from taskkit.rollout.solving import Move
 from taskkit.sdk import sheet
 from taskkit.workspace.session import Session
@@ -26,11 +27,13 @@ def declared_label(session: Session, app: str, step_id: str) -> str:
     return next(filter(None, [*actions, *edges]), "")
 
 
-def rationale(session: Session, language: str, app: str, move: Move) -> str:
-    """`app` is the one in front."""
+def rationale(session: Session, language: str, frame: Frame, move: Move) -> str:
+    """`frame` is the phone before the move."""
     action, record = move.action, move.record
     shown = record.text.partition("\n")[0] if record else ""
-    purpose = declared_label(session, app, record.step.id) if record else ""
+    purpose = declared_label(session, frame.route.get("app", ""), record.step.id) if record else ""
+    if purpose and not _bears_words(frame, move):
+        shown = ""
     value = action.get("value", "")
     if action["type"] == "AWAKE" and value in session.apps:
         value = session.apps[value].name
@@ -40,9 +43,15 @@ def rationale(session: Session, language: str, app: str, move: Move) -> str:
     words = phrases(language)
     target = shown or purpose
     sentence = words.get(f"{name}_unnamed", words[name]) if not target else words[name]
-    if name == "click" and purpose and shown and purpose != shown:
+    if name == "click" and purpose and shown and purpose.casefold() != shown.casefold():
         sentence = words["click_for"]
     return sentence.format(target=target, purpose=purpose, value=value)
+
+
+def _bears_words(frame: Frame, move: Move) -> bool:
+    """If not, as with an icon, the words in its step's record only stand beside the control."""
+    tapped = (each for each in frame.elements or () if move.record and each.id == move.record.step.id)
+    return move.action["type"] != "CLICK" or any(each.named_by == "words" for each in tapped)
 
 
 def _situation(move: Move) -> str:
