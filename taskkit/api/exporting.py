@@ -11,7 +11,7 @@ from taskkit.api.proving import seed_list
 from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.exporting.assembling import LICENCE_NOTE, assemble, sides_of
-from taskkit.exporting.folder import ExportFolder
+from taskkit.exporting.folder import export_folder
 from taskkit.exporting.order import Export, Kind, Left, Order, Row
 from taskkit.exporting.parts import make_part
 from taskkit.exporting.task_set import check_can_write_parquet
@@ -44,6 +44,7 @@ def export(
     allow_hosts: Sequence[str] = (),
     workspace: Path | str | None = None,
     url: str | None = None,
+    progress: Callable[[str], None] | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Export:
     """Write `demos`, `grounding` pairs or a Parquet set of `tasks` into the folder `out`, split by split.
@@ -67,26 +68,26 @@ def export(
             for seed in seed_list(seeds)
         }
 
-    folder = ExportFolder(Path(out), kind, force=force)
-    missing = [start for start, key in keys.items() if folder.rows_of(key) is None]
-    meter, left = Meter(len(keys), len(missing), on_progress), {}
-    meter.advance(len(keys) - len(missing))
-    with pool.map(make_part, missing, order) as outcomes:
-        for outcome in outcomes:
-            start = missing[outcome.index]
-            if isinstance(outcome.result, TaskkitError):
-                left[start] = _left(start, outcome.result)
-            else:
-                folder.keep(keys[start], outcome.result)
-            meter.advance(costly=True, seconds=outcome.seconds)
+    with export_folder(Path(out), kind, force=force, note=progress) as folder:
+        missing = [start for start, key in keys.items() if folder.rows_of(key) is None]
+        meter, left = Meter(len(keys), len(missing), on_progress), {}
+        meter.advance(len(keys) - len(missing))
+        with pool.map(make_part, missing, order) as outcomes:
+            for outcome in outcomes:
+                start = missing[outcome.index]
+                if isinstance(outcome.result, TaskkitError):
+                    left[start] = _left(start, outcome.result)
+                else:
+                    folder.keep(keys[start], outcome.result)
+                meter.advance(costly=True, seconds=outcome.seconds)
 
-    parts: dict[str, list[list[Row]]] = defaultdict(list)
-    for start, key in keys.items():
-        if (rows := folder.rows_of(key)) is not None:
-            parts[sides[start.task.id]].append(rows)
-    files, splits = assemble(layout, folder.path, kind, parts)
-    if splits:
-        folder.publish(files)
+        parts: dict[str, list[list[Row]]] = defaultdict(list)
+        for start, key in keys.items():
+            if (rows := folder.rows_of(key)) is not None:
+                parts[sides[start.task.id]].append(rows)
+        files, splits = assemble(layout, folder.path, kind, parts)
+        if splits:
+            folder.publish(files)
     return Export(
         kind=kind,
         folder=str(out),

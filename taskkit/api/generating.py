@@ -23,7 +23,7 @@ from taskkit.workspace.apps import App, Language
 from taskkit.workspace.builds import check_built
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout, find_layout
-from taskkit.workspace.ledger import generated_tasks
+from taskkit.workspace.ledger import generated_tasks, turn_at_ledgers
 from taskkit.workspace.simulator import check_can_run_tasks, runnable_app
 
 _ANSWER_SHEET = "answer_sheet"
@@ -67,7 +67,8 @@ def generate(
     pool = Pool(WorkerSetup(layout, url), jobs, scheduler, progress)
     check_can_run_tasks(layout, url, browser=scheduler is None)
     check_built(layout, [app.id for app in chosen if apps], url)
-    return run(request, pool, on_progress)
+    with turn_at_ledgers(layout, progress):
+        return run(request, pool, on_progress)
 
 
 def _apps(layout: Layout, names: Sequence[str]) -> list[App]:

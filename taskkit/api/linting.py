@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.errors import TaskkitError, nearest, unknown_name
+from taskkit.base.files import in_any_case
 from taskkit.lint.baseline import (
     DEFAULT_BASELINE,
     Fingerprint,
@@ -24,6 +27,7 @@ from taskkit.lint.report import LintResult, RuleInfo
 from taskkit.lint.selection import choose
 from taskkit.lint.settings import Profile, Settings, find_settings, read_settings
 from taskkit.workspace.layout import Layout, find_layout
+from taskkit.workspace.selectors import select_tasks
 
 
 def lint_paths(
@@ -41,7 +45,7 @@ def lint_paths(
     fix: bool = False,
     diff: bool = False,
 ) -> LintResult:
-    """Check these files and folders, or the whole workspace, without running anything in them.
+    """Check these files, folders, apps or tasks, or the whole workspace, without running any of them.
 
     `baseline` is a path, True for the workspace's own, or False for none. `fix` applies the safe fixes and
     reports what is left; `diff` only works out what `fix` would change.
@@ -52,7 +56,7 @@ def lint_paths(
         message = "--write-baseline cannot go with --diff or --no-baseline"
         raise TaskkitError(message, remedy="Run them one after the other.")
     layout = lint_layout(paths, workspace)
-    named = with_loose_files(layout, [_existing(path, layout, workspace) for path in paths])
+    named = with_loose_files(layout, [each for path in paths for each in _meant(path, layout, workspace)])
     settings = _settings(layout, None if config is None else _existing(config, layout, workspace))
     selection = choose(
         settings,
@@ -126,6 +130,21 @@ def _existing(path: str | Path, layout: Layout, workspace: Path | str | None) ->
     return place
 
 
+def _meant(name: str | Path, layout: Layout, workspace: Path | str | None) -> list[Path]:
+    """What is no path may be an app or a selector, as in other commands, and stands for their files."""
+    if _located(name, layout, workspace).exists() or not re.fullmatch(r"[^/\\]+", str(name)):
+        return [_existing(name, layout, workspace)]
+    apps = layout.apps()
+    found = [app.folder for app in apps.values() if app.id.casefold() == str(name).casefold()]
+    with suppress(TaskkitError):
+        found += dict.fromkeys(task.file for task in select_tasks(layout, [str(name)]))
+    if not found:
+        known = [*apps, *(each for task in select_tasks(layout, []) for each in (task.id, task.suite))]
+        remedy = f"Check its name. The nearest apps and tasks: {', '.join(nearest(str(name), known, 3))}"
+        raise TaskkitError("there is no such file or folder", file=name, remedy=remedy)
+    return found
+
+
 def _settings(layout: Layout, config: Path | None) -> Settings:
     if config is None:
         return find_settings(layout.root)
@@ -138,5 +157,5 @@ def _settings(layout: Layout, config: Path | None) -> Settings:
 def _baseline_file(layout: Layout, settings: Settings, baseline: Path | bool, writing: bool) -> Path | None:
     if not isinstance(baseline, bool):
         return baseline
-    file = layout.root / (settings.baseline or DEFAULT_BASELINE)
+    file = in_any_case(layout.root / (settings.baseline or DEFAULT_BASELINE))
     return file if baseline and (writing or settings.baseline or file.exists()) else None

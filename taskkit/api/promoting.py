@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from taskkit.api.proving import seed_list
@@ -14,6 +15,7 @@ from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import DEFAULT_SEEDS
 from taskkit.workspace.homes import homes_of
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.ledger import turn_at_ledgers
 from taskkit.workspace.selectors import select_tasks
 
 
@@ -43,4 +45,5 @@ def promote(
         raise TaskkitError(chosen.problem)
     plan = ProofPlan(tuple(seed_list(seeds)), widen=isinstance(seeds, int))
     to = destination_of(homes, chosen, suite, name)
-    return run(homes, Request(chosen, to, plan, dry_run, url, progress or (lambda _: None)))
+    with nullcontext() if dry_run else turn_at_ledgers(homes.layout, progress):
+        return run(homes, Request(chosen, to, plan, dry_run, url, progress or (lambda _: None)))

@@ -8,8 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from taskkit.base.errors import TaskkitError
-from taskkit.base.files import write_atomic
+from taskkit.base.files import keep_in_cache
 from taskkit.proof.report import TaskProof
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import digest_of_text
@@ -24,10 +23,9 @@ class Receipt(BaseModel):
 
 
 def keep_receipt(layout: Layout, family: str | None, source: str, proof: TaskProof) -> None:
-    # The task is written by now, and a cache is no reason to fail.
-    with suppress(TaskkitError, ValueError):
+    with suppress(ValueError):  # text that JSON cannot hold
         receipt = Receipt(family=family, digest=digest_of_text(source), proof=proof)
-        write_atomic(_file(layout, proof.id), receipt.model_dump_json(), overwrite=True)
+        keep_in_cache(_file(layout, proof.id), receipt.model_dump_json())
 
 
 def receipt_of(layout: Layout, task_id: str) -> Receipt | None:

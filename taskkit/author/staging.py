@@ -12,7 +12,7 @@ from pathlib import Path
 
 from taskkit.author.families import code_template
 from taskkit.base.errors import TaskkitError
-from taskkit.base.files import write_atomic
+from taskkit.base.files import rewrite, write_atomic
 from taskkit.codegen.app_module import AppModule
 from taskkit.codegen.blank import write_blank
 from taskkit.codegen.offline_test import Example, write_test
@@ -94,7 +94,10 @@ class Suite:
                     file=self._app_file,
                     remedy="Run again.",
                 )
-            write_atomic(self._app_file, draft.app_module, overwrite=True)
+            if draft.app_module_before is None:
+                write_atomic(self._app_file, draft.app_module)
+            else:
+                rewrite(self._app_file, draft.app_module_before, draft.app_module)
         for package in (
             self.folder.parent,
             self.folder,

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import codecs
 import os
+import shutil
+import stat
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
@@ -42,6 +46,17 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def in_any_case(path: Path) -> Path:
+    """`path`, or the file beside it whose name differs only in letter case, as macOS and Windows find it."""
+    with suppress(OSError):
+        if not path.exists():
+            return min(
+                (each for each in path.parent.iterdir() if each.name.lower() == path.name.lower()),
+                default=path,
+            )
+    return path
+
+
 def encoding_of(start: bytes) -> str:
     """Of a file that begins with these bytes."""
     return next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
@@ -52,25 +67,69 @@ def _not_utf8(path: Path, line: int) -> TaskkitError:
 
 
 def write_atomic(path: Path, content: str | bytes, *, overwrite: bool = False) -> None:
-    """Write the whole file or none of it. An existing file stays unless `overwrite` is set."""
+    """Write the whole file or none of it. An existing file stays unless `overwrite` is set.
+
+    A file that is replaced keeps its mode, and a link to one stays a link.
+    """
     data = content.encode() if isinstance(content, str) else content
-    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            scratch.write_bytes(data)
-            if overwrite:
-                scratch.replace(path)
-            else:
+        if not overwrite:
+            with _scratch_beside(path, data) as scratch:
                 _publish(scratch, path)
-        finally:
-            scratch.unlink(missing_ok=True)
+        elif path.is_char_device() or path.is_fifo():  # such as /dev/stdout
+            path.write_bytes(data)
+        else:
+            _replace(path, data)
     except OSError as error:
-        raise TaskkitError(
-            f"cannot write the file: {error.strerror}",
-            file=path,
-            remedy="Check that the folder is writable and the disk is not full.",
-        ) from error
+        raise cannot_write(path, error) from error
+
+
+def rewrite(path: Path, before: bytes, after: bytes) -> None:
+    """Put an edit into a user's file, unless it is read-only or no longer holds what the edit began with."""
+    try:
+        if not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+            raise TaskkitError("it is read-only", file=path, remedy="Make it writable.")
+        _replace(path, after, only_if=before)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
+def keep_in_cache(path: Path, content: str | bytes) -> bool:
+    """Whether it was written. A cache that is full or read-only is no reason to lose a result."""
+    try:
+        with _scratch_beside(path, content.encode() if isinstance(content, str) else content) as scratch:
+            scratch.replace(path)
+    except OSError:
+        return False
+    return True
+
+
+def cannot_write(path: Path, error: OSError) -> TaskkitError:
+    remedy = "Check that the folder is writable and the disk is not full."
+    if ".taskkit" in path.parts:
+        remedy += " TASKKIT_CACHE_DIR moves the cache."
+    return TaskkitError(f"cannot write the file: {error.strerror}", file=path, remedy=remedy)
+
+
+@contextmanager
+def _scratch_beside(path: Path, data: bytes) -> Iterator[Path]:
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        scratch.write_bytes(data)
+        yield scratch
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _replace(path: Path, data: bytes, only_if: bytes | None = None) -> None:
+    real = Path(os.path.realpath(path))
+    with _scratch_beside(real, data) as scratch:
+        with suppress(FileNotFoundError, PermissionError):  # a new file, or a file system without modes
+            shutil.copymode(real, scratch)
+        if only_if is not None and real.read_bytes() != only_if:
+            raise TaskkitError("it changed while it was being checked; run the command again", file=path)
+        scratch.replace(real)
 
 
 def _publish(scratch: Path, path: Path) -> None:

@@ -19,7 +19,7 @@ from taskkit.cli.options import (
     url_option,
     workspace_option,
 )
-from taskkit.cli.output import show, show_json
+from taskkit.cli.output import note, show, show_json
 from taskkit.cli.progress import progress_display
 
 if TYPE_CHECKING:
@@ -49,7 +49,11 @@ if TYPE_CHECKING:
     help="Let this share of the demonstrations take a wrong turn and recover.",
 )
 @click.option(
-    "--scale", type=click.IntRange(1, 3), default=1, help="Screenshots are 360 x 800 pixels times this."
+    "--scale",
+    type=click.IntRange(1, 3),
+    default=1,
+    metavar="N",
+    help="Screenshots are N times 360 x 800 pixels.",
 )
 @solutions_option
 @click.option("--force", is_flag=True, help="Replace files in the folder that were edited.")
@@ -82,7 +86,14 @@ def command(
     from taskkit.api.exporting import export
 
     with closing(progress_display()) as progress:
-        result = export(kind, *selectors, seeds=chosen_seeds or seeds, on_progress=progress.update, **options)
+        result = export(
+            kind,
+            *selectors,
+            seeds=chosen_seeds or seeds,
+            progress=note,
+            on_progress=progress.update,
+            **options,
+        )
     if output_format == "json":
         show_json(result.model_dump(mode="json"))
     else:
@@ -103,8 +114,13 @@ def _show(result: Export) -> None:
         place = Path(result.folder) / split.file
         show(f"{place}: {counted(split.rows, 'row')} from {counted(split.instances, 'instance')}", bold=True)
     if not result.splits:
-        show("Nothing was exported. `taskkit validate --solve --write` may find the missing solutions.")
+        cause = (
+            "`taskkit validate --solve --write` may find the missing solutions."
+            if result.skipped
+            else "No control on the way has a description that fits it alone."
+        )
+        show(f"Nothing was exported. {cause}")
     if result.resumed:
         show(f"{counted(result.resumed, 'instance')} came from an earlier run.")
-    for note in result.notes:
-        show(note)
+    for remark in result.notes:
+        show(remark)

@@ -39,7 +39,9 @@ _WIDTH = 100
 @click.option(
     "--count", type=click.IntRange(1), metavar="N", help="Stop at N tasks, spread over families and apps."
 )
-@click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same files.")
+@click.option(
+    "--seed", type=int, default=0, show_default=True, metavar="S", help="The same seed gives the same files."
+)
 @click.option("--lang", metavar="zh|en", help="The language of the instructions; by default each app's own.")
 @click.option("--suite", metavar="NAME", help="One suite for all, in place of one for each app.")
 @click.option("--split", default="generated", metavar="NAME", help="Write NAME_train.txt and NAME_test.txt.")

@@ -75,8 +75,8 @@ def command(
 ) -> int:
     """Check apps, tasks and splits without running them.
 
-    A PATH is a file or a folder. With none, the whole workspace is checked. RULES are codes, prefixes of
-    codes or names, with commas between them; `taskkit rule` lists them.
+    A PATH is a file or a folder; an app or a selector stands for its files. With none, the whole workspace is
+    checked. RULES are codes, prefixes of codes or names, with commas between them; `taskkit rule` lists them.
 
     \b
     Examples:

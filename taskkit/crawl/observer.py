@@ -15,6 +15,7 @@ from taskkit.codegen.placeholders import escape
 from taskkit.crawl.journal import Journal
 from taskkit.crawl.lab import Lab, Trial
 from taskkit.crawl.record import StateChange, Way
+from taskkit.crawl.retrying import tried_twice
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
@@ -69,25 +70,18 @@ class Observer:
 
     async def photograph(self, way: Way) -> Path | None:
         file = self.journal.screenshot_file(way.model_dump_json())
+
+        async def take() -> None:
+            await self.lab.go(steps_of(way), patch_of(way), way.link)
+            await self.lab.phone.screenshot(file)
+
         if not file.exists():
-            try:
-                await self.lab.go(steps_of(way), patch_of(way), way.link)
-                await self.lab.phone.screenshot(file)
-            except PhoneError:
-                await self.recover()
-                return None
-        return file
+            await tried_twice(take, self.recover)
+        return file if file.exists() else None
 
     async def _look_twice(self, way: Way, steps: Sequence[Step], before: Sight | None, close: bool) -> Sight:
-        """The first crash may be the browser's own; only the second is the page's."""
-        problem = ""
-        for _ in range(2):
-            try:
-                return await self._look(way, steps, before, close)
-            except PhoneError as error:
-                problem = error.message
-                await self.recover()
-        return Sight(failure="crashed", message=problem)
+        seen = await tried_twice(partial(self._look, way, steps, before, close), self.recover)
+        return Sight(failure="crashed", message=seen.message) if isinstance(seen, PhoneError) else seen
 
     async def _look(self, way: Way, steps: Sequence[Step], before: Sight | None, then_close: bool) -> Sight:
         trial = await self.lab.trial(steps_of(way), steps, patch_of(way), way.link)

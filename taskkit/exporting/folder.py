@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,7 @@ from pydantic import BaseModel, Field
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import read_model
+from taskkit.base.locks import turn_at
 from taskkit.exporting.order import Kind, Part, Row
 from taskkit.workspace.fingerprint import Contents, digest_of_content
 
@@ -28,17 +30,26 @@ class Manifest(BaseModel):
     )
 
 
+@contextmanager
+def export_folder(
+    path: Path, kind: Kind, *, force: bool, note: Callable[[str], None] | None
+) -> Iterator[ExportFolder]:
+    """The folder, which no other export writes into while the block runs."""
+    if path.exists() and not (
+        path.is_dir() and (force or (path / _STORE).is_dir() or not any(path.iterdir()))
+    ):
+        problem = "the folder holds other files" if path.is_dir() else "this is a file, not a folder"
+        raise TaskkitError(problem, file=path, remedy="Give --out a new or empty folder.")
+    with turn_at(path / _STORE / "lock", note, "another export into this folder"):
+        yield ExportFolder(path, kind, force=force)
+
+
 class ExportFolder:
     def __init__(self, path: Path, kind: Kind, *, force: bool) -> None:
         self.path, self._force = path, force
         self._manifest_file = path / _STORE / "manifest.json"
-        if self._manifest_file.exists():
-            self._manifest = read_model(self._manifest_file, Manifest)
-        elif path.exists() and not (path.is_dir() and (force or not any(path.iterdir()))):
-            problem = "the folder holds other files" if path.is_dir() else "this is a file, not a folder"
-            raise TaskkitError(problem, file=path, remedy="Give --out a new or empty folder.")
-        else:
-            self._manifest = Manifest(kind=kind)
+        is_begun = self._manifest_file.exists()
+        self._manifest = read_model(self._manifest_file, Manifest) if is_begun else Manifest(kind=kind)
         if self._manifest.kind != kind:
             remedy = "Give --out a folder of its own."
             raise TaskkitError(
@@ -52,7 +63,7 @@ class ExportFolder:
         try:
             rows: list[Row] = json.loads(self._part_file(key).read_bytes())["rows"]
             is_whole = all((self.path / row["image"]).is_file() for row in rows if "image" in row)
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
         return rows if is_whole else None
 

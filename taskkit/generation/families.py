@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from taskkit.author.families import Phrasings
 from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.files import in_any_case
 from taskkit.base.jsonfile import Model, validate
 from taskkit.base.resources import bundled
 from taskkit.base.tomlfile import read_toml
@@ -93,15 +94,17 @@ class Library:
         self._folders = [layout.root / "generators", bundled("generators")]
 
     def find(self, name: str) -> Path | None:
-        return next((file for folder in self._folders if (file := folder / name).is_file()), None)
+        return next(
+            (file for folder in self._folders if (file := in_any_case(folder / name)).is_file()), None
+        )
 
     def read(self, name: str, model: type[Model]) -> Model:
         return validate(read_toml(self.find(name) or self._folders[0] / name), model)
 
     def families(self, wanted: Sequence[str] = ()) -> list[Family]:
         """Those that are named, by their name or a word that only it has; with no name, all."""
-        files = (file for folder in self._folders for file in folder.glob(f"*/{FAMILY_FILE}"))
-        known = sorted({file.parent.name for file in files})
+        names_here = {each.name for folder in self._folders for each in folder.glob("*/")}
+        known = sorted(name for name in names_here if self.find(f"{name}/{FAMILY_FILE}"))
         names = dict.fromkeys(_spelled(name, known) for name in wanted) or known
         return [Family(name, self.read(f"{name}/{FAMILY_FILE}", Recipe), self) for name in sorted(names)]
 

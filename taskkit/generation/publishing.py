@@ -157,7 +157,7 @@ class Publisher:
         entry = candidate.shelf.entry(candidate.name)
         if not entry and (promoted := self._promoted.get(candidate.blueprint.goal.judge)):
             self._list(candidate, promoted, "promoted")
-        elif entry and candidate.shelf.is_edited(candidate.name):
+        elif entry and candidate.shelf.is_edited(candidate.name, source):
             self._list(candidate, entry, "edited")
         elif entry and entry.digest == digest_of_text(source) and not entry.failure:
             self._list(candidate, entry, "unchanged")
@@ -168,7 +168,7 @@ class Publisher:
     def _decide(self, candidate: _Candidate, trial: Trial, ruling: Ruling) -> _Candidate | None:
         """Gives the candidate back if the replay put it on another level, which changes its class."""
         blueprint, shelf, goal = candidate.blueprint, candidate.shelf, candidate.blueprint.goal
-        if ruling.verdict != "proven" or shelf.is_edited(candidate.name):
+        if ruling.verdict != "proven" or shelf.is_edited(candidate.name, trial.draft.source):
             reason = ruling.reason or "a file of its name was written during the run"
             kept = self._layout.relative(shelf.suite.reject(trial.draft))
             self.result.skipped.append(

@@ -45,11 +45,12 @@ class Shelf:
     def entry(self, name: str) -> Entry | None:
         return self._ledger.tasks.get(name) if self.suite.task_file(name).is_file() else None
 
-    def is_edited(self, name: str) -> bool:
-        entry = self.entry(name)
+    def is_edited(self, name: str, source: str | None = None) -> bool:
+        """A file that holds today's `source` is not: a run was killed before it could note that."""
+        entry, file = self.entry(name), self.suite.task_file(name)
         if entry is None:  # someone else wrote the file during the run
-            return self.suite.task_file(name).exists()
-        return not is_unedited(self.suite.task_file(name), entry.digest)
+            return file.exists()
+        return not is_unedited(file, entry.digest) and read_text(file) != source
 
     @cached_property
     def shared_code(self) -> dict[str, str]:
@@ -67,13 +68,17 @@ class Shelf:
     def publish(self, name: str, source: str, entry: Entry) -> None:
         """The task's own file comes after what it imports. It replaces only an unedited one."""
         folder, file = self.suite.folder, self.suite.task_file(name)
-        is_own = self.entry(name) is not None and not self.is_edited(name)
+        is_own = self.entry(name) is not None and not self.is_edited(name, source)
         self.write_shared_code()
         for package in (folder.parent, folder, file.parent):
             if not (package / "__init__.py").exists():
                 write_atomic(package / "__init__.py", "", overwrite=True)
-        write_atomic(file, source, overwrite=is_own)
-        self.note(name, entry)
+        if is_own:
+            write_atomic(file, source, overwrite=True)
+            self.note(name, entry)
+        else:  # after a kill in between, a file without its entry would pass for the user's
+            self.note(name, entry)
+            write_atomic(file, source)
 
     def write_shared_code(self) -> None:
         for name, text in self.shared_code.items():

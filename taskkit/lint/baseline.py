@@ -74,4 +74,4 @@ def save_baseline(path: Path, entries: Iterable[BaselineEntry]) -> None:
     rows = (json.dumps(entry.model_dump(exclude_defaults=True), ensure_ascii=False) for entry in entries)
     body = ",".join(f"\n    {row}" for row in rows)
     text = f'{{\n  "version": 1,\n  "accepted": [{body}\n  ]\n}}\n'
-    write_atomic(path.resolve(), text.encode(errors="backslashreplace"), overwrite=True)
+    write_atomic(path, text.encode(errors="backslashreplace"), overwrite=True)

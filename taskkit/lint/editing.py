@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import difflib
 import io
-import os
-import shutil
-import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
-from taskkit.base.files import MAX_FILE_BYTES, write_atomic
+from taskkit.base.files import MAX_FILE_BYTES, rewrite
 from taskkit.lint.engine import Hit
 from taskkit.lint.files import named_python_files, task_files
 from taskkit.lint.fixing import apply_fixes
@@ -70,25 +67,9 @@ class Editor:
         if fixed == source:
             raise TaskkitError("no fix could be applied without touching other code or comments")
         if self._write:
-            _replace(file, source, fixed)
+            rewrite(file, source, fixed)
         self._current[file] = fixed
         self._fixes[file] += count
-
-
-def _replace(file: Path, expected: bytes, content: bytes) -> None:
-    if not os.access(file, os.W_OK):
-        raise TaskkitError("it is read-only")
-    scratch = file.with_name(f".{uuid.uuid4().hex}.tmp")
-    write_atomic(scratch, content)
-    try:
-        shutil.copymode(file, scratch)
-        if file.read_bytes() != expected:
-            raise TaskkitError("it changed while it was being checked; run the command again")
-        scratch.replace(file)
-    except OSError as error:
-        raise TaskkitError(f"cannot write the file: {error.strerror}") from error
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def file_diff(name: str, before: bytes, after: bytes) -> str:

@@ -10,12 +10,14 @@ from datetime import datetime, timedelta, timezone
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.imports import ImportWatch
+from taskkit.phone.outage import OutageWatch
 
 SCREEN_WIDTH = 360
 SCREEN_HEIGHT = 800
@@ -45,6 +47,8 @@ _SCRIPTS = (
     "calls",
 )
 
+_outages: WeakKeyDictionary[Page, OutageWatch] = WeakKeyDictionary()
+
 
 class PhoneError(TaskkitError):
     """The page or the browser crashed, hung or threw."""
@@ -72,6 +76,7 @@ def _page_script() -> str:
 async def attach(page: Page) -> CDPSession:
     """Put the driver's code into each of the page's documents, and let it wait for imported scripts."""
     devtools = await page.context.new_cdp_session(page)
+    _outages[page] = OutageWatch(devtools)
     await ImportWatch(devtools).start()
     page.on("popup", _close_popup)
     await page.add_init_script(_page_script())
@@ -118,6 +123,11 @@ async def call(page: Page, doing: str, name: str, *arguments: object, seconds: f
         ) from error
     async with time_limit(doing, seconds):
         answer = await page.evaluate("request => window.__TASKKIT__?.(request)", request)
+    if page in _outages and (lost := _outages[page].lost):
+        raise PhoneError(
+            f"the simulator stopped answering while {doing}: {lost} did not arrive",
+            remedy="Start the simulator again, and repeat the command.",
+        )
     reply = json.loads(answer or "{}")
     if not reply.get("booted"):
         raise PageFault(

@@ -87,17 +87,11 @@ class Changes:
 
 
 def _put(file: Path, content: bytes | None) -> None:
-    """A file that is replaced keeps its mode, and a link to one stays a link."""
     try:
         if content is None:
             file.unlink(missing_ok=True)
-        elif file.exists():
-            real = file.resolve()
-            mode = real.stat().st_mode
-            write_atomic(real, content, overwrite=True)
-            real.chmod(mode)
         else:
-            write_atomic(file, content)
+            write_atomic(file, content, overwrite=file.exists())
     except OSError as error:
         raise TaskkitError(
             f"cannot change the file: {error.strerror}", file=file, remedy="Check its permissions."

@@ -10,7 +10,7 @@ from taskkit.codegen.spec import check_class_name
 from taskkit.promotion.files import Files
 from taskkit.workspace.catalog import Catalog, TaskRef, suite_folder_of
 from taskkit.workspace.homes import Homes
-from taskkit.workspace.ledger import LEDGER_NAME, read_ledger
+from taskkit.workspace.ledger import ledger_file, read_ledger
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def _holder_of_the_name(homes: Homes, to: Destination) -> Path | None:
         file for file in homes.tests_folder(suite).glob("*") if file.stem.casefold() == f"test_{name}"
     ]
     if name in map(str.casefold, read_ledger(to.folder).tasks):
-        holders.append(to.folder / LEDGER_NAME)
+        holders.append(ledger_file(to.folder))
     if not to.has_own_file and to.name in Files(homes).source(to.file).globals:
         holders.append(to.file)
     return next(iter(holders), None)

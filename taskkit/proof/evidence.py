@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
+from taskkit.base.files import keep_in_cache
 from taskkit.crawl.record import StateChange
 from taskkit.phone.records import Replay
 from taskkit.proof.case import Case
@@ -56,12 +56,12 @@ async def documented(name: str, instance: Instance, finding: Finding, *, browser
     if browser:
         layout = instance.session.layout
         file = layout.cache_dir / "screenshots" / f"{instance.ref.id}-{name}-seed{instance.seed}.png"
-        await _photograph(instance, exhibit, file, shows_sheet=name != "answer-visible")
-        result.screenshot = layout.relative(file)
+        if keep_in_cache(file, await _photograph(instance, exhibit, shows_sheet=name != "answer-visible")):
+            result.screenshot = layout.relative(file)
     return result
 
 
-async def _photograph(instance: Instance, exhibit: Exhibit, file: Path, *, shows_sheet: bool) -> None:
+async def _photograph(instance: Instance, exhibit: Exhibit, *, shows_sheet: bool) -> bytes:
     async with open_episode(instance.session, instance.ref, instance.seed) as episode:
         phone = episode.phone
         arrived = (await phone.replay(exhibit.steps)).ok
@@ -70,7 +70,7 @@ async def _photograph(instance: Instance, exhibit: Exhibit, file: Path, *, shows
                 await _impose(episode, exhibit.end)
         elif arrived and shows_sheet and exhibit.answer.entries and episode.fields:
             await phone.fill_sheet(exhibit.answer.entries, submit=exhibit.answer.submitted)
-        await phone.screenshot(file)
+        return await phone.screenshot()
 
 
 async def _impose(episode: Episode, end: Snapshot) -> None:

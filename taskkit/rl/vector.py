@@ -56,6 +56,7 @@ class PhoneVectorEnv(VectorEnv[Observation, Any, Any]):
         options = dict(options or {})
         mask = options.pop("reset_mask", [True] * self.num_envs)
         if seed is None or isinstance(seed, int):
+            super().reset(seed=seed)
             seed = [None if seed is None else seed + place for place in range(self.num_envs)]
         self._check_one_each("seeds", seed)
         self._check_one_each("entries of `reset_mask`", mask)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import ast
-import os
-import stat
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
-from taskkit.base.files import write_atomic
+from taskkit.base.files import rewrite
 from taskkit.proof.report import Solving, TaskProof
 from taskkit.proof.solutions_file import store_paths
 from taskkit.solve.path_editing import ATTRIBUTE, with_paths
@@ -66,12 +64,9 @@ def _store_in_classes(layout: Layout, ready: Sequence[_Ready]) -> None:
 
 
 def _rewrite(file: Path, entries: Sequence[_Ready]) -> None:
-    mode = stat.S_IMODE(file.stat().st_mode)
-    if not (os.access(file, os.W_OK) and mode & stat.S_IWUSR):
-        raise TaskkitError("it is read-only")
     paths = {task.name: proof.derived_path or [] for task, proof, _ in entries}
-    write_atomic(file, with_paths(file.read_bytes(), paths), overwrite=True)
-    file.chmod(mode)
+    before = file.read_bytes()
+    rewrite(file, before, with_paths(before, paths))
 
 
 def _heirs(files: Collection[Path], getting: Collection[tuple[Path, str]]) -> dict[str, str]:

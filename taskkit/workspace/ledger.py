@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from taskkit.base.files import read_text, write_atomic
+from taskkit.base.files import in_any_case, read_text, write_atomic
 from taskkit.base.jsonfile import read_model
 from taskkit.base.levels import Difficulty
+from taskkit.base.locks import turn_at
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
-
-LEDGER_NAME = "generated.json"
 
 Side = Literal["train", "test"]
 
@@ -68,13 +69,22 @@ class Ledger(_Strict):
     helpers: str = Field(default="", description="The digest of the suite's shared code as it was written.")
 
 
+def ledger_file(suite_folder: Path) -> Path:
+    return in_any_case(suite_folder / "generated.json")
+
+
 def read_ledger(suite_folder: Path) -> Ledger:
-    file = suite_folder / LEDGER_NAME
+    file = ledger_file(suite_folder)
     return read_model(file, Ledger) if file.exists() else Ledger()
 
 
 def write_ledger(suite_folder: Path, ledger: Ledger) -> None:
-    write_atomic(suite_folder / LEDGER_NAME, ledger_text(ledger), overwrite=True)
+    write_atomic(ledger_file(suite_folder), ledger_text(ledger), overwrite=True)
+
+
+def turn_at_ledgers(layout: Layout, note: Callable[[str], None] | None) -> AbstractContextManager[None]:
+    """For a run that changes ledgers, and the splits that follow from all of them."""
+    return turn_at(layout.cache_dir / "ledgers.lock", note, "another generate or promote in this workspace")
 
 
 def ledger_text(ledger: Ledger) -> str:
@@ -84,7 +94,8 @@ def ledger_text(ledger: Ledger) -> str:
 
 
 def ledger_files(layout: Layout) -> list[Path]:
-    return sorted(conventions_of(layout).task_roots[-1].folder.glob(f"*/{LEDGER_NAME}"))
+    suites = conventions_of(layout).task_roots[-1].folder.glob("*/")
+    return sorted(filter(Path.is_file, map(ledger_file, suites)))
 
 
 def generated_tasks(layout: Layout) -> dict[str, Entry]:

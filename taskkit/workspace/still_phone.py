@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.base.files import write_atomic
+from taskkit.base.files import keep_in_cache
 from taskkit.phone.phone import Phone, State, check_patch
 from taskkit.state.lending import lend
 from taskkit.state.merge import merge
@@ -58,11 +58,11 @@ class Stills:
     async def _still(self, name: str) -> Still:
         if name not in self._loaded:
             file = self.folder / f"{name.encode().hex()}.json"
-            with suppress(OSError, ValueError):  # a missing or damaged one is taken again
+            with suppress(OSError, ValueError, RecursionError):  # a missing or damaged one is taken again
                 self._loaded[name] = Still.model_validate(json.loads(file.read_bytes()))
                 return self._loaded[name]
             self._loaded[name] = await self._take(name)
-            write_atomic(file, json.dumps(self._loaded[name].model_dump()), overwrite=True)
+            keep_in_cache(file, json.dumps(self._loaded[name].model_dump()))
         return self._loaded[name]
 
     async def _take(self, name: str) -> Still:

@@ -12,6 +12,7 @@ from taskkit.crawl.explore.pages import Page, read_page
 from taskkit.crawl.journal import Journal
 from taskkit.crawl.lab import Lab
 from taskkit.crawl.record import RecordedStep, StateChange
+from taskkit.crawl.retrying import tried_twice
 from taskkit.phone.phone import PhoneError
 from taskkit.phone.steps import Step
 
@@ -37,19 +38,19 @@ class Trials:
     async def outcome(self, way: Steps, steps: Steps) -> Outcome:
         """What `steps` do after `way`, on a pristine phone."""
 
-        async def run() -> Outcome:
-            try:
-                trial = await self._lab.trial(_plain(way), _plain(steps))
-                survey = await self._lab.phone.survey()
-            except PhoneError as error:
-                await self._recover()
-                return Outcome(crash=str(error).partition("\n")[0])
+        async def attempt() -> Outcome:
+            trial = await self._lab.trial(_plain(way), _plain(steps))
+            survey = await self._lab.phone.survey()
             if not trial.replay.ok or survey.app != self._lab.app:
                 return Outcome()
             return Outcome(
                 page=read_page(survey, AppData(trial.after, self._lab.app)),
                 changes=[StateChange(path=c.path, before=c.before, after=c.after) for c in trial.changes],
             )
+
+        async def run() -> Outcome:
+            found = await tried_twice(attempt, self._recover)
+            return Outcome(crash=str(found).partition("\n")[0]) if isinstance(found, PhoneError) else found
 
         return await self._journal.once(_key("trial", way, steps), Outcome, run)
 
@@ -58,14 +59,12 @@ class Trials:
         key = _key("screen", way)
         file = self._journal.screenshot_file(key).absolute()
 
+        async def attempt() -> None:
+            await self._lab.go(_plain(way))
+            await self._lab.phone.screenshot(file)
+
         async def take() -> _Screenshot:
-            try:
-                await self._lab.go(_plain(way))
-                await self._lab.phone.screenshot(file)
-            except PhoneError:
-                await self._recover()
-                return _Screenshot(taken=False)
-            return _Screenshot(taken=True)
+            return _Screenshot(taken=await tried_twice(attempt, self._recover) is None)
 
         return str(file) if (await self._journal.once(key, _Screenshot, take)).taken else None
 

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from taskkit.author.wording import first_line
+from taskkit.crawl.retrying import tried_twice
 from taskkit.generation import shared
 from taskkit.generation.goal import Call, Goal, Row, StepData, constant, substituted
 from taskkit.generation.learning.bench import Bench
@@ -58,14 +59,15 @@ async def run_goal(bench: Bench, goal: Goal, values: Row, *, retreats: bool = Fa
     steps = [parse_step(step, values) for step in written]
     parts = (filled(goal.setup), filled(goal.checks), filled([question.fact for question in goal.questions]))
 
-    async def run() -> Run:
+    async def attempt() -> Run:
         try:
             return await _run(bench, steps, *parts, retreats=retreats)
-        except PhoneError as error:
-            await bench.observer.recover()
-            return Run(problem=error.message)
         except (LookupError, TypeError, ValueError) as error:  # the app's data is not as it seemed
             return Run(problem=f"it could not be set up or judged: {error}")
+
+    async def run() -> Run:
+        found = await tried_twice(attempt, bench.observer.recover)
+        return Run(problem=found.message) if isinstance(found, PhoneError) else found
 
     described = [[*map(str, steps)], [[each.model_dump() for each in part] for part in parts], retreats]
     return await bench.observer.journal.once(f"goal:{_code_digest()}:{json.dumps(described)}", Run, run)

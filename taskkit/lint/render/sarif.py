@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +20,8 @@ from taskkit.lint.rule import Rule
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "convention": "note"}
 _ROOT = "%SRCROOT%"
+# A viewer would make a link of this, even in plain text.
+_LINK = re.compile(r"\[([^\[\]]*)\]\(")
 
 
 def sarif_log(result: LintResult, root: Path) -> dict[str, Any]:
@@ -69,7 +72,7 @@ def _result(finding: Finding, rule_index: int, occurrence: int) -> dict[str, Any
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": _LEVELS[finding.severity],
-        "message": _message(finding.message),
+        "message": _message(_LINK.sub(r"\\[\1\\](", finding.message)),
         "locations": [{"physicalLocation": location}],
         "partialFingerprints": {"taskkit/v1": f"{digest}:{occurrence}"},
         "properties": {"app": finding.app, "task": finding.task, "fixable": finding.fixable},

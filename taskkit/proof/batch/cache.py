@@ -12,8 +12,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from taskkit.base.errors import TaskkitError
-from taskkit.base.files import write_atomic
+from taskkit.base.files import keep_in_cache
 from taskkit.pool.work import WorkerSetup
 from taskkit.proof.batch.inputs import InputReader, Inputs
 from taskkit.proof.batch.job import Assignment, Done
@@ -90,9 +89,8 @@ class ProofCache:
         )
 
     def write(self, entry: Entry) -> None:
-        # Neither a read-only workspace nor text that JSON cannot hold is a reason to lose the run.
-        with suppress(TaskkitError, ValueError):
-            write_atomic(self._file(entry.key), entry.model_dump_json(), overwrite=True)
+        with suppress(ValueError):  # text that JSON cannot hold
+            keep_in_cache(self._file(entry.key), entry.model_dump_json())
 
     def _read(self, key: str) -> Entry | None:
         """None if there is no entry that still holds. A damaged one is simply made again."""

@@ -6,8 +6,7 @@ import base64
 from collections.abc import Sequence
 from contextlib import suppress
 
-from taskkit.base.errors import TaskkitError
-from taskkit.base.files import write_atomic
+from taskkit.base.files import keep_in_cache
 from taskkit.proof.report import TaskProof
 from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.layout import Layout
@@ -28,8 +27,8 @@ def unpack_screenshots(proofs: Sequence[TaskProof], packed: Packed, layout: Layo
     """Put them in the cache, named after their content and not as the report says, and point there."""
     for probe in (probe for proof in proofs for probe in proof.probes):
         if probe.screenshot and probe.screenshot in packed:
-            with suppress(ValueError, TaskkitError):
+            with suppress(ValueError):
                 image = base64.b64decode(packed[probe.screenshot], validate=True)
                 file = layout.cache_dir / "screenshots" / f"{digest_of(image)}.png"
-                write_atomic(file, image, overwrite=True)
-                probe.screenshot = layout.relative(file)
+                if keep_in_cache(file, image):
+                    probe.screenshot = layout.relative(file)

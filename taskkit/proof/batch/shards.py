@@ -17,6 +17,8 @@ from taskkit.proof.report import TaskProof, Validation
 from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.layout import Layout
 
+MAX_REPORT_BYTES = 1 << 30
+
 _HOW = "Make each report with `taskkit validate --shard I/N --format json`."
 
 
@@ -92,7 +94,10 @@ def merge_reports(files: Sequence[Path], layout: Layout) -> Validation:
 
 def _read(file: Path) -> tuple[tuple[int, int], ShardReport]:
     report = None
-    with suppress(OSError, ValueError):  # as taskkit wrote it, a report may be of any size
+    with suppress(OSError, ValueError):  # as taskkit wrote it, a report may be larger than other files
+        if file.stat().st_size > MAX_REPORT_BYTES:
+            message = f"the file is larger than the limit of {MAX_REPORT_BYTES >> 20} MiB"
+            raise TaskkitError(message, file=file, remedy="Cut the run into more shards.")
         report = ShardReport.model_validate_json(file.read_bytes())
     report = report or _read_as_saved(file)
     if report.shard is None or not 1 <= report.shard[0] <= report.shard[1] < 10**6:
