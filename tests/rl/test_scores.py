@@ -8,7 +8,7 @@ from pytest import approx
 import taskkit
 from taskkit.scoring.estimates import estimate, pass_at
 
-RECORDED = Path(__file__).with_name("episode-v1.jsonl")
+RECORDED = Path(__file__).parents[1] / "formats/v1/episode.jsonl"
 
 
 def row(task, stop="COMPLETE", met=True, clean=True, *, steps=7, error=None, apps=("notes",), level="L1"):

@@ -1,0 +1,5 @@
+VERSION = 1
+
+SOLUTIONS = {
+    "own.Lamp": [["lamp.toggle"]],
+}
