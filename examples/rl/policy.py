@@ -29,14 +29,17 @@ class Choice:
     taken: Option
 
 
-def options_on(instruction: str, elements: Sequence[Mapping[str, Any]], previous: str) -> list[Option]:
-    """The policy sees the instruction, the elements and its own last action, and nothing of the judge."""
+def options_on(
+    instruction: str, elements: Sequence[Mapping[str, Any]], earlier: Sequence[str]
+) -> list[Option]:
+    """The policy sees the instruction, the elements and its own earlier actions, and nothing of the judge."""
     words = sorted(set(instruction.lower().split()))
     quoted = re.findall("“(.+?)”", instruction)
+    previous = earlier[-1] if earlier else ""
 
     def option(name: str, action: Action, text: str = "") -> Option:
-        is_named = any(phrase in text for phrase in quoted)
-        by_word: list[Feature] = [("word", word, name) for word in words]
+        is_named = name not in earlier and any(phrase in text for phrase in quoted)
+        by_word: list[Feature] = [("word", word, previous, name) for word in words]
         return Option(name, action, [("after", previous, name), ("named", is_named), *by_word])
 
     taps = [

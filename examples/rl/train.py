@@ -31,9 +31,9 @@ def play(group: taskkit.rl.PhoneVectorEnv, policy: Policy) -> tuple[list[list[Ch
     earned, ended = [], np.zeros(group.num_envs, dtype=bool)
     while not ended.all():
         for member in np.flatnonzero(~ended):
-            previous = choices[member][-1].taken.name if choices[member] else ""
+            earlier = [choice.taken.name for choice in choices[member]]
             seen = observations["instruction"][member], observations["elements"][member]
-            choices[member].append(policy.choose(options_on(*seen, previous)))
+            choices[member].append(policy.choose(options_on(*seen, earlier)))
         observations, rewards, terminated, truncated, infos = group.step(
             [each[-1].taken.action for each in choices]
         )
