@@ -1,9 +1,11 @@
+import json
 import re
 
+import gymnasium
 import psutil
 from playwright.sync_api import expect
 
-import taskkit
+import taskkit.rl
 from tests.explorer.workspace import MARKUP
 
 
@@ -152,3 +154,26 @@ def test_a_cancelled_crawl_leaves_no_process(page):
     assert started
     assert [each for each in started if each.is_running() and each.status() != psutil.STATUS_ZOMBIE] == []
     expect(page.get_by_role("button", name="Crawl shop")).to_be_enabled()
+
+
+def test_a_recorded_episode_is_replayed_and_an_altered_one_diverges(page, workspace):
+    options = {"workspace": workspace, "observation": "elements", "record": workspace / "runs"}
+    with gymnasium.make("taskkit/Phone-v0", task="own.RisingVolume", **options) as env:
+        env.reset(seed=0)
+        for action in env.unwrapped.solution():
+            env.step(action)
+    [file] = (workspace / "runs").glob("*.jsonl")
+    start, first, second, *rest = file.read_text(encoding="utf-8").splitlines(keepends=True)
+    idle = json.dumps(json.loads(second) | {"action": {"type": "NOOP"}}) + "\n"
+    file.with_name("altered.jsonl").write_text("".join([start, first, idle, *rest]), encoding="utf-8")
+
+    page.goto("#/episodes")
+    expect(page.locator("tbody tr")).to_have_count(2)
+    expect(page.locator("tbody tr").first).to_contain_text("Change <b>Rising volume</b>")
+    page.get_by_title(file.name).click()
+    expect(page.get_by_role("status").locator(".chip")).to_have_text("same")
+    expect(page.locator(".strip img")).to_have_count(4)
+    page.go_back()
+    page.get_by_title("altered.jsonl").click()
+    expect(page.locator(".problem")).to_contain_text("A replay diverges at step 2")
+    expect(page.locator(".replay")).to_contain_text("apps.clock.settings.risingVolume")
