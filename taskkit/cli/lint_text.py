@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from taskkit.base.terminal import without_controls
 from taskkit.cli.output import note, plain, show, show_json
 from taskkit.lint.render.github import annotation
 from taskkit.lint.render.text import FindingText, counted, statistics_lines, summary
@@ -26,7 +27,7 @@ def show_result(result: LintResult, root: Path, output_format: str, *, diff: boo
         show_json(sarif_log(result, root))
     elif output_format == "github":
         for finding in result.findings:
-            show(annotation(finding, root))
+            click.echo(without_controls(annotation(finding, root)))
     elif diff:
         _show_diff("".join(change.diff for change in result.changes))
     elif not statistics:

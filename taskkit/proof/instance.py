@@ -136,6 +136,9 @@ def blamed_on(session: Session, ref: TaskRef, doing: str) -> Iterator[None]:
         file, line = own[-1] if own else (ref.file, ref.line)
         if isinstance(error, TaskkitError) and error.file and error.message.startswith(f"{doing} raised"):
             raise BrokenTask(error.message, file=error.file, line=error.line, remedy=error.remedy) from error
+        if isinstance(error, TaskkitError) and error.file and (Path(error.file), error.line) == (file, line):
+            place = session.layout.relative(file)
+            raise BrokenTask(error.message, file=place, line=line, remedy=error.remedy) from error
         cause = str(error) if isinstance(error, TaskkitError) else f"{type(error).__name__}: {error}"
         raise BrokenTask(f"{doing} raised {cause}", file=session.layout.relative(file), line=line) from error
 

@@ -9,7 +9,7 @@ import pytest
 
 import taskkit.rl
 from tests.docs.manual import PAGES, PROJECT, blocks, commands_in
-from tests.faults.house import build_house
+from tests.faults.house import build_house, undeclare
 
 # A server never ends. The others, like those of the README, need a checkout or a cluster.
 NOT_RUN = re.compile(r"^taskkit (explore|phone|mcp)\b|~/mobilegym|CHECKOUT|tool_shed|--scheduler")
@@ -54,10 +54,7 @@ def with_a_task_to_solve(folder):
 
 def with_an_undeclared_app(folder):
     taskkit.new_app("notes", workspace=folder)
-    (folder / "apps_nav/notes/navigation.declaration.json").write_text(
-        '{"app": "notes", "routes": [{"path": "/", "component": "Home", "entryPoint": "home"}]}'
-    )
-    shutil.copy(folder / "apps_nav/hall/screens.js", folder / "apps_nav/notes")
+    undeclare(folder / "apps_nav/notes")
 
 
 SCENES = {

@@ -13,6 +13,12 @@ export const Home = (page) =>
     settingRow(page, "Fan", "fan.toggle", page.data, "fan"),
   );
 """
+PLAIN_SCREENS = """\
+import { h, screen } from "/kit/index.js";
+
+const light = (page, name) => h("button", { onclick: () => (page.data[name] = true) }, name);
+export const Home = (page) => screen({ title: "Room" }, light(page, "lamp"), light(page, "fan"));
+"""
 TASK = """\
 from taskkit.sdk import CriteriaTask
 
@@ -43,6 +49,14 @@ def build_house(folder):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     return folder
+
+
+def undeclare(app):
+    """Leave it with plain buttons and no declared action, so that it must be explored."""
+    (app / "screens.js").write_text(PLAIN_SCREENS)
+    (app / "defaults.json").write_text('{"lamp": false, "fan": false}')
+    home = {"path": "/", "component": "Home", "entryPoint": "home"}
+    (app / "navigation.declaration.json").write_text(json.dumps({"app": app.name, "routes": [home]}))
 
 
 def files_of(folder):

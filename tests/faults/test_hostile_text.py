@@ -11,7 +11,7 @@ import pytest
 from tests.faults.house import TASK, build_house, files_of
 
 WORDS = "../\"'''{x}\\<b>&\x1b[2J$y"
-LONG_WORDS = WORDS + '"""\n::error::y\n]]><script>z()</script>[a](b)\\'
+LONG_WORDS = WORDS + '"""\n::error::y\n##[error]\n]]><script>z()</script>[a](b)\\'
 
 
 @pytest.fixture
@@ -28,8 +28,10 @@ def house(tmp_path):
         (app / name).write_text((app / name).read_text().replace(old, text))
     faulty = TASK.format(name="Odd", device="lamp", judged="fan")
     template = repr(LONG_WORDS.replace("{x}", "{{x}}"))
-    faulty = faulty.replace('"Turn on the lamp."', template) + f"    difficulty = {LONG_WORDS!r}\n"
+    faulty = faulty.replace('"Turn on the lamp."', template)
     (app.parents[1] / "tasks/own/defs/Odd.py").write_text(faulty)
+    broken = TASK.format(name="Broken", device="fan", judged="fan") + f"    difficulty = {LONG_WORDS!r}\n"
+    (app.parents[1] / "tasks/own/defs/Broken.py").write_text(broken)
     return app.parents[1]
 
 
@@ -61,9 +63,10 @@ def test_in_the_terminal_in_pictures_and_in_annotations(house, said):
 
 
 def test_in_reports(house, said):
-    printed = said("validate Odd --seeds 1 --probe solution --junit a.xml --html a.html", 1)
-    assert "faulty" in printed
-    assert not re.search(r"^\s*::error", printed, re.MULTILINE)
+    printed = said("validate Odd Broken --seeds 1 --probe solution --junit a.xml --html a.html", 1)
+    assert "1 faulty, 1 error" in printed
+    assert printed.count("Broken.py:4") == 1
+    assert not re.search(r"^\s*::error|##\[", printed, re.MULTILINE)
     assert "<script>z()</script>" in "".join(ElementTree.parse(house / "a.xml").getroot().itertext())
     texts, page = [], HTMLParser()
     page.handle_data = texts.append
@@ -72,18 +75,20 @@ def test_in_reports(house, said):
     assert "z()" not in texts
 
 
-def test_in_written_tasks_and_the_names_of_files(house, said, is_slow_run):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "new-task hall --action lamp.toggle --with-test",
+        pytest.param("generate hall -j1 --family set_switch", marks=pytest.mark.slow),
+    ],
+)
+def test_in_written_tasks_and_the_names_of_files(line, house, said):
     before = files_of(house)
-    lines = ["generate hall --seeds 1 -j1 --family set_switch"]
-    lines += ["new-task hall --action lamp.toggle --seeds 1 --suite one --with-test"] * is_slow_run
-    for line in lines:
-        written = json.loads(said(f"{line} --format json"))["tasks"]
-        (task,) = (each for each in written if each["actions"] == ["lamp.toggle"])
-        assert task["verdict"] == "proven"
-        out = task["id"].partition(".")[0]
-        said(f"export demos {task['id']} -o {out} --seeds 1 -j1")
-        rows = next((house / out).glob("*.jsonl")).read_bytes().splitlines()
-        assert "{x}\\<b>&" in json.loads(rows[0])["instruction"]
+    (task,) = json.loads(said(f"{line} --seeds 1 --format json"))["tasks"]
+    assert task["verdict"] == "proven"
+    said(f"export demos {task['id']} -o demos --seeds 1 -j1")
+    rows = next((house / "demos").glob("*.jsonl")).read_bytes().splitlines()
+    assert "{x}\\<b>&" in json.loads(rows[0])["instruction"]
     for name, content in files_of(house).items() - before.items():
         assert re.fullmatch(r"(\w+/)*\w+\.\w+", name)
         if name.endswith(".py"):

@@ -78,6 +78,7 @@ def test_it_leaves_whole_files_and_no_process_and_resumes(name, tmp_path, run_he
         assert outcome_of(run_here(*arguments, cwd=folder), folder) == expected, ends
 
 
+@pytest.mark.slow
 def test_a_task_that_was_replaced_but_not_yet_noted_is_still_generated(tmp_path, run_here):
     folder = build_house(tmp_path)
     arguments = ["generate", "hall", "--seeds", "1", "--count", "1", "--format", "json"]

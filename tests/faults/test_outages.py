@@ -14,10 +14,10 @@ import taskkit
 from taskkit.phone.server import Handler, serve
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.simulator import simulator_site
-from tests.faults.house import build_house, files_of, outcome_of
+from tests.faults.house import build_house, files_of, outcome_of, undeclare
 from tests.pool.watching import leaving_no_process
 
-GENERATE = ["generate", "hall", "--seeds", "1", "-j1", "--format", "json"]
+GENERATE = ["generate", "hall", "--seeds", "1", "-j1", "--family", "set_switch", "--format", "json"]
 LAZY_SCREENS = """\
 import { row, screen } from "/kit/index.js";
 
@@ -66,9 +66,7 @@ def test_a_browser_that_is_killed_changes_no_result(line, written, is_declared, 
     arguments = [*line.split(), "--format", "json"]
     calm, struck = build_house(tmp_path / "calm"), build_house(tmp_path / "struck")
     for folder in () if is_declared else (calm, struck):
-        (folder / "apps_nav/hall/navigation.declaration.json").write_text(
-            '{"app": "hall", "routes": [{"path": "/", "component": "Home", "entryPoint": "home"}]}'
-        )
+        undeclare(folder / "apps_nav/hall")
     expected = outcome_of(run_here(*arguments, cwd=calm), calm)
     with leaving_no_process(), browser_killed_once(struck, written):
         assert outcome_of(run_here(*arguments, cwd=struck), struck) == expected
@@ -122,7 +120,9 @@ def at_once(folder, *lines):
 
 
 def test_two_generates_take_turns_and_both_keep_their_tasks(house):
-    said = at_once(house, *(f"generate hall --seeds 1 -j1 --count {count}" for count in (1, 2)))
+    said = at_once(
+        house, *(f"generate hall --seeds 1 -j1 --family set_switch --count {count}" for count in (1, 2))
+    )
     assert sum("waiting for another generate" in errors for _, errors in said) == 1
     ledger = json.loads((house / "tasks/hall/generated.json").read_text())
     written = {file.stem for file in house.glob("tasks/hall/defs/[!_]*.py")}
