@@ -53,10 +53,19 @@ class Observer:
         """The app's own state, as it opens."""
 
         async def read() -> _AppState:
-            await self.lab.go([])
-            return _AppState(state=(await self.lab.phone.get_state())["apps"].get(self.lab.app) or {})
+            return _AppState(state=(await self.whole_state())["apps"].get(self.lab.app) or {})
 
         return (await self.journal.once("state", _AppState, read)).state
+
+    async def whole_state(self) -> dict[str, Any]:
+        async def read() -> dict[str, Any]:
+            await self.lab.go([])
+            return await self.lab.phone.get_state()
+
+        state = await tried_twice(read, self.recover)
+        if isinstance(state, PhoneError):
+            raise state
+        return state
 
     async def see(
         self, way: Way, steps: Sequence[Step] = (), *, before: Sight | None = None, then_close: bool = False

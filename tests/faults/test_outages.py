@@ -17,7 +17,7 @@ from taskkit.workspace.simulator import simulator_site
 from tests.faults.house import build_house, files_of, outcome_of, undeclare
 from tests.pool.watching import leaving_no_process
 
-GENERATE = ["generate", "hall", "--seeds", "1", "-j1", "--family", "set_switch", "--format", "json"]
+GENERATE = "generate hall --seeds 1 -j1 --family set_switch"
 LAZY_SCREENS = """\
 import { row, screen } from "/kit/index.js";
 
@@ -97,16 +97,18 @@ def test_a_simulator_that_stops_is_an_error_and_no_fault_of_the_task(house):
         taskkit.validate("Fan", **options)
 
 
-def test_a_corrupt_cache_is_made_again(house, run_here):
-    commands = [GENERATE, ["validate", "own", "--seeds", "1", "-j1", "--format", "json"]]
-    run_here(*GENERATE, cwd=house)
+def test_a_corrupt_cache_is_made_again(house, run_here, is_slow_run):
+    lines = ["crawl hall", "validate own --seeds 1 -j1 --probe solution"] + [GENERATE] * is_slow_run
+    commands = [[*line.split(), "--format", "json"] for line in lines]
+    for each in commands:
+        run_here(*each, cwd=house)
     expected = [outcome_of(run_here(*each, cwd=house), house) for each in commands]
     chance = random.Random(0)
     for file in sorted(house.glob(".taskkit/**/*.json")):
         whole = file.read_bytes()
         damaged = [b"", whole[: len(whole) // 2], chance.randbytes(99), b"[]", b"null", b"[" * 5000]
         file.write_bytes(chance.choice(damaged))
-    (house / "tasks/hall/defs/ToggleFan.py").unlink()
+    (house / "tasks/hall/defs/ToggleFan.py").unlink(missing_ok=True)
     assert [outcome_of(run_here(*each, cwd=house), house) for each in commands] == expected
 
 
@@ -120,9 +122,7 @@ def at_once(folder, *lines):
 
 
 def test_two_generates_take_turns_and_both_keep_their_tasks(house):
-    said = at_once(
-        house, *(f"generate hall --seeds 1 -j1 --family set_switch --count {count}" for count in (1, 2))
-    )
+    said = at_once(house, *(f"{GENERATE} --count {count}" for count in (1, 2)))
     assert sum("waiting for another generate" in errors for _, errors in said) == 1
     ledger = json.loads((house / "tasks/hall/generated.json").read_text())
     written = {file.stem for file in house.glob("tasks/hall/defs/[!_]*.py")}

@@ -61,8 +61,7 @@ class Learnt:
 async def learn(session: Session, lesson: Lesson, demand: Demand) -> Learnt:
     app = lesson.app
     observer = await observer_for(session, app.id, lesson.journal)
-    await observer.lab.go([])
-    whole = await observer.lab.phone.get_state()
+    whole = await observer.whole_state()
     state = {
         "apps": {app.id: whole["apps"].get(app.id) or {}},
         "os": {"providers": whole["os"].get("providers")},
