@@ -15,9 +15,9 @@ from taskkit.codegen.placeholders import escape
 from taskkit.crawl.journal import Journal
 from taskkit.crawl.lab import Lab, Trial
 from taskkit.crawl.record import StateChange, Way
-from taskkit.crawl.retrying import tried_twice
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.records import Control
+from taskkit.phone.retrying import raising_on_second_crash, tried_twice
 from taskkit.phone.steps import Step
 
 
@@ -62,10 +62,7 @@ class Observer:
             await self.lab.go([])
             return await self.lab.phone.get_state()
 
-        state = await tried_twice(read, self.recover)
-        if isinstance(state, PhoneError):
-            raise state
-        return state
+        return await raising_on_second_crash(read, self.recover)
 
     async def see(
         self, way: Way, steps: Sequence[Step] = (), *, before: Sight | None = None, then_close: bool = False

@@ -14,7 +14,8 @@ from taskkit.exporting.demonstrating import Demonstration, demonstrate
 from taskkit.exporting.order import VERSION, Order, Part, Row
 from taskkit.exporting.rationales import declared_label
 from taskkit.phone.agent import Element
-from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH, PhoneError
+from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH
+from taskkit.phone.retrying import raising_on_second_crash
 from taskkit.rollout.messages import Frame, Start
 from taskkit.rollout.play import Handset, open_play
 from taskkit.rollout.stage import stage_of
@@ -27,11 +28,11 @@ _LONGEST_DESCRIPTION = 80
 
 async def make_part(session: Session, start: Start, order: Order) -> Part:
     stage = stage_of(session, order.scale)
-    try:
+
+    async def attempt() -> Part:
         return await _part(session, (await stage.seat(_SEAT)).handset, start, order)
-    except PhoneError:
-        await stage.vacate(_SEAT, keep_phone=False)
-        raise
+
+    return await raising_on_second_crash(attempt, lambda: stage.vacate(_SEAT, keep_phone=False))
 
 
 async def _part(session: Session, handset: Handset, start: Start, order: Order) -> Part:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from taskkit.base.errors import TaskkitError
 from taskkit.crawl.journal import Entry, Journal
 from taskkit.phone.bridge import PhoneError
+from taskkit.phone.retrying import tried_twice
 from taskkit.phone.steps import Step
 from taskkit.proof.episode import Episode, open_episode
 from taskkit.proof.runs import Rows
@@ -95,14 +96,12 @@ class Bench:
         return self._episode
 
     async def _look_twice(self, steps: Sequence[Step]) -> View:
-        """The first crash may be the browser's own; only the second is the page's."""
-        for _ in range(2):
-            try:
-                return self._kept(_key(steps), await self._look(list(steps)))
-            except PhoneError:
-                self._taken = None
-                await self._session.discard_phone()
-        return View(failed=True)
+        async def recover() -> None:
+            self._taken = None
+            await self._session.discard_phone()
+
+        seen = await tried_twice(lambda: self._look(list(steps)), recover)
+        return View(failed=True) if isinstance(seen, PhoneError) else self._kept(_key(steps), seen)
 
     async def _look(self, steps: list[Step]) -> View:
         if self._taken is None or steps[: len(self._taken)] != self._taken:

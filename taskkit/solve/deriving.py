@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.phone.bridge import PhoneError
+from taskkit.phone.retrying import raising_on_second_crash
 from taskkit.phone.steps import Step
 from taskkit.proof.answering import is_answer_check
 from taskkit.proof.constructing import construct_goal
@@ -99,12 +100,12 @@ class Derivation:
 
     async def _solve_twice(self, seed: int) -> None:
         trials = self.trials
-        try:
-            await self._solve_seed(seed)
-        except PhoneError:  # the browser's fault until it happens twice
-            await self._session.discard_phone()
+
+        async def attempt() -> None:
             self.trials = trials
             await self._solve_seed(seed)
+
+        await raising_on_second_crash(attempt, self._session.discard_phone)
 
     async def _solve_seed(self, seed: int) -> None:
         if self._lacks_data and len(self._task.apps) > 1:

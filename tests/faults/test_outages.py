@@ -98,7 +98,7 @@ def test_a_simulator_that_stops_is_an_error_and_no_fault_of_the_task(house):
 
 
 def test_a_corrupt_cache_is_made_again(house, run_here, is_slow_run):
-    lines = ["crawl hall", "validate own --seeds 1 -j1 --probe solution"] + [GENERATE] * is_slow_run
+    lines = [GENERATE] * is_slow_run + ["crawl hall", "validate own --seeds 1 -j1 --probe solution"]
     commands = [[*line.split(), "--format", "json"] for line in lines]
     for each in commands:
         run_here(*each, cwd=house)

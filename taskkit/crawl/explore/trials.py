@@ -12,8 +12,8 @@ from taskkit.crawl.explore.pages import Page, read_page
 from taskkit.crawl.journal import Journal
 from taskkit.crawl.lab import Lab
 from taskkit.crawl.record import RecordedStep, StateChange
-from taskkit.crawl.retrying import tried_twice
 from taskkit.phone.phone import PhoneError
+from taskkit.phone.retrying import tried_twice
 from taskkit.phone.steps import Step
 
 Steps = Sequence[RecordedStep]

@@ -11,7 +11,6 @@ from typing import Any
 from pydantic import BaseModel
 
 from taskkit.author.wording import first_line
-from taskkit.crawl.retrying import tried_twice
 from taskkit.generation import shared
 from taskkit.generation.goal import Call, Goal, Row, StepData, constant, substituted
 from taskkit.generation.learning.bench import Bench
@@ -20,6 +19,7 @@ from taskkit.generation.shared.checks import Checks
 from taskkit.generation.shared.facts import Facts
 from taskkit.generation.shared.start import Start
 from taskkit.phone.phone import Phone, PhoneError
+from taskkit.phone.retrying import tried_twice
 from taskkit.phone.steps import Step, parse_step
 from taskkit.sdk import BaseTask
 from taskkit.state.allow import unexcused

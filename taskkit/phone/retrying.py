@@ -21,3 +21,12 @@ async def tried_twice(
             crash = error
             await recover()
     return crash
+
+
+async def raising_on_second_crash(
+    attempt: Callable[[], Awaitable[Result]], recover: Callable[[], Awaitable[None]]
+) -> Result:
+    found = await tried_twice(attempt, recover)
+    if isinstance(found, PhoneError):
+        raise found
+    return found
