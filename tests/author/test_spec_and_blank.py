@@ -2,6 +2,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 import taskkit
 from tests.author.few_records import add_small_app
 
@@ -41,6 +43,7 @@ def test_the_documented_spec_is_proven_and_never_written_twice(tmp_path, run_her
     assert (tmp_path / task["file"]).read_text() == "# mine now\n"
 
 
+@pytest.mark.slow
 def test_text_stays_text(tmp_path, run):
     spec = spec_of_one_chat() | {"doc": HOSTILE, "templates": [HOSTILE + " {chat}"]}
     spec["start"] = {"user.status": HOSTILE + " {chat}"}
@@ -52,6 +55,7 @@ def test_text_stays_text(tmp_path, run):
     assert taskkit.tasks(workspace=tmp_path)[0].templates == spec["templates"]
 
 
+@pytest.mark.slow
 def test_a_draft_that_fails_is_kept_apart_and_can_be_validated_there(tmp_path):
     spec = spec_of_one_chat() | {"criteria": {"chats[id={chat_id}].muted": "{toggle}"}}
     (task,) = taskkit.task_from_spec(save(tmp_path, spec), seeds=1, workspace=tmp_path).tasks

@@ -135,6 +135,7 @@ def test_a_draft_never_replaces_a_file_unasked(crawl, workspace, run_here):
     assert "--force" in again.stderr
 
 
+@pytest.mark.slow
 def test_new_task_uses_the_record(crawl, workspace):
     tried = []
     actions = ["shed.lamp.toggle", "diary.page.burn"]

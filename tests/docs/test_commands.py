@@ -14,7 +14,10 @@ from tests.faults.house import build_house, undeclare
 # A server never ends. The others, like those of the README, need a checkout or a cluster.
 NOT_RUN = re.compile(r"^taskkit (explore|phone|mcp)\b|~/mobilegym|CHECKOUT|tool_shed|--scheduler")
 # Each crawls bundled apps or proves many tasks.
-LONG = re.compile(r"^taskkit (generate|crawl (wechat|notes)|promote)|examples/suite|--seeds 100|--solve")
+LONG = re.compile(
+    r"^taskkit (generate|crawl (wechat|notes)|promote|export grounding|export demos -o demos +#)"
+    r"|examples/suite|--seeds 100|--solve"
+)
 
 
 def run_on(page):

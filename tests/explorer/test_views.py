@@ -3,6 +3,7 @@ import re
 
 import gymnasium
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 import taskkit.rl
@@ -117,6 +118,7 @@ def test_from_a_recording_to_a_saved_task(page, workspace):
     assert findings == []
 
 
+@pytest.mark.slow
 def test_a_faulty_task_shows_its_counterexample_frame_by_frame(page):
     page.goto("#/tasks?app=clock")
     expect(page.locator("tbody tr")).to_have_text([re.compile("RisingVolume.*<b>Rising volume</b>.*not run")])
@@ -156,6 +158,7 @@ def test_a_cancelled_crawl_leaves_no_process(page):
     expect(page.get_by_role("button", name="Crawl shop")).to_be_enabled()
 
 
+@pytest.mark.slow
 def test_a_recorded_episode_is_replayed_and_an_altered_one_diverges(page, workspace):
     options = {"workspace": workspace, "observation": "elements", "record": workspace / "runs"}
     with gymnasium.make("taskkit/Phone-v0", task="own.RisingVolume", **options) as env:

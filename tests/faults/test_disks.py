@@ -39,12 +39,13 @@ def run_on(disk, house, lines):
     return ended, files_of(outside / "after")
 
 
-@pytest.mark.parametrize("disk", MOUNTS)
+@pytest.mark.parametrize("disk", ["full", pytest.param("read-only", marks=pytest.mark.slow)])
 def test_what_only_reads_gives_its_result_and_the_rest_a_clear_error(disk, house, is_slow_run):
     (house / "tasks/own/defs/Lamp.py").write_text(TASK.format(name="Lamp", device="lamp", judged="fan"))
     (house / "tasks/own/defs/Turn.py").write_text(FIXABLE.format(name="Turn"))
-    writers = ["generate hall --seeds 1", "export demos Fan -o demos", "lint --write-baseline"]
-    writers += ["crawl hall", "new-task hall", "new-app pantry", "init", "draw hall -o a.dot"] * is_slow_run
+    writers = ["lint --write-baseline", "new-app pantry", "init"]
+    in_a_browser = ["generate hall --seeds 1", "export demos Fan -o demos", "crawl hall", "new-task hall"]
+    writers += [*in_a_browser, "draw hall -o a.dot"] * is_slow_run
     readers = ["validate Fan Lamp --seeds 1 -j1 --format json", "lint --fix --select TK301"]
 
     (validated, fixed, *refused), files = run_on(disk, house, [*readers, *writers])

@@ -32,6 +32,7 @@ COMMANDS = {
     "export": ("export demos -o demos --seeds 1 -j1", 8),
     "lint": ("lint --fix --select TK301", 3),
 }
+QUICK = ("export", "lint")
 
 
 def workspace_for(name, folder):
@@ -48,7 +49,9 @@ def is_whole(name, content, *versions):
     return content.endswith(b"</testsuites>\n") if name.endswith(".xml") else content in versions
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize(
+    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in COMMANDS]
+)
 def test_it_leaves_whole_files_and_no_process_and_resumes(name, tmp_path, run_here, is_slow_run):
     line, writes = COMMANDS[name]
     arguments = [*line.split(), "--format", "json"]

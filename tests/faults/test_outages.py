@@ -100,8 +100,8 @@ def test_a_simulator_that_stops_is_an_error_and_no_fault_of_the_task(house):
 def test_a_corrupt_cache_is_made_again(house, run_here, is_slow_run):
     lines = [GENERATE] * is_slow_run + ["crawl hall", "validate own --seeds 1 -j1 --probe solution"]
     commands = [[*line.split(), "--format", "json"] for line in lines]
-    for each in commands:
-        run_here(*each, cwd=house)
+    if is_slow_run:  # so that the suite is there for all that follows
+        run_here(*commands[0], cwd=house)
     expected = [outcome_of(run_here(*each, cwd=house), house) for each in commands]
     chance = random.Random(0)
     for file in sorted(house.glob(".taskkit/**/*.json")):
@@ -121,6 +121,7 @@ def at_once(folder, *lines):
     return said
 
 
+@pytest.mark.slow
 def test_two_generates_take_turns_and_both_keep_their_tasks(house):
     said = at_once(house, *(f"{GENERATE} --count {count}" for count in (1, 2)))
     assert sum("waiting for another generate" in errors for _, errors in said) == 1

@@ -43,3 +43,18 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     write_atomic(pipe, "report", overwrite=True)
     reader.join(10)
     assert (heard, pipe.is_fifo()) == (["report"], True)
+
+
+def test_the_second_to_come_says_that_it_waits_and_then_has_its_turn(tmp_path):
+    events, is_waiting = [], threading.Event()
+
+    def second():
+        with turn_at(tmp_path / "lock", lambda _: is_waiting.set(), "another export"):
+            events.append("second")
+
+    with turn_at(tmp_path / "lock", events.append, "another export"):
+        (thread := threading.Thread(target=second)).start()
+        assert is_waiting.wait(10)
+        events.append("first")
+    thread.join(10)
+    assert events == ["first", "second"]

@@ -60,6 +60,7 @@ def test_every_action_has_a_task_or_a_reason(workspace, first):
     assert done.isdisjoint(skipped)
 
 
+@pytest.mark.slow
 def test_its_crawl_finds_that_everything_works(workspace, first, run_here):
     result = run_here("crawl", "clock", "--format", "json", cwd=workspace)
     crawl = json.loads(result.stdout)
@@ -96,6 +97,7 @@ def test_a_second_run_keeps_an_edited_file_and_writes_a_deleted_one_alike(worksp
     assert files(workspace) == before
 
 
+@pytest.mark.slow
 def test_a_task_that_the_app_has_outgrown_is_reported_and_leaves_the_splits(workspace, first):
     (deletion,) = (task for task in first.tasks if task.family == "delete_record")
     for task in first.tasks:

@@ -2,10 +2,13 @@
 
 import json
 
+import pytest
+
 from tests.pool.small_apps import write_apps
 from tests.pool.watching import leaving_no_process
 
 
+@pytest.mark.slow
 def test_an_app_that_is_broken_costs_only_itself(tmp_path, run):
     write_apps(tmp_path)
     with leaving_no_process():

@@ -108,6 +108,7 @@ def test_the_written_tests_bite(workspace, promoted, old, new, case):
         file.write_text(sound, "utf-8")
 
 
+@pytest.mark.slow
 def test_a_task_that_fails_under_its_new_id_is_refused(workspace, run):
     write(workspace, {"tasks/examples/defs/Lax.py": LAX})
     before = contents(workspace)

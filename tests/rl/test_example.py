@@ -18,6 +18,7 @@ def test_the_policy_leans_towards_what_had_an_advantage():
     )
 
 
+@pytest.mark.slow
 def test_it_trains_on_the_bundled_phone(tmp_path, monkeypatch, is_slow_run):
     monkeypatch.setenv("TASKKIT_CACHE_DIR", str(tmp_path))
     groups = 13 if is_slow_run else 1

@@ -38,6 +38,7 @@ def test_the_guides_form_and_tasks_work_as_written(tmp_path):
     assert (len(proofs), unproven(proofs)) == (3, {})
 
 
+@pytest.mark.slow
 def test_every_control_of_a_given_declaration_works(tmp_path, library):
     app = new_app("library", declaration=library, workspace=tmp_path)
     crawl = taskkit.crawl_app("library", workspace=tmp_path)

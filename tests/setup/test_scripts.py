@@ -66,6 +66,7 @@ def test_interrupted_set_up_is_redone_and_so_is_a_moved_clone(clone, call):
     assert call(moved / "scripts/run").returncode == 7
 
 
+@pytest.mark.slow
 def test_test_runs_every_check_and_names_those_that_fail(clone, call, machine, program):
     assert "taskkit[dev,mobilegym]" in call(clone / "scripts/setup", "--dev").stderr
     assert call(clone / "scripts/run").stderr == ""

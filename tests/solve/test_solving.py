@@ -81,6 +81,7 @@ def test_written_paths_prove_their_tasks_without_the_solver(proofs, workspace):
     assert [(proof.verdict, proof.solution) for proof in result.tasks] == [("proven", "own")] * 2
 
 
+@pytest.mark.slow
 def test_alone_and_with_nothing_kept_the_search_is_the_same_and_writes_to_a_file(proofs, tmp_path, run):
     workspace = make_workspace(tmp_path)
     options = ["open.Region", "--seeds", 1, "--probe", "solution", "--solutions", "found.json"]
