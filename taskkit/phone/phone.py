@@ -32,6 +32,8 @@ Solution = Callable[[Look], Iterable[object]]
 
 # A page that lives on keeps a little of every episode.
 RESETS_A_PAGE = 100
+# Enough to change an id made of seconds, and too little to change the minute that a page shows.
+_HESITATION_MS = 1013
 
 
 class Phone:
@@ -80,6 +82,10 @@ class Phone:
         with suppress(PageFault):
             await call(self.page, "resetting", "wipe")
         await self.load(app_ids)
+
+    async def hesitate(self) -> None:
+        """Make the rest of this episode happen a moment later, with other random numbers."""
+        await call(self.page, "letting time pass", "hesitate", _HESITATION_MS)
 
     async def wait_for_data(self, app_ids: Sequence[str] | None = None) -> None:
         await call(self.page, "loading the apps' data", "loadData", _listed(app_ids))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.case import Case
 from taskkit.proof.episode import open_episode
@@ -10,7 +12,7 @@ from taskkit.proof.findings import Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance, blamed_on
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes import ON_EACH_SEED
-from taskkit.proof.probes.determinism import FirstLook, look_first, probe_determinism
+from taskkit.proof.probes.determinism import FirstLook, ends_otherwise, look_first, probe_determinism
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.report import ProbeResult, TaskProof
 from taskkit.proof.runs import follow
@@ -112,8 +114,10 @@ class Examiner:
     def _solution_of(self, instance: Instance) -> Solution | None:
         return self._supplied or own_solution(instance.task)
 
-    async def _replayed_case(self, seed: int) -> Case:
+    async def _replayed_case(self, seed: int, *, is_late: bool = False) -> Case:
         async with open_episode(self._session, self._task, seed) as episode:
+            if is_late:
+                await episode.phone.hesitate()
             case = self._case(episode, True)
             if case.solution and set(self._plan.probes) != {"idle"}:
                 try:
@@ -159,8 +163,11 @@ class Examiner:
     async def _examine_determinism(self, first: FirstLook, *, may_replay: bool) -> None:
         case = self._cases[0]
         is_worth_a_replay = may_replay and (case.run or not first.seeds)
-        again = await self._replayed_case(case.instance.seed) if is_worth_a_replay else None
-        seed, finding = await probe_determinism(first, case, again)
+        replay = partial(self._replayed_case, case.instance.seed)
+        late = again = await replay(is_late=True) if is_worth_a_replay else None
+        if late and ends_otherwise(case, late):
+            again = await replay()
+        seed, finding = await probe_determinism(first, case, again, late)
         if finding.status != "failed":
             self._proof.probes.append(result_of("determinism", seed, finding))
             return

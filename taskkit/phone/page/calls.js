@@ -24,6 +24,10 @@ const CALLS = {
     closeApps();
     await settle();
   },
+  async hesitate(milliseconds) {
+    shiftTimeAndChance(milliseconds);
+    await settle();
+  },
   async goHome() {
     __OS__.goHome();
     await settle();

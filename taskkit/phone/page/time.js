@@ -117,6 +117,14 @@ Math.random = () => {
 crypto.randomUUID = () =>
   "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => Math.floor(Math.random() * 16).toString(16));
 
+/** Until the next reset, neither the time nor a random draw is what it would have been. */
+function shiftTimeAndChance(milliseconds) {
+  time.origin -= milliseconds;
+  episodeStream.state ^= milliseconds;
+  const clock = window.__SIM_TIME__;
+  clock?.setSimulatedTime?.(clock.now() + milliseconds, clock.getConfig?.().flowing ?? false);
+}
+
 function restartTimeAndChance() {
   time.origin = time.now;
   episodeStream.state = config.seed;

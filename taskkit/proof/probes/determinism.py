@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from taskkit.phone.bridge import TIME_ZONE
 from taskkit.proof.case import Case
@@ -11,6 +11,7 @@ from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.observing import Ending, Observation, describe, difference, observe, observe_ending
 from taskkit.proof.other_host import OTHER_ZONE, observe_elsewhere
 from taskkit.proof.plan import ProofPlan
+from taskkit.proof.probes.solution import assess
 from taskkit.proof.rehearsal import NeedsPage
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
@@ -38,18 +39,40 @@ async def look_first(session: Session, task: TaskRef, plan: ProofPlan) -> FirstL
         return FirstLook([], [])
 
 
-async def probe_determinism(first: FirstLook, case: Case, again: Case | None) -> tuple[int, Finding]:
-    """`again` is `case` replayed after the other seeds. Gives the seed that the finding is about too."""
+async def probe_determinism(
+    first: FirstLook, case: Case, again: Case | None, late: Case | None
+) -> tuple[int, Finding]:
+    """Gives the seed that the finding is about too.
+
+    `again` is `case` replayed after the other seeds, and `late` the same with a hesitation after set-up.
+    """
     session, task = case.instance.session, case.instance.ref
     for seed, before in zip(first.seeds, first.observations, strict=True):
         if differs := difference(before, await observe(session, task, seed)):
             return seed, _failure(case, f"{_AGAIN}, {differs}")
     if again and (differs := await _replay_difference(case, again)):
         return case.instance.seed, _failure(again, f"{_AGAIN}, {differs}")
+    if late and (finding := _refused_when_late(case, late)):
+        return case.instance.seed, finding
     if not first.seeds:
         warning = "its set-up needs the page, so no other clock or process was tried"
         return case.instance.seed, Finding("passed", warning=warning) if again else skipped(warning)
     return await _on_another_host(first, case)
+
+
+def ends_otherwise(case: Case, again: Case) -> bool:
+    return case.run is not None and again.run is not None and case.run.passed != again.run.passed
+
+
+def _refused_when_late(case: Case, late: Case) -> Finding | None:
+    """The driver fixes time and chance, which hides a judge that names an id made of either."""
+    if not (late.run and late.run.judgement and ends_otherwise(case, late)):
+        return None
+    if late.is_derived and not late.run.judgement.success:  # it may type what the search happened to see
+        return None
+    finding = assess(late.run)
+    reason = f"a second later and with other random numbers in the app, {finding.reason}"
+    return replace(finding, reason=reason) if finding.status == "failed" else None
 
 
 async def _on_another_host(first: FirstLook, case: Case) -> tuple[int, Finding]:
@@ -81,7 +104,7 @@ async def _replay_difference(case: Case, again: Case) -> str | None:
     one, other = case.instance, again.instance
     if differs := difference(await describe(one), await describe(other)):
         return differs
-    if case.run and again.run and case.run.passed != again.run.passed:
+    if again.run and ends_otherwise(case, again):
         return f"the solution {'passes' if again.run.passed else 'fails'}, unlike the first time"
     return None
 
