@@ -8,10 +8,11 @@ from pathlib import Path
 
 import click
 
+from taskkit.base.counting import counted
 from taskkit.base.terminal import without_controls
 from taskkit.cli.output import note, plain, show, show_json
 from taskkit.lint.render.github import annotation
-from taskkit.lint.render.text import FindingText, counted, statistics_lines, summary
+from taskkit.lint.render.text import FindingText, statistics_lines, summary
 from taskkit.lint.report import LintResult
 
 _COLOURS = {"error": "red", "warning": "yellow", "convention": "cyan"}

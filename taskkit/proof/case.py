@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.phone.steps import InvalidStep, Step
 from taskkit.proof.answering import NO_ANSWER, Answer, judge_with
 from taskkit.proof.constructing import construct_goal
-from taskkit.proof.episode import open_episode
+from taskkit.proof.episode import Episode, open_episode
 from taskkit.proof.findings import Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.runs import Run, follow, take
@@ -137,21 +137,22 @@ class Case:
 
     async def take(self, steps: Sequence[Step], answer: Answer | None = None) -> Run | None:
         """Other steps on the same instance. None if the judge breaks on them, or the seed draws anew."""
+        return await self._run_afresh(lambda episode: take(episode, steps, answer))
+
+    async def follow(self, params: Mapping[str, Any]) -> Run | None:
+        """The solution for other values of the parameters, on this instance. None if there is none."""
+        solution = self.solution
+        assert solution is not None
+        try:
+            return await self._run_afresh(lambda episode: follow(episode, solution, params))
+        except (InvalidStep, Unsolved):
+            return None
+
+    async def _run_afresh(self, run: Callable[[Episode], Awaitable[Run]]) -> Run | None:
         async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
             if episode.params != self.instance.params:  # that is for `determinism` to report
                 return None
             try:
-                return await take(episode, steps, answer)
+                return await run(episode)
             except BrokenTask:
-                return None
-
-    async def follow(self, params: Mapping[str, Any]) -> Run | None:
-        """The solution for other values of the parameters, on this instance. None if there is none."""
-        assert self.solution is not None
-        async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
-            if episode.params != self.instance.params:
-                return None
-            try:
-                return await follow(episode, self.solution, params)
-            except (BrokenTask, InvalidStep, Unsolved):
                 return None

@@ -16,7 +16,7 @@ from taskkit.state.editing import scalars
 Check = dict[str, Any]
 
 _QUOTED = re.compile(r"'([^']+)'|\"([^\"]+)\"|「([^」]+)」|“([^”]+)”|《([^》]+)》")
-_LISTED = re.compile(r"\[([^\[\]]*)\]")
+BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 _TIME = re.compile(r"(\d{1,2}):(\d\d)")
 _MAX_FACTS = 4
 
@@ -85,7 +85,7 @@ class ClueReader:
         weights = dict.fromkeys(terms_of(" ".join(expected)[:400]), 0.7)
         weights |= dict.fromkeys(terms_of(" ".join(map(str, instance.params))), 0.6)
         weights |= dict.fromkeys(terms_of(instance.instruction), 1.0)
-        places = [_LISTED.sub("", place) for place in places]
+        places = [BRACKETED.sub("", place) for place in places]
         weights |= dict.fromkeys(terms_of(" ".join(places)), 1.0)
         leaves = [place.rpartition(".")[2] for place in places]
         weights |= dict.fromkeys(terms_of(" ".join(leaves)), 1.4)
@@ -124,7 +124,7 @@ class ClueReader:
             if len(parts) == 1:
                 yield Value(parts[0], terms_of(field), is_said=False, is_expected=True)
         for check in unmet:
-            for text in _quoted(_LISTED.sub("", str(check.get("expected")))):
+            for text in _quoted(BRACKETED.sub("", str(check.get("expected")))):
                 if text in self._stored and isinstance(check.get("expected"), str):
                     yield Value(text, is_said=spells(instruction, text), is_stored=True)
 
@@ -132,7 +132,7 @@ class ClueReader:
 def parts_of(check: Check) -> list[str]:
     """The pieces of text that a check looks for: `["a", "b"]` of "a note with ['a', 'b']"."""
     expected = check.get("expected")
-    if isinstance(expected, str) and (lists := _LISTED.findall(expected)):
+    if isinstance(expected, str) and (lists := BRACKETED.findall(expected)):
         take = 1 if expected.startswith("any") else None
         return [text for listed in lists for text in _quoted(listed)[:take]]
     if isinstance(expected, str) and _quoted(expected):

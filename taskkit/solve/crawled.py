@@ -10,13 +10,11 @@ from taskkit.crawl.cache import RESULT_KEY, journal_of
 from taskkit.crawl.observer import steps_of
 from taskkit.crawl.record import Crawl
 from taskkit.phone.steps import Step
-from taskkit.solve.clues import Clues
+from taskkit.solve.clues import BRACKETED, Clues
 from taskkit.workspace.apps import App
 from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.session import Session
-
-_ITEM = re.compile(r"\[[^\]]*\]")
 
 
 @dataclass(frozen=True)
@@ -40,12 +38,12 @@ def crawl_digests(layout: Layout, url: str | None) -> dict[str, str]:
 
 
 def ways_to(session: Session, clues: Clues) -> list[Way]:
-    places = {_ITEM.sub("", field) for field in clues.fields}
+    places = {BRACKETED.sub("", field) for field in clues.fields}
     ways = []
     for app in clues.apps:
         crawl = _crawl_of(session, app)
         for action in crawl.actions if crawl else ():
-            changed = {_ITEM.sub("", change.path) for change in action.changes}
+            changed = {BRACKETED.sub("", change.path) for change in action.changes}
             if any(path == place or path.endswith(f".{place}") for path in changed for place in places):
                 way = action.way
                 is_open = way is not None and not (way.prepare or way.link) and len(clues.apps) == 1

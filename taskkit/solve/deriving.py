@@ -11,7 +11,6 @@ from typing import Any
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.retrying import raising_on_second_crash
 from taskkit.phone.steps import Step
-from taskkit.proof.answering import is_answer_check
 from taskkit.proof.constructing import construct_goal
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
@@ -19,6 +18,7 @@ from taskkit.proof.solution import Look, Solution, Unsolved
 from taskkit.solve.bench import Bench, open_bench
 from taskkit.solve.generalising import Path, filled, generalised, gives, literal
 from taskkit.solve.instances import InstanceSolver, NothingToDo
+from taskkit.solve.questions import unmet_deeds
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.missing_data import missing_data_files
 from taskkit.workspace.session import Session
@@ -138,11 +138,7 @@ class Derivation:
 
 async def _patience(instance: Instance, *slim_chances: bool) -> int:
     """Halved for each sign that the search is futile, unless it only asks or its checks name their paths."""
-    unmet = [
-        check
-        for check in (await instance.judge(instance.baseline)).failed_checks
-        if not is_answer_check(check)
-    ]
+    unmet = await unmet_deeds(instance, instance.baseline)
     if not unmet or (await construct_goal(instance)).edits:
         return PATIENCE
     return PATIENCE >> sum([*slim_chances, len(unmet) > 2 or len(instance.task.apps) > 2])

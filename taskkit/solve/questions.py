@@ -38,14 +38,14 @@ async def lookup_of(bench: Bench, deed: Deed, steps: Sequence[Step]) -> Reading 
     """The reading that must come before these steps, if they type what only the judge told."""
     instance = bench.instance
     typed = {str(step.params["value"]) for step in steps if "value" in step.params}
-    unmet = await _unmet(instance, instance.baseline) if typed else []
+    unmet = await unmet_deeds(instance, instance.baseline) if typed else []
     wanted = {fact for value in deed.reader.read(unmet).values if value.text in typed for fact in value.facts}
     if not wanted:
         return None
     parts = [part for check in unmet for part in parts_of(check)]
 
     async def ask(other: Instance, end: Snapshot) -> list[str]:
-        found = [part for check in await _unmet(other, end) for part in parts_of(check)]
+        found = [part for check in await unmet_deeds(other, end) for part in parts_of(check)]
         return [found[parts.index(fact)] for fact in sorted(wanted)] if len(found) == len(parts) else []
 
     return await _reading(bench, deed, ask, instance.baseline, [], deed.is_harmless)
@@ -84,5 +84,5 @@ async def _answers(instance: Instance, end: Snapshot) -> list[str]:
     return ["\n".join(map(str, each)) if isinstance(each, list) else str(each) for each in lists]
 
 
-async def _unmet(instance: Instance, end: Snapshot) -> list[Check]:
+async def unmet_deeds(instance: Instance, end: Snapshot) -> list[Check]:
     return [check for check in (await instance.judge(end)).failed_checks if not is_answer_check(check)]

@@ -70,10 +70,6 @@ class Signposts:
         ]
         self._targets = sorted((each for each in targets if each.fit), key=lambda each: -each.fit)
 
-    @property
-    def best_fit(self) -> float:
-        return self._targets[0].fit if self._targets else 0.0
-
     def edges(self, route: str, passed: Collection[str]) -> dict[Edge, float]:
         """The edges that leave a route, each with its pull from 0 to 1. `passed` are routes left behind."""
         here = self.map.screens_at(route)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
+from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.lint.registry import all_rules
@@ -68,10 +69,6 @@ def summary(result: LintResult) -> str:
     }
     aside = ", ".join(f"{count} {words}" for words, count in asides.items() if count)
     return (", ".join(counts) or "No findings") + (f" ({aside})." if aside else ".")
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 def statistics_lines(statistics: Statistics) -> Iterator[str]:
