@@ -52,6 +52,7 @@ def test_they_hold_on_fresh_seeds(written, workspace):
     assert [proof.verdict for proof in proofs] == ["proven"] * len(written)
 
 
+@pytest.mark.slow
 def test_a_draft_is_proven_on_the_seeds_that_it_will_have(written, workspace):
     result = taskkit.validate(seeds=2, probes=["idle"], workspace=workspace, jobs=1)
     proofs = {proof.id: proof for proof in result.tasks}
@@ -81,6 +82,7 @@ def test_it_shows_the_instruction_the_steps_the_file_and_the_verdict(run_here, t
     assert (tmp_path / "tasks/wechat/defs/ToggleDarkMode.py").is_file()
 
 
+@pytest.mark.slow
 def test_what_is_learnt_of_items(run_here, tmp_path):
     add_small_app(tmp_path, "wechat")
     actions = [

@@ -66,6 +66,7 @@ def test_a_draft_that_fails_is_kept_apart_and_can_be_validated_there(tmp_path):
     assert (proof.id, proof.verdict) == (task.id, "faulty")
 
 
+@pytest.mark.slow
 def test_a_spec_with_a_list_goal_a_filtered_pool_and_a_question(tmp_path, tool):
     add_small_app(tmp_path, "shop")
     spec = {

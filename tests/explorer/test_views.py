@@ -41,6 +41,7 @@ def test_from_the_graph_to_a_proven_task_with_markup_as_text(page, workspace):
     assert page.locator("img[src=x]").count() == 0
 
 
+@pytest.mark.slow
 def test_lint_and_crawl_overlays_mark_the_edge_that_leads_nowhere(page):
     page.goto("#/graph/hall?overlay=lint")
     edge = page.locator(".picture .edge")

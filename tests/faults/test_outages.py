@@ -97,18 +97,18 @@ def test_a_simulator_that_stops_is_an_error_and_no_fault_of_the_task(house):
         taskkit.validate("Fan", **options)
 
 
-def test_a_corrupt_cache_is_made_again(house, run_here, is_slow_run):
-    lines = [GENERATE] * is_slow_run + ["crawl hall", "validate own --seeds 1 -j1 --probe solution"]
+@pytest.mark.slow
+def test_a_corrupt_cache_is_made_again(house, run_here):
+    lines = [GENERATE, "crawl hall", "validate own --seeds 1 -j1"]
     commands = [[*line.split(), "--format", "json"] for line in lines]
-    if is_slow_run:  # so that the suite is there for all that follows
-        run_here(*commands[0], cwd=house)
+    run_here(*commands[0], cwd=house)  # so that the suite is there for all that follows
     expected = [outcome_of(run_here(*each, cwd=house), house) for each in commands]
     chance = random.Random(0)
     for file in sorted(house.glob(".taskkit/**/*.json")):
         whole = file.read_bytes()
         damaged = [b"", whole[: len(whole) // 2], chance.randbytes(99), b"[]", b"null", b"[" * 5000]
         file.write_bytes(chance.choice(damaged))
-    (house / "tasks/hall/defs/ToggleFan.py").unlink(missing_ok=True)
+    (house / "tasks/hall/defs/ToggleFan.py").unlink()
     assert [outcome_of(run_here(*each, cwd=house), house) for each in commands] == expected
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from taskkit import TaskkitError
 from taskkit.base.files import keep_in_cache, rewrite, write_atomic
+from taskkit.base.locks import turn_at
 
 
 @pytest.fixture

@@ -69,6 +69,7 @@ def test_its_crawl_finds_that_everything_works(workspace, first, run_here):
     assert result.returncode == 0
 
 
+@pytest.mark.slow
 def test_its_crawl_shows_the_solver_the_way_with_no_wrong_turn(workspace, first, tmp_path, monkeypatch):
     monkeypatch.setenv("TASKKIT_CACHE_DIR", str(find_layout(workspace).cache_dir))
     shutil.copytree(workspace / "apps_nav", tmp_path / "apps_nav")

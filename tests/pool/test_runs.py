@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -128,6 +129,9 @@ def test_ctrl_c_leaves_no_process_and_the_run_resumes(tmp_path):
         ) as process,
     ):
         assert "stuck\n" in process.stderr
+        deadline = time.monotonic() + 30  # the worker begins the next task while the last proof is being kept
+        while not any(tmp_path.glob(".taskkit/proofs/*.json")) and time.monotonic() < deadline:
+            time.sleep(0.05)
         seen.update(psutil.Process(process.pid).children(recursive=True))
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read().split()[-1]) == (130, "interrupted")

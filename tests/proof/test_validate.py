@@ -110,6 +110,7 @@ def test_it_never_moves_or_adds_a_task(proofs, workspace):
     assert (workspace / "tasks/twins/tasks.py").read_bytes() == SOURCE.read_bytes()
 
 
+@pytest.mark.slow
 def test_json_survives_a_task_that_prints_and_one_that_hangs(workspace, run):
     result = run(
         "validate", "Hangs", "Sound", "--seed", "7", "--time-limit", "8", "--format", "json", cwd=workspace

@@ -94,6 +94,7 @@ def test_alone_and_with_nothing_kept_the_search_is_the_same_and_writes_to_a_file
     assert (workspace / "tasks/open/tasks.py").read_bytes() == SOURCE.read_bytes()
 
 
+@pytest.mark.slow
 def test_an_edit_of_the_solutions_file_is_not_answered_from_the_cache(tmp_path):
     workspace, file = make_workspace(tmp_path), tmp_path / "solutions.json"
     proofs = []
