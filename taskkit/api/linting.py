@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -26,6 +27,7 @@ from taskkit.lint.registry import all_rules, matching_rules, unknown_rule
 from taskkit.lint.report import LintResult, RuleInfo
 from taskkit.lint.selection import choose
 from taskkit.lint.settings import Profile, Settings, find_settings, read_settings
+from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.layout import Layout, find_layout
 from taskkit.workspace.selectors import select_tasks
 
@@ -56,7 +58,7 @@ def lint_paths(
         message = "--write-baseline cannot go with --diff or --no-baseline"
         raise TaskkitError(message, remedy="Run them one after the other.")
     layout = lint_layout(paths, workspace)
-    named = with_loose_files(layout, [each for path in paths for each in _meant(path, layout, workspace)])
+    project = _project_of([each for path in paths for each in _meant(path, layout, workspace)], layout)
     settings = _settings(layout, None if config is None else _existing(config, layout, workspace))
     selection = choose(
         settings,
@@ -75,9 +77,9 @@ def lint_paths(
         accepted = baseline_to_replace(baseline_file) if write_baseline else read_baseline(baseline_file)
 
     if fix or diff:
-        outcome, result = fixed_outcome(layout, named, selection, accepted, write=not diff)
+        outcome, result = fixed_outcome(project, selection, accepted, write=not diff)
     else:
-        outcome = Outcome(Project(layout, named), selection, accepted)
+        outcome = Outcome(project(), selection, accepted)
         result = outcome.result()
     if write_baseline and baseline_file and not result.failures:
         save_baseline(baseline_file, entries_of(outcome.new_baseline()))
@@ -130,19 +132,30 @@ def _existing(path: str | Path, layout: Layout, workspace: Path | str | None) ->
     return place
 
 
-def _meant(name: str | Path, layout: Layout, workspace: Path | str | None) -> list[Path]:
-    """What is no path may be an app or a selector, as in other commands, and stands for their files."""
+def _meant(name: str | Path, layout: Layout, workspace: Path | str | None) -> list[Path | TaskRef]:
+    """What is no path may be an app or a selector, as in other commands."""
     if _located(name, layout, workspace).exists() or not re.fullmatch(r"[^/\\]+", str(name)):
         return [_existing(name, layout, workspace)]
     apps = layout.apps()
-    found = [app.folder for app in apps.values() if app.id.casefold() == str(name).casefold()]
+    found: list[Path | TaskRef] = [
+        app.folder for app in apps.values() if app.id.casefold() == str(name).casefold()
+    ]
     with suppress(TaskkitError):
-        found += dict.fromkeys(task.file for task in select_tasks(layout, [str(name)]))
+        found += select_tasks(layout, [str(name)])
     if not found:
         known = [*apps, *(each for task in select_tasks(layout, []) for each in (task.id, task.suite))]
         remedy = f"Check its name. The nearest apps and tasks: {', '.join(nearest(str(name), known, 3))}"
         raise TaskkitError("there is no such file or folder", file=name, remedy=remedy)
     return found
+
+
+def _project_of(meant: Sequence[Path | TaskRef], layout: Layout) -> Callable[[], Project]:
+    """Each pass of `--fix` reads the files anew."""
+    paths = [each for each in meant if isinstance(each, Path)]
+    tasks = {each.id: each.file for each in meant if isinstance(each, TaskRef)}
+    files = [file for file in dict.fromkeys(tasks.values()) if not any(map(file.is_relative_to, paths))]
+    neighbours = {task.id for task in select_tasks(layout, []) if task.file in files} if files else set()
+    return partial(Project, layout, with_loose_files(layout, [*paths, *files]), neighbours - tasks.keys())
 
 
 def _settings(layout: Layout, config: Path | None) -> Settings:

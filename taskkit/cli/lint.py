@@ -75,7 +75,7 @@ def command(
 ) -> int:
     """Check apps, tasks and splits without running them.
 
-    A PATH is a file or a folder; an app or a selector stands for its files. With none, the whole workspace is
+    A PATH is a file, a folder, an app or a selector of tasks. With none, the whole workspace is
     checked. RULES are codes, prefixes of codes or names, with commas between them; `taskkit rule` lists them.
 
     \b

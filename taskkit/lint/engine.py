@@ -54,6 +54,7 @@ class Run:
         hits = self._unsuppressed(hits)
         if rules := [rule for rule in self._selection.rules if rule.subject is Suppression]:
             hits += self._unsuppressed(self._check(self._suppressions(), rules))
+        hits = [hit for hit in hits if hit.finding.task not in self.project.spared]
         return sorted(hits, key=lambda hit: _identity(hit.finding))
 
     def was_tried(self, code: str, file: str) -> bool:

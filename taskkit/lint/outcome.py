@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable
 
 from taskkit.lint.baseline import Fingerprint, entries_of, fingerprint
 from taskkit.lint.engine import Hit, Run
 from taskkit.lint.project import Project
 from taskkit.lint.report import LintResult, Reading, Statistics
 from taskkit.lint.selection import Selection
-from taskkit.workspace.layout import Layout
 
 # A fix that overlaps another waits for the next pass.
 _FIX_PASSES = 10
@@ -59,12 +57,15 @@ class Outcome:
 
     def _stale(self) -> Counter[Fingerprint]:
         left = (+self._unmatched).items()
-        return Counter({entry: count for entry, count in left if self._run.was_tried(entry[1], entry[0])})
+        return Counter({entry: count for entry, count in left if self._was_looked_for(entry)})
+
+    def _was_looked_for(self, entry: Fingerprint) -> bool:
+        file, rule, _, task, _ = entry
+        return self._run.was_tried(rule, file) and task not in self._run.project.spared
 
 
 def fixed_outcome(
-    layout: Layout,
-    named: Sequence[Path],
+    project: Callable[[], Project],
     selection: Selection,
     accepted: Counter[Fingerprint],
     *,
@@ -72,12 +73,12 @@ def fixed_outcome(
 ) -> tuple[Outcome, LintResult]:
     from taskkit.lint.editing import Editor  # libcst is slow to import
 
-    editor = Editor(Project(layout, named), write=write)
-    outcome = Outcome(Project(layout, named), selection, accepted)
+    editor = Editor(project(), write=write)
+    outcome = Outcome(project(), selection, accepted)
     for _ in range(_FIX_PASSES):
         if not editor.apply(outcome.new_hits) or not write:
             break
-        outcome = Outcome(Project(layout, named), selection, accepted)
+        outcome = Outcome(project(), selection, accepted)
     result = outcome.result()
     return outcome, result.model_copy(
         update={"changes": editor.changes(), "notes": result.notes + editor.notes}

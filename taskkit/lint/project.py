@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,10 +16,12 @@ _Shared = TypeVar("_Shared")
 
 
 class Project:
-    def __init__(self, layout: Layout, paths: Sequence[Path] = ()) -> None:
+    def __init__(self, layout: Layout, paths: Sequence[Path] = (), spared: Collection[str] = ()) -> None:
         self.layout = layout
         self.paths = tuple(paths)
         """The absolute files and folders that the user named. With none, the whole workspace is meant."""
+        self.spared = spared
+        """The tasks that only share a file with one that the user named."""
         self.unreadable: dict[Path, TaskkitError] = {}
         """Each becomes one finding, and the run goes on."""
         self.counts: Counter[str] = Counter()
