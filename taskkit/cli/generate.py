@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from taskkit.generation.splits import Splits
     from taskkit.pool.progress import Progress
 
+_NAMES_SHOWN = 12
 _WIDTH = 100
 
 
@@ -109,8 +110,10 @@ def _show_skipped(skipped: list[Skipped]) -> None:
         subjects[each.app, each.reason].append(each.subject)
     for (app, reason), names in subjects.items():
         show(f"skipped{f' in {app}' if app else ''}: {reason}", colour="yellow")
-        for line in textwrap.wrap(", ".join(names), _WIDTH, break_long_words=False):
+        for line in textwrap.wrap(", ".join(names[:_NAMES_SHOWN]), _WIDTH, break_long_words=False):
             show(f"  {line}")
+        if others := names[_NAMES_SHOWN:]:
+            show(f"  and {len(others)} more, which --format json lists")
 
 
 def _show_splits(splits: Splits) -> None:
