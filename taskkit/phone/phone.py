@@ -44,11 +44,15 @@ class Phone:
         self.url = url
         self.resets = 0
         self.reloads = 0
+        self.may_show_old_records = False
+        """A provider's records were set on a used page, where an app may still hold its copy of the old."""
+        self._episodes_on_page = 0
         self._window = window
         self._mirror = StateMirror()
 
     async def load(self, app_ids: Sequence[str] | None = ()) -> None:
         """Boot the simulator, and take the state in which it starts as the pristine one."""
+        self._episodes_on_page, self.may_show_old_records = 0, False
         remedy = "Start the simulator, or check its address."
         try:
             response = await self.page.goto(self.url, wait_until="commit", timeout=LOAD_SECONDS * 1000)
@@ -69,12 +73,16 @@ class Phone:
     async def reset(self, app_ids: Sequence[str] | None = None) -> None:
         """Go back to the pristine state, with the data of these apps loaded (of all apps for None)."""
         self.resets += 1
+        is_due = self.resets % RESETS_A_PAGE == 0 or self.may_show_old_records
+        if is_due or not await self._reset_in_place(app_ids):
+            await self.reboot(app_ids)
+        self._episodes_on_page += 1
+
+    async def _reset_in_place(self, app_ids: Sequence[str] | None) -> bool:
         # A page that has thrown or wandered off may yet be mended by a reload. A hung one is not.
         with suppress(PageFault):
-            is_due = self.resets % RESETS_A_PAGE == 0
-            if not is_due and not await call(self.page, "resetting", "resetInPlace", _listed(app_ids)):
-                return
-        await self.reboot(app_ids)
+            return not await call(self.page, "resetting", "resetInPlace", _listed(app_ids))
+        return False
 
     async def reboot(self, app_ids: Sequence[str] | None = ()) -> None:
         """The slow reset, which also undoes what comparing states cannot see."""
@@ -109,6 +117,8 @@ class Phone:
         check_patch(patch)
         if unknown := await call(self.page, "setting the state", "setState", dict(patch), deep):
             raise await self._unknown_app(unknown[0])
+        if self._episodes_on_page > 1 and "providers" in (patch.get("os") or ()) and not reload:
+            self.may_show_old_records = True
         if reload:
             async with time_limit("reloading"), self.page.expect_event("load", timeout=0):
                 await call(self.page, "reloading", "reloadKeepingState")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import taskkit
+from benchmarks.bench_env_replay import scratch_checkout
 
 SOLUTIONS = Path(__file__).parents[2] / "examples" / "mobilegym" / "solutions.py"
 ON_A_SNAPSHOT = {
@@ -18,6 +19,19 @@ ON_A_SNAPSHOT = {
     "calendar.MakeupDayReminder": set(),  # its `expected` describes the answer and is no option
     "wechat.ReadMyWxid": set(),
 }
+RENAMING = """\
+from bench_env.task import BaseTask
+
+
+class Renamed(BaseTask):
+    templates = ["Open Noor."]
+    apps = ["contacts"]
+
+    async def _post_sample(self, env):
+        contacts = (await env.get_state())["os"]["providers"]["contacts"]["contacts"]
+        contacts[0]["displayName"] = "Noor"
+        await env.set_state({"os": {"providers": {"contacts": {"contacts": contacts}}}})
+"""
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +71,13 @@ def test_a_hand_over_takes_several_amounts_and_the_loss_of_other_chats(validate)
     assert "several values typed at once" in found["hedged-answer"].reason
     assert found["side-effect"].counterexample.edits[0].startswith("delete apps.wechat.chats[")
     assert found["side-effect"].cause.kind == "constant"
+
+
+def test_a_providers_new_records_show_though_an_earlier_episode_listed_the_old(checkout, tmp_path):
+    workspace = scratch_checkout(checkout, tmp_path)
+    (workspace / "bench_env/task/own").mkdir()
+    (workspace / "bench_env/task/own/tasks.py").write_text(RENAMING)
+    with taskkit.open_phone("contacts", workspace=workspace) as phone:
+        assert phone.try_steps("tab.contacts").failure is None
+        phone.reset(task="own.Renamed")
+        assert phone.try_steps("tab.contacts", 'system.tap(text="Noor")').failure is None

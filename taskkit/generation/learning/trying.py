@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from taskkit.author.wording import first_line
+from taskkit.crawl.lab import Lab
 from taskkit.generation import shared
 from taskkit.generation.goal import Call, Goal, Row, StepData, constant, substituted
 from taskkit.generation.learning.bench import Bench
@@ -78,6 +79,17 @@ def _code_digest() -> str:
     return Contents().of_tree(Path(shared.__file__).parent)
 
 
+async def _set_up(lab: Lab, setup: list[Call]) -> None:
+    lab.take_over(lab.phone)
+    await lab.go([])
+    lab.take_over(lab.phone)
+    start = Start(await lab.phone.peek_state())
+    for each in setup:
+        getattr(start, each.name)(*each.args)
+    if start.patch:
+        await lab.phone.set_state(start.patch)
+
+
 async def _run(
     bench: Bench,
     steps: list[Step],
@@ -89,14 +101,9 @@ async def _run(
 ) -> Run:
     lab = bench.observer.lab
     phone = lab.phone
-    lab.take_over(phone)
-    await lab.go([])
-    lab.take_over(phone)
-    start = Start(await phone.peek_state())
-    for each in setup:
-        getattr(start, each.name)(*each.args)
-    if start.patch:
-        await phone.set_state(start.patch)
+    await _set_up(lab, setup)
+    if phone.may_show_old_records:
+        await _set_up(lab, setup)
     before, route, rows = await phone.peek_state(), await phone.route(), await phone.rows()
     if checks and _is_met(checks, before, before, route):
         return Run(problem="it is done before the agent starts")
