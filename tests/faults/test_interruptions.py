@@ -92,3 +92,14 @@ def test_a_task_that_was_replaced_but_not_yet_noted_is_still_generated(tmp_path,
     assert ledger.read_bytes() != before_the_kill
     ledger.write_bytes(before_the_kill)
     assert outcome_of(run_here(*arguments), folder) == expected
+
+
+def test_ctrl_c_while_python_builds_a_class_still_exits_with_130(tmp_path):
+    (tmp_path / "unlucky.py").write_text(
+        "import runpy\n"
+        "from taskkit.cli.main import cli\n"
+        "cli.main = lambda *_, **__: exec('raise KeyboardInterrupt')\n"
+        "runpy.run_module('taskkit', run_name='__main__')\n"
+    )
+    ended = subprocess.run([sys.executable, "-m", "unlucky"], cwd=tmp_path, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (130, "interrupted\n")
