@@ -75,3 +75,10 @@ def test_every_boot_draws_the_same_numbers_and_no_episode_draws_them_again(own_b
     assert first not in own_bench.evaluate("Array.from({length: 5}, () => Math.random())")
     own_bench.load()
     assert own_bench.evaluate("drawnAtBoot") == first
+
+
+def test_the_scripts_of_the_boot_add_no_time_to_the_first_step(own_bench):
+    own_bench.show('<button data-action=go onclick="log(Date.now())"></button>')
+    own_bench.do("go", "go", "go")
+    first, second, third = own_bench.log
+    assert (second - first, third - second) == (1000, 1000)

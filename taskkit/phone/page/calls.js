@@ -4,7 +4,7 @@ const CALLS = {
   async start(appIds) {
     rememberPristine();
     await loadData(appIds);
-    restartTimeAndChance();
+    await beginAfresh();
   },
   /** Gives the apps that the patch names wrongly, and then changes nothing. */
   async setState(patch, deep) {

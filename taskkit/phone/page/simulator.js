@@ -33,8 +33,14 @@ async function boot() {
   session.clockAt = window.__SIM_TIME__?.now();
   stopClock();
   await settle();
-  restartTimeAndChance();
+  await beginAfresh();
   return true;
+}
+
+/** Scripts that loaded until now are not the first step's, which would get a second more for them. */
+async function beginAfresh() {
+  await anyImports();
+  restartTimeAndChance();
 }
 
 // `Date` runs with the timers, for debouncing to work; the clock that apps show and store does not.
@@ -230,7 +236,7 @@ async function resetInPlace(appIds) {
   restoreStorage();
   forgetRemovedTargets();
   await loadData(appIds);
-  restartTimeAndChance();
+  await beginAfresh();
   return [];
 }
 
