@@ -77,6 +77,17 @@ def test_every_boot_draws_the_same_numbers_and_no_episode_draws_them_again(own_b
     assert own_bench.evaluate("drawnAtBoot") == first
 
 
+def test_the_date_stands_still_while_an_app_starts(own_bench):
+    start = (
+        "__OS__.getState = () => ({ activeAppId: 'slow' }); __OS__.getAppRoute = () => null;"
+        "setTimeout(() => { log(Date.now()); __OS__.getAppRoute = () => ({ app: 'slow' }) }, 300)"
+    )
+    own_bench.show(f'<button data-action=go onclick="log(Date.now()); {start}"></button>')
+    own_bench.do("go")
+    tapped, started = own_bench.log
+    assert (started, own_bench.evaluate("Date.now()")) == (tapped, tapped + 1000)
+
+
 def test_the_scripts_of_the_boot_add_no_time_to_the_first_step(own_bench):
     own_bench.show('<button data-action=go onclick="log(Date.now())"></button>')
     own_bench.do("go", "go", "go")

@@ -255,7 +255,7 @@ const startedApps = new Set();
 async function appStarted() {
   const app = activeApp();
   if (!app || startedApps.has(app)) return;
-  await comesUp(() => currentRoute().app || activeApp() !== app);
+  await withDateStopped(() => comesUp(() => currentRoute().app || activeApp() !== app));
   startedApps.add(app);
 }
 

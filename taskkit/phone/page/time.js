@@ -19,6 +19,8 @@ const time = {
   crept: 0,
   // When `Date` began to run. It stands still during boot, so that every boot gives the same data.
   origin: null,
+  // When `Date` was stopped, if it is.
+  stoppedAt: null,
   driven: true,
   timers: new Map(),
   lastId: 0,
@@ -80,13 +82,25 @@ window.cancelAnimationFrame = window.cancelIdleCallback = removeTimer;
 // It creeps on with each reading, so that a loop that waits for it ends.
 performance.now = () => time.now + (time.crept += 1e-4);
 
-const dateNow = () => config.frozenAt + (time.origin === null ? 0 : Math.floor(time.now - time.origin));
+const dateNow = () =>
+  config.frozenAt + (time.origin === null ? 0 : Math.floor((time.stoppedAt ?? time.now) - time.origin));
 Date.now = dateNow;
 window.Date = new Proxy(Date, {
   construct: (target, given, newTarget) =>
     Reflect.construct(target, given.length ? given : [dateNow()], newTarget),
   apply: (target) => new target(dateNow()).toString(),
 });
+
+/** Timers go on during `wait`, but `Date` shows nothing of how long it took. */
+async function withDateStopped(wait) {
+  time.stoppedAt = time.now;
+  try {
+    await wait();
+  } finally {
+    if (time.origin !== null) time.origin += time.now - time.stoppedAt;
+    time.stoppedAt = null;
+  }
+}
 
 const episodeStream = { state: config.seed };
 const bootStreams = new Map();
