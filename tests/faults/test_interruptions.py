@@ -6,7 +6,9 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
+import psutil
 import pytest
 
 from tests.faults.house import build_house, files_of, outcome_of
@@ -49,6 +51,20 @@ def is_whole(name, content, *versions):
     return content.endswith(b"</testsuites>\n") if name.endswith(".xml") else content in versions
 
 
+def run_until(end, arguments, folder):
+    """Gives what the command wrote to standard error."""
+    command = [sys.executable, DYING, *map(str, end), *arguments]
+    with (
+        leaving_no_process(after_seconds=30) as seen,
+        subprocess.Popen(command, cwd=folder, stdout=DEVNULL, stderr=PIPE, text=True) as process,
+    ):
+        seen.add(psutil.Process(process.pid))  # it may end before the watcher first looks
+        try:
+            return process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
+
+
 @pytest.mark.parametrize(
     "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in COMMANDS]
 )
@@ -70,10 +86,8 @@ def test_it_leaves_whole_files_and_no_process_and_resumes(name, tmp_path, run_he
     for number, ends in enumerate(rounds):
         folder = workspace_for(name, tmp_path / f"round {number}")
         for end in ends:
-            with leaving_no_process(after_seconds=30):
-                command = [sys.executable, DYING, *map(str, end), *arguments]
-                killed = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
-            assert "Traceback" not in killed.stderr, (end, killed.stderr)
+            complaints = run_until(end, arguments, folder)
+            assert "Traceback" not in complaints, (end, complaints)
             left = files_of(folder)
             assert left.keys() >= before.keys(), end
             for file, content in left.items():
