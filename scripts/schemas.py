@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 from pydantic import BaseModel
 
+from taskkit.appmodel.format import AppModel
 from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
 from taskkit.codegen.spec import TaskSpec
@@ -24,6 +25,7 @@ from taskkit.workspace.ledger import Ledger
 
 MODELS: dict[str, type[BaseModel]] = {
     "app-manifest": Manifest,
+    "app-model": AppModel,
     "crawl": Crawl,
     "episode-line": Line,
     "export-manifest": ExportManifest,

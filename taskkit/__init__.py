@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from taskkit.api.inspecting import app_helpers, describe_screen, list_screens, open_phone, query_state
     from taskkit.api.linting import lint_paths, rules
     from taskkit.api.listing import tasks
+    from taskkit.api.modelling import add_operation, app_model, app_models, try_operation
     from taskkit.api.navigation import (
         apps,
         enumerate_paths,
@@ -41,7 +42,10 @@ if TYPE_CHECKING:
 
 __all__ = [
     "TaskkitError",
+    "add_operation",
     "app_helpers",
+    "app_model",
+    "app_models",
     "apps",
     "blank_task",
     "coverage",
@@ -79,6 +83,7 @@ __all__ = [
     "task_from_spec",
     "tasks",
     "tour",
+    "try_operation",
     "validate",
 ]
 
@@ -93,6 +98,7 @@ _MODULES = {
     "api.generating": ("generate",),
     "api.linting": ("lint_paths", "rules"),
     "api.listing": ("tasks",),
+    "api.modelling": ("add_operation", "app_model", "app_models", "try_operation"),
     "api.navigation": (
         "apps",
         "enumerate_paths",

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from taskkit.author.experiment import Experiments
 from taskkit.author.learn_reading import learn_readings
-from taskkit.author.learn_settings import learn_button, learn_input, learn_option, learn_switch
 from taskkit.author.plan import Plan
+from taskkit.author.planning import plan_action
 from taskkit.nav.declaration import Action
 from taskkit.nav.model import NavGraph, Node
 from taskkit.nav.paths import ShortestPaths
@@ -46,11 +46,8 @@ class Candidate:
         if not self.actions:
             async for plan in learn_readings(bench, self.node.id):
                 yield plan
-        elif self.actions[0].behavior == "select":
-            yield await learn_option(bench, self.node.id, self.actions)
         else:
-            learn = {"toggle": learn_switch, "input": learn_input}.get(self.actions[0].behavior, learn_button)
-            yield await learn(bench, self.node.id, self.actions[0])
+            yield await plan_action(bench, self.node, self.actions)
 
 
 def candidates_for(graph: NavGraph, family: str) -> list[Candidate]:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Sequence
 
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.appmodel.modelling import Subject, bench_for, model_of
 from taskkit.author.building import Order, build
 from taskkit.author.candidates import Candidate, Coverage, candidates_for, candidates_of_action
 from taskkit.author.experiment import Experiments
 from taskkit.author.families import FAMILIES
 from taskkit.author.fit import fit
-from taskkit.author.plan import Plan, Unsuitable
+from taskkit.author.plan import Plan
 from taskkit.author.report import NewTask, NewTasks, Skipped
 from taskkit.author.specify import class_name, specify
 from taskkit.author.staging import Suite
 from taskkit.author.wording import Wording
-from taskkit.crawl.cache import RESULT_KEY, journal_of
-from taskkit.crawl.crawler import observer_for
-from taskkit.crawl.observer import Observer
+from taskkit.crawl.cache import RESULT_KEY
 from taskkit.crawl.record import Crawl
 from taskkit.crawl.walker import Walker
 from taskkit.workspace.apps import App
@@ -28,8 +28,12 @@ async def draft_tasks(
     session: Session, app: App, order: Order, actions: Sequence[str], family: str | None, name: str | None
 ) -> NewTasks:
     """A task for each of `actions`, or with none, one for something that no task covers yet."""
-    observer = await observer_for(session, app.id, journal_of(session.layout, app, order.url))
-    drafter = _Drafter(session, observer, app, order, name)
+    subject = Subject.of(session.layout, app, order.url)
+    bench = await bench_for(session, app, subject.journal)
+    is_learnt = subject.current or subject.finished
+    known = (await model_of(bench, subject, session.report)).operations if is_learnt else []
+    experiments = Experiments(bench, Walker(bench.observer, app.graph()), Wording(app), known)
+    drafter = _Drafter(session, experiments, app, order, name)
     for action in actions:
         await drafter.draft_action(action, family)
     if not actions:
@@ -39,7 +43,7 @@ async def draft_tasks(
 
 class _Drafter:
     def __init__(
-        self, session: Session, observer: Observer, app: App, order: Order, name: str | None
+        self, session: Session, experiments: Experiments, app: App, order: Order, name: str | None
     ) -> None:
         self.result = NewTasks()
         self._session = session
@@ -48,9 +52,9 @@ class _Drafter:
         self._name = name
         self._suite = Suite(session.layout, order.suite)
         self._graph = app.graph()
-        crawl = observer.journal.get(RESULT_KEY, Crawl)
+        crawl = experiments.bench.observer.journal.get(RESULT_KEY, Crawl)
         self._crawled = {(action.node, action.id): action for action in crawl.actions} if crawl else {}
-        self._bench = Experiments(Walker(observer, self._graph), Wording(app))
+        self._experiments = experiments
         self._existing = Catalog(session.layout).tasks()
 
     async def draft_any(self, family: str | None) -> None:
@@ -106,7 +110,7 @@ class _Drafter:
             return
         self._session.report(f"trying {candidate.subject}")
         try:
-            async for plan in candidate.plans(self._bench):
+            async for plan in candidate.plans(self._experiments):
                 yield plan
         except Unsuitable as reason:
             self._skip(candidate.subject, str(reason))
@@ -121,12 +125,12 @@ class _Drafter:
         in_suite = [task.name for task in self._existing if task.suite == self._suite.name]
         on_disk = [file.stem for file in self._suite.task_file("*").parent.glob("*")]
         name = self._name or class_name(plan, [*in_suite, *on_disk])
-        wording = self._bench.wording
+        wording = self._experiments.wording
         with self._suite.staged(self._suite.draft(specify(plan, name, wording))) as staged:
             fitted = await fit(self._session, plan, staged, self._app.id)
         task = await build(self._session, specify(fitted, name, wording), self._order, _actions(fitted, plan))
         # The proof may have replaced a broken browser.
-        self._bench.lab.take_over(await self._session.phone())
+        self._experiments.bench.observer.lab.take_over(await self._session.phone())
         return task
 
     def _skip(self, subject: str, reason: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
-from taskkit.author.allow_list import allow_list
+from taskkit.appmodel.allow_list import allow_list
 from taskkit.author.plan import Choice, Item, Plan
 from taskkit.base.templates import placeholders_in
 from taskkit.crawl.shown import labels_showing

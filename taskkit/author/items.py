@@ -8,12 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from taskkit.author.plan import Item, Items, Unsuitable
-from taskkit.author.wording import first_line
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.author.plan import Item, Items
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import is_name, words
+from taskkit.codegen.names import singular, words
 from taskkit.crawl.walk import Walk, chooses_item
-from taskkit.nav.model import Node
 from taskkit.phone.steps import Step
 from taskkit.state.diff import identity_key
 from taskkit.state.paths import Added, Filter, Key, Removed, Segment, lookup, render
@@ -41,10 +40,9 @@ class Pick:
         return str(self.step.params[self.key])
 
 
-def picks_of(walk: Walk, last_steps: Sequence[Step] = ()) -> list[Pick]:
+def picks_of(walk: Walk) -> list[Pick]:
     """Each choice of an item on the way, first to last. Typed text is none, and nor is a fixed screen."""
     taken = [(hop.origin, step, hop.node) for hop in walk.hops if hop.origin for step in hop.move]
-    taken += [(walk, step, Node("")) for step in last_steps]
     return [
         Pick(page, step, key)
         for page, step, arrival in taken
@@ -75,7 +73,7 @@ def items_for(pick: Pick, segments: Sequence[Segment], walk: Walk) -> Items:
         if is_plain and (items := _records_as_items(pick, path, walk)):
             return items
     controls = [control for control in pick.page.tagged(pick.step.id) if pick.key in control.params]
-    rows = {control.params[pick.key]: first_line(control.label) for control in controls}
+    rows = {control.params[pick.key]: control.first_line for control in controls}
     members = nameable([Item(item_id, name) for item_id, name in rows.items()])
     if not any(str(member.id) == pick.value for member in members):
         raise Unsuitable(f"the page shows no name by which to tell the item {pick.value!r} from the others")
@@ -133,25 +131,6 @@ def scalar_fields(record: Mapping[str, Any], depth: int) -> Iterator[tuple[str, 
             yield from ((f"{key}.{inner}", leaf) for inner, leaf in scalar_fields(value, depth - 1))
         elif type(value) in (str, int, float):
             yield key, value
-
-
-def singular(list_name: str) -> str:
-    """`authorizedApps` gives `authorized_app`."""
-    name = "_".join(word for word in words(list_name) if word != "list")
-    for plural, one in (
-        ("people", "person"),
-        ("ies", "y"),
-        ("sses", "ss"),
-        ("xes", "x"),
-        ("ches", "ch"),
-        ("s", ""),
-    ):
-        if name.endswith(plural):
-            name = name.removesuffix(plural) + one
-            break
-    else:
-        name = "item"
-    return name if is_name(name) and not name.startswith("_") else "item"
 
 
 def _text_of(segment: Segment) -> str | None:

@@ -6,9 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
 
-from taskkit.author.experiment import Experiments, Outcome
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.author.experiment import Experiments
 from taskkit.author.items import Pick, picks_of
-from taskkit.author.plan import Plan, Unsuitable
+from taskkit.author.plan import Plan
 from taskkit.crawl.shown import shown_values
 from taskkit.state.paths import Filter, Segment, lookup, parse
 
@@ -30,7 +31,7 @@ async def learn_readings(bench: Experiments, node: str) -> AsyncIterator[Plan]:
         value = lookup(walk.state_of_app, path)
         if shown.label and len(str(value)) <= MAX_ANSWER_LENGTH and _belongs_to(path, pick):
             with suppress(Unsuitable):
-                plan = bench.plan("read", walk, Outcome([], [], {}), path, shown.label, pick)
+                plan = bench.plan("read", walk, walk, path, shown.label, pick)
                 plans.append(replace(plan, asks_number=not isinstance(value, str)))
     for plan in sorted(plans, key=lambda plan: -_variety(plan)):
         if not (plan.items and _field(plan) == plan.items.name_field):

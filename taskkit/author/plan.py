@@ -11,10 +11,6 @@ from taskkit.codegen.spec import Membership
 Effect = Literal["switch", "option", "text", "deed", "read"]
 
 
-class Unsuitable(Exception):
-    """No task can be made of this. The message says why, and is shown to the user."""
-
-
 @dataclass(frozen=True)
 class Item:
     id: str | int

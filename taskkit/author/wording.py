@@ -31,7 +31,7 @@ class Wording:
 
     def control_name(self, declared: str, control: Control, walk: Walk) -> str:
         """The words beside a control, unless its declared label says the same more fully."""
-        declared, shown = self.cleaned(declared), first_line(control.label)
+        declared, shown = self.cleaned(declared), control.first_line
         twins = [
             other
             for other in walk.controls

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from string import Formatter
+from typing import Any
 
 # A doubled brace, or a name with its format. Neither a pattern's `{4}` nor `{key: value}` is one.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^\W\d][\w-]*)((?:![rsa])?(?::(?! )[^{}]*)?)\}")
@@ -19,6 +20,15 @@ def escape(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
+def constant(value: Any) -> Any:
+    """A value as a template that gives itself."""
+    if isinstance(value, dict):
+        return {constant(key): constant(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [constant(item) for item in value]
+    return escape(value) if isinstance(value, str) else value
+
+
 def sole_placeholder(value: object) -> str | None:
     """The name in a value that is exactly `{name}`, which keeps the parameter's type."""
     match = PLACEHOLDER.fullmatch(value) if isinstance(value, str) else None
@@ -30,11 +40,17 @@ def formatted(found: re.Match[str], value: object) -> str:
     return f"{{{found[2]}}}".format(value)
 
 
+def template_fields(template: str) -> list[str] | None:
+    """What stands in its braces, less the format. None if they do not match."""
+    try:
+        return [name for _, name, _, _ in Formatter().parse(template) if name is not None]
+    except ValueError:
+        return None
+
+
 def template_names(template: str) -> list[str] | None:
     """The parameters that an instruction shows. None if `str.format` would refuse it."""
-    try:
-        fields = [name for _, name, _, _ in Formatter().parse(template) if name is not None]
-    except ValueError:
+    if (fields := template_fields(template)) is None:
         return None
     names = [re.split(r"[.\[]", name)[0] for name in fields]
     return list(dict.fromkeys(names)) if all(name and not name.isdigit() for name in names) else None

@@ -40,10 +40,10 @@ def progress_line() -> Iterator[Callable[[str], None]]:
 
 def show_crawl(crawl: Crawl) -> None:
     worked = [action for action in crawl.actions if action.status == "worked"]
-    _show_table("What the actions change", [(action.id, _effect(action)) for action in worked])
-    _show_table("Moves that work and are not declared", [_move(move) for move in crawl.undeclared])
+    show_table("What the actions change", [(action.id, _effect(action)) for action in worked])
+    show_table("Moves that work and are not declared", [_move(move) for move in crawl.undeclared])
     helped = [edge for edge in crawl.edges if edge.note]
-    _show_table("Edges that worked with help", [(edge.id, edge.note or "") for edge in helped])
+    show_table("Edges that worked with help", [(edge.id, edge.note or "") for edge in helped])
     _show_failures("Edges that did not work", crawl.edges)
     _show_failures("Actions that did not work", crawl.actions)
     reached = sum(screen.status == "reached" for screen in crawl.screens)
@@ -72,7 +72,7 @@ def _move(move: EdgeResult) -> tuple[str, str]:
     return str(move.steps[-1].to_step()), f"{move.source} -> {move.target}"
 
 
-def _show_table(title: str, rows: Sequence[Sequence[str]]) -> None:
+def show_table(title: str, rows: Sequence[Sequence[str]]) -> None:
     if rows:
         show(title, bold=True)
         for line in columns(rows):

@@ -41,6 +41,7 @@ COMMANDS = {
     "coverage": "Count what generated and hand-written tasks reach of each app.",
     "draw": "Draw an app's graph as SVG, PNG or DOT.",
     "crawl": "Try every edge and action of an app in a browser.",
+    "model": "Learn what an app holds and can do, and keep it in a file.",
     "export-nav": "Write navigation declarations as JSON.",
     "export": "Write demonstrations, grounding pairs or a task set for trainers.",
     "replay": "Play recorded episodes again, and find where they diverge.",

@@ -24,3 +24,22 @@ def snake(text: str, fallback: str = "value") -> str:
 
 def is_name(text: str) -> bool:
     return text.isidentifier() and not keyword.iskeyword(text)
+
+
+def singular(list_name: str) -> str:
+    """`authorizedApps` gives `authorized_app`."""
+    name = "_".join(word for word in words(list_name) if word != "list")
+    for plural, one in (
+        ("people", "person"),
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("xes", "x"),
+        ("ches", "ch"),
+        ("s", ""),
+    ):
+        if name.endswith(plural):
+            name = name.removesuffix(plural) + one
+            break
+    else:
+        name = "item"
+    return name if is_name(name) and not name.startswith("_") else "item"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from string import Formatter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -18,7 +17,7 @@ from pydantic import (
 
 from taskkit.base.errors import TaskkitError, nearest
 from taskkit.base.levels import Difficulty
-from taskkit.base.templates import placeholders_in
+from taskkit.base.templates import placeholders_in, template_fields
 from taskkit.codegen.names import is_name
 from taskkit.state.paths import Filter, Key, parse
 
@@ -62,11 +61,8 @@ def _check_writable_path(path: str) -> str:
 
 
 def _check_template(template: str) -> str:
-    try:
-        names = [name for _, name, _, _ in Formatter().parse(template) if name is not None]
-    except ValueError:
-        names = [""]
-    if not all(name.isidentifier() for name in names):
+    names = template_fields(template)
+    if names is None or not all(name.isidentifier() for name in names):
         raise ValueError(f"{template!r} is no template. Write {{name}}, and double a literal brace")
     return template
 

@@ -18,13 +18,13 @@ from taskkit.workspace.session import Session
 
 
 async def observer_for(session: Session, app: str, journal: Journal) -> Observer:
-    lab = Lab(await session.phone(), app, lambda: session.report(None))
+    lab = Lab(await session.phone(), lambda: session.report(None))
 
     async def recover() -> None:
         await session.discard_phone()
         lab.take_over(await session.phone())
 
-    return Observer(lab, journal, recover)
+    return Observer(lab, app, journal, recover)
 
 
 async def run_crawl(session: Session, app: App, journal: Journal, budget: int) -> Crawl:

@@ -1,10 +1,10 @@
-"""Experiments on one app: take steps from a clean start, and see what they change."""
+"""Experiments on the phone: take steps from a clean start, and see what they change."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from taskkit.phone.phone import Phone
 from taskkit.phone.records import Replay
@@ -14,12 +14,41 @@ from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
 
 State = dict[str, Any]
-Patch = Mapping[str, Any]
+
+# Another hour, minute and second of the same day.
+_LATER_MS = 3_661_013
+
+
+class Start(Protocol):
+    """Where experiments begin. Those with equal starts go on from one another."""
+
+    async def set_up(self, phone: Phone) -> None: ...
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A pristine phone in one app, or on the home screen with several loaded, as a task has it."""
+
+    apps: tuple[str, ...]
+    patch: Mapping[str, Any] | None = None
+    link: str | None = None
+    later: bool = False
+    """Shows what the app takes from the clock or from chance."""
+
+    async def set_up(self, phone: Phone) -> None:
+        await phone.reset(self.apps)
+        if self.later:
+            await phone.hesitate(_LATER_MS)
+        await (phone.open_app(self.apps[0]) if len(self.apps) == 1 else phone.warm_apps(self.apps))
+        if self.patch:
+            await phone.set_state(self.patch)
+        if self.link:
+            await phone.open_link(self.apps[0], self.link)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """What some steps did, after the walk that led to them."""
+    """What some steps did, after the walk that led to them. Its states are only to be read."""
 
     replay: Replay
     before: State
@@ -27,20 +56,23 @@ class Trial:
 
     @property
     def changes(self) -> list[Change]:
-        """The changes that a judge would see."""
-        return unexcused(diff(self.before, self.after), BaseTask.always_ignore)
+        return changes_between(self.before, self.after)
+
+
+def changes_between(before: State, after: State) -> list[Change]:
+    """Those that a judge would see."""
+    return unexcused(diff(before, after), BaseTask.always_ignore)
 
 
 @dataclass(frozen=True)
 class _Position:
-    start: tuple[Patch | None, str | None]
+    start: Start
     steps: list[Step]
 
 
 class Lab:
-    def __init__(self, phone: Phone, app: str, alive: Callable[[], None]) -> None:
+    def __init__(self, phone: Phone, alive: Callable[[], None]) -> None:
         self.phone = phone
-        self.app = app
         self._alive = alive
         self._position: _Position | None = None
 
@@ -54,34 +86,22 @@ class Lab:
         if self._position and count:
             self._position = _Position(self._position.start, self._position.steps[:-count])
 
-    async def go(self, steps: Sequence[Step], patch: Patch | None = None, link: str | None = None) -> Replay:
-        """Be where `steps` lead from the app's entry, taking only those that are still to take.
-
-        First `patch` is merged into the app's state and `link` is opened. The replay holds the steps taken
-        by this call.
-        """
+    async def go(self, start: Start, steps: Sequence[Step] = ()) -> Replay:
+        """Be where `steps` lead, taking only those that are still to take. The replay holds just those."""
         self._alive()
-        start = (patch or None, link)
         here, self._position = self._position, None
         if here is None or here.start != start or list(steps[: len(here.steps)]) != here.steps:
-            await self.phone.reset([self.app])
-            await self.phone.open_app(self.app)
-            if patch:
-                await self.phone.set_state({"apps": {self.app: patch}})
-            if link:
-                await self.phone.open_link(self.app, link)
+            await start.set_up(self.phone)
             here = _Position(start, [])
         replay = await self.phone.replay(steps[len(here.steps) :])
         if replay.ok:
             self._position = _Position(start, list(steps))
         return replay
 
-    async def trial(
-        self, walk: Sequence[Step], steps: Sequence[Step], patch: Patch | None = None, link: str | None = None
-    ) -> Trial:
-        arrival = await self.go(walk, patch, link)
-        before = await self.phone.get_state()
+    async def trial(self, start: Start, walk: Sequence[Step], steps: Sequence[Step]) -> Trial:
+        arrival = await self.go(start, walk)
+        before = await self.phone.peek_state()
         if not arrival.ok:
             return Trial(arrival, before, before)
-        replay = await self.go([*walk, *steps], patch, link)
-        return Trial(replay, before, await self.phone.get_state())
+        replay = await self.go(start, [*walk, *steps])
+        return Trial(replay, before, await self.phone.peek_state())

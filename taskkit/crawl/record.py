@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from taskkit.phone.steps import Step
+from taskkit.state.diff import Change
 
 Status = Literal[
     "worked",
@@ -48,6 +49,10 @@ class StateChange(BaseModel):
     path: str = Field(description="From the root of the state.")
     before: Any = None
     after: Any = None
+
+    @classmethod
+    def of(cls, change: Change) -> StateChange:
+        return cls(path=change.path, before=change.before, after=change.after)
 
 
 class ShownValue(BaseModel):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Iterator
-from itertools import count
+from typing import NamedTuple
 
+from taskkit.crawl.agenda import Agenda
 from taskkit.crawl.goals import Goal
 from taskkit.crawl.moves import Move, likeness, other_actions, typings, untagged_taps
 from taskkit.crawl.observer import Observer
@@ -16,21 +16,24 @@ MAX_MOVES_TRIED = 30
 MAX_DEPTH = 3
 
 
+class _Attempt(NamedTuple):
+    cost: float
+    depth: int
+    walk: Walk
+    move: Move
+
+
 async def seek(observer: Observer, start: Walk, goal: Goal) -> Walk | None:
     """Try the likeliest moves first, and go on from those that change the page without leaving it."""
-    order = count()
-    queue: list[tuple[float, int, int, Walk, Move]] = []
+    agenda = Agenda[_Attempt](lambda attempt: attempt.cost)
     seen = [start.sight]
 
     def offer(walk: Walk, last: Move | None, cost: float, depth: int) -> None:
         for extra, move in _priced_moves(walk, last, goal):
-            heapq.heappush(queue, (cost + extra, next(order), depth, walk, move))
+            agenda.add(_Attempt(cost + extra, depth, walk, move))
 
     offer(start, None, 0, 1)
-    for _ in range(MAX_MOVES_TRIED):
-        if not queue:
-            break
-        cost, _, depth, walk, move = heapq.heappop(queue)
+    for cost, depth, walk, move in agenda.at_most(MAX_MOVES_TRIED):
         sight = await observer.see(walk.way, move.steps, before=walk.sight)
         if sight.route != walk.sight.route and (target := goal.arrival(sight)):
             return walk.then(move.steps, target, sight)

@@ -7,15 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from taskkit.appmodel.words import Pattern, generator_file, generator_folders
 from taskkit.author.families import Phrasings
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.base.files import in_any_case
 from taskkit.base.jsonfile import Model, validate
-from taskkit.base.resources import bundled
 from taskkit.base.templates import escape
 from taskkit.base.tomlfile import read_toml
 from taskkit.generation.goal import Goal, Kind
@@ -35,17 +34,6 @@ _PLACES: dict[Shape, Sequence[set[str] | None]] = {
     "handover": [{"read"}, {"create", "edit", "text"}],
     "act_then_ask": [{"create", "delete"}, {"count"}],
 }
-
-
-def _check_pattern(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"{pattern!r} is no regular expression: {error}") from None
-    return pattern
-
-
-Pattern = Annotated[str, AfterValidator(_check_pattern)]
 
 
 class Wanted(BaseModel):
@@ -88,15 +76,14 @@ class Recipe(BaseModel):
 
 
 class Library:
-    """The data files. One in the workspace's generators/ takes the place of the bundled one of its name."""
+    """The data files of generators/."""
 
     def __init__(self, layout: Layout) -> None:
-        self._folders = [layout.root / "generators", bundled("generators")]
+        self._layout = layout
+        self._folders = generator_folders(layout)
 
     def find(self, name: str) -> Path | None:
-        return next(
-            (file for folder in self._folders if (file := in_any_case(folder / name)).is_file()), None
-        )
+        return generator_file(self._layout, name)
 
     def read(self, name: str, model: type[Model]) -> Model:
         return validate(read_toml(self.find(name) or self._folders[0] / name), model)

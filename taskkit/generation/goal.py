@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
-from taskkit.base.templates import PLACEHOLDER, escape, formatted, placeholder, sole_placeholder
+from taskkit.base.templates import PLACEHOLDER, constant, escape, formatted, placeholder, sole_placeholder
 from taskkit.codegen.spec import Capability
 from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.ledger import GoalMark
@@ -209,15 +209,6 @@ class Goal(BaseModel):
         ]
         carrier = self.carrier and names.get(self.carrier, self.carrier)
         return self.given(templates).but(variables=variables, carrier=carrier)
-
-
-def constant(value: Any) -> Any:
-    """A value as a template that gives itself."""
-    if isinstance(value, dict):
-        return {constant(key): constant(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [constant(item) for item in value]
-    return escape(value) if isinstance(value, str) else value
 
 
 def substituted(data: Any, values: Mapping[str, Any], *, finally_: bool = False) -> Any:

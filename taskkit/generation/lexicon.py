@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import Template
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.appmodel.format import Words
+from taskkit.appmodel.words import Pattern, matches
 from taskkit.author.families import Vocabulary
-from taskkit.author.items import singular
-from taskkit.author.plan import Unsuitable
 from taskkit.base.errors import TaskkitError
 from taskkit.base.templates import escape
-from taskkit.codegen.names import words
-from taskkit.generation.families import Library, Pattern
+from taskkit.codegen.names import singular, snake, words
+from taskkit.generation.families import Library
 
 
 class _Data(BaseModel):
@@ -97,11 +98,14 @@ class Lexicon:
 
     words: GoalWords
     vocabulary: Vocabulary
+    of_app: Words
+    """They come before the general ones."""
 
     @classmethod
-    def of(cls, library: Library, language: str) -> Lexicon:
+    def of(cls, library: Library, language: str, of_app: Mapping[Any, Words] | None = None) -> Lexicon:
+        general = library.read(f"goals.{language}.toml", GoalWords)
         return cls(
-            library.read(f"goals.{language}.toml", GoalWords), library.read(f"{language}.toml", Vocabulary)
+            general, library.read(f"{language}.toml", Vocabulary), (of_app or {}).get(language, Words())
         )
 
     def say(self, variant: str, **slots: str) -> list[str]:
@@ -131,6 +135,8 @@ class Lexicon:
 
     def field(self, keys: Sequence[str], label: str = "") -> FieldWord | None:
         """By the last two keys of its path, the last one, or its label."""
+        if known := next(filter(None, (self.of_app.fields.get(".".join(keys[-n:])) for n in (2, 1))), None):
+            return FieldWord(match="", say=known.say, kind=known.kind)
         clues = [" ".join(words(" ".join(keys[-count:]))) for count in (2, 1)]
         for own in (clues, [label]):
             fitting = (each for each in self.words.fields if any(matches(each.match, clue) for clue in own))
@@ -153,7 +159,10 @@ class Lexicon:
 
     def nouns(self, list_name: str) -> str | None:
         """What several are called."""
-        return self.noun(list_name) if self.vocabulary.nouns else " ".join(words(list_name))
+        if self.vocabulary.nouns:
+            return self.noun(list_name)
+        own = self.of_app.nouns.get(snake(list_name))
+        return f"{own}s" if own else " ".join(words(list_name))
 
     def item(self, list_name: str | None, name: str) -> str:
         entry = self._entry(list_name) if list_name else None
@@ -161,6 +170,8 @@ class Lexicon:
         return fill(entry if entry and "$name" in entry else form, noun=entry or "", name=name)
 
     def _entry(self, list_name: str) -> str | None:
+        if noun := self.of_app.nouns.get(snake(list_name)):
+            return noun
         said = words(singular(list_name))
         if self.vocabulary.nouns is None:
             return " ".join(said)
@@ -177,7 +188,3 @@ def fill(pattern: str, **slots: str) -> str:
         raise TaskkitError(
             f"the phrase {pattern!r} in generators/ has a bad slot", remedy=f"Use {known}."
         ) from None
-
-
-def matches(pattern: str, text: str) -> bool:
-    return bool(text) and re.search(pattern, text, re.IGNORECASE) is not None

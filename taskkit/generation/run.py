@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from taskkit.appmodel.modelling import Subject
+from taskkit.appmodel.words import words_for
 from taskkit.base.errors import TaskkitError
-from taskkit.crawl.cache import journal_of
 from taskkit.generation.composing.choosing import Blueprint, Stock
 from taskkit.generation.composing.planning import demand_of, plan
 from taskkit.generation.coverage import coverage_of
@@ -58,17 +59,14 @@ def run(request: Request, pool: Pool, on_progress: Callable[[Progress], None] | 
 def learn_apps(request: Request, pool: Pool) -> tuple[dict[str, Learnt], list[Skipped]]:
     """An app that cannot be learnt is listed, and the others go on."""
     layout, url = pool.setup.layout, pool.setup.url
-    lessons = [
-        Lesson(
-            app,
-            journal_of(layout, app, url),
-            Lexicon.of(request.library, request.languages[app.id]),
-            Lexicon.of(request.library, app.language),
-        )
-        for app in request.apps
-    ]
+    lessons = []
+    for app in request.apps:
+        subject = Subject.of(layout, app, url)
+        words = words_for(layout, app, subject.kept)
+        languages = (request.languages[app.id], app.language)
+        lessons.append(Lesson(subject, *(Lexicon.of(request.library, each, words) for each in languages)))
     with pool.map(learn, lessons, demand_of(request.families)) as outcomes:
-        results = {lessons[outcome.index].app.id: outcome.result for outcome in outcomes}
+        results = {request.apps[outcome.index].id: outcome.result for outcome in outcomes}
     errors = {app: result for app, result in sorted(results.items()) if isinstance(result, TaskkitError)}
     if len(errors) == len(results):
         raise next(iter(errors.values()))

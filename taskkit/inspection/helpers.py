@@ -12,11 +12,11 @@ from pydantic import BaseModel, Field
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.render.wording import shortened
+from taskkit.source.python import base_names, parse_python
 from taskkit.workspace.catalog import Catalog, suite_folder_of
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.shared_code import shared_modules
-from taskkit.workspace.source import base_names, parse_python
 
 HelperKind = Literal["class", "property", "method", "function", "sampler", "check", "constant"]
 

@@ -64,7 +64,7 @@ def offers_of(survey: Survey) -> list[Offer]:
         found.setdefault(str(step or len(found)), (control.id or control.shape, offer))
     wheels = [
         Offer(step=written(Step("system.pick", {"wheel": index, "value": TEXT_TO_TYPE})), label="a wheel")
-        for index in range(survey.wheels)
+        for index in range(len(survey.wheels))
     ]
     return [*wheels, *_long_lists_last(list(found.values()))]
 

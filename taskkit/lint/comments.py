@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate
 
-import tree_sitter_typescript
-from tree_sitter import Language, Parser
+from taskkit.source.script import descendants, parse_script
 
 Span = tuple[int, int]
 """Where a comment starts and ends in the text."""
@@ -37,17 +36,13 @@ def _in_python(text: str) -> Iterator[Span]:
 
 
 def _in_script(text: str, *, with_jsx: bool) -> Iterator[Span]:
-    grammar = tree_sitter_typescript.language_tsx if with_jsx else tree_sitter_typescript.language_typescript
     source = text.encode()
-    pending = [Parser(Language(grammar())).parse(source).root_node]
     byte = character = 0
-    while pending:
-        node = pending.pop()
+    for node in descendants(parse_script(source, with_jsx=with_jsx)):
         if node.type == "comment":
             start = character + len(source[byte : node.start_byte].decode())
             byte, character = node.end_byte, start + len(source[node.start_byte : node.end_byte].decode())
             yield start, character
-        pending.extend(reversed(node.children))
 
 
 def _in_json(text: str) -> Iterator[Span]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -13,6 +12,7 @@ from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
 from taskkit.base.errors import TaskkitError
 from taskkit.lint.rule import Fix, Replacement
+from taskkit.source.python import parsed
 
 _Span = tuple[tuple[int, int], tuple[int, int]]
 
@@ -40,7 +40,7 @@ def apply_fixes(source: bytes, fixes: Sequence[Fix]) -> tuple[bytes, int]:
                 chosen |= wanted
                 applied += 1
         fixed = module.visit(_Replacer(module, {expressions[span]: text for span, text in chosen.items()}))
-        ast.parse(fixed.bytes)
+        parsed(fixed.bytes)
     except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
         raise TaskkitError(f"it cannot be edited safely ({type(error).__name__})") from error
     return fixed.bytes, applied

@@ -32,6 +32,7 @@ _POLL_SECONDS = 0.1
 
 # The library's remedies speak of commands and flags.
 _IN_TOOLS = {
+    "`taskkit model": "the tool app_model",
     "`taskkit crawl": "the tool crawl_app",
     "`taskkit new-task": "the tool draft_task",
     "`taskkit validate": "the tool validate",

@@ -13,6 +13,7 @@ from taskkit.mcp.arguments import Offset, Seeds
 from taskkit.mcp.calls import report
 from taskkit.mcp.phone import PhoneTools
 from taskkit.mcp.proof_replies import Drafts, brief_drafts
+from taskkit.phone.steps import Step
 from taskkit.proof.report import DEFAULT_SEEDS
 from taskkit.recording.draft import Recording
 from taskkit.workspace.layout import Layout
@@ -106,6 +107,10 @@ class RecordingTools:
     def _recording(self) -> Recording:
         from taskkit.api.recording import record_steps
 
+        return record_steps(*self.steps_taken(), workspace=self._layout.root, url=self._url, progress=report)
+
+    def steps_taken(self) -> tuple[str, list[Step]]:
+        """On the open phone, with the app that they begin in."""
         with self._phone.held() as phone:
             if phone.task or not phone.steps:
                 raise TaskkitError(
@@ -116,5 +121,4 @@ class RecordingTools:
             app = phone.app or (first.params["app"] if first.id == "system.open" else None)
             if app is None:
                 raise TaskkitError("the steps begin in no app", remedy="Call open_phone with an app.")
-            steps = list(phone.steps)
-        return record_steps(app, steps, workspace=self._layout.root, url=self._url, progress=report)
+            return app, list(phone.steps)

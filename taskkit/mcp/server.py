@@ -15,6 +15,7 @@ from taskkit.codegen.spec import TaskSpec
 from taskkit.mcp.authoring import SPEC_SCHEMA_URI, Authoring
 from taskkit.mcp.calls import ACTS, READS, ToolServer
 from taskkit.mcp.looking import Looking
+from taskkit.mcp.modelling import Modelling
 from taskkit.mcp.phone import PhoneTools
 from taskkit.mcp.recording import RecordingTools
 from taskkit.mcp.scaffolding import Scaffolding
@@ -29,7 +30,8 @@ taskkit writes tasks for mobile GUI agents, and proves each by replaying it in a
 A task is a Python class with an instruction, a start state, a judge and a solution.
 The workspace is {root}, and paths are relative to it.
 
-1. Look: list_apps, list_screens, describe_screen, query_state, and list_tasks for what exists.
+1. Look: list_apps, list_screens, describe_screen, query_state, and list_tasks for what exists. app_model
+   lists what an app can do, and try_operation gives the steps for it.
 2. Do the task yourself: open_phone, then try_steps. The steps are its solution; the diff shows what to judge.
 3. Write it: study_steps and draft_from_steps make a task of those steps; draft_task makes one from an action
    or a spec. For a judge of your own, draft a blank task and edit its file, with what list_helpers offers.
@@ -55,6 +57,10 @@ def build_server(layout: Layout, url: str | None, phone: PhoneTools) -> ToolServ
     server.offer(looking.find_paths, READS)
     server.offer(looking.list_helpers, READS)
     server.offer(looking.crawl_app, ACTS)
+    modelling = Modelling(layout, url, recording)
+    server.offer(modelling.app_model, ACTS)
+    server.offer(modelling.try_operation, ACTS)
+    server.offer(modelling.add_operation, ACTS)
     server.offer(phone.query_state, READS)
     server.offer(phone.open_phone, ACTS)
     server.offer(phone.try_steps, ACTS)

@@ -10,7 +10,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import Document, Model, read_document, validate
 from taskkit.nav.collector import collector_paused
 from taskkit.nav.declaration import Declaration
-from taskkit.nav.typescript import read_constant
+from taskkit.source.ts_constants import read_constant
 
 DECLARATION_STEM = "navigation.declaration"
 DECLARATION_SUFFIXES = (".ts", ".json")

@@ -44,6 +44,7 @@ _SCRIPTS = (
     "marks",
     "rows",
     "hand",
+    "days",
     "wheels",
     "steps",
     "sheet",

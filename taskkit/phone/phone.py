@@ -89,9 +89,9 @@ class Phone:
             self._late_scripts += await call(self.page, "resetting", "wipe")
         await self.load(app_ids)
 
-    async def hesitate(self) -> None:
+    async def hesitate(self, milliseconds: int = _HESITATION_MS) -> None:
         """Make the rest of this episode happen a moment later, with other random numbers."""
-        await call(self.page, "letting time pass", "hesitate", _HESITATION_MS)
+        await call(self.page, "letting time pass", "hesitate", milliseconds)
 
     async def wait_for_data(self, app_ids: Sequence[str] | None = None) -> None:
         await call(self.page, "loading the apps' data", "loadData", _listed(app_ids))

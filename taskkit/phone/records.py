@@ -80,6 +80,10 @@ class Control:
         return self.lines[0] if self.lines else self.text.partition("\n")[0]
 
     @property
+    def first_line(self) -> str:
+        return self.label.partition("\n")[0].strip()
+
+    @property
     def is_usable(self) -> bool:
         return self.step is not None and not self.disabled
 
@@ -103,7 +107,7 @@ class Control:
 
     def __str__(self) -> str:
         name = str(Step(self.id, self.params) if self.id else self.step or self.kind)
-        first_line = self.label.partition("\n")[0]
+        first_line = self.first_line
         notes = [
             repr(first_line) if first_line and (self.id or first_line not in name) else "",
             "" if self.gesture == "tap" else f"[{self.gesture}]",
@@ -111,6 +115,12 @@ class Control:
             "[disabled]" if self.disabled else "",
         ]
         return " ".join([name, *filter(None, notes)])
+
+
+class Wheel(BaseModel):
+    label: str
+    rows: list[str]
+    """As `system.pick` takes them: a day is YYYY-MM-DD."""
 
 
 class Survey(BaseModel):
@@ -121,13 +131,17 @@ class Survey(BaseModel):
     title: str = ""
     """The highest words that are on no control."""
     keyboard: bool = False
-    wheels: int = 0
+    wheels: list[Wheel] = []
     controls: list[Control] = []
     rows: list[list[str]] = []
 
     @property
     def open_controls(self) -> list[Control]:
         return [control for control in self.controls if not control.covered]
+
+    @property
+    def usable(self) -> list[Control]:
+        return [control for control in self.controls if control.is_usable]
 
     def control_of(self, step: Step) -> Control | None:
         """The one that a step takes here."""
@@ -141,6 +155,8 @@ class Survey(BaseModel):
             text = step.params.get("text")
             worded = (each for each in controls if text in (each.label, *each.label.split("\n")))
             return own or min(worded, key=lambda each: each.box.width * each.box.height, default=None)
+        if step.id == "system.pick":
+            return next((each for each in controls if each.step == step), None)
         asked = {key: str(value) for key, value in step.params.items() if key != "value"}
         tagged = (each for each in controls if each.id == step.id)
         return next((c for c in tagged if all(str(c.params.get(k, v)) == v for k, v in asked.items())), None)

@@ -39,6 +39,16 @@ class Step:
     def given(self, **params: Any) -> Step:
         return Step(self.id, {**self.params, **params})
 
+    @property
+    def typed(self) -> str | None:
+        """The text that it writes into a field or spells on a keypad."""
+        value = self.params.get("value")
+        return (
+            value
+            if isinstance(value, str) and self.id != "system.pick" and ".select" not in self.id
+            else None
+        )
+
     def __str__(self) -> str:
         shown = ", ".join(
             f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in self.params.items()
@@ -103,7 +113,7 @@ SYSTEM_STEPS: dict[str, tuple[_Form, ...]] = {
         (("point",), ("gesture",)),
     ),
     "system.wait": (((), ("seconds",)),),
-    "system.swipe": ((("direction",), ()), (("from", "to"), ())),
+    "system.swipe": ((("direction",), ("text",)), (("from", "to"), ())),
     "system.drag": ((("from", "to"), ()),),
     "system.pick": ((("value",), ("wheel",)),),
 }

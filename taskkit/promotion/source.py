@@ -15,6 +15,8 @@ from pathlib import Path
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
+from taskkit.source.python import parsed
+
 Statement = cst.BaseStatement
 
 
@@ -101,11 +103,6 @@ class Source:
             wanted.update(*(global_names(code_of(line)) for line in found))
         body = (_importing(line, wanted) if is_import(line) else line for line in self.tree.body)
         return self.with_body([line for line in body if line and (line in kept or is_import(line))])
-
-
-def parsed(code: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(code)
 
 
 def code_of(node: cst.CSTNode) -> str:

@@ -17,7 +17,7 @@ from taskkit.proof.findings import Exhibit, Finding
 from taskkit.proof.instance import Instance
 from taskkit.proof.report import Cause
 from taskkit.sdk.roots import of_expected_change
-from taskkit.workspace.source import class_attribute, parse_python
+from taskkit.source.python import class_attribute, parse_python
 
 
 async def cause_of(instance: Instance, finding: Finding) -> Cause | None:

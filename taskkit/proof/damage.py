@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal
 
+from taskkit.appmodel.traces import is_trace
 from taskkit.proof.answers import unrelated
 from taskkit.proof.effects import names_an_id, new_ids
 from taskkit.proof.instance import Instance
 from taskkit.proof.phrases import shown
 from taskkit.proof.siblings import done_to
-from taskkit.proof.traces import is_trace
 from taskkit.state.diff import Change, identity_key
 from taskkit.state.editing import GONE, Address, inserted, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import Key, render

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal
 
+from taskkit.appmodel.traces import is_trace
 from taskkit.phone.steps import Step
 from taskkit.proof.case import Case
 from taskkit.proof.instance import Instance
 from taskkit.proof.moves import moves_of
 from taskkit.proof.runs import Run
 from taskkit.proof.spelling import NUMBER, spells
-from taskkit.proof.traces import is_trace
 from taskkit.state.editing import Address, locate, rewritten, scalars, value_at
 from taskkit.workspace.adapters import Snapshot
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from taskkit.appmodel.traces import is_trace
 from taskkit.codegen.names import words
 from taskkit.phone.steps import Step
 from taskkit.proof.instance import Instance
 from taskkit.proof.runs import Run
-from taskkit.proof.traces import is_trace
 from taskkit.state.diff import Change
 from taskkit.state.editing import reverted
 

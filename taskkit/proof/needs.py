@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from taskkit.appmodel.traces import is_trace
 from taskkit.proof.case import Case
 from taskkit.proof.effects import deeds_among
-from taskkit.proof.traces import is_trace
 from taskkit.state.diff import Change
 from taskkit.state.editing import reverted
 from taskkit.workspace.adapters import Snapshot

@@ -16,7 +16,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.phone.bridge import PhoneError
 from taskkit.proof.solution import Look, Solution, Unsolved
-from taskkit.workspace.source import parse_python
+from taskkit.source.python import parse_python
 
 VERSION = 1
 _MODULE = "taskkit_solutions"

@@ -29,6 +29,7 @@ class Effect(BaseModel):
     step: int | None = Field(default=None, description="The position of the step that decides it.")
     suggested: bool = False
     is_default: bool = Field(default=False, description="Of a `field`: no step chose it, so it goes unsaid.")
+    is_on: bool | None = Field(default=None, description="Of a flag: how its switch then shows, if it does.")
     obstacle: str | None = Field(default=None, description="Why it cannot be a goal.")
     record: str | None = Field(default=None, description="Of a `field`: the path of its new record.")
     key: str | None = Field(default=None, description="Of a new record in a list: its key that is an id.")

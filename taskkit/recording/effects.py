@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from taskkit.author.allow_list import is_timed_or_random
+from taskkit.appmodel.allow_list import is_timed_or_random
 from taskkit.recording.draft import Effect
 from taskkit.state.diff import ORDER, RELATIVE_ORDER, Change, diff
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, parse, render

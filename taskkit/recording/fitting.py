@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from taskkit.author.allow_list import Run, allow_list
+from taskkit.appmodel.allow_list import Run, allow_list
+from taskkit.appmodel.traces import is_trace
 from taskkit.author.building import Order, Tried, try_out
 from taskkit.author.staging import Suite
 from taskkit.base.errors import TaskkitError
@@ -14,7 +15,6 @@ from taskkit.base.templates import placeholders_in
 from taskkit.codegen.spec import TaskSpec
 from taskkit.proof.episode import BrokenTask, open_episode
 from taskkit.proof.runs import steps_of, take
-from taskkit.proof.traces import is_trace
 from taskkit.recording.draft import Option, Value
 from taskkit.recording.selection import Selection
 from taskkit.recording.specifying import params_for, specify

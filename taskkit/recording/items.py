@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from taskkit.appmodel.bench import Unsuitable
 from taskkit.author.items import Pick, items_for, record_lists, scalar_fields
-from taskkit.author.plan import Items, Unsuitable
+from taskkit.author.plan import Items
 from taskkit.codegen.names import words
 from taskkit.crawl.walk import Walk, chooses_item
 from taskkit.nav.model import Node

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from taskkit.base.errors import TaskkitError
+from taskkit.crawl.lab import Opening, changes_between
 from taskkit.crawl.record import StateChange
 from taskkit.phone.gestures import Act, Focus, Gesture
 from taskkit.phone.window import as_data_url
-from taskkit.recording.replaying import Replayer, begin
 from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.session import Session
 
@@ -31,7 +31,9 @@ _start: list[Snapshot] = []
 
 async def go_to(session: Session, app: str, acts: Sequence[Act]) -> Glance:
     """Start afresh in the app, and do these again."""
-    phone = await begin(session, [app])
+    session.report(None)
+    phone = await session.phone()
+    await Opening((app,)).set_up(phone)
     _start[:] = [await Snapshot.of(phone)]
     if failure := (await phone.replay([act.replays for act in acts])).failure:
         raise TaskkitError(failure.message.partition("\n")[0], remedy="Start the recording again.")
@@ -49,10 +51,9 @@ async def act(session: Session, gesture: Gesture) -> tuple[Act, Glance]:
 async def _glance(session: Session) -> Glance:
     phone = await session.phone()
     now = await Snapshot.of(phone)
-    changes = Replayer(session, ()).changes(_start[0], now)
     return Glance(
         screenshot=as_data_url(await phone.screenshot()),
         route=now.route,
         focus=await phone.focus(),
-        changes=[StateChange(path=each.path, before=each.before, after=each.after) for each in changes],
+        changes=[*map(StateChange.of, changes_between(_start[0].state, now.state))],
     )

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterable, Sequence
 
-from taskkit.author.allow_list import search_traces
-from taskkit.author.lasting import seems_to_last
+from taskkit.appmodel.allow_list import search_traces
+from taskkit.appmodel.facts import moment_of
+from taskkit.appmodel.lasting import seems_to_last
+from taskkit.appmodel.options import SELECT
+from taskkit.appmodel.sense import stored_when_on
+from taskkit.appmodel.traces import is_trace
 from taskkit.base.errors import TaskkitError
 from taskkit.codegen.names import words
+from taskkit.crawl.lab import changes_between
 from taskkit.phone.steps import Step
-from taskkit.proof.traces import is_trace
 from taskkit.recording.draft import PAGE, DraftStep, Effect, Recording
 from taskkit.recording.effects import effects_of, home_of
 from taskkit.recording.items import holds_id, picks_of
 from taskkit.recording.matching import as_given, mentions
-from taskkit.recording.replaying import Replayer
-from taskkit.recording.scene import Taken, retake
-from taskkit.recording.values import SELECT, values_of
+from taskkit.recording.scene import Stage, Taken, retake
+from taskkit.recording.values import values_of
 from taskkit.state.diff import Change
 from taskkit.state.paths import Key, parse
 from taskkit.workspace.session import Session
@@ -26,35 +29,37 @@ MAX_EFFECTS = 500
 
 _OPEN = "system.open"
 _LONGEST_CHOICE = 3
-_PAUSE = Step("system.wait", {"seconds": 60})
-_TIME_WORDS = {"at", "time", "timestamp", "ts", "date", "created", "updated", "modified"}
-_EARLIEST_TIMESTAMP = 10**9
 _FROM_THE_CLOCK = "the app takes it from the clock"
 
 
 async def observe(session: Session, app: str, steps: Sequence[Step]) -> Recording:
     """`steps` start in `app`, on a pristine phone."""
     apps, steps = _as_a_task_starts(session, app, steps)
-    replayer = Replayer(session, apps)
+    stage = await Stage.of(session, apps)
     session.report("replaying the recording")
-    taken = await retake(replayer, steps)
+    taken = await retake(stage, steps)
     picked = {pick.value for each in taken for pick in picks_of(each)}
-    effects = effects_of(replayer.changes(taken[0].before, taken[-1].after), picked)
+    effects = effects_of(changes_between(taken[0].before.state, taken[-1].after.state), picked)
     if len(effects) > MAX_EFFECTS:
         raise TaskkitError(
             f"the recording changes {len(effects)} values, and the limit is {MAX_EFFECTS}",
             remedy="Record less, or write this task by hand.",
         )
-    _blame_by_time(replayer, taken, effects)
-    await _spot_the_clock(replayer, steps, effects)
-    chosen = await _blame_by_leaving_out(replayer, taken, effects) | _blame_by_value(taken, effects)
+    _blame_by_time(taken, effects)
+    await _spot_the_clock(stage, steps, effects)
+    chosen = await _blame_by_leaving_out(stage, taken, effects) | _blame_by_value(taken, effects)
     by_products = _by_products(effects, chosen)
     chosen |= {effect.path for effect in effects if any(holds_id(effect, item) for item in picked)}
     for effect in effects:
+        if (
+            moment_of(effect.after) and effect.path not in chosen
+        ):  # such as today, which an hour does not change
+            effect.obstacle = effect.obstacle or _FROM_THE_CLOCK
+        effect.is_on = _shows_as_on(effect, taken) if effect.path in chosen or not effect.record else None
         effect.label = _label(effect, taken, is_chosen=effect.path in chosen)
     _suggest(effects, chosen, by_products)
     effects += _page(taken, effects)
-    values = await values_of(replayer, taken, effects)
+    values = await values_of(stage, taken, effects)
     searched = dict.fromkeys(str(taken[value.step].app) for value in values if value.kind == "item")
     known = [session.apps[name] for name in apps]
     return Recording(
@@ -88,35 +93,28 @@ def _slots(changes: Iterable[Change]) -> dict[str, object]:
     return {effect.slot: effect.after for effect in effects_of(changes)}
 
 
-def _blame_by_time(replayer: Replayer, taken: Sequence[Taken], effects: Sequence[Effect]) -> None:
+def _blame_by_time(taken: Sequence[Taken], effects: Sequence[Effect]) -> None:
     """Each effect goes to the last step that touched it."""
     for position, each in enumerate(taken):
-        touched = {effect.path for effect in effects_of(replayer.changes(each.before, each.after))}
+        touched = {effect.path for effect in effects_of(each.changes)}
         for effect in effects:
             if effect.path in touched or (effect.step is None and effect.record in touched):
                 effect.step = position
 
 
-async def _spot_the_clock(replayer: Replayer, steps: Sequence[Step], effects: Sequence[Effect]) -> None:
-    """What differs a minute later is the app's doing."""
-    later = await replayer.changes_of([_PAUSE, *steps])
-    slots = _slots(later or ())
+async def _spot_the_clock(stage: Stage, steps: Sequence[Step], effects: Sequence[Effect]) -> None:
+    """What differs when the steps come later is the app's doing."""
+    slots = _slots(await stage.changes_of(steps, later=True) or ())
     for effect in effects:
-        differs = effect.kind in ("value", "field") and slots.get(effect.slot, effect.after) != effect.after
-        is_timestamp = (
-            type(effect.after) is int and effect.after > _EARLIEST_TIMESTAMP and _names_a_time(effect)
-        )
-        if differs or is_timestamp:
+        if effect.kind in ("value", "field") and slots.get(effect.slot, effect.after) != effect.after:
             effect.obstacle = effect.obstacle or _FROM_THE_CLOCK
 
 
-async def _blame_by_leaving_out(
-    replayer: Replayer, taken: Sequence[Taken], effects: Sequence[Effect]
-) -> set[str]:
+async def _blame_by_leaving_out(stage: Stage, taken: Sequence[Taken], effects: Sequence[Effect]) -> set[str]:
     """A form's choices show only when it is saved. Gives the paths of the effects that hang on one."""
     chosen = set()
     steps, last = [each.step for each in taken], max((effect.step or 0 for effect in effects), default=0)
-    async for position, changes in _without_each_choice(replayer, taken, last):
+    async for position, changes in _without_each_choice(stage, taken, last):
         slots = _slots(changes)
         for effect in effects:
             record = next((each for each in effects if each.path == effect.record), None)
@@ -131,15 +129,15 @@ async def _blame_by_leaving_out(
 
 
 async def _without_each_choice(
-    replayer: Replayer, taken: Sequence[Taken], last: int
+    stage: Stage, taken: Sequence[Taken], last: int
 ) -> AsyncIterator[tuple[int, list[Change]]]:
     """An option in a sheet can be left out only with the steps that open and close the sheet."""
     steps = [each.step for each in taken]
     for first in range(last):
-        replayer.session.report(f"trying without step {first + 1}")
+        stage.session.report(f"trying without step {first + 1}")
         for end in range(first + 1, min(first + _LONGEST_CHOICE, last) + 1):
             if taken[first].before.route == taken[end - 1].after.route:
-                changes = await replayer.changes_of([*steps[:first], *steps[end:]])
+                changes = await stage.changes_of([*steps[:first], *steps[end:]])
                 if changes is not None:
                     yield min(first + 1, end - 1), changes
                     break
@@ -164,17 +162,22 @@ def _own_key(effect: Effect) -> str:
     return ["", "", *keys][-2 if is_keyed_record else -1]
 
 
-def _names_a_time(effect: Effect) -> bool:
-    return bool(_TIME_WORDS & set(words(_own_key(effect))))
+def _shows_as_on(effect: Effect, taken: Sequence[Taken]) -> bool | None:
+    each = taken[effect.step] if effect.step is not None else None
+    if each is None or not isinstance(effect.after, bool) or not each.keeps_its_page:
+        return None
+    sense = stored_when_on(each.step, each.page, each.next_page, effect.after)
+    return None if sense is None else sense == effect.after
 
 
 def _label(effect: Effect, taken: Sequence[Taken], *, is_chosen: bool) -> str:
-    """The words on a field or a switch say more than a key of the state; those on a Save button do not."""
+    """The words on a field or a switch say more than a key of the state; those on a Save button do not.
+
+    Nor do those on a switch that shows no state: "Sound" may store `muted`.
+    """
     step = taken[effect.step] if effect.step is not None else None
     is_field = step and is_chosen and step.given is not None and as_given(step.given, effect.after)
-    is_switch = (
-        step and isinstance(effect.after, bool) and step.keeps_its_page and (is_chosen or not effect.record)
-    )
+    is_switch = effect.is_on is not None
     shown = step.label if step and (is_field or is_switch) and step.label != step.given else ""
     return shown.rstrip(":：… ") if any(map(str.isalpha, shown)) else " ".join(words(_own_key(effect)))
 
@@ -197,8 +200,6 @@ def _suggest(effects: Sequence[Effect], chosen: set[str], by_products: set[str])
         elif effect.kind == "created":
             is_written = any(each.record == effect.path and each.path in chosen for each in effects)
             is_meant = is_meant or (is_written and "search" not in effect.path.lower())
-        elif effect.path not in chosen and _names_a_time(effect):
-            is_meant = False
         effect.suggested = is_meant and not effect.obstacle and effect.path not in by_products
     meant = {effect.path for effect in effects if effect.suggested}
     counts = [effect for effect in effects if _is_a_count(effect) and effect.path not in chosen]

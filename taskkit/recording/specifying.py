@@ -8,16 +8,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from taskkit.appmodel.options import SELECT
 from taskkit.base.errors import TaskkitError
 from taskkit.base.levels import difficulty_of
-from taskkit.base.templates import escape, placeholder, placeholders_in
+from taskkit.base.templates import constant, escape, placeholder, placeholders_in
 from taskkit.codegen.spec import TaskSpec
-from taskkit.generation.goal import constant
 from taskkit.recording.draft import PAGE, DraftStep, Effect, Option, Value
 from taskkit.recording.items import holds_id, text_of
 from taskkit.recording.matching import as_given, with_placeholders
 from taskkit.recording.selection import Selection
-from taskkit.recording.values import SELECT
 from taskkit.state.paths import Filter, Key, Segment, parse, render
 
 

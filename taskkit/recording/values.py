@@ -5,25 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from taskkit.appmodel.options import SELECT, rivals_of
 from taskkit.author.families import vocabulary
-from taskkit.author.sense import stored_when_on
-from taskkit.author.wording import Wording, first_line
+from taskkit.author.wording import Wording
 from taskkit.codegen.names import snake
-from taskkit.phone.steps import Step
 from taskkit.recording.draft import MAX_VALUES, Effect, Option, Value
 from taskkit.recording.effects import effects_of
 from taskkit.recording.items import item_values
 from taskkit.recording.matching import as_given, is_number, mentions, number_in
-from taskkit.recording.replaying import Replayer
-from taskkit.recording.scene import Taken
+from taskkit.recording.scene import Stage, Taken
 from taskkit.state.paths import Key, parse
 
-SELECT = ".select."
 MAX_OPTIONS = 12
 
 
-async def values_of(replayer: Replayer, taken: Sequence[Taken], effects: Sequence[Effect]) -> list[Value]:
-    app = replayer.session.apps[replayer.apps[0]]
+async def values_of(stage: Stage, taken: Sequence[Taken], effects: Sequence[Effect]) -> list[Value]:
+    app = stage.session.apps[stage.apps[0]]
     usable = [effect for effect in effects if not effect.obstacle]
     values = list(item_values(taken, usable))
     named = {value.recorded.label for value in values}
@@ -32,9 +29,9 @@ async def values_of(replayer: Replayer, taken: Sequence[Taken], effects: Sequenc
         if each.given is not None and each.given not in named:
             values += _text(Wording(app), position, taken, usable)
         elif SELECT in each.step.id:
-            values += await _option(replayer, position, taken, own)
+            values += await _option(stage, position, taken, own)
         else:
-            values += _switch(app.language, position, each, own)
+            values += _switch(app.language, position, own)
     _name_apart(values)
     return sorted(values, key=lambda value: value.step)
 
@@ -100,10 +97,11 @@ def _near_numbers(text: str) -> list[str]:
     return [str(other).zfill(len(text) if text.startswith("0") else 0) for other in near]
 
 
-def _switch(language: str, position: int, each: Taken, effects: Sequence[Effect]) -> Iterator[Value]:
+def _switch(language: str, position: int, effects: Sequence[Effect]) -> Iterator[Value]:
     flags = [effect for effect in effects if effect.kind == "value" and isinstance(effect.after, bool)]
     for effect in sorted(flags, key=lambda effect: not effect.suggested)[:1]:
-        on_value = stored_when_on(each.step, each.page, None, effect.after) is not False
+        # If the screen does not show its state, its label is its key, which is on when true.
+        on_value = effect.is_on is None or effect.is_on == effect.after
         said = {on_value: vocabulary(language).on, not on_value: vocabulary(language).off}
         yield Value(
             name=_name_of(effect),
@@ -116,32 +114,25 @@ def _switch(language: str, position: int, each: Taken, effects: Sequence[Effect]
 
 
 async def _option(
-    replayer: Replayer, position: int, taken: Sequence[Taken], effects: Sequence[Effect]
+    stage: Stage, position: int, taken: Sequence[Taken], effects: Sequence[Effect]
 ) -> list[Value]:
     """What each other option stores shows only by taking it."""
     each, steps = taken[position], [one.step for one in taken]
-    group, _, own = each.step.id.rpartition(SELECT)
+    own = each.step.id.rpartition(SELECT)[2]
     plain = [effect for effect in effects if isinstance(effect.after, str | int | float)]
     effect = next((effect for effect in plain if effect.suggested), plain[0] if plain else None)
     if effect is None:
         return []
     options = [Option(label=each.label or own, given=own, stored=effect.after)]
-    rivals = {c.id: c for c in each.page.controls if c.id and c.id.startswith(group + SELECT)}
-    for rival in [name for name in rivals if name != each.step.id][:MAX_OPTIONS]:
-        replayer.session.report(f"trying {rival}")
-        varied = [*steps[:position], Step(rival, _item_params(each.step)), *steps[position + 1 :]]
-        changes = await replayer.changes_of(varied)
+    rivals = rivals_of(each.step, each.page, [key for key in each.step.params if key != "value"])
+    for rival in [other for other in rivals if other.step.id != each.step.id][:MAX_OPTIONS]:
+        stage.session.report(f"trying {rival.step.id}")
+        changes = await stage.changes_of([*steps[:position], rival.step, *steps[position + 1 :]])
         stored = {other.slot: other.after for other in effects_of(changes or ())}
         value = stored.get(effect.slot, effect.before)
-        ending = rival.rpartition(SELECT)[2]
-        label = first_line(rivals[rival].label) or ending
-        is_new = all(value != option.stored and label != option.label for option in options)
+        is_new = all(value != option.stored and rival.label != option.label for option in options)
         if changes is not None and is_new and isinstance(value, str | int | float):
-            options.append(Option(label=label, given=ending, stored=value))
+            options.append(Option(label=rival.label, given=rival.key, stored=value))
     name, paths = _name_of(effect), [effect.path]
     found = Value(name=name, kind="option", label=effect.label, step=position, options=options, effects=paths)
     return [found] if len(options) > 1 else []
-
-
-def _item_params(step: Step) -> dict[str, object]:
-    return {key: value for key, value in step.params.items() if key != "value"}

@@ -11,12 +11,12 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from taskkit.appmodel.facts import moment_of
 from taskkit.author.families import vocabulary
-from taskkit.author.items import singular
 from taskkit.base.files import read_text
 from taskkit.base.resources import bundled
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import pascal, words
+from taskkit.codegen.names import pascal, singular, words
 from taskkit.recording.draft import Effect, Value
 from taskkit.recording.matching import with_placeholders
 from taskkit.recording.selection import Selection
@@ -149,7 +149,10 @@ class _Clause:
         if chosen := next((value for value in values if value.kind != "text"), None):
             return placeholder(chosen.name) if self._varies(chosen) else escape(chosen.recorded.label)
         if isinstance(effect.after, bool):
-            return self._words.on if effect.after else self._words.off
+            is_on = effect.after if effect.is_on is None else effect.is_on
+            return self._words.on if is_on else self._words.off
+        if moment := moment_of(effect.after):
+            return moment
         shown = effect.after if isinstance(effect.after, list) else [effect.after]
         text = self._phrases.comma.join(map(str, shown))
         return with_placeholders(text, [(v.recorded.label, v.name) for v in values if self._varies(v)])

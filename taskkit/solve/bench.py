@@ -11,7 +11,9 @@ from pydantic import BaseModel
 
 from taskkit.base.errors import TaskkitError
 from taskkit.crawl.journal import Entry, Journal
+from taskkit.crawl.lab import Lab
 from taskkit.phone.bridge import PhoneError
+from taskkit.phone.phone import Phone
 from taskkit.phone.retrying import tried_twice
 from taskkit.phone.steps import Step
 from taskkit.proof.episode import Episode, open_episode
@@ -36,12 +38,13 @@ class Bench:
         self._task = (session, ref, seed)
         self._session = session
         self._stack = AsyncExitStack()
-        self._taken: list[Step] | None = None
         self.trials = 0
         self.routes: set[str] = set()
 
     async def open(self) -> None:
-        self.instance = await self._restart()
+        self._lab = Lab(await self._session.phone(), lambda: self._session.report(None))
+        await self._lab.go(self)
+        self.instance = self._episode
         start = start_key(self.instance.baseline, list(self.instance.task.apps))
         folder = self._session.layout.cache_dir / "views" / f"{self._session.stills.folder.name}-{_FORMAT}"
         self._journal = Journal(folder / start)
@@ -62,8 +65,8 @@ class Bench:
         """The pages along the steps, with `patch` merged into the state. None if they are as `usual`."""
 
         async def read() -> _Pages:
-            episode = await self._restart()
-            self._taken = None
+            await self.set_up(self._lab.phone)
+            episode = self._episode
             await episode.phone.set_state(patch)
             await episode.phone.close_apps()
             if app := episode.baseline.route.get("app"):
@@ -87,36 +90,31 @@ class Bench:
             self._journal.put(key, entry)
         return entry
 
-    async def _restart(self) -> Episode:
-        self._taken = None
+    async def set_up(self, phone: Phone) -> None:
+        """The bench is its lab's start. An episode takes the session's phone, which may be a new one."""
         await self._stack.aclose()
         self._episode = await self._stack.enter_async_context(open_episode(*self._task))
-        self._taken = []
-        return self._episode
+        self._lab.take_over(self._episode.phone)
 
     async def _look_twice(self, steps: Sequence[Step]) -> View:
         async def recover() -> None:
-            self._taken = None
+            self._lab.take_over(self._lab.phone)
             await self._session.discard_phone()
 
-        seen = await tried_twice(lambda: self._look(list(steps)), recover)
+        seen = await tried_twice(lambda: self._look(steps), recover)
         return View(failed=True) if isinstance(seen, PhoneError) else self._kept(_key(steps), seen)
 
-    async def _look(self, steps: list[Step]) -> View:
-        if self._taken is None or steps[: len(self._taken)] != self._taken:
-            await self._restart()
-        rest, self._taken = steps[len(self._taken or ()) :], None
-        phone = self._episode.phone
-        if not (await phone.replay(rest)).ok:
+    async def _look(self, steps: Sequence[Step]) -> View:
+        if not (await self._lab.go(self, steps)).ok:
             return View(failed=True)
-        self._taken = steps
+        phone = self._lab.phone
         survey = await phone.survey()
         return View(
             route=await phone.route(),
             controls=survey.open_controls,
             rows=survey.rows,
             keyboard=survey.keyboard,
-            wheels=survey.wheels,
+            wheels=len(survey.wheels),
             edits=list(edits_between(self._episode.baseline.state, await phone.peek_state())),
         )
 

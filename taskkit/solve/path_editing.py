@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,6 +10,7 @@ import libcst as cst
 from libcst import matchers
 
 from taskkit.base.errors import TaskkitError
+from taskkit.source.python import parsed
 
 ATTRIBUTE = "optimal_paths"
 
@@ -33,7 +33,7 @@ def with_paths(source: bytes, paths: Mapping[str, Sequence[Any]]) -> bytes:
             task_class = cst.ensure_type(body[places[-1]], cst.ClassDef)
             body[places[-1]] = task_class.with_changes(body=_block_with(task_class.body, path, module))
         edited = module.with_changes(body=body).bytes
-        ast.parse(edited)
+        parsed(edited)
     except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
         raise TaskkitError(f"it cannot be edited safely ({type(error).__name__})") from error
     return edited

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from taskkit.crawl.agenda import Agenda
 from taskkit.phone.steps import Step
 from taskkit.solve.bench import Bench
 from taskkit.solve.clues import Clues
@@ -45,8 +44,11 @@ class _Place:
     cost: float
 
 
-_Entry = tuple[float, int, float, _Place, Move]
-"""Its rank, its order of arrival, its cost, and what to do where."""
+class _Attempt(NamedTuple):
+    rank: float
+    cost: float
+    origin: _Place
+    move: Move
 
 
 class Search:
@@ -57,8 +59,7 @@ class Search:
         self._guide = guide
         self._aim = aim
         self._patience = patience
-        self._queue: list[_Entry] = []
-        self._order = count()
+        self._agenda = Agenda(self._urgency)
         self._seen: set[str] = set()
         self._tried: set[str] = set()
         self._limit = self._gained_at = 0
@@ -76,23 +77,21 @@ class Search:
         for lead in leads:
             if found := await self._follow(root, lead):
                 return found
-        while self._queue and self._bench.trials < self._limit and not self._aim.is_hopeless:
-            _, _, cost, origin, move = self._next()
+        for _, cost, origin, move in self._agenda.best_first(self._may_go_on):
             place = await self._take(origin, move, cost)
             if place and place.standing.is_done:
                 return place.trail
         return None
 
-    def _next(self) -> _Entry:
+    def _may_go_on(self) -> bool:
+        return self._bench.trials < self._limit and not self._aim.is_hopeless
+
+    def _urgency(self, attempt: _Attempt) -> tuple[bool, float]:
         """A gain can be a dead end, as a form sent half filled is. So when none follows, look back too."""
         waited = self._bench.trials - self._gained_at
-        if self.best and waited > _TRUST_IN_A_GAIN and waited % 2:
-            earlier = [entry for entry in self._queue if entry[3].standing.met < self.best.met]
-            if earlier:
-                self._queue.remove(entry := min(earlier))
-                heapq.heapify(self._queue)
-                return entry
-        return heapq.heappop(self._queue)
+        looks_back = waited > _TRUST_IN_A_GAIN and waited % 2 == 1
+        is_earlier = self.best is not None and attempt.origin.standing.met < self.best.met
+        return not (looks_back and is_earlier), attempt.rank
 
     async def _follow(self, place: _Place, lead: Sequence[Step]) -> Trail | None:
         for step in lead:
@@ -141,4 +140,4 @@ class Search:
                 continue  # all else can be done from the page before
             if (cost := place.cost + price) <= MAX_COST and move.score > _HOPELESS:
                 rank = round(cost + handicap - _PER_CHECK * standing.met, 6)
-                heapq.heappush(self._queue, (rank, next(self._order), cost, place, move))
+                self._agenda.add(_Attempt(rank, cost, place, move))

@@ -13,10 +13,10 @@ from taskkit.base.files import rewrite
 from taskkit.proof.report import Solving, TaskProof
 from taskkit.proof.solutions_file import store_paths
 from taskkit.solve.path_editing import ATTRIBUTE, with_paths
+from taskkit.source.python import base_names, class_attribute, parse_python
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.selectors import select_tasks
-from taskkit.workspace.source import base_names, class_attribute, parse_python
 
 _Ready = tuple[TaskRef, TaskProof, Solving]
 

@@ -17,7 +17,7 @@ from taskkit.base.jsonfile import read_document
 from taskkit.nav.declaration import Declaration
 from taskkit.nav.graph import NavGraph, build_graph
 from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES, load_declaration, validate_quickly
-from taskkit.nav.typescript import read_constant
+from taskkit.source.ts_constants import read_constant
 
 Language = Literal["zh", "en"]
 

@@ -8,10 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
+from taskkit.source.python import (
+    base_names,
+    class_attribute,
+    import_start,
+    module_file,
+    parse_python,
+    strings_in,
+)
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.solutions import Solution, SolutionReader, constants_of, member
-from taskkit.workspace.source import base_names, class_attribute, parse_python, strings_in
 
 _TASK_BASES = frozenset({"BaseTask", "CriteriaTask", "AnswerTask"})
 
@@ -154,7 +161,10 @@ class Catalog:
             if isinstance(node, ast.ImportFrom):
                 for alias in node.names:
                     if (alias.asname or alias.name) == name:
-                        yield from self._lineage(self._imported_file(file, node), alias.name, visited)
+                        home = module_file(
+                            import_start(file, node.level, self._layout.root), node.module or ""
+                        )
+                        yield from self._lineage(home, alias.name, visited) if home else ()
                         return
 
     def _member(self, file: Path, task: str, name: str) -> tuple[SolutionReader, ast.stmt] | None:
@@ -191,12 +201,6 @@ class Catalog:
             judged_paths=_judged_paths(definition),
             solutions=solutions,
         )
-
-    def _imported_file(self, file: Path, statement: ast.ImportFrom) -> Path:
-        relative = 0 < statement.level <= len(file.parents)
-        start = file.parents[statement.level - 1] if relative else self._layout.root
-        target = start.joinpath(*(statement.module or "").split("."))
-        return target / "__init__.py" if target.is_dir() else target.with_name(f"{target.name}.py")
 
 
 def _judged_paths(definition: ast.ClassDef) -> frozenset[str]:

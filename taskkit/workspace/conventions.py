@@ -13,8 +13,8 @@ from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
 from taskkit.codegen.dialect import Accessor, Dialect
+from taskkit.source.python import base_names, parse_python
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.source import base_names, parse_python
 
 
 @dataclass(frozen=True)

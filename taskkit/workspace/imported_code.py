@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
+from taskkit.source.python import import_start, parse_python
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.source import parse_python
 
 # What a checkout's adapter sets tasks up and judges them with.
 _CHECKOUT_JUDGES = ("runner.base", "env.base", "env.stopwatch", "task.judge")
@@ -82,7 +82,7 @@ class ImportMap:
         is_opaque = any(_OPAQUE_NAMES.intersection(_names(node)) for node in nodes if node not in plain)
         for level, module in (found for node in nodes for found in _imports(node)):
             parts = module.split(".")
-            start = file.parents[min(level, len(file.parents)) - 1] if level else self._root
+            start = import_start(file, level, self._root)
             if level or parts[0] != "taskkit":
                 files.update(_module_files(start, module))
             if not level and not _is_module(start / parts[0]):

@@ -6,9 +6,9 @@ import ast
 from dataclasses import dataclass
 from pathlib import Path
 
+from taskkit.source.python import parse_python
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.source import parse_python
 
 # These run and score tasks. Of them, a task uses only what is named.
 _MACHINERY = {

@@ -1,4 +1,4 @@
-from taskkit.author.allow_list import allow_list
+from taskkit.appmodel.allow_list import allow_list
 
 
 def changed(*fields):

@@ -6,7 +6,7 @@ import pytest
 
 from taskkit.crawl.explore.explorer import DEFAULT_BUDGET, explore
 from taskkit.crawl.journal import Journal
-from taskkit.crawl.lab import Lab
+from taskkit.crawl.lab import Lab, Opening
 from taskkit.crawl.observer import Observer
 from taskkit.phone.browser import open_browser
 from taskkit.phone.server import Site, serve
@@ -23,7 +23,7 @@ class Explorer:
 
     def explore(self, url, app, folder, *, graph=None, budget=DEFAULT_BUDGET, report=lambda text: None):
         self.walks = self.recoveries = 0
-        lab = Lab(self.wait(self.browser.new_phone(url)), app, self._count_walk)
+        lab = Lab(self.wait(self.browser.new_phone(url)), self._count_walk)
 
         async def recover():
             self.recoveries += 1
@@ -32,16 +32,16 @@ class Explorer:
 
         try:
             return self.wait(
-                explore(Observer(lab, Journal(folder), recover), graph, budget=budget, report=report)
+                explore(Observer(lab, app, Journal(folder), recover), graph, budget=budget, report=report)
             )
         finally:
             self.wait(lab.phone.close())
 
     def replay(self, url, app, entries):
         """The trial of each edge or action, on a phone that exploring has not used."""
-        lab = Lab(self.wait(self.browser.new_phone(url)), app, lambda: None)
+        lab = Lab(self.wait(self.browser.new_phone(url)), lambda: None)
         walks = [[[step.to_step() for step in steps] for steps in (e.way.steps, e.steps)] for e in entries]
-        trials = [self.wait(lab.trial(*walk)) for walk in walks]
+        trials = [self.wait(lab.trial(Opening((app,)), *walk)) for walk in walks]
         self.wait(lab.phone.close())
         return trials
 

@@ -6,8 +6,8 @@ import pytest
 
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
-from taskkit.author.learn_deeds import NOTHING_LASTS
-from taskkit.author.sense import UNREADABLE
+from taskkit.appmodel.lasting import NOTHING_LASTS
+from taskkit.appmodel.sense import UNREADABLE
 from tests.workspaces import with_hall
 
 SCREEN = """\

@@ -9,12 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import taskkit
+from taskkit.base.templates import constant
 from taskkit.generation.composing.choosing import Stock
 from taskkit.generation.composing.joining import steps_between
 from taskkit.generation.composing.planning import plan
 from taskkit.generation.declarations import Declarations
 from taskkit.generation.families import Library
-from taskkit.generation.goal import Goal, Route, Variable, call, constant, substituted
+from taskkit.generation.goal import Goal, Route, Variable, call, substituted
 from taskkit.generation.lexicon import Lexicon
 from taskkit.generation.sides import Sides
 from taskkit.generation.writing import write_class

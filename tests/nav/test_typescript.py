@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taskkit.base.errors import TaskkitError
-from taskkit.nav.typescript import read_constant
+from taskkit.source.ts_constants import read_constant
 from tests.nav.samples import write
 
 TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\u2028\u2029"), max_size=8)

@@ -23,7 +23,7 @@ async def explore(
     observer: Observer, graph: NavGraph | None, *, budget: int, report: Callable[[str | None], None]
 ) -> Crawl:
     """Try up to `budget` controls. Screens that `graph` declares keep their ids."""
-    app, start = observer.lab.app, await observer.see(Way())
+    app, start = observer.app, await observer.see(Way())
     if start.app != app:
         entry = graph.entry if graph else "/"
         cause = start.message or "the app did not come to the front"
@@ -36,11 +36,9 @@ async def explore(
         )
     explorer = _Explorer(observer, AppData(await observer.state(), app), Screens(graph))
     entry = explorer.begin(start)
-    spent = 0
-    while explorer.frontier and spent < budget:
-        candidate = explorer.frontier.take()
-        spent += 1
-        report(f"exploring {app}: control {spent} of at most {budget}, on {candidate.spot.screen}")
+    agenda = explorer.frontier.agenda
+    for candidate in agenda.at_most(budget):
+        report(f"exploring {app}: control {agenda.tried} of at most {budget}, on {candidate.spot.screen}")
         await explorer.attempt(candidate)
     return Crawl(
         app=app,
@@ -48,7 +46,7 @@ async def explore(
         screens=list(explorer.reached.values()),
         edges=explorer.findings.edges,
         actions=explorer.findings.actions,
-        budget=Budget(limit=budget, spent=spent, untried=explorer.frontier.untried),
+        budget=Budget(limit=budget, spent=agenda.tried, untried=explorer.frontier.untried),
     )
 
 
@@ -87,7 +85,7 @@ class _Explorer:
         outcome = await self._observer.see(Way(steps=[*spot.way]), [step.to_step() for step in tried.steps])
         if has_crashed := outcome.failure == "crashed":
             self.findings.add_crash(tried, outcome.message.partition("\n")[0])
-        if outcome.app != self._observer.lab.app:
+        if outcome.app != self._observer.app:
             self.frontier.learn(tried, None, opened=False)
             if offer.fills and not has_crashed:
                 self.frontier.add_reversed(tried)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from taskkit.crawl.agenda import Agenda
 from taskkit.crawl.explore.pages import BACK, Offer, Page, key_offers
 from taskkit.crawl.record import RecordedStep
 
@@ -64,7 +65,7 @@ class Candidate:
 
 class Frontier:
     def __init__(self) -> None:
-        self._waiting: dict[Hashable, Candidate] = {}
+        self.agenda = Agenda(self._cost)
         self._seen: set[Hashable] = set()
         self._unnamed: set[Hashable] = set()
         self._tries_of_kind: Counter[str] = Counter()
@@ -72,13 +73,10 @@ class Frontier:
         self._results: defaultdict[tuple[str, str], list[Hashable]] = defaultdict(list)
         self._openers: set[str] = set()
 
-    def __bool__(self) -> bool:
-        return bool(self._waiting)
-
     @property
     def untried(self) -> int:
         """Those that wait, and those that no step can name."""
-        return len(self._waiting) + len(self._unnamed - self._seen)
+        return len(self.agenda.waiting) + len(self._unnamed - self._seen)
 
     def add(self, spot: Spot, page: Page) -> None:
         """Queue what the page offers and its screen has not offered before."""
@@ -95,23 +93,20 @@ class Frontier:
                 continue
             ranks[offer.kind] += 1
             candidate = Candidate(spot, page.path, offer, rank, sizes[offer.group])
-            is_nearer = key in self._waiting and spot.distance < self._waiting[key].spot.distance
+            is_nearer = key in self.agenda.waiting and spot.distance < self.agenda.waiting[key].spot.distance
             is_new = rank < _LIKE_ROWS and key not in self._seen and not self._is_known_list(candidate)
             if is_new or is_nearer:
                 self._seen.add(key)
-                self._waiting[key] = candidate
+                self.agenda.add(candidate, key)
 
     def add_reversed(self, fill: Candidate) -> None:
         """Queue a form's fields from the last to the first, once: typing into one may hide the next."""
         key = (fill.spot.screen, fill.path, "reversed", fill.offer.kind)
         if len(fill.offer.steps) > 1 and key not in self._seen:
             self._seen.add(key)
-            self._waiting[key] = replace(
-                fill, offer=fill.offer.model_copy(update={"steps": fill.offer.steps[::-1]})
+            self.agenda.add(
+                replace(fill, offer=fill.offer.model_copy(update={"steps": fill.offer.steps[::-1]})), key
             )
-
-    def take(self) -> Candidate:
-        return self._waiting.pop(min(self._waiting, key=lambda key: self._cost(self._waiting[key])))
 
     def learn(self, tried: Candidate, result: Hashable, *, opened: bool) -> None:
         """Note what a control did (None for nothing), and whether it `opened` a new screen."""
@@ -120,7 +115,7 @@ class Frontier:
         self._results[tried.group].append(result)
         if opened:
             self._openers.add(tried.offer.kind)
-        self._waiting = {key: other for key, other in self._waiting.items() if not self._is_known_list(other)}
+        self.agenda.drop(self._is_known_list)
 
     def _is_known_list(self, candidate: Candidate) -> bool:
         results = self._results[candidate.group]
@@ -138,4 +133,4 @@ class Frontier:
             return cost + min(self._tries_of_kind[offer.kind], 4) + self._tries_on_screen[spot.screen] / 16
         # A filled form is finished soon, but a button is first tried without it: it may only open a screen.
         unfilled = (spot.screen, candidate.path, "", offer.kind, candidate.rank)
-        return cost + 1.5 * (unfilled in self._waiting)
+        return cost + 1.5 * (unfilled in self.agenda.waiting)

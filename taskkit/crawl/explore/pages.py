@@ -146,7 +146,7 @@ def _filling(controls: list[Control]) -> Iterator[Offer]:
     steps: list[RecordedStep] = []
     names = []
     for control in {str(each.step): each for each in controls if each.is_usable}.values():
-        if control.field and (value := _probe(control.field, len(steps))) is not None:
+        if control.field and (value := probe_for(control.field, len(steps))) is not None:
             steps += _recorded(control.typing(value))
             names.append(control.name)
     if steps:
@@ -159,7 +159,7 @@ def _filling(controls: list[Control]) -> Iterator[Offer]:
         )
 
 
-def _probe(field: TextField, position: int) -> str | None:
+def probe_for(field: TextField, position: int) -> str | None:
     if field.type.startswith("select") or field.type in _NOT_TYPED_INTO:
         return field.option
     # Each field gets a text of its own, so that the changes show where it went.

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
+from taskkit.appmodel.traces import is_trace
 from taskkit.base.templates import placeholders_in
 from taskkit.codegen.names import words
 from taskkit.generation.goal import Goal, Route, StepData
-from taskkit.proof.traces import is_trace
 
 
 @dataclass(frozen=True)

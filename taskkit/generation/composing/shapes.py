@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from taskkit.appmodel.words import matches
 from taskkit.base.templates import escape, placeholder, sole_placeholder
 from taskkit.codegen.names import pascal
 from taskkit.generation.composing.joining import apart_from, followed_by, merged, steps_between
@@ -14,7 +15,7 @@ from taskkit.generation.families import Shape
 from taskkit.generation.goal import Goal, Leg, Question, Route, Variable, call
 from taskkit.generation.learning.fitting import LOOK_ALIKE
 from taskkit.generation.learning.values import NUMBER
-from taskkit.generation.lexicon import Lexicon, fill, matches
+from taskkit.generation.lexicon import Lexicon, fill
 from taskkit.state.diff import RELATIVE_ORDER
 
 # Every value, and every parameter, costs the proof a replay of the whole task.

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from taskkit.author.items import Pick, items_for, path_template, pick_behind, picks_of, record_lists, singular
-from taskkit.author.plan import Items, Unsuitable
-from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import pascal
+from taskkit.appmodel.bench import Unsuitable, touched
+from taskkit.appmodel.records import pieces
+from taskkit.author.items import Pick, items_for, path_template, pick_behind, picks_of, record_lists
+from taskkit.author.plan import Items
+from taskkit.base.templates import constant, escape, placeholder
+from taskkit.codegen.names import pascal, singular
 from taskkit.crawl.walk import Walk
-from taskkit.generation.goal import Call, Item, StepData, Variable, call, constant
+from taskkit.generation.goal import Call, Item, StepData, Variable, call
 from taskkit.generation.learning.bench import Bench
-from taskkit.generation.learning.controls import touched
 from taskkit.generation.learning.entries import named_entries
 from taskkit.generation.learning.pages import places
 from taskkit.generation.lexicon import fill
@@ -170,7 +170,7 @@ def _ids_in(segments: Sequence[Segment]) -> Iterator[str]:
 
 
 def _items(bench: Bench, pick: Pick, segments: Sequence[Segment], walk: Walk) -> Items:
-    parts = [_pieces(text) for text in pick.page.texts]
+    parts = [pieces(text) for text in pick.page.texts]
     page = replace(pick.page, sight=pick.page.sight.model_copy(update={"rows": [pick.page.texts, *parts]}))
     try:
         items = items_for(replace(pick, page=page), segments, walk)
@@ -196,11 +196,6 @@ def _naming_key(step: Step) -> str:
     return "row" if "row" in step.params else "text"
 
 
-def _pieces(text: str) -> list[str]:
-    """A row may show a name as one of several parts: "Daily | Gym"."""
-    return [part.strip() for part in re.split("[|｜丨·•]", text)]
-
-
 def _words_at(hop: Walk) -> set[str]:
     """Those by which an untagged tap could name the row that it took."""
     step = hop.move[0]
@@ -208,7 +203,7 @@ def _words_at(hop: Walk) -> set[str]:
         return set()
     control = touched(hop)
     row = () if control is None else control.row if "row" in step.params else control.text.split("\n")
-    return {str(step.params[_naming_key(step)]), *(piece for text in row for piece in _pieces(text))} - {""}
+    return {str(step.params[_naming_key(step)]), *(piece for text in row for piece in pieces(text))} - {""}
 
 
 def _pick_by_name(walk: Walk, ids: Collection[str]) -> Pick | None:

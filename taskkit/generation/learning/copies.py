@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from taskkit.author.plan import Unsuitable
-from taskkit.base.templates import escape
-from taskkit.generation.goal import Call, Variable, call, constant
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.base.templates import constant, escape
+from taskkit.generation.goal import Call, Variable, call
 from taskkit.generation.learning.about import copy_id
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.values import kind_of, tagged_names

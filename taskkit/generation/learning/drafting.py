@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from taskkit.appmodel.calls import Call as OperationCall
+from taskkit.appmodel.calls import names_in
+from taskkit.appmodel.example import Example, varying
 from taskkit.codegen.names import pascal, words
-from taskkit.crawl.record import StateChange
-from taskkit.crawl.walk import Walk
-from taskkit.generation.goal import Call, Goal, Kind, StepData, Variable
+from taskkit.generation.goal import Call, Goal, Kind, StepData, Variable, substituted
 from taskkit.generation.learning.about import About, path_for, prepared, steps_for
 from taskkit.generation.learning.bench import Bench, keys_of, shape_of
 from taskkit.generation.learning.pages import places
-from taskkit.generation.learning.tracing import Trace
 from taskkit.state.paths import Segment
 from taskkit.workspace.ledger import GoalMark
 
@@ -21,12 +21,10 @@ _FILLER_WORDS = {"is", "settings", "enabled", "ids", "list", "button", "pref", "
 
 
 @dataclass(frozen=True)
-class Deed:
-    """One change of a trace, and the place in the state that would be judged for it."""
+class Deed(Example):
+    """An operation of the model, and the place in the state that would be judged for it."""
 
     bench: Bench
-    trace: Trace
-    change: StateChange
     segments: Sequence[Segment]
     about: About | None
 
@@ -39,33 +37,25 @@ class Deed:
         return [key for key in keys_of(self.segments) if not (self.about and key == self.about.pick.value)]
 
     @property
-    def doer(self) -> Walk:
-        return self.trace.doer(self.change)
-
-    @property
-    def page(self) -> Walk:
-        """Where the deciding control is."""
-        assert self.doer.origin is not None
-        return self.doer.origin
-
-    @property
-    def hops(self) -> list[Walk]:
-        """Without those that only undid the goal for the crawl, which is the job of set-up."""
-        lead = self.trace.walk.hops[: -len(self.trace.action.steps)]
-        undoing = [hop for hop in lead if any(each.path == self.change.path for each in hop.sight.changes)]
-        return [hop for hop in self.trace.walk.hops if all(hop is not other for other in undoing)]
+    def action(self) -> str:
+        return next(iter(self.operation.actions), self.operation.name)
 
     @property
     def topic(self) -> str:
         return topic_of(self.keys, self.about)
 
-    def steps(self, replacing: dict[int, StepData | None] | None = None) -> list[StepData]:
-        """`replacing` holds another step, or none, by the `id()` of a hop."""
-        own = zip(self.hops, steps_for([hop.move[0] for hop in self.hops], self.about), strict=True)
-        return [step for hop, written in own if (step := (replacing or {}).get(id(hop), written))]
+    def steps(self, templates: Mapping[str, str], call: OperationCall | None = None) -> list[StepData]:
+        call = call or self.call
+        return varying(call, steps_for(call.steps(), self.about), templates)
 
     def slots(self, *subjects: str) -> dict[str, str]:
         return self.about.slots(self.bench) if self.about else places(self.bench, self.page, *subjects)
+
+    def own_clauses(self, said: Mapping[str, str]) -> list[str]:
+        """Those of the app's words that name just these arguments, and the item."""
+        said = {each.name: self.about.name for each in self.given("record") if self.about} | {**said}
+        clauses = self.bench.lexicon.of_app.operations.get(self.operation.name, ())
+        return [substituted(clause, said) for clause in clauses if names_in(clause) == said.keys()]
 
     def goal(
         self,
@@ -74,22 +64,21 @@ class Deed:
         effect: Literal["set", "create", "delete"] = "set",
         variables: Sequence[Variable] = (),
         setup: Sequence[Call] = (),
-        steps: list[StepData] | None = None,
+        templates: Mapping[str, str] | None = None,
         actions: Sequence[str] = (),
         **details: Any,
     ) -> Goal:
+        """`templates` has the task's own for each `argument.part` that varies."""
         about, bench = self.about, self.bench
-        steps = self.steps() if steps is None else steps
+        steps = self.steps(templates or {})
         declared = {action.id for _, action in bench.graph.actions()} if bench.graph else set()
         taken = [step if isinstance(step, str) else step["id"] for step in steps]
         done = list(dict.fromkeys([*actions, *(step for step in taken if step in declared)]))
         shape = shape_of(self.segments, about and about.pick.value)
-        mark = GoalMark(
-            app=bench.app.id, effect=effect, paths=[shape], actions=done or [self.trace.action.id]
-        )
+        mark = GoalMark(app=bench.app.id, effect=effect, paths=[shape], actions=done or [self.action])
         # The look-alike is a copy of the item as it starts, so that it could take the same deed.
         start = [
-            *prepared(bench, self.trace.walk, about, self.path),
+            *prepared(bench, self.walk, about, self.path),
             *setup,
             *(about.look_alike(bench) if about else ()),
         ]

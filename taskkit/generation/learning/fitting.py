@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from taskkit.author.allow_list import allow_list, search_traces
-from taskkit.author.plan import Unsuitable
+from taskkit.appmodel.allow_list import allow_list, search_traces
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.appmodel.traces import is_trace
 from taskkit.base.templates import placeholders_in, sole_placeholder
 from taskkit.generation.goal import Goal, Route, Row, substituted
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.trying import Run, run_goal
 from taskkit.generation.learning.values import FEWEST_TO_ASK, OPTION
-from taskkit.proof.traces import is_trace
 
 LOOK_ALIKE = "add_look_alike"
 

@@ -7,26 +7,24 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from taskkit.author.learn_deeds import NOTHING_LASTS
-from taskkit.author.plan import Unsuitable
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.appmodel.format import AppModel, Operation
+from taskkit.appmodel.modelling import Subject, bench_for, model_of, reporter
+from taskkit.appmodel.pages import pages_of
+from taskkit.appmodel.survey import Report, survey
 from taskkit.author.wording import Wording
 from taskkit.codegen.names import words
-from taskkit.crawl.crawler import observer_for
-from taskkit.crawl.journal import Journal
-from taskkit.crawl.record import ActionResult, Crawl, ScreenResult
+from taskkit.crawl.record import Crawl, ScreenResult
 from taskkit.crawl.walk import Walk
 from taskkit.generation.goal import Goal, Kind
-from taskkit.generation.learning.bench import Bench, plain
+from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.deeds import goals_of
 from taskkit.generation.learning.fitting import fitted
 from taskkit.generation.learning.listings import listing_goals
 from taskkit.generation.learning.readings import asked_together, reading_goal, readings_on
-from taskkit.generation.learning.survey import Report, survey
-from taskkit.generation.learning.tracing import lasting_of, only_walking, trace_of
 from taskkit.generation.learning.variants import bulk_goal, search_goals
 from taskkit.generation.learning.visits import visit_goal
 from taskkit.generation.lexicon import Lexicon
-from taskkit.workspace.apps import App
 from taskkit.workspace.session import Session
 
 Demand = Mapping[Kind, int | None]
@@ -45,8 +43,7 @@ _QUESTIONS: set[Kind] = {"read", "read_several", *_LISTINGS}
 class Lesson:
     """What a worker is asked to learn."""
 
-    app: App
-    journal: Journal
+    subject: Subject
     lexicon: Lexicon
     own: Lexicon
 
@@ -59,41 +56,30 @@ class Learnt:
 
 
 async def learn(session: Session, lesson: Lesson, demand: Demand) -> Learnt:
-    app = lesson.app
-    observer = await observer_for(session, app.id, lesson.journal)
-    graph = app.graph() if app.declaration_path else None
-    bench = Bench(app, graph, observer, await observer.state(), lesson.lexicon, lesson.own, Wording(app))
-
-    def report(text: str | None) -> None:
-        session.report(text and f"{app.id}: {text}")
-
-    crawl = await survey(
-        bench,
-        report,
-        acts=bool(_DEEDS & {*demand}),
-        reads=bool({*_QUESTIONS, *_ON_ITEMS, *_VARIANTS} & {*demand}),
-    )
-    return await _Learner(bench, crawl, demand, report).learn()
+    subject = lesson.subject
+    app, report = subject.app, reporter(session, subject.app)
+    plain = await bench_for(session, app, subject.journal)
+    bench = Bench(**vars(plain), lexicon=lesson.lexicon, own=lesson.own, wording=Wording(app))
+    model = await model_of(plain, subject, report) if _DEEDS & {*demand} else AppModel(app=app.id)
+    crawl = await survey(bench, report, acts=False, reads=bool(_QUESTIONS & {*demand}))
+    return await _Learner(bench, demand, report).learn(model, crawl)
 
 
 class _Learner:
-    def __init__(self, bench: Bench, crawl: Crawl, demand: Demand, report: Report) -> None:
+    def __init__(self, bench: Bench, demand: Demand, report: Report) -> None:
         self._bench = bench
-        self._crawl = crawl
         self._demand = demand
         self._report = report
         self._learnt = Learnt()
         self._judges: dict[tuple[str, str], Goal] = {}
         self._counts: Counter[Kind] = Counter()
 
-    async def learn(self) -> Learnt:
-        if _DEEDS & {*self._demand}:
-            # A Save button is learnt with the control that it saves, and the shortest way comes first.
-            for action in sorted(
-                self._crawl.actions, key=lambda each: (each.behavior == "submit", _length(each))
-            ):
-                await self._learn_action(action)
-        walks = await self._walks()
+    async def learn(self, model: AppModel, crawl: Crawl) -> Learnt:
+        for at, operation in enumerate(model.operations):
+            is_reverse = any(other.steps == operation.steps for other in model.operations[:at])
+            await self._learn_operation(operation, is_reverse)
+        self._learnt.actions = model.unlearnt | self._learnt.actions
+        walks = await pages_of(self._bench, crawl)
         await self._learn_variants([walk for screen, walk in walks if "search" in words(screen.id)])
         for screen, walk in walks:
             await self._learn_questions(screen, walk)
@@ -104,32 +90,19 @@ class _Learner:
         self._learnt.goals = _told_apart(self._learnt)
         return self._learnt
 
-    async def _learn_action(self, action: ActionResult) -> None:
+    async def _learn_operation(self, operation: Operation, is_reverse: bool) -> None:
         reasons = self._learnt.actions
-        if action.id in reasons and reasons[action.id] is None:
-            return
-        self._report(f"trying {action.id}")
+        self._report(f"goals of {operation.name}")
         try:
-            if action.cause or action.way is None:
-                raise Unsuitable(action.cause)
-            if not await lasting_of(self._bench, action.way, plain(action.steps), action.changes):
-                raise Unsuitable(NOTHING_LASTS)
-            kept = await self._keep(await goals_of(self._bench, await trace_of(self._bench, action)))
+            if not operation.tried:
+                raise Unsuitable(f"its operation does not work: {operation.problems[-1]}")
+            kept = await self._keep(await goals_of(self._bench, operation, is_reverse=is_reverse))
             reasons.update(dict.fromkeys(done for goal in kept for done in goal.actions))
-            reasons.setdefault(
-                action.id, f"another action has its goal, {kept[0].stem}" if kept else UNWANTED
-            )
-        except Unsuitable as reason:
-            reasons.setdefault(action.id, str(reason))
-
-    async def _walks(self) -> list[tuple[ScreenResult, Walk]]:
-        walks = []
-        for screen in self._crawl.screens:
-            with suppress(Unsuitable):
-                if screen.way:
-                    way = await only_walking(self._bench, screen.way)
-                    walks.append((screen, await self._bench.walk(plain(way.steps), way.prepare)))
-        return sorted(walks, key=lambda pair: len(pair[1].hops))
+            reason = f"another action has its goal, {kept[0].stem}" if kept else UNWANTED
+        except Unsuitable as problem:
+            reason = str(problem)
+        for action in operation.actions or [operation.name]:
+            reasons.setdefault(action, reason)
 
     async def _learn_variants(self, search_pages: list[Walk]) -> None:
         on_items = [goal for goal in self._learnt.goals if goal.item]
@@ -194,10 +167,6 @@ def _identity(goal: Goal) -> tuple[str, str]:
     if goal.kind == "count":
         return goal.kind, goal.questions[0].fact.args[0]
     return "search" if goal.kind == "search" else "", goal.judge
-
-
-def _length(action: ActionResult) -> int:
-    return len(action.steps) + (len(action.way.steps) if action.way else 0)
 
 
 def _told_apart(learnt: Learnt) -> list[Goal]:

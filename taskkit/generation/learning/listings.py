@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from taskkit.author.plan import Unsuitable
+from taskkit.appmodel.bench import Unsuitable
 from taskkit.base.templates import escape, placeholder
 from taskkit.codegen.names import pascal, words
 from taskkit.crawl.record import ShownValue

@@ -2,44 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
-from taskkit.author.plan import Unsuitable
-from taskkit.author.wording import first_line
-from taskkit.base.templates import escape, placeholder
+from taskkit.appmodel.bench import Unsuitable, label_of, opens_page
+from taskkit.appmodel.format import Argument, Option
+from taskkit.appmodel.words import matches
+from taskkit.base.templates import constant, escape, placeholder
 from taskkit.crawl.walk import Walk
-from taskkit.generation.goal import Goal, Question, StepData, Variable, call, constant
+from taskkit.generation.goal import Goal, Question, Variable, call
 from taskkit.generation.learning.about import steps_for
-from taskkit.generation.learning.controls import label_of, touched
 from taskkit.generation.learning.drafting import Deed
-from taskkit.generation.learning.pages import is_name, opens_page
+from taskkit.generation.learning.pages import is_name
 from taskkit.generation.learning.values import FEWEST_TO_ASK, OPTION, parameter_name
-from taskkit.generation.lexicon import fill, matches
-from taskkit.phone.steps import Step
-from taskkit.state.paths import lookup
+from taskkit.generation.lexicon import fill
 
 MAX_OPTIONS = 8
 
 
-@dataclass(frozen=True)
-class _Option:
-    label: str
-    step: Step
-    key: Any
-    """What tells its step from the others': the end of its id, a param, or its words."""
-    stored: Any = None
-
-
-async def option_goals(deed: Deed) -> list[Goal]:
+def option_goals(deed: Deed, argument: Argument) -> list[Goal]:
     """Choosing an option and, where a page shows which is chosen, telling that."""
-    offered = [each for each in _offered(deed) if not each.label.isdecimal() or not deed.about]
-    options = await _tried(deed, offered[:MAX_OPTIONS])
-    if len(options) < 2 or len({each.label for each in options}) < len(options):
+    plain = (each for each in argument.options if isinstance(each.stored, str | bool | int | float))
+    options = [each for each in plain if not each.label.isdecimal() or not deed.about][:MAX_OPTIONS]
+    if len(options) < 2:
         raise Unsuitable("its options do not each have their own name and their own value")
     name = parameter_name(deed.keys, deed.about.variable.names if deed.about else ())
     variable, label, stored, key = _variable(name, options)
-    subject = _subject(deed, offered)
+    actions = deed.actions_of(argument, options)
+    own = deed.own_clauses({argument.name: label})
+    subject = _subject(deed, argument.options, actions, default=name if own else None)
     slots = deed.slots(subject) | {"subject": escape(subject), "value": label}
     choosing = deed.goal(
         "mark" if deed.about else "option",
@@ -48,16 +38,16 @@ async def option_goals(deed: Deed) -> list[Goal]:
         capabilities=["settings"],
         variables=[variable],
         setup=[call("set_other", deed.path, stored, constant([each.stored for each in options]))],
-        steps=deed.steps({id(deed.doer): _chooser(deed, options, key)}),
-        actions=[each.step.id for each in options if not each.step.id.startswith("system.")],
+        templates={argument.name: key, f"{argument.name}.key": key},
+        actions=actions,
         checks=[call("value", deed.path, stored)],
-        clauses=deed.bench.lexicon.say("item_option" if deed.about else "option", **slots),
+        clauses=own or deed.bench.lexicon.say("item_option" if deed.about else "option", **slots),
         slots=slots,
     )
-    return [choosing, *_telling(deed, choosing, options)]
+    return [choosing, *(_telling(deed, choosing, options) if subject != name else ())]
 
 
-def _telling(deed: Deed, choosing: Goal, options: list[_Option]) -> list[Goal]:
+def _telling(deed: Deed, choosing: Goal, options: list[Option]) -> list[Goal]:
     """The page that opens the options often shows the current one, and no other."""
     page, labels = deed.page.origin, [each.label for each in options]
     if (
@@ -91,71 +81,16 @@ def _telling(deed: Deed, choosing: Goal, options: list[_Option]) -> list[Goal]:
     return [question]
 
 
-def _offered(deed: Deed) -> list[_Option]:
-    """The control that the crawl took, and its like on the page."""
-    step, page = deed.doer.move[0], deed.page
-    usable = [
-        each for each in page.controls if not (each.covered or each.disabled) and first_line(each.label)
-    ]
-    if step.id.startswith("system."):
-        own = touched(deed.doer)
-        earlier = {each.label for each in page.origin.controls if not each.covered} if page.origin else set()
-        rows = [c for c in usable if own and c.label not in earlier and abs(c.box.width - own.box.width) < 2]
-        labels = dict.fromkeys(first_line(each.label) for each in rows)
-        return [_Option(label, Step("system.tap", {"text": label}), label) for label in labels]
-    lead = step.id.rpartition(".")[0] + "."
-    siblings = {each.id: each for each in usable if each.id and each.id.startswith(lead)}
-    if lead.endswith(".select.") and len(siblings) > 1:
-        return [
-            _Option(first_line(each.label), Step(tag, step.params), tag.removeprefix(lead))
-            for tag, each in siblings.items()
-        ]
-    own_keys = [
-        key for key, value in step.params.items() if not (deed.about and str(value) == deed.about.pick.value)
-    ]
-    if len(own_keys) != 1:
-        return []
-    key = own_keys[0]
-    return [
-        _Option(
-            first_line(each.label), Step(step.id, {**step.params, key: each.params[key]}), each.params[key]
-        )
-        for each in usable
-        if each.id == step.id and key in each.params
-    ]
-
-
-async def _tried(deed: Deed, options: list[_Option]) -> list[_Option]:
-    """Each option with the value that it stores. One that changes nothing may be the current one."""
-    position = next(at for at, hop in enumerate(deed.hops) if hop is deed.doer)
-    steps = [hop.move[0] for hop in deed.hops]
-    page = await deed.bench.walk(steps[:position], dict(deed.page.prepare))
-    found: dict[object, _Option] = {}
-    idle = []
-    for option in options:
-        sight = await deed.bench.observer.see(page.way, [option.step, *steps[position + 1 :]])
-        stored = next((each.after for each in sight.changes if each.path == deed.change.path), None)
-        if isinstance(stored, str | bool | int | float):
-            found.setdefault(stored, option)
-        elif not sight.failure and is_name(deed.bench, option.label):
-            idle.append(option)
-    current = lookup(deed.bench.state, deed.segments)
-    if len(idle) == 1 and current is not None:
-        found.setdefault(current, idle[0])
-    ordered = sorted(found.items(), key=lambda pair: options.index(pair[1]))
-    return [_Option(option.label, option.step, option.key, stored) for stored, option in ordered]
-
-
-def _variable(name: str, options: list[_Option]) -> tuple[Variable, str, str, str]:
+def _variable(name: str, options: list[Option]) -> tuple[Variable, str, str, str]:
     """As few parameters as will do, with the placeholders of the words, the stored value and the key."""
-    if all(str(each.key) == str(each.stored) for each in options):
+    if all(str(each.taken) == str(each.stored) for each in options):
         variable = Variable(
             rows=[{name: each.stored} for each in options], labels=[each.label for each in options]
         )
         return variable, placeholder(name), placeholder(name), placeholder(name)
     columns: dict[str, list[Any]] = {}
     used = []
-    for own, field in ((name, "label"), (f"{name}_value", "stored"), (f"{name}_option", "key")):
+    for own, field in ((name, "label"), (f"{name}_value", "stored"), (f"{name}_option", "taken")):
         column = [getattr(each, field) for each in options]
         used.append(next((other for other, values in columns.items() if values == column), own))
         columns[used[-1]] = column
@@ -163,21 +98,10 @@ def _variable(name: str, options: list[_Option]) -> tuple[Variable, str, str, st
     return Variable(rows=rows), placeholder(used[0]), placeholder(used[1]), placeholder(used[2])
 
 
-def _chooser(deed: Deed, options: list[_Option], key: str) -> StepData:
-    first, second = options[0].step, options[1].step
-    written = steps_for([first], deed.about)[0]
-    params = written["params"] if isinstance(written, dict) else {}
-    if first.id != second.id:
-        return Step(escape(first.id.removesuffix(options[0].key)) + key, params).to_json()
-    return Step(
-        escape(first.id), {k: key if first.params[k] != second.params[k] else v for k, v in params.items()}
-    ).to_json()
-
-
-def _subject(deed: Deed, options: list[_Option]) -> str:
+def _subject(deed: Deed, options: list[Option], actions: list[str], default: str | None) -> str:
     """Their declared name if the app shows it, else the row that opened them, else their heading."""
     bench, page = deed.bench, deed.page
-    group = [action for action in page.node.actions if action.id in {each.step.id for each in options}]
+    group = [action for action in page.node.actions if action.id in actions]
     declared = bench.wording.group_name(group, options[0].label, page) if group else ""
     opener = label_of(page) if page.origin else ""
     shown = [*page.texts, *(page.origin.texts if page.origin else ())]
@@ -194,7 +118,9 @@ def _subject(deed: Deed, options: list[_Option]) -> str:
     for name in names:
         if is_name(bench, name) and name not in labels and not matches(bench.own.words.settings_page, name):
             return name
-    raise Unsuitable("the page does not say what its options set")
+    if default is None:
+        raise Unsuitable("the page does not say what its options set")
+    return default
 
 
 def _heading(page: Walk, first_option: str) -> str:

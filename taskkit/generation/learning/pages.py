@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from taskkit.appmodel.bench import label_of, opens_page
+from taskkit.appmodel.words import matches
 from taskkit.author.items import picks_of
 from taskkit.author.wording import lower_first, without
 from taskkit.base.templates import escape
 from taskkit.codegen.names import words
 from taskkit.crawl.walk import Walk
 from taskkit.generation.learning.bench import Bench
-from taskkit.generation.learning.controls import label_of
-from taskkit.generation.lexicon import fill, matches
+from taskkit.generation.lexicon import fill
 
 MAX_NAME_LENGTH = 32
 _HEADING_TEXTS = 4
@@ -27,11 +28,6 @@ def is_name(bench: Bench, text: str) -> bool:
         and len(text) <= MAX_NAME_LENGTH
         and not matches(bench.own.words.no_names, text)
     )
-
-
-def opens_page(hop: Walk) -> bool:
-    assert hop.origin is not None
-    return (hop.sight.route or "").partition("?")[0] != (hop.origin.sight.route or "").partition("?")[0]
 
 
 def page_name(bench: Bench, hop: Walk) -> str | None:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.appmodel.traces import is_trace
 from taskkit.author.items import picks_of
-from taskkit.author.plan import Unsuitable
 from taskkit.base.templates import escape, placeholder
 from taskkit.codegen.names import words
 from taskkit.crawl.record import ShownValue
@@ -18,7 +19,6 @@ from taskkit.generation.learning.bench import Bench, keys_of, shape_of
 from taskkit.generation.learning.drafting import topic_of
 from taskkit.generation.learning.pages import field_name, is_data, page_names, places
 from taskkit.generation.learning.values import CODE, NUMBER, VAGUE_KINDS, kind_of, parameter_name, seeded_like
-from taskkit.proof.traces import is_trace
 from taskkit.state.paths import Filter, Segment, lookup, parse
 from taskkit.workspace.ledger import GoalMark
 

@@ -6,21 +6,22 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from taskkit.author.plan import Unsuitable
+from taskkit.appmodel.bench import Run, Unsuitable, label_of
+from taskkit.appmodel.facts import Slot
+from taskkit.appmodel.format import Argument
+from taskkit.appmodel.words import matches
 from taskkit.author.wording import without
-from taskkit.base.templates import placeholder
+from taskkit.base.templates import constant, placeholder
 from taskkit.codegen.names import words
 from taskkit.crawl.moves import fields_of
 from taskkit.crawl.walk import Walk
-from taskkit.generation.goal import Goal, StepData, Variable, call, constant
-from taskkit.generation.learning.about import record_stem, steps_for
-from taskkit.generation.learning.controls import label_of
+from taskkit.generation.goal import Goal, Variable, call
+from taskkit.generation.learning.about import record_stem
 from taskkit.generation.learning.drafting import Deed
 from taskkit.generation.learning.pages import field_name, is_data, is_name
 from taskkit.generation.learning.switches import button_label, labelled_clauses
-from taskkit.generation.learning.tracing import is_typing, places_of
 from taskkit.generation.learning.values import NUMBER, VAGUE_KINDS, kind_of, number, parameter_name, seeded
-from taskkit.generation.lexicon import Lexicon, fill, matches
+from taskkit.generation.lexicon import Lexicon, fill
 from taskkit.state.paths import parse
 
 _FALLBACK_KIND = "note"
@@ -29,16 +30,16 @@ _PLAIN_WORD = re.compile(r"[A-Za-z_]{1,16}")
 _CHOSEN_BY_THE_APP = {"id", "key", "time", "date", "at", "color", "avatar"}
 
 
-def edit_goal(deed: Deed, typing: Walk) -> Goal:
-    """Only the field that `typing` fills is changed, whatever else the crawl typed."""
-    field, variable, kind = _field(deed, typing, deed.keys)
+def edit_goal(deed: Deed, argument: Argument) -> Goal:
+    typing = deed.hop_of(argument)
+    field, variable, kind = _field(deed, argument, deed.keys)
     name = variable.names[0]
-    others: dict[int, StepData | None] = {id(hop): None for hop in deed.hops if is_typing(hop.move[0])}
+    own = deed.own_clauses({argument.name: placeholder(name)})
     slots = deed.slots(_label(deed, typing, deed.keys), field) | {
         "field": field,
         "text": deed.bench.lexicon.quoted(placeholder(name)),
     }
-    if kind in VAGUE_KINDS and not (deed.about or slots["place"]):
+    if kind in VAGUE_KINDS and not (own or deed.about or slots["place"]):
         raise Unsuitable(f"nothing on its page says what `{deed.keys[-1]}` belongs to")
     return deed.goal(
         "edit" if deed.about else "text",
@@ -47,9 +48,9 @@ def edit_goal(deed: Deed, typing: Walk) -> Goal:
         capabilities=["edit"],
         variables=[variable],
         setup=[call("clear_if", deed.path, placeholder(name))],
-        steps=deed.steps(others | {id(typing): _typing(deed, typing, name)}),
+        templates={argument.name: placeholder(name)},
         checks=[call("value", deed.path, placeholder(name))],
-        clauses=deed.bench.lexicon.say("edit" if deed.about else "text", **slots),
+        clauses=own or deed.bench.lexicon.say("edit" if deed.about else "text", **slots),
         slots=slots,
         carrier=name,
         carries=kind,
@@ -57,26 +58,29 @@ def edit_goal(deed: Deed, typing: Walk) -> Goal:
     )
 
 
-def create_goal(deed: Deed, link: str | None = None) -> Goal:
+def create_goal(deed: Deed, run: Run, link: str | None) -> Goal:
     """`link` is the key in which the record holds the id of its item."""
-    record, lexicon = deed.change.after, deed.bench.lexicon
+    record, lexicon = run.read(Slot("create", deed.effect.path)), deed.bench.lexicon
+    if record is None:
+        raise Unsuitable("it creates nothing without its other fields")
     variables: list[Variable] = []
     content = {link: deed.about.id} if link and deed.about else {}
-    steps, filled = {}, []
-    for hop in (each for each in deed.hops if is_typing(each.move[0])):
-        addresses = places_of(hop.move[0].params["value"], record)
+    templates, filled = {}, []
+    for argument in deed.given("text", "number"):
+        addresses = deed.fields_holding(argument)
         if not addresses:
-            raise Unsuitable("it stores what is typed in more than one record")
-        address = min(addresses, key=len)
-        if "password" in words(str(address[-1])):
+            raise Unsuitable("what is typed is stored in no field of the new record")
+        address = min((each.split(".") for each in addresses), key=len)
+        if "password" in words(address[-1]):
             raise Unsuitable("it is a sign-in form")
-        keys = [*deed.keys[-1:], *(part for part in address if isinstance(part, str))]
-        field, variable, kind = _field(deed, hop, keys, [name for each in variables for name in each.names])
+        keys = [*deed.keys[-1:], *(part for part in address if not part.isdecimal())]
+        field, variable, kind = _field(
+            deed, argument, keys, [name for each in variables for name in each.names]
+        )
         name = variable.names[0]
-        for each in addresses:
-            content[".".join(map(str, each))] = placeholder(name)
+        content |= dict.fromkeys(addresses, placeholder(name))
         variables.append(variable)
-        steps[id(hop)] = _typing(deed, hop, name)
+        templates[argument.name] = placeholder(name)
         filled.append(lexicon.say("filled", field=field, text=lexicon.quoted(placeholder(name)))[0])
     defaults = {
         key: value for key, value in record.items() if key not in content and _is_a_default(key, value)
@@ -95,9 +99,18 @@ def create_goal(deed: Deed, link: str | None = None) -> Goal:
         doc=f"`{deed.keys[-1]}` has one new record, with the requested content and no extras",
         capabilities=["create"],
         variables=variables,
-        steps=deed.steps(dict(steps)),
-        checks=[call("created", deed.path, content, constant(defaults), constant(free), *_companions(deed))],
-        clauses=_creation_clauses(deed, slots, len(filled)),
+        templates=templates,
+        checks=[
+            call(
+                "created",
+                deed.path,
+                content,
+                constant(defaults),
+                constant(free),
+                *_companions(deed, run, record),
+            )
+        ],
+        clauses=deed.own_clauses(templates) or _creation_clauses(deed, slots, len(filled)),
         slots=slots,
         carrier=name,
         carries=kind,
@@ -110,7 +123,7 @@ def delete_goal(deed: Deed, *, is_soft: bool) -> Goal:
     about, bench = deed.about, deed.bench
     assert about is not None
     label, slots = button_label(deed), deed.slots()
-    says_more = label and not matches(bench.own.words.deletes, label)
+    says_more = deed.own_clauses({}) or (label and not matches(bench.own.words.deletes, label))
     clauses, slots = labelled_clauses(deed) if says_more else (bench.lexicon.say("delete", **slots), slots)
     return deed.goal(
         "delete",
@@ -128,9 +141,12 @@ def delete_goal(deed: Deed, *, is_soft: bool) -> Goal:
     )
 
 
-def _field(deed: Deed, typing: Walk, keys: list[str], taken: Sequence[str] = ()) -> tuple[str, Variable, str]:
+def _field(
+    deed: Deed, argument: Argument, keys: list[str], taken: Sequence[str] = ()
+) -> tuple[str, Variable, str]:
     """A typed field's name, its values and their kind."""
-    bench, label = deed.bench, _label(deed, typing, keys)
+    bench, typing = deed.bench, deed.hop_of(argument)
+    label = _label(deed, typing, keys)
     assert typing.origin is not None
     field = field_name(bench, keys, label, typing.origin)
     if field is None:
@@ -140,7 +156,7 @@ def _field(deed: Deed, typing: Walk, keys: list[str], taken: Sequence[str] = ())
     kind = kind_of(bench, keys, label)
     by_label = kind_of(bench, [], label)
     kind = by_label if kind in VAGUE_KINDS and by_label not in (None, *VAGUE_KINDS) else kind
-    if kind in (None, NUMBER) and typing.move[0].params["value"].isdecimal():
+    if kind in (None, NUMBER) and str(argument.example).isdecimal():
         return field, number(name, 12, 97), NUMBER
     kind = _FALLBACK_KIND if kind in (None, NUMBER) else str(kind)
     return field, seeded(bench, name, kind), kind
@@ -166,12 +182,6 @@ def _takes_any_text(deed: Deed, kind: str) -> bool:
     return kind != NUMBER and deed.bench.own.words.texts[kind].any_text
 
 
-def _typing(deed: Deed, hop: Walk, name: str) -> StepData:
-    step = steps_for(hop.move, deed.about)[0]
-    assert isinstance(step, dict)
-    return {**step, "params": {**step["params"], "value": placeholder(name)}}
-
-
 def _is_a_default(key: str, value: Any) -> bool:
     """Whether a new record would hold this on any day, unless someone chose otherwise."""
     if _CHOSEN_BY_THE_APP & set(words(key)) and not isinstance(value, bool):
@@ -180,11 +190,11 @@ def _is_a_default(key: str, value: Any) -> bool:
     return bool(is_word) or isinstance(value, bool) or value in ("", [], {}, None)
 
 
-def _companions(deed: Deed) -> list[dict[str, Any]]:
+def _companions(deed: Deed, run: Run, own: dict[str, Any]) -> list[dict[str, Any]]:
     """What tells each record that the app adds beside the new one, such as a chat's time stamp."""
-    own, about, found = deed.change.after, deed.about, []
-    for change in deed.trace.changes:
-        is_beside = change is not deed.change and parse(change.path)[:-1] == tuple(deed.segments)
+    about, found = deed.about, []
+    for change in run.changes:
+        is_beside = change.after != own and parse(change.path)[:-1] == tuple(deed.segments)
         if is_beside and change.before is None and isinstance(change.after, dict):
             differing = {key: value for key, value in change.after.items() if own.get(key, value) != value}
             by_kind = [

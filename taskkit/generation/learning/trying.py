@@ -10,12 +10,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from taskkit.appmodel.lasting import BACK
 from taskkit.author.wording import first_line
-from taskkit.crawl.lab import Lab
+from taskkit.base.templates import constant
+from taskkit.crawl.observer import Observer
 from taskkit.generation import shared
-from taskkit.generation.goal import Call, Goal, Row, StepData, constant, substituted
+from taskkit.generation.goal import Call, Goal, Row, StepData, substituted
 from taskkit.generation.learning.bench import Bench
-from taskkit.generation.learning.tracing import BACK
 from taskkit.generation.shared.checks import Checks
 from taskkit.generation.shared.facts import Facts
 from taskkit.generation.shared.start import Start
@@ -79,9 +80,9 @@ def _code_digest() -> str:
     return Contents().of_tree(Path(shared.__file__).parent)
 
 
-async def _set_up(lab: Lab, setup: list[Call]) -> None:
-    lab.take_over(lab.phone)
-    await lab.go([])
+async def _set_up(observer: Observer, setup: list[Call]) -> None:
+    lab = observer.lab
+    await lab.go(observer.opening())
     lab.take_over(lab.phone)
     start = Start(await lab.phone.peek_state())
     for each in setup:
@@ -99,9 +100,8 @@ async def _run(
     *,
     retreats: bool,
 ) -> Run:
-    lab = bench.observer.lab
-    phone = lab.phone
-    await _set_up(lab, setup)
+    phone = bench.observer.lab.phone
+    await _set_up(bench.observer, setup)
     before, route, rows = await phone.peek_state(), await phone.route(), await phone.rows()
     if checks and _is_met(checks, before, before, route):
         return Run(problem="it is done before the agent starts")
@@ -154,11 +154,11 @@ async def _retreat(bench: Bench, phone: Phone, run: Run, end: tuple[dict[str, st
     run.exits = await _exits(phone)
     # One Back may only close the keyboard.
     while len(pending) < 2 and len(run.retreat) < MAX_RETREAT:
-        _, moments = await phone.trace([Step(BACK)], rows=True)
+        _, moments = await phone.trace([BACK], rows=True)
         if not moments or moments[0].route.get("app") != bench.app.id:
             break
         here = (moments[0].route, moments[0].rows)
-        pending.append((BACK, _page(*here)))
+        pending.append((BACK.id, _page(*here)))
         if here != end:
             run.retreat, run.exits, pending, end = [*run.retreat, *pending], await _exits(phone), [], here
     if _page(*end) != run.pages[0] and (home := _way_home(bench, run)):
@@ -167,7 +167,7 @@ async def _retreat(bench: Bench, phone: Phone, run: Run, end: tuple[dict[str, st
 
 async def _exits(phone: Phone) -> list[str]:
     controls = (each for each in await phone.controls() if not each.covered)
-    return sorted({name for each in controls for name in (each.id, first_line(each.label)) if name})
+    return sorted({name for each in controls for name in (each.id, each.first_line) if name})
 
 
 def _way_home(bench: Bench, run: Run) -> StepData | None:

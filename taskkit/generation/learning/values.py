@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from taskkit.base.templates import placeholder
+from taskkit.base.templates import constant, placeholder
 from taskkit.codegen.names import snake
-from taskkit.generation.goal import Variable, call, constant, substituted
+from taskkit.generation.goal import Variable, call, substituted
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.lexicon import Texts, fill
 from taskkit.generation.shared import draws

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
-from taskkit.author.plan import Unsuitable
-from taskkit.base.templates import sole_placeholder
+from taskkit.appmodel.bench import Unsuitable
+from taskkit.base.templates import constant, sole_placeholder
 from taskkit.crawl.moves import fields_of
 from taskkit.crawl.walk import Walk
 from taskkit.generation.composing.joining import steps_between
-from taskkit.generation.goal import Goal, Leg, StepData, call, constant, substituted
+from taskkit.generation.goal import Goal, Leg, StepData, call, substituted
 from taskkit.generation.learning.about import steps_for
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.copies import WORD, amount, copies_for
@@ -87,6 +87,8 @@ def bulk_goal(bench: Bench, goal: Goal) -> Goal:
         wanted = None
     else:
         raise Unsuitable("it neither marks nor deletes the record itself")
+    if any(goal.slots["item"] not in clause for clause in goal.clauses):
+        raise Unsuitable("its words cannot be said of several records")
     rounds = [goal.given({name: copy_name, own_id: copy}) for copy, copy_name in copies.names.items()]
     between = steps_between(goal, goal)
     if between is None:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from urllib.parse import unquote
 
+from taskkit.appmodel.bench import Unsuitable, opens_page
+from taskkit.appmodel.lasting import plainly_lasting
 from taskkit.author.items import picks_of
-from taskkit.author.plan import Unsuitable
 from taskkit.base.templates import escape
 from taskkit.codegen.names import pascal, words
 from taskkit.crawl.walk import Walk
 from taskkit.generation.goal import Goal, call
 from taskkit.generation.learning.about import about_of, prepared, steps_for
 from taskkit.generation.learning.bench import Bench
-from taskkit.generation.learning.pages import opens_page, page_name, places
-from taskkit.generation.learning.tracing import is_typing, lasting
+from taskkit.generation.learning.pages import page_name, places
 from taskkit.generation.learning.trying import PAGE
 from taskkit.state.paths import Key
 from taskkit.workspace.ledger import GoalMark
@@ -23,7 +23,7 @@ def visit_goal(bench: Bench, walk: Walk) -> Goal:
     route = walk.sight.route or ""
     if walk.origin is None or not opens_page(walk) or "?" in route or "search" in words(route):
         raise Unsuitable("it is a state of a page, which other ways reach under another address")
-    if any(is_typing(hop.move[0]) or lasting(hop.sight.changes) for hop in walk.hops):
+    if any(hop.move[0].typed is not None or plainly_lasting(hop.sight.changes) for hop in walk.hops):
         raise Unsuitable("the way to it does more than walk")
     parts = [unquote(part) for part in route.split("/")]
     about = about_of(bench, walk, [Key("apps"), Key(bench.app.id), *map(Key, parts[1:])])

@@ -17,10 +17,10 @@ from taskkit.proof.batch.cache import ProofCache
 from taskkit.proof.batch.job import Assignment
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import TaskProof, Verdict
+from taskkit.source.python import parse_python
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import generated_tasks, is_unedited
-from taskkit.workspace.source import parse_python
 
 
 class Standing(BaseModel):

@@ -10,16 +10,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.nav.load import DECLARATION_STEM
-from taskkit.nav.ts_module import MAX_SOURCE_BYTES, line_of, text_of
+from taskkit.source.script import MAX_SOURCE_BYTES, NAMES, line_of, parse_script, syntax_error_in, text_of
 
-_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
-_TSX = Language(tree_sitter_typescript.language_tsx())
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs")
 _FOREIGN_FOLDERS = ("node_modules", "dist", "__tests__")
 _NOT_THE_APP = re.compile(rf"\.(?:d|test|spec)\.\w+$|^{re.escape(DECLARATION_STEM)}\.|^\.")
@@ -33,7 +30,6 @@ _DEFAULT_EXPORT = re.compile(
 _DECLARATIONS = [re.compile(word + rb"\s+([\w$]+)") for word in (b"const", b"function", b"class", b"let")]
 _LONE_AMPERSAND = re.compile(rb"(?<!&)&(?!&)")
 _IMPORTED_TYPE = re.compile(rb"""import\(['"][^'"\n]*['"]\)\.(?=[A-Z])""")
-_NAMES = ("identifier", "shorthand_property_identifier")
 
 
 class SourceFile:
@@ -43,14 +39,13 @@ class SourceFile:
 
     @cached_property
     def root(self) -> Node:
-        # `<T>value` is a cast in .ts and an element everywhere else.
-        parser = Parser(_TYPESCRIPT if self.path.suffix.lower() == ".ts" else _TSX)
-        root = parser.parse(self.text).root_node
+        with_jsx = self.path.suffix.lower() != ".ts"
+        root = parse_script(self.text, with_jsx=with_jsx)
         if not root.has_error:
             return root
         # The grammar refuses a bare `&` in JSX and `import("m").T[]`. Their stand-ins move nothing.
         text = _IMPORTED_TYPE.sub(lambda match: b" " * len(match[0]), self.text)
-        return parser.parse(_LONE_AMPERSAND.sub(b"|", text)).root_node
+        return parse_script(_LONE_AMPERSAND.sub(b"|", text), with_jsx=with_jsx)
 
     @property
     def is_parsed(self) -> bool:
@@ -65,7 +60,7 @@ class SourceFile:
         start = self.text.find(word)
         while start >= 0:
             node = self.node_at(start)
-            if node.type in _NAMES and node.byte_range == (start, start + len(word)):
+            if node.type in NAMES and node.byte_range == (start, start + len(word)):
                 yield node
             start = self.text.find(word, start + 1)
 
@@ -98,16 +93,7 @@ class SourceFile:
         return [(local.decode(), module.decode(), name.decode()) for local, module, name in found]
 
     def syntax_error(self) -> TaskkitError | None:
-        node = self.root
-        if not node.has_error:
-            return None
-        while inner := next((child for child in node.children if child.has_error), None):
-            node = inner
-        problem = (
-            f"`{node.type}` is missing" if node.is_missing else "this is not valid JavaScript or TypeScript"
-        )
-        remedy = "Check the commas, quotes and brackets here."
-        return TaskkitError(f"syntax error: {problem}", file=self.path, line=line_of(node), remedy=remedy)
+        return syntax_error_in(self.root, self.path, "JavaScript or TypeScript")
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from taskkit.lint.apps.files import Files, SourceFile, Spot
-from taskkit.lint.apps.syntax import string_of
 from taskkit.nav.declaration import Route
 from taskkit.nav.model import ANYWHERE
-from taskkit.nav.ts_module import parts_of, text_of
+from taskkit.source.script import parts_of, string_of, text_of
 
 _Symbol = tuple[SourceFile, str]
 

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from taskkit.lint.apps.files import SourceFile, Spot
-from taskkit.lint.apps.syntax import FUNCTIONS, arguments_of, callee_name, string_of
 from taskkit.lint.apps.values import Values
-from taskkit.nav.ts_module import parts_of, text_of
+from taskkit.source.script import FUNCTIONS, arguments_of, callee_name, parts_of, string_of, text_of
 
 Kind = Literal["transition", "action"]
 

@@ -12,28 +12,23 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from taskkit.lint.apps.files import Files, Spot
-from taskkit.lint.apps.syntax import (
+from taskkit.source.script import (
     FUNCTIONS,
     arguments_of,
     callee_name,
     declarations_in,
     key_of,
     keys_to,
+    parts_of,
     results_of,
     string_of,
+    text_of,
+    wrapped_in,
 )
-from taskkit.nav.ts_module import parts_of, text_of
 
 MAX_DEPTH = 40
 
 _LITERALS = ("string", "template_string", "object", "array", *FUNCTIONS)
-_WRAPPERS = (
-    "as_expression",
-    "satisfies_expression",
-    "non_null_expression",
-    "parenthesized_expression",
-    "jsx_expression",
-)
 _OVER_ITEMS = ("map", "flatMap", "forEach", "filter", "find", "some", "every")
 _SAME_ITEMS = ("filter", "slice", "sort", "toSorted", "reverse")
 _PASS_THROUGH = ("memo", "useCallback", "forwardRef", "freeze")
@@ -92,8 +87,8 @@ class Values:
         match node.type:
             case kind if kind in _LITERALS:
                 return [spot]
-            case kind if kind in _WRAPPERS:
-                return [value for inner in parts_of(node)[:1] for value in self._values(spot.at(inner))]
+            case _ if inner := wrapped_in(node):
+                return self._values(spot.at(inner))
             case "ternary_expression":
                 return self._part(spot, "consequence") + self._part(spot, "alternative")
             case "binary_expression":

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import ast
+from functools import cache
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
 from taskkit.lint.project import Project
 from taskkit.lint.tasks.definitions import External, Import, Module
-from taskkit.workspace.source import parse_python
+from taskkit.source.python import import_start, module_file, parse_python
 
 
 class Modules:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._parsed: dict[Path, Module | None] = {}
-        self._found: dict[tuple[Path, str], Path | None] = {}
+        self._file = cache(module_file)
 
     def load(self, file: Path) -> Module | None:
         """None if it cannot be parsed, which the project is told. A folder is a package without code."""
@@ -31,8 +32,7 @@ class Modules:
     def imported(self, importer: Module, wanted: Import) -> Module | External | None:
         """The module that an import names. None if it should be in the workspace, but cannot be read."""
         if wanted.level:
-            parents = importer.file.parents
-            file = self._file(parents[min(wanted.level, len(parents)) - 1], wanted.module)
+            file = self._file(import_start(importer.file, wanted.level, Path()), wanted.module)
             return self.load(file) if file else None
         if wanted.module.partition(".")[0] != "taskkit" and (
             file := self._file(self._project.layout.root, wanted.module)
@@ -44,10 +44,3 @@ class Modules:
         folder = package.file.parent if package.file.name == "__init__.py" else package.file
         file = self._file(folder, name)
         return self.load(file) if file else None
-
-    def _file(self, folder: Path, dotted: str) -> Path | None:
-        if (folder, dotted) not in self._found:
-            target = folder.joinpath(*dotted.split("."))
-            candidates = (target / "__init__.py", Path(f"{target}.py"), target)
-            self._found[folder, dotted] = next((path for path in candidates if path.exists()), None)
-        return self._found[folder, dotted]

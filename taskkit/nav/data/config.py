@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,16 +10,11 @@ from tree_sitter import Node
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import MAX_NESTING, read_json
-from taskkit.nav.data.config_module import ConfigModule
 from taskkit.nav.data.refs import UNKNOWN, Incomplete, as_text
-from taskkit.nav.ts_module import parts_of, text_of
+from taskkit.source.script import KEYWORDS, number_of, parts_of, string_of, text_of, wrapped_in
+from taskkit.source.ts_data_module import ConfigModule
 
 MAX_VALUES = 2_000_000
-
-_KEYWORDS = {"true": True, "false": False, "null": None}
-_WRAPPERS = ("as_expression", "satisfies_expression", "non_null_expression", "parenthesized_expression")
-_QUOTES = re.compile(r"""\\.|\"""", re.DOTALL)
-_AS_JSON = {"\\'": "'", "\\`": "`", '"': '\\"'}
 
 _Scope = Mapping[str, Any]
 
@@ -108,10 +101,10 @@ class _Reader:
     def _evaluate(self, node: Node, module: ConfigModule, scope: _Scope) -> Any:
         parts = parts_of(node)
         match node.type:
-            case kind if kind in _WRAPPERS:
-                return self._value(parts[0], module, scope)
-            case kind if kind in _KEYWORDS:
-                return _KEYWORDS[kind]
+            case _ if inner := wrapped_in(node):
+                return self._value(inner, module, scope)
+            case kind if kind in KEYWORDS:
+                return KEYWORDS[kind]
             case "string" | "template_string" | "number" | "unary_expression":
                 return _literal(node)
             case "identifier" | "shorthand_property_identifier":
@@ -165,10 +158,9 @@ class _Reader:
         return fields
 
     def _key(self, name: Node, module: ConfigModule, scope: _Scope) -> str | None:
-        if name.type == "property_identifier":
-            return text_of(name)
-        computed = name.type == "computed_property_name"
-        return as_text(self._value(parts_of(name)[0] if computed else name, module, scope))
+        return (
+            text_of(name) if name.type == "property_identifier" else as_text(self._value(name, module, scope))
+        )
 
     def _mapped(self, function: Node, arguments: list[Node], module: ConfigModule, scope: _Scope) -> Any:
         """`list.map(item => expression)`, which is how apps touch up the items of their defaults."""
@@ -196,12 +188,8 @@ def _member(owner: Any, key: str) -> Any:
 
 
 def _literal(node: Node) -> Any:
-    text = text_of(node)
-    if node.type.endswith("string"):
-        if any(part.type == "template_substitution" for part in parts_of(node)):
-            return UNKNOWN
-        text = '"' + _QUOTES.sub(lambda found: _AS_JSON.get(found[0], found[0]), text[1:-1]) + '"'
-    try:
-        return json.loads(text, strict=False)
-    except ValueError:
-        return UNKNOWN
+    if node.type == "unary_expression":
+        number = number_of(parts_of(node)[0]) if node.children[0].type == "-" else None
+        return UNKNOWN if number is None else -number
+    value = number_of(node) if node.type == "number" else string_of(node)
+    return UNKNOWN if value is None else value

@@ -130,7 +130,7 @@ function nameTouch(hit, gesture) {
       const step = await nameByTag(holder, tag);
       if (step) return step;
     }
-    return nameByLooks(control, gesture, hit);
+    return (gesture === "tap" && nameDay(control)) || nameByLooks(control, gesture, hit);
   });
 }
 
@@ -156,13 +156,17 @@ async function nameTyping(field, value) {
   return { id: "system.type", params: { field: Math.max(fields.indexOf(field), 0), value } };
 }
 
+function chosenRow(wheel) {
+  const offset = (row) => Math.abs(middle(boxOf(row), AXES.y) - middle(boxOf(wheel), AXES.y));
+  return rowsOf(wheel).sort((one, other) => offset(one) - offset(other))[0];
+}
+
 /** The step that turns a wheel to where it stands. */
 function nameWheel(wheel) {
-  const offset = (row) => Math.abs(middle(boxOf(row), AXES.y) - middle(boxOf(wheel), AXES.y));
-  const [row] = rowsOf(wheel).sort((one, other) => offset(one) - offset(other));
+  const row = chosenRow(wheel);
   const names = [...givenNames(wheel), 0, 1, 2, 3, 4, 5, 6, 7];
   const which = names.find((name) => findWheel(name).length === 1 && findWheel(name)[0] === wheel);
   return row && which !== undefined
-    ? { id: "system.pick", params: { wheel: which, value: tidy(row.textContent) } }
+    ? { id: "system.pick", params: { wheel: which, value: valueOfRow(row) } }
     : null;
 }

@@ -122,6 +122,15 @@ async function slideStep(hand, kind, [from, to]) {
   await hand.slide(kind, fromAgent(from), fromAgent(to));
 }
 
+/** With `text`, the finger passes over the row that has those words. */
+async function swipeStep(hand, { direction, from, to, text }) {
+  if (text === undefined) return slideStep(hand, "swipe", SWIPES[direction] ?? [from, to]);
+  const find = () => asTargets(findByText(String(text), "tap"), "tap");
+  const [, y] = toAgent((await hand.reach(`the text ${JSON.stringify(String(text))}`, find)).point);
+  const [[x1, y1], [x2, y2]] = SWIPES[direction];
+  await slideStep(hand, "swipe", [[x1, y], [x2, Math.min(Math.max(y + y2 - y1, 0), 1000)]]);
+}
+
 function noSuchApp(name) {
   const known = installedApps().map((installed) => installed.id);
   return new StepFailed("missing", `there is no app ${JSON.stringify(name)}, only ${known.join(", ")}`);
@@ -168,8 +177,7 @@ const SYSTEM_STEPS = {
   "system.enter": (hand) => hand.key("enter"),
   "system.open": openStep,
   "system.wait": (hand, { seconds = 1 }) => hand.wait(seconds),
-  "system.swipe": (hand, { direction, from, to }) =>
-    slideStep(hand, "swipe", SWIPES[direction] ?? [from, to]),
+  "system.swipe": swipeStep,
   "system.drag": (hand, { from, to }) => slideStep(hand, "drag", [from, to]),
   "system.pick": pick,
   "system.type": async (hand, { value, field }) => {

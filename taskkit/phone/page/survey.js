@@ -19,7 +19,7 @@ function fieldDetails(field) {
 async function stepFor(element, tag) {
   const field = fieldOf(element);
   if (field && !field.readOnly && tag?.kind !== "trigger") return nameTyping(field, "");
-  return (tag && (await nameByTag(element, tag))) ?? nameByLooks(element, tag?.gesture ?? "tap");
+  return (tag && (await nameByTag(element, tag))) ?? nameDay(element) ?? nameByLooks(element, tag?.gesture ?? "tap");
 }
 
 /** One entry for each gesture that a control answers. A row that is tagged for holding may take a tap too. */
@@ -79,6 +79,11 @@ function headingOf() {
   return runs.find(({ element }) => !liesUnder(layer, element))?.text ?? "";
 }
 
+const describeWheel = (wheel) => ({
+  label: wheelLabels(wheel).find(Boolean) ?? "",
+  rows: [...new Set(rowsOf(wheel).map(valueOfRow))],
+});
+
 const listControls = () => atOneLook(describeControls);
 
 const surveyPage = () =>
@@ -87,7 +92,7 @@ const surveyPage = () =>
     route: currentRoute().path ?? null,
     title: headingOf(),
     keyboard: keyboardIsOpen(),
-    wheels: inForeground("*").filter((e) => wheelIs(e) && isRendered(e) && !isCovered(e)).length,
+    wheels: inForeground("*").filter((e) => wheelIs(e) && isRendered(e) && !isCovered(e)).map(describeWheel),
     controls: await describeControls(),
     rows: listRows(),
   }));

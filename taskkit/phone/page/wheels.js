@@ -19,6 +19,8 @@ function isWheel(element) {
 const wheelLabels = (wheel) =>
   [...givenNames(wheel), wheel.previousElementSibling?.innerText ?? ""].map(tidy);
 
+const valueOfRow = (row) => dayIn(tidy(row.textContent)) ?? tidy(row.textContent);
+
 /** "7" and 7 both name the row "07". */
 function rowShows(row, value) {
   const text = tidy(row.textContent);
@@ -28,7 +30,7 @@ function rowShows(row, value) {
 
 /** A number also names the row that adds only a unit to it, and words the one row that holds them. */
 function findRow(rows, value) {
-  const exact = rows.find((row) => rowShows(row, value));
+  const exact = rows.find((row) => rowShows(row, value) || valueOfRow(row) === value);
   if (exact || !tidy(value)) return exact;
   const fits = /^\d+$/.test(value)
     ? (text) => Number(text.match(/^(\d+)\D+$/)?.[1]) === Number(value)
@@ -50,6 +52,7 @@ function findWheel(which = 0) {
 }
 
 async function pick(hand, { wheel: which, value }) {
+  if (which === undefined && ISO_DAY.test(value) && monthGrid()) return pickDay(hand, value);
   const name = which === undefined ? "a wheel" : `the wheel ${JSON.stringify(which)}`;
   const others = () => {
     const labels = inForeground("*")

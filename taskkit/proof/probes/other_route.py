@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from taskkit.appmodel.traces import is_trace, trace_root
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.case import Case
 from taskkit.proof.cues import NAMES_A_PAGE, SETS_AN_ORDER
@@ -14,7 +15,6 @@ from taskkit.proof.phrases import checks_in_words, warnings_in_words
 from taskkit.proof.probes.solution import assess, badly_written
 from taskkit.proof.reordering import first_deed_last
 from taskkit.proof.runs import Run, steps_of
-from taskkit.proof.traces import is_trace, trace_root
 
 MAX_DETOURS = 3
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from taskkit.appmodel.traces import is_setting
 from taskkit.proof.case import Case, Goal
 from taskkit.proof.damage import Damage, elsewhere, next_door, within_the_record
 from taskkit.proof.findings import Finding, skipped
 from taskkit.proof.instance import Instance
 from taskkit.proof.needs import needed_changes
-from taskkit.proof.traces import is_setting
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
 from taskkit.state.editing import Address

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.model import TaskFile
-from taskkit.workspace.source import base_names
+from taskkit.source.python import base_names
 
 
 @rule(

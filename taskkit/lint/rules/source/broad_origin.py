@@ -11,7 +11,7 @@ from taskkit.lint.rules.declarations._examples import HELP, notes
 from taskkit.lint.rules.source._examples import screens
 from taskkit.nav.declaration import Origin
 from taskkit.nav.screens import ANY_VALUE
-from taskkit.nav.ts_module import text_of
+from taskkit.source.script import text_of
 
 _TABS = (
     "{ path: '/', component: 'List', uiStates: [\n"

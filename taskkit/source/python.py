@@ -10,17 +10,34 @@ from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 
 
+def parsed(code: str | bytes) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(code)
+
+
 def parse_python(file: Path) -> ast.Module:
     source = read_text(file)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source, filename=str(file))
+        return parsed(source)
     except SyntaxError as error:
         raise TaskkitError(
             f"not valid Python: {error.msg}", file=file, line=error.lineno, remedy="Correct the syntax."
         ) from error
     except (RecursionError, MemoryError) as error:
         raise TaskkitError("the code nests too deeply for Python", file=file, remedy="Flatten it.") from error
+
+
+def import_start(file: Path, level: int, root: Path) -> Path:
+    """The folder from which an import of `file` with this many dots is looked for."""
+    return file.parents[min(level, len(file.parents)) - 1] if level else root
+
+
+def module_file(start: Path, dotted: str) -> Path | None:
+    """A folder is a package without code."""
+    target = start.joinpath(*dotted.split("."))
+    return next(
+        (path for path in (target / "__init__.py", Path(f"{target}.py"), target) if path.exists()), None
+    )
 
 
 def base_names(definition: ast.ClassDef) -> list[str]:

@@ -2,39 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from taskkit.base.errors import TaskkitError, nearest
 from taskkit.base.files import read_text
-
-MAX_SOURCE_BYTES = 4 * 1024 * 1024
-
-_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
-_NAMES = ("identifier", "shorthand_property_identifier")
-
-
-def text_of(node: Node) -> str:
-    return (node.text or b"").decode()
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
-def parts_of(node: Node) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"]
-
-
-def _descendants(root: Node) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending.extend(reversed(node.children))
+from taskkit.source.script import (
+    MAX_SOURCE_BYTES,
+    NAMES,
+    descendants,
+    line_of,
+    parse_script,
+    parts_of,
+    syntax_error_in,
+    text_of,
+)
 
 
 class Module:
@@ -50,10 +34,10 @@ class Module:
         if len(source) > MAX_SOURCE_BYTES:
             message = f"the file is larger than the limit of {MAX_SOURCE_BYTES >> 20} MiB"
             raise TaskkitError(message, file=path, remedy="Keep the data in a JSON file.")
-        root = Parser(_TYPESCRIPT).parse(source).root_node
-        if root.has_error:
-            raise self._syntax_error(root)
-        for statement in parts_of(root):
+        self.root = parse_script(source)
+        if error := syntax_error_in(self.root, path, "TypeScript"):
+            raise error
+        for statement in parts_of(self.root):
             self._read_statement(statement)
 
     def error(self, node: Node, message: str, remedy: str) -> TaskkitError:
@@ -71,20 +55,14 @@ class Module:
     def refuse_changes(self) -> None:
         """A statement such as `ROUTES.push(...)` makes a constant differ from what is written."""
         for command in self._commands:
-            for node in _descendants(command):
-                if node.type in _NAMES and text_of(node) in self._own_names:
+            for node in descendants(command):
+                if node.type in NAMES and text_of(node) in self._own_names:
                     message = f"this statement uses {text_of(node)}, and may change the data when it runs"
                     raise self.error(command, message, "Write the data out, and move the code elsewhere.")
 
-    def _syntax_error(self, node: Node) -> TaskkitError:
-        while inner := next((child for child in node.children if child.has_error), None):
-            node = inner
-        problem = f"`{node.type}` is missing" if node.is_missing else "this is not valid TypeScript"
-        return self.error(node, f"syntax error: {problem}", "Check the commas, quotes and brackets here.")
-
     def _read_statement(self, statement: Node) -> None:
         if statement.type == "import_statement":
-            self.imports.update(text_of(n) for n in _descendants(statement) if n.type == "identifier")
+            self.imports.update(text_of(n) for n in descendants(statement) if n.type == "identifier")
         elif statement.type == "export_statement":
             self._read_export(statement)
         elif statement.type in ("lexical_declaration", "variable_declaration"):
@@ -106,7 +84,7 @@ class Module:
             self._bind("default", value)
         else:
             from_elsewhere = statement.child_by_field_name("source") is not None
-            for names in (parts_of(n) for n in _descendants(statement) if n.type == "export_specifier"):
+            for names in (parts_of(n) for n in descendants(statement) if n.type == "export_specifier"):
                 if from_elsewhere:
                     self.imports.add(text_of(names[0]))
                 if from_elsewhere or text_of(names[0]) != text_of(names[-1]):

@@ -1,17 +1,16 @@
-"""The part of a crawl that tasks are made from: screens, what they show, and what changes the state."""
+"""The part of a crawl that a model is learnt from: screens, what they show, and what changes the state."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
+from taskkit.appmodel.bench import AppBench
 from taskkit.crawl.declared import DeclaredCrawl
 from taskkit.crawl.explore.explorer import DEFAULT_BUDGET, explore
 from taskkit.crawl.observer import Sight, patch_of
 from taskkit.crawl.record import Crawl, ShownValue
 from taskkit.crawl.shown import labels_showing, shown_values
 from taskkit.crawl.walker import Walker
-from taskkit.generation.learning.bench import Bench
-from taskkit.generation.learning.undeclared import Undeclared
 from taskkit.state.leaves import leaves
 from taskkit.state.merge import merge
 from taskkit.state.paths import parse, render
@@ -19,7 +18,7 @@ from taskkit.state.paths import parse, render
 Report = Callable[[str | None], None]
 
 
-async def survey(bench: Bench, report: Report, *, acts: bool, reads: bool) -> Crawl:
+async def survey(bench: AppBench, report: Report, *, acts: bool = True, reads: bool = True) -> Crawl:
     """It draws on the crawl's own store, so nothing that `crawl` or an earlier run tried is tried again.
 
     Unlike in a crawl, the paths of shown values are from the root of the state.
@@ -45,15 +44,10 @@ async def survey(bench: Bench, report: Report, *, acts: bool, reads: bool) -> Cr
             screen.shows += [
                 each for each in _seen_of_the_stores(bench, sight) if each.path.startswith(stores)
             ]
-    if acts:
-        undeclared = Undeclared(bench, crawl, report)
-        # Exploring has tried the forms of every screen already.
-        found = [] if crawl.budget else [action async for action in undeclared.on_screens()]
-        crawl.actions += [*found, *[action async for action in undeclared.on_rows()]]
     return crawl
 
 
-def _seen_of_the_stores(bench: Bench, sight: Sight) -> list[ShownValue]:
+def _seen_of_the_stores(bench: AppBench, sight: Sight) -> list[ShownValue]:
     """The texts of the system's stores that are on the page. Fitting tells which are there by chance."""
     texts = {text for row in sight.rows for text in row if len(text) > 1}
     return [

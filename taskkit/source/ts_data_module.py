@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from taskkit.nav.ts_module import Module, parts_of, text_of
+from taskkit.source.script import descendants, parts_of, text_of
+from taskkit.source.ts_module import Module
 
 _CHANGING_METHOD = re.compile(r"push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin")
 _READING_CALL = re.compile(r"Object\.(keys|values|entries|freeze)|console\.\w+")
@@ -22,22 +23,11 @@ class ConfigModule(Module):
         super().__init__(path)
         self.origins: dict[str, tuple[str, str]] = {}
         self.changed = {name for command in self._commands for name in _handled(command)}
-        root = next(iter(self.constants.values()), None)
-        while root and root.parent:
-            root = root.parent
-        for node in _within(root) if root else ():
+        for node in descendants(self.root):
             if source := node.child_by_field_name("source"):
                 self.origins |= {own: (text_of(source)[1:-1], theirs) for own, theirs in _imported(node)}
             elif written := _written(node):
                 self.changed.add(_owner(written))
-
-
-def _within(root: Node) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += node.named_children
 
 
 def _handled(command: Node) -> Iterator[str]:
@@ -52,7 +42,7 @@ def _handled(command: Node) -> Iterator[str]:
 
 
 def _imported(statement: Node) -> Iterator[tuple[str, str]]:
-    for node in _within(statement):
+    for node in descendants(statement):
         parts = parts_of(node)
         if node.type in ("import_specifier", "export_specifier"):
             yield text_of(parts[-1]), text_of(parts[0])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,22 +13,14 @@ from tree_sitter import Node
 
 from taskkit.base.errors import TaskkitError, nearest
 from taskkit.base.jsonfile import MAX_NESTING, Document, KeyPath
-from taskkit.nav.ts_module import Module, line_of, parts_of, text_of
+from taskkit.source.script import KEYWORDS, line_of, number_of, parts_of, string_of, text_of, wrapped_in
+from taskkit.source.ts_module import Module
 
 MAX_VALUES = 500_000
 _CHARACTERS_PER_VALUE = 64
 
 _UNDEFINED = object()
-_KEYWORDS = {"true": True, "false": False, "null": None, "undefined": _UNDEFINED}
-# Syntax that changes no value, and which of its parts is the expression.
-_WRAPPERS = {
-    "as_expression": 0,
-    "satisfies_expression": 0,
-    "non_null_expression": 0,
-    "parenthesized_expression": 0,
-    "computed_property_name": 0,
-    "type_assertion": -1,
-}
+_KEYWORDS = {**KEYWORDS, "undefined": _UNDEFINED}
 _SYNTAX_WORDS = {
     "call_expression": "a call",
     "new_expression": "`new`",
@@ -40,8 +30,6 @@ _SYNTAX_WORDS = {
     "function_expression": "a function",
     "method_definition": "a method",
 }
-_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]+)\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 
 
 def read_constant(path: Path, names: Sequence[str], *, keys: Collection[str] | None = None) -> Document:
@@ -87,11 +75,6 @@ def _line_at(value: _Value, keys: KeyPath) -> int:
     return value.line
 
 
-def _unescape(match: re.Match[str]) -> str:
-    digits = match[1] or match[2] or match[3]
-    return chr(int(digits, 16)) if digits else _ESCAPED.get(match[4], match[4])
-
-
 class _Reader:
     def __init__(self, module: Module) -> None:
         self._module = module
@@ -110,8 +93,8 @@ class _Reader:
 
     def _evaluate(self, node: Node, keys: Collection[str] | None) -> _Value:
         match node.type:
-            case kind if kind in _WRAPPERS:
-                return self.value(parts_of(node)[_WRAPPERS[kind]], keys)
+            case _ if inner := wrapped_in(node):
+                return self.value(inner, keys)
             case kind if kind in _KEYWORDS:
                 return _Value(_KEYWORDS[kind], line_of(node))
             case "string" | "template_string":
@@ -131,30 +114,20 @@ class _Reader:
         raise self._unreadable(node)
 
     def _string(self, node: Node) -> str:
-        text = text_of(node)[1:-1]
-        if "\\" not in text and "${" not in text:
+        if (text := string_of(node)) is not None:
             return text
         for part in parts_of(node):
             if part.type == "template_substitution":
                 raise self._unreadable(part)
-        try:
-            # Through UTF-16, so that two escaped surrogates become one character.
-            return _ESCAPE.sub(_unescape, text).encode("utf-16", "surrogatepass").decode("utf-16")
-        except (ValueError, OverflowError):
-            raise self._module.error(node, "an escape here names no character", "Correct it.") from None
+        raise self._module.error(node, "an escape here names no character", "Correct it.")
 
     def _text(self, node: Node, text: str) -> _Value:
         return _Value(text, line_of(node), 1 + len(text) // _CHARACTERS_PER_VALUE)
 
     def _number(self, node: Node) -> int | float:
-        digits = text_of(node).lower()
-        try:
-            number = float(int(digits, 0) if digits.startswith(("0x", "0o", "0b")) else digits)
-        except (ValueError, OverflowError):
-            number = math.inf
-        if not math.isfinite(number):
+        if (number := number_of(node)) is None:
             raise self._module.error(node, "this is not a number that JSON can hold", "Put it in quotes.")
-        return int(number) if number.is_integer() else number
+        return number
 
     def _array(self, node: Node) -> _Value:
         tokens = [child for child in node.children if child.type != "comment"]

@@ -1,0 +1,225 @@
+"""All the operations of an app: the crawl's actions and what probing finds, put through the learner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from taskkit.appmodel.bench import AppBench, Unsuitable, plain
+from taskkit.appmodel.calls import names_in
+from taskkit.appmodel.facts import Slot
+from taskkit.appmodel.format import Operation
+from taskkit.appmodel.lasting import NOTHING_LASTS, plainly_lasting
+from taskkit.appmodel.learner import Learner, covers
+from taskkit.appmodel.names import named
+from taskkit.appmodel.pages import pages_of
+from taskkit.appmodel.probing import Prober
+from taskkit.appmodel.reaching import by_wider_list, with_search
+from taskkit.appmodel.world import World
+from taskkit.codegen.names import singular, words
+from taskkit.crawl.moves import PLAIN_TEXT
+from taskkit.crawl.record import ActionResult, Crawl, RecordedStep, ScreenResult, Way
+from taskkit.crawl.walk import Walk
+from taskkit.state.paths import lookup
+
+# Each is a look at a screen with the new records in the state, and a probe of their rows if it shows them.
+_SCREENS_LOOKED_AT = 14
+_SCREENS_PROBED = 3
+
+
+@dataclass
+class Discoveries:
+    operations: list[Operation] = field(default_factory=list)
+    unlearnt: dict[str, str] = field(default_factory=dict)
+    """For each action that gave no operation, why."""
+    chosen_by_app: list[str] = field(default_factory=list)
+    passing: list[str] = field(default_factory=list)
+    """The paths of changes that were found not to last."""
+
+
+async def discover(bench: AppBench, crawl: Crawl, report: Callable[[str], None]) -> Discoveries:
+    return await _Discovery(bench, crawl, report).run()
+
+
+class _Discovery:
+    def __init__(self, bench: AppBench, crawl: Crawl, report: Callable[[str], None]) -> None:
+        self._bench, self._crawl, self._report = bench, crawl, report
+        self._learner = Learner(bench)
+        self._prober = Prober(bench, crawl, report)
+        self._found = Discoveries()
+        self._pages: list[tuple[ScreenResult, Walk]] = []
+        self._buttons: dict[str, list[RecordedStep]] = {}
+
+    async def run(self) -> Discoveries:
+        bench, found = self._bench, self._found
+        self._pages = await pages_of(bench, self._crawl)
+        await self._find_buttons()
+        # A Save button is learnt with the control that it saves, and the shortest way comes first.
+        for action in sorted(
+            self._crawl.actions, key=lambda each: (each.behavior == "submit", _length(each))
+        ):
+            await self._learn(action)
+        await self._probe_pages()
+        await self._probe_rows()
+        for operation in list(found.operations):
+            await self._probe_new_records(operation)
+            async for way, steps in by_wider_list(bench, operation, self._pages):
+                with suppress(Unsuitable):
+                    await self._keep(way.way, [*map(RecordedStep.of, steps)], "")
+        walks = [walk for _, walk in self._pages]
+        found.operations = named([await with_search(bench, each, walks) for each in found.operations])
+        found.chosen_by_app = list(self._learner.chosen_by_app)
+        done = {action for each in found.operations for action in each.actions}
+        found.unlearnt = {action: reason for action, reason in found.unlearnt.items() if action not in done}
+        return found
+
+    async def _find_buttons(self) -> None:
+        """Of the controls that make one move, a button is always there, unlike the words "No events"."""
+        moves: dict[tuple[str, str], list[tuple[bool, list[RecordedStep]]]] = {}
+        for edge in (each for each in self._crawl.edges if each.way and len(each.steps) == 1):
+            assert edge.way is not None
+            control = (await self._bench.observer.see(edge.way)).control_of(edge.steps[0].to_step())
+            if control and not control.row:
+                moves.setdefault((edge.source, edge.target), []).append((bool(control.text), edge.steps))
+        for (source, target), steps in moves.items():
+            if ":" not in target and (
+                button := next((own for has_words, own in steps if not has_words), None)
+            ):
+                self._buttons |= {f"{source} {own}": button for has_words, own in steps if has_words}
+
+    def _by_buttons(self, way: Way) -> Way:
+        screens = {str(each.way.steps): each.id for each in self._crawl.screens if each.way}
+        steps = [
+            self._buttons.get(f"{screens.get(str(way.steps[:at]))} {[step]}", [step])[0]
+            for at, step in enumerate(way.steps)
+        ]
+        return way.model_copy(update={"steps": steps})
+
+    async def _learn(self, action: ActionResult) -> None:
+        if any(action.id in each.actions for each in self._found.operations):
+            return
+        self._report(f"learning {action.id}")
+        try:
+            if action.cause or action.way is None:
+                raise Unsuitable(action.cause)
+            if not action.changes:
+                raise Unsuitable(NOTHING_LASTS)
+            await self._keep(self._by_buttons(action.way), action.steps, action.id)
+        except Unsuitable as reason:
+            self._found.unlearnt.setdefault(action.id, str(reason))
+            if str(reason) == NOTHING_LASTS:
+                self._found.passing += [change.path for change in action.changes]
+
+    async def _keep(self, way: Way, steps: Sequence[RecordedStep], action: str) -> None:
+        operations = self._found.operations
+        sketch = await self._learner.sketch(way, plain(steps), action)
+        for at, known in enumerate(operations):
+            if covers(known, sketch.operation):
+                operations[at] = known.but(
+                    actions=list(dict.fromkeys([*known.actions, *filter(None, [action])]))
+                )
+                return
+        operation = await self._learner.complete(sketch)
+        if not operation.tried:
+            raise Unsuitable(operation.problems[-1])
+        operations.append(operation)
+        reverse = await self._learner.reverse(operation)
+        if reverse and not any(covers(known, reverse) for known in operations):
+            operations.append(reverse)
+
+    async def _probe_pages(self) -> None:
+        """Exploring has tried the forms of every screen already."""
+        actions = self._crawl.actions
+        stores_text = {
+            action.node for action in actions if PLAIN_TEXT in str(plainly_lasting(action.changes))
+        }
+        for screen, page in () if self._crawl.budget else self._pages:
+            async for action in self._prober.on_page(screen.id, page, forms=screen.id not in stores_text):
+                await self._learn(action)
+
+    async def _probe_rows(self) -> None:
+        """One row of each list, on the nearest screen that shows its titles."""
+        world, probed = self._bench.world, set()
+        for screen, page in (pair for pair in self._pages if ":" not in pair[0].id.partition("?")[0]):
+            shown = {each.path for each in screen.shows}
+            for collection in (
+                each for each in world.collections.values() if each.name not in probed and each.title
+            ):
+                key, title = collection.key or "", str(collection.title)
+                records = world.records(collection)
+                listed = (r for r in records if f"{collection.path}[{key}={r.get(key)}].{title}" in shown)
+                titles = [lookup(record, title) for record in listed]
+                if name := _unmistakable(page, titles):
+                    probed.add(collection.name)
+                    await self._probe_row(screen, page, name, world)
+
+    async def _probe_row(self, screen: ScreenResult, page: Walk, name: str, world: World) -> None:
+        async for action in self._prober.on_row(screen.id, page, name, {*_titles(world)}):
+            await self._learn(action)
+
+    async def _probe_new_records(self, creation: Operation) -> None:
+        """An app that starts without a playlist shows nothing to add to. So give it two, and look again."""
+        bench, effect = self._bench, creation.effects[0]
+        is_empty = (
+            effect.kind == "create" and not names_in(effect.path) and bench.world.read(effect.path) == []
+        )
+        if not is_empty or not effect.path.startswith(f"{bench.root}."):
+            return
+        samples = await self._samples(creation)
+        prepare = bench.from_app({effect.path: samples})
+        world = bench.world.given(bench.from_root(prepare))
+        collection = next((each for each in world.collections.values() if each.path == effect.path), None)
+        if collection is None or collection.title is None:
+            return
+        noun, probed = words(singular(collection.name))[-1], 0
+        titles = [lookup(record, collection.title) for record in samples]
+        plain_pages = [pair for pair in self._pages if not any(step.typed for step in pair[1].steps)]
+        # A screen named after the records is the likeliest, and one that follows a choice the most general.
+        likely = sorted(
+            plain_pages,
+            key=lambda pair: (noun not in words(pair[0].id), not any(step.params for step in pair[1].steps)),
+        )
+        looks = [*likely[: _SCREENS_LOOKED_AT // 2], *plain_pages[: _SCREENS_LOOKED_AT // 2]]
+        kinds: set[tuple[str, ...]] = set()
+        for screen, page in {screen.id: (screen, page) for screen, page in looks}.values():
+            with suppress(Unsuitable):
+                seeded = await bench.walk(page.steps, {**page.prepare, **prepare})
+                name = _unmistakable(seeded, titles)
+                kind = tuple(
+                    sorted({each.shape for each in seeded.sight.usable if name and name in each.text})
+                )
+                if name and probed < _SCREENS_PROBED and kind not in kinds:
+                    probed, kinds = probed + 1, kinds | {kind}
+                    await self._probe_row(screen, seeded, name, world)
+
+    async def _samples(self, creation: Operation) -> list[dict[str, Any]]:
+        """Records as the app itself makes them. The later one has another id."""
+        plain_ones = [each for each in creation.tried if each.keys() <= creation.example.keys()]
+        calls = [self._bench.call(creation), *(self._bench.call(creation, each) for each in plain_ones[:1])]
+        runs = [await self._bench.run(call, later=bool(at)) for at, call in enumerate(calls)]
+        records = [run.read(Slot("create", creation.effects[0].path)) for run in runs]
+        return list(
+            {
+                str(next(iter(each.values())) if "id" not in each else each["id"]): each
+                for each in records
+                if each
+            }.values()
+        )
+
+
+def _length(action: ActionResult) -> int:
+    return len(action.steps) + (len(action.way.steps) if action.way else 0)
+
+
+def _unmistakable(page: Walk, titles: Sequence[Any]) -> str | None:
+    text = "\n".join(page.texts)
+    return next(
+        (title for title in titles if isinstance(title, str) and title and text.count(title) == 1), None
+    )
+
+
+def _titles(world: World) -> Iterator[str]:
+    for collection in (each for each in world.collections.values() if each.title and "*" not in each.path):
+        yield from (str(lookup(record, str(collection.title))) for record in world.records(collection))

@@ -1,0 +1,131 @@
+"""An operation walked with its examples: the pages and the words that a task about it is made from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from taskkit.appmodel.bench import AppBench, Unsuitable, page_before
+from taskkit.appmodel.calls import WHOLE, Call, fill, id_of, names_in, references
+from taskkit.appmodel.facts import Slot
+from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation, Option
+from taskkit.base.templates import placeholder
+from taskkit.crawl.walk import Walk
+from taskkit.phone.steps import Step
+from taskkit.state.paths import Filter, Segment, lookup, parse
+
+_REFERENCE = re.compile(r"\{\{|\}\}|\{([\w.]+)(:[^{}]*)?\}")
+
+
+@dataclass(frozen=True)
+class Example:
+    call: Call
+    walk: Walk
+    """From a start at which there is something to do."""
+
+    @classmethod
+    async def of(cls, bench: AppBench, operation: Operation, given: Mapping[str, Any] | None = None) -> Self:
+        """`given` takes the place of examples, and None leaves an argument out."""
+        call, main = bench.call(operation, given), operation.effects[0]
+        place = parse(fill(main.path, call.values))
+        first = next((at for at, part in enumerate(place, start=1) if isinstance(part, Filter)), None)
+        if first and lookup(bench.state, place[:first]) is None:
+            raise Unsuitable("it needs a record that the app does not start with")
+        alike = (each for each in operation.effects[1:] if each.kind == main.kind != "create")
+        if any(Slot(each.kind, each.path).keys == Slot(main.kind, main.path).keys for each in alike):
+            raise Unsuitable("it changes several records at once")
+        return cls(call, await bench.walk(call.steps(), bench.from_app(call.start | call.undoing())))
+
+    @property
+    def operation(self) -> Operation:
+        return self.call.operation
+
+    @property
+    def effect(self) -> Effect:
+        return self.operation.effects[0]
+
+    @property
+    def place(self) -> tuple[Segment, ...]:
+        return parse(fill(self.effect.path, self.call.values))
+
+    @property
+    def value(self) -> Any:
+        return fill(self.effect.value, self.call.values)
+
+    @property
+    def choice(self) -> Argument | None:
+        """The switch or the option that decides the value."""
+        return next(
+            (a for a in self.operation.arguments if self.effect.value == f"{{{a.name}.stored}}"), None
+        )
+
+    @property
+    def doer(self) -> Walk:
+        """The hop of the control that decides it, which a Save button may follow."""
+        deciding = self.operation.steps[-1 if (at := self.operation.deciding_step) is None else at]
+        taken = zip(self.call.taken(), self.walk.hops, strict=True)
+        return next((hop for step, hop in taken if step is deciding), self.walk)
+
+    @property
+    def page(self) -> Walk:
+        """Where the deciding control is."""
+        return page_before(self.doer)
+
+    def given(self, *types: ArgumentType) -> list[Argument]:
+        return [a for a in self.operation.arguments if a.type in types and a.name in self.call.values]
+
+    def hop_of(self, argument: Argument) -> Walk:
+        """The last one that it decides."""
+        taken = zip(self.call.taken(), self.walk.hops, strict=True)
+        hops = [hop for step, hop in taken if argument.name in names_in([step.id, step.params])]
+        return hops[-1] if hops else self.doer
+
+    def actions_of(self, argument: Argument, options: Sequence[Option]) -> list[str]:
+        """The tags of the controls of these options."""
+        choosers = [step for step in self.call.taken() if argument.name in names_in([step.id, step.params])]
+        tags = (
+            fill(step.id, {argument.name: {**dict(o), WHOLE: o.label}}) for step in choosers for o in options
+        )
+        return [tag for tag in dict.fromkeys(tags) if not tag.startswith("system.")]
+
+    def fields_holding(self, argument: Argument) -> list[str]:
+        """Those of the new record that hold a typed value as it is, or an item's id."""
+        if argument.type == "record":
+            own = id_of(self.call.values[argument.name])
+            named = (k for k, v in self.effect.fields.items() if names_in(v) == {argument.name})
+            return [key for key in named if fill(self.effect.fields[key], self.call.values) == own]
+        held = placeholder(argument.name + ".key" * (argument.type == "option"))
+        return [key for key, value in self.effect.fields.items() if value == held]
+
+
+def varying(call: Call, written: Sequence[Any], templates: Mapping[str, str]) -> list[Any]:
+    """A task's steps, `written` for this call, with a template of the task's for each `argument.part`."""
+
+    def reworded(found: re.Match[str]) -> str:
+        return f"{templates[found[1]][:-1]}{found[2] or ''}}}" if found[1] else found[0]
+
+    def chosen(template: Any, own: Any) -> Any:
+        used = {*references(template)}
+        return _REFERENCE.sub(reworded, template) if used and used <= templates.keys() else own
+
+    steps = []
+    for step, own in zip(call.taken(), written, strict=True):
+        own_id, params = (own, {}) if isinstance(own, str) else (own["id"], own["params"])
+        varied = {key: chosen(step.params.get(key), value) for key, value in params.items()}
+        steps.append(Step(chosen(step.id, own_id), varied).to_json())
+    return steps
+
+
+def with_one_field(operation: Operation, argument: Argument) -> Operation:
+    """Of a form that edits several values, the operation that only types this one."""
+    others = {each.name for each in operation.arguments if each.is_typed and each is not argument}
+    effects = [each for each in operation.effects if each.value == placeholder(argument.name)]
+    if not effects:
+        raise Unsuitable("what is typed is stored in no field and no record of its own")
+    return operation.but(
+        arguments=[a.but(optional=True, extra=True) if a.name in others else a for a in operation.arguments],
+        steps=[s.but(when=min(names_in(s.params) & others, default=s.when)) for s in operation.steps],
+        effects=effects[:1],
+    )

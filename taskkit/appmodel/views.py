@@ -1,0 +1,78 @@
+"""The pages that show an app's values, and what only walking to them changes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from taskkit.appmodel.bench import AppBench, opens_page
+from taskkit.appmodel.format import Operation, Shown, View
+from taskkit.appmodel.records import Chosen
+from taskkit.appmodel.templating import path_template
+from taskkit.base.templates import constant, escape
+from taskkit.codegen.names import snake
+from taskkit.crawl.explore.names import screen_name, unused
+from taskkit.crawl.record import ScreenResult
+from taskkit.crawl.walk import Walk
+from taskkit.state.paths import Filter, parse
+
+# A longer text around a value is a sentence that mentions it.
+_LONGEST_SPELLING = 12
+
+
+def views_of(bench: AppBench, pages: Sequence[tuple[ScreenResult, Walk]]) -> list[View]:
+    views: dict[str, View] = {}
+    for screen, walk in (pair for pair in pages if pair[0].shows):
+        parts = (part for shown in screen.shows for part in parse(shown.path)[2:])
+        ids = {part.value if isinstance(part, Filter) else getattr(part, "name", "") for part in parts}
+        chosen = Chosen(bench, walk, ids)
+        start = constant(bench.from_root(walk.prepare))
+        call = bench.call(Operation.model_construct(name="view", arguments=chosen.arguments, start=start))
+        shows: dict[str, Shown] = {}
+        for shown in screen.shows:
+            path = any_record(bench, path_template(call, shown.path))
+            label = None if "*" in path else shown.label
+            shows.setdefault(
+                path, Shown(path=path, label=label, spelt=_spelt(call.world.read(shown.path), walk))
+            )
+        view = View(
+            name=unused(snake(screen_name(screen.id), "page"), views),
+            screen=screen.id,
+            arguments=chosen.arguments,
+            start=start,
+            steps=chosen.steps,
+            shows=list(shows.values()),
+        )
+        # A dialog shows what the page beneath it does.
+        if not any(all(each in other.shows for each in view.shows) for other in views.values()):
+            views[view.name] = view
+    return list(views.values())
+
+
+def changed_by_looking(pages: Sequence[tuple[ScreenResult, Walk]]) -> Iterator[str]:
+    """What the steps change that only open a page. One that leaves a form may have saved it."""
+    for _, walk in pages:
+        for at, hop in enumerate(walk.hops):
+            if hop.move[0].typed is not None:
+                break
+            if opens_page(hop) and all(hop.node != each.node for each in (walk.start, *walk.hops[:at])):
+                yield from (change.path for change in hop.sight.changes)
+
+
+def any_record(bench: AppBench, template: str) -> str:
+    """The path with a star for each record that no argument chooses."""
+    path = re.sub(r"\[[^]{]*]", "[*]", template)
+    for collection in bench.world.collections.values():
+        table = re.escape(collection.path.removesuffix(".*"))
+        path = re.sub(rf"^({table})\.[^.\[{{*]+", r"\1.*", path)
+    return path
+
+
+def _spelt(value: object, page: Walk) -> str | None:
+    own = f"{value:g}" if isinstance(value, float) else str(value)
+    pattern = re.escape(own) if isinstance(value, str) else rf"(?<![\d.]){re.escape(own)}(\.?0*)(?![\d.])"
+    found = (match for text in page.texts if (match := re.search(pattern, text)))
+    match = min(found, key=lambda each: len(each.string), default=None)
+    if match is None or not 0 < len(match.string) - len(match[0]) <= _LONGEST_SPELLING:
+        return None
+    return f"{escape(match.string[: match.start()])}{{}}{escape(match.string[match.end() :])}"

@@ -1,0 +1,146 @@
+"""The records that an app holds: in its state, in the system's stores and in its data files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from taskkit.appmodel.format import Collection
+from taskkit.base.errors import TaskkitError
+from taskkit.codegen.names import snake, words
+from taskkit.crawl.explore.names import unused
+from taskkit.crawl.observer import as_patch
+from taskkit.state.diff import identity_key
+from taskkit.state.merge import merge
+from taskkit.state.paths import lookup
+from taskkit.workspace.app_data import app_data
+from taskkit.workspace.apps import App
+from taskkit.workspace.layout import Layout
+
+Record = dict[str, Any]
+
+DATA = "data"
+MAX_TITLE_LENGTH = 60
+
+_FIELD_DEPTH = 3
+_PLAIN_KEY = re.compile(r"[^\W_][\w-]*")
+_TITLE_WORDS = {"name", "title", "label", "nickname", "subject", "sender"}
+_NO_WORDS = re.compile(r"^[/#]|://|^[\d\W]*$|\d{10}")
+
+
+@dataclass(frozen=True)
+class World:
+    app: str
+    state: dict[str, Any]
+    """From the root: the app's own state, and the system's shared stores."""
+    data: dict[str, Any]
+    """The lists of the app's data files that the state lacks."""
+
+    @classmethod
+    def of(cls, layout: Layout, app: App, state: dict[str, Any]) -> World:
+        data = {}
+        with suppress(TaskkitError):  # data that cannot be read only leaves its records without names
+            data = app_data(layout, app, "defaults").values
+        own = state["apps"][app.id]
+        lists = {key: value for key, value in data.items() if key not in own and isinstance(value, list)}
+        return cls(app.id, state, {key: value for key, value in lists.items() if identity_key(value)})
+
+    def given(self, start: Mapping[str, Any]) -> World:
+        return replace(self, state=merge(self.state, as_patch(start))) if start else self
+
+    def read(self, path: str) -> Any:
+        return lookup({**self.state, DATA: self.data}, path)
+
+    @cached_property
+    def collections(self) -> dict[str, Collection]:
+        roots = {f"apps.{self.app}": None, "os.providers": None, DATA: None}
+        found = [each for root in roots for each in _collections(root, [self.read(root)])]
+        named: dict[str, Collection] = {}
+        for each in sorted(found, key=lambda collection: "*" in collection.path):
+            keys = [key for key in re.split(r"\[\*]|\.\*|\.", each.path) if key]
+            names = [snake("_".join(keys[-count:]), "records") for count in (1, 2)]
+            name = next((name for name in names if name not in named), unused(names[-1], named))
+            named[name] = each.but(name=name)
+        return named
+
+    def records(self, collection: Collection, outer: tuple[Collection, Record] | None = None) -> list[Record]:
+        """Of a collection inside records, those of the one that is given."""
+        path = collection.path
+        if outer:
+            key, own = outer[0].key, outer[1].get(outer[0].key or "")
+            path = path.replace("[*]", f"[{key}={own}]").replace(".*", f".{own}")
+        return records_in(self.read(path))
+
+    def all_records(self, collection: Collection) -> list[Record]:
+        lead, *rests = re.split(r"\[\*]|\.\*", collection.path)
+        nodes = [self.read(lead)]
+        for rest in rests:
+            nodes = [lookup(item, rest) for node in nodes for item in _items(node)]
+        return [record for node in nodes for record in records_in(node)]
+
+
+def records_in(node: Any) -> list[Record]:
+    return [item for item in _items(node) if isinstance(item, dict)]
+
+
+def fields_of(node: Any, lead: str = "", depth: int = _FIELD_DEPTH) -> Iterator[tuple[str, Any]]:
+    """A record's values by dotted key. A list of plain values is one of them."""
+    if isinstance(node, dict) or (isinstance(node, list) and records_in(node)):
+        for key, value in node.items() if isinstance(node, dict) else enumerate(node):
+            if depth and _PLAIN_KEY.fullmatch(str(key)):
+                yield from fields_of(value, f"{lead}{key}.", depth - 1)
+    elif isinstance(node, str | int | float | list):
+        yield lead[:-1], node
+
+
+def title_of(records: Sequence[Record], key: str | None) -> str | None:
+    """The text that tells most records apart. A key's name only breaks ties."""
+    texts: dict[str, set[str]] = {}
+    for field, value in (pair for record in records for pair in fields_of(record, depth=2)):
+        if field != key and isinstance(value, str) and not _NO_WORDS.search(value):
+            texts.setdefault(field, set()).add(value)
+
+    def merit(field: str) -> tuple[bool, bool, int, int]:
+        is_named_so = bool(_TITLE_WORDS & set(words(field.rpartition(".")[2])))
+        return 2 * len(texts[field]) > len(records), is_named_so, -field.count("."), len(texts[field])
+
+    return max(texts, key=merit, default=None)
+
+
+def _items(node: Any) -> list[Any]:
+    return list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
+
+
+def _is_table(node: Any) -> bool:
+    """An object that keeps records by their ids."""
+    key = identity_key(_items(node)) if isinstance(node, dict) else None
+    return bool(key) and all(isinstance(v, dict) and str(v.get(key)) == k for k, v in node.items())
+
+
+def _is_table_of_lists(node: Any) -> bool:
+    """An object that keeps a list for each id. An id, unlike a key that a programmer chose, is no name."""
+    has_lists = isinstance(node, dict) and all(isinstance(value, list) for value in node.values())
+    return has_lists and any(map(records_in, node.values())) and not all(map(str.isalpha, node))
+
+
+def _collections(path: str, nodes: Sequence[Any]) -> Iterator[Collection]:
+    """`nodes` are all that the path stands for."""
+    records = [
+        record for node in nodes if isinstance(node, list) or _is_table(node) for record in records_in(node)
+    ]
+    if records:
+        key = identity_key(records)
+        yield Collection(name="records", path=path, key=key, title=title_of(records, key), count=len(records))
+        if key is None or "*" in path:
+            return
+        path, nodes = path + ("[*]" if isinstance(nodes[0], list) else ".*"), records
+    elif "*" not in path and _is_table_of_lists(nodes[0]):
+        yield from _collections(f"{path}.*", _items(nodes[0]))
+        return
+    objects = [node for node in nodes if isinstance(node, dict)]
+    for name in dict.fromkeys(name for node in objects for name in node if _PLAIN_KEY.fullmatch(name)):
+        yield from _collections(f"{path}.{name}", [node[name] for node in objects if name in node])

@@ -1,0 +1,1 @@
+"""Reading Python and TypeScript without running them."""
