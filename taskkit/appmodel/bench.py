@@ -62,7 +62,8 @@ class AppBench:
 
     @property
     def state(self) -> dict[str, Any]:
-        return self.world.state
+        """The app's own, and the stores that apps share."""
+        return {**self.world.state, "os": {"providers": self.world.read("os.providers")}}
 
     def node_at(self, route: str) -> Node:
         declared = screens_at(self.graph, route) if self.graph else []

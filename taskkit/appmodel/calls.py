@@ -136,10 +136,15 @@ class Call:
                 others = [each for each in self.world.read(path) or () if each != value]
                 edits[path] = others + [value] * (effect.kind == "remove")
             elif effect.kind == "set":
-                arguments = map(self.operation.argument, names_in(effect.value))
-                options = (option.stored for argument in arguments for option in argument.options)
-                other = next((each for each in options if each != value), effect.before)
-                edits[path] = not value if isinstance(self.world.read(path), bool) else other
+                arguments = [*map(self.operation.argument, names_in(effect.value))]
+                others = [option.stored for argument in arguments for option in argument.options]
+                others += [each.example for each in arguments if each.is_typed]
+                other = next((each for each in others if each != value), effect.before)
+                edits[path] = (
+                    not value
+                    if isinstance(value, bool) and self.world.read(path) in (True, False, None)
+                    else other
+                )
         return edits
 
     def unmet(self, facts: Facts, world: World) -> list[Slot]:
@@ -232,8 +237,9 @@ def choices_of(
             values[argument.inside],
         )
     title, key = collection.title or collection.key or "", collection.key or ""
+    records = world.records(collection, outer)
     return [
-        {**each, WHOLE: lookup(each, title), "*": each.get(key)} for each in world.records(collection, outer)
+        {**world.with_titles(each, key), WHOLE: lookup(each, title), "*": each.get(key)} for each in records
     ]
 
 

@@ -11,18 +11,19 @@ from taskkit.appmodel.bench import AppBench, Unsuitable, plain
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import Operation
-from taskkit.appmodel.lasting import NOTHING_LASTS, plainly_lasting
+from taskkit.appmodel.lasting import NOTHING_LASTS, plainly_lasting, seems_to_last
 from taskkit.appmodel.learner import Learner, covers
 from taskkit.appmodel.names import named
 from taskkit.appmodel.pages import pages_of
 from taskkit.appmodel.probing import Prober
 from taskkit.appmodel.reaching import by_wider_list, with_search
+from taskkit.appmodel.seeding import seeded_way
 from taskkit.appmodel.world import World
 from taskkit.codegen.names import singular, words
 from taskkit.crawl.moves import PLAIN_TEXT
 from taskkit.crawl.record import ActionResult, Crawl, RecordedStep, ScreenResult, Way
 from taskkit.crawl.walk import Walk
-from taskkit.state.paths import lookup
+from taskkit.state.paths import lookup, parse
 
 # Each is a look at a screen with the new records in the state, and a probe of their rows if it shows them.
 _SCREENS_LOOKED_AT = 14
@@ -69,7 +70,11 @@ class _Discovery:
                 with suppress(Unsuitable):
                     await self._keep(way.way, [*map(RecordedStep.of, steps)], "")
         walks = [walk for _, walk in self._pages]
-        found.operations = named([await with_search(bench, each, walks) for each in found.operations])
+        whole = [each for each in found.operations if not _only_fills_a_draft(each, found.operations)]
+        found.unlearnt |= {
+            a: NOTHING_LASTS for each in found.operations if each not in whole for a in each.actions
+        }
+        found.operations = named([await with_search(bench, each, walks) for each in whole])
         found.chosen_by_app = list(self._learner.chosen_by_app)
         done = {action for each in found.operations for action in each.actions}
         found.unlearnt = {action: reason for action, reason in found.unlearnt.items() if action not in done}
@@ -106,7 +111,8 @@ class _Discovery:
                 raise Unsuitable(action.cause)
             if not action.changes:
                 raise Unsuitable(NOTHING_LASTS)
-            await self._keep(self._by_buttons(action.way), action.steps, action.id)
+            way = await seeded_way(self._bench, action) or action.way
+            await self._keep(self._by_buttons(way), action.steps, action.id)
         except Unsuitable as reason:
             self._found.unlearnt.setdefault(action.id, str(reason))
             if str(reason) == NOTHING_LASTS:
@@ -116,7 +122,7 @@ class _Discovery:
         operations = self._found.operations
         sketch = await self._learner.sketch(way, plain(steps), action)
         for at, known in enumerate(operations):
-            if covers(known, sketch.operation):
+            if known.verified and covers(known, sketch.operation):
                 operations[at] = known.but(
                     actions=list(dict.fromkeys([*known.actions, *filter(None, [action])]))
                 )
@@ -124,7 +130,16 @@ class _Discovery:
         operation = await self._learner.complete(sketch)
         if not operation.tried:
             raise Unsuitable(operation.problems[-1])
-        operations.append(operation)
+        # One that works for its own record or value alone gives way to one that works for others.
+        narrow = [known for known in operations if not known.verified and covers(known, operation)]
+        if narrow and not operation.verified:
+            raise Unsuitable(f"{narrow[0].name} does the same")
+        narrow += [known for known in operations if not known.arguments and covers(operation, known)]
+        actions = [*operation.actions, *(action for known in narrow for action in known.actions)]
+        operations[:] = [
+            *(known for known in operations if known not in narrow),
+            operation.but(actions=actions),
+        ]
         reverse = await self._learner.reverse(operation)
         if reverse and not any(covers(known, reverse) for known in operations):
             operations.append(reverse)
@@ -207,6 +222,21 @@ class _Discovery:
                 if each
             }.values()
         )
+
+
+def _only_fills_a_draft(operation: Operation, others: Sequence[Operation]) -> bool:
+    """Its control is an optional part of a form, and what it sets does not seem to last."""
+    own = operation.steps[operation.deciding_step or 0].id
+    is_in_a_form = any(
+        step.when and step.id.partition("{")[0] == own.partition("{")[0]
+        for each in others
+        for step in each.steps
+    )
+    return (
+        is_in_a_form
+        and not own.startswith("system.")
+        and not seems_to_last(parse(operation.effects[0].path)[2:])
+    )
 
 
 def _length(action: ActionResult) -> int:

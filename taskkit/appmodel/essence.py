@@ -71,7 +71,11 @@ def holds_text(stored: Any, text: str) -> bool:
         and len(text) >= _SHORTEST_PART
         and re.search(rf"{re.escape(text)}(?!\d)", stored)
     )
-    return bool(is_a_part) or (type(stored) in (str, int, float) and is_same(text, stored))
+    # What is paid may be stored with a minus.
+    is_whole = type(stored) in (str, int, float) and is_same(
+        text, stored if isinstance(stored, str) else abs(stored)
+    )
+    return bool(is_a_part) or is_whole
 
 
 def _with_different_texts(steps: Sequence[Step]) -> list[Step]:

@@ -32,7 +32,7 @@ class Example:
         place = parse(fill(main.path, call.values))
         first = next((at for at, part in enumerate(place, start=1) if isinstance(part, Filter)), None)
         if first and lookup(bench.state, place[:first]) is None:
-            raise Unsuitable("it needs a record that the app does not start with")
+            raise Unsuitable("its record is not in the data that the app starts with")
         alike = (each for each in operation.effects[1:] if each.kind == main.kind != "create")
         if any(Slot(each.kind, each.path).keys == Slot(main.kind, main.path).keys for each in alike):
             raise Unsuitable("it changes several records at once")

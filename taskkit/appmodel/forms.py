@@ -18,15 +18,14 @@ from taskkit.appmodel.names import argument_name
 from taskkit.appmodel.options import Rival, chooser, rivals_of
 from taskkit.appmodel.samples import first_value
 from taskkit.appmodel.sense import stored_when_on
-from taskkit.appmodel.templating import path_template, spelling_of
-from taskkit.appmodel.words import matches
+from taskkit.appmodel.templating import path_template, spelling_of, texts_of
 from taskkit.base.templates import constant, escape
 from taskkit.crawl.explore.pages import probe_for
 from taskkit.crawl.walk import Walk
 from taskkit.phone.records import Control, Wheel
 from taskkit.phone.steps import Step
 
-MAX_CONTROLS_TRIED = 14
+MAX_CONTROLS_TRIED = 20
 MAX_CHOICES = 8
 
 _CLOSERS_TRIED = 2
@@ -34,6 +33,7 @@ _CLOSERS_TRIED = 2
 _DIALOG_CONTROLS = 5
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d")
+_SHOWS_A_TIME = re.compile(r"\d:\d\d|\d\s*(月|分钟|小时|min|h\b)")
 _PROVISIONAL = "given"
 
 
@@ -53,10 +53,10 @@ async def with_its_form(
     form = _Form(bench, operation, essence, noise)
     await form.explore()
     steps: list[OperationStep] = []
-    deciding = operation.deciding_step
+    deciding, call = operation.deciding_step, bench.call(operation)
     for position, step in enumerate(operation.steps):
         for extra in (each for each in form.extras if each.position == position):
-            steps += [own.but(when=extra.argument.name) for own in extra.steps]
+            steps += [_for_any_record(call, own).but(when=extra.argument.name) for own in extra.steps]
         deciding = len(steps) if position == operation.deciding_step else deciding
         steps.append(step)
     slots = slots_of(operation.effects)
@@ -102,10 +102,17 @@ class _Form:
         page = self._page(position)
         used = [page.sight.control_of(step) for step in self._taken[position:]]
         others = [c for c in page.sight.usable if c not in used and c.step != BACK and c.gesture == "tap"]
-        # Fields and switches first, and of a long list only its first rows.
+        # Fields, times and switches first, and of a long list only its first rows.
         shapes = [each.shape for each in others]
         ranks = {id(each): shapes[:at].count(each.shape) // MAX_CHOICES for at, each in enumerate(others)}
-        others.sort(key=lambda each: (not each.takes_text, each.checked is None, ranks[id(each)]))
+        others.sort(
+            key=lambda c: (
+                not c.takes_text,
+                not _SHOWS_A_TIME.search(c.text),
+                c.checked is None,
+                ranks[id(c)],
+            )
+        )
         for control in others[:MAX_CONTROLS_TRIED]:
             assert control.step is not None
             if any(
@@ -135,7 +142,7 @@ class _Form:
         page = self._page(position)
         opened = await self._bench.onward(page, control.step)
         has_left = not opened.sight.route or (page.origin and opened.sight.shows_the_same(page.origin.sight))
-        if has_left or facts_of(plainly_lasting(opened.sight.changes)).keys() - self._scope():
+        if has_left or self._saves_by_itself(opened):
             return
         if opened.sight.wheels != page.sight.wheels and opened.sight.wheels:
             await self._wheels(position, opened, [control.step], _caption(page, control))
@@ -158,6 +165,8 @@ class _Form:
         rivals = max(groups, key=len, default=[])
         for rival in [each for each in rivals if each.label not in opener.text][1::-1]:
             chosen = await self._bench.onward(opened, rival.step)
+            if self._saves_by_itself(chosen):
+                return
             async for closing in self._closings(position, chosen):
                 if altered := await self._altered(position, [opener.step, rival.step, *closing]):
                     label = _caption(self._page(position), opener)
@@ -179,12 +188,11 @@ class _Form:
             yield []
             return
         buttons = page.sight.usable[::-1]
-        likely = [c for c in buttons if matches(self._bench.cues.confirms, c.label)] + [
-            *filter(is_in_the_corner, buttons)
-        ]
+        likely = [c for c in buttons if self._bench.cues.is_a_yes(c)] + [*filter(is_in_the_corner, buttons)]
         for step in [*(each.step for each in likely[:_CLOSERS_TRIED] if each.step), BACK]:
             with suppress(Unsuitable):
-                if self._shows_the_form(position, await self._bench.onward(page, step)):
+                closed = await self._bench.onward(page, step)
+                if self._shows_the_form(position, closed) and not self._saves_by_itself(closed):
                     yield [step]
 
     def _shows_the_form(self, position: int, page: Walk) -> bool:
@@ -194,8 +202,12 @@ class _Form:
         )
         return bool(control and own and control.shape == own.shape)
 
-    def _scope(self) -> set[Slot]:
-        return {self._essence.main} if self._essence.main.kind == "create" else set()
+    def _saves_by_itself(self, hop: Walk) -> bool:
+        """Then it is an operation of its own."""
+        main = self._essence.main
+        return any(
+            slot != main or main.kind != "create" for slot in facts_of(plainly_lasting(hop.sight.changes))
+        )
 
     async def _facts(self, position: int, steps: Sequence[Step]) -> Facts:
         """Those of the record that the form is about, with these steps taken too."""
@@ -336,6 +348,12 @@ def type_of_field(control: Control) -> ArgumentType:
     if control.field.type == "date" or _ISO_DAY.fullmatch(control.value or ""):
         return "date"
     return "number" if control.field.type in ("number", "numeric", "decimal") else "text"
+
+
+def _for_any_record(call: Call, step: OperationStep) -> OperationStep:
+    """A row that opens a sheet may show what the record that is edited now has."""
+    shown = next((template for template, text in texts_of(call) if text == step.params.get("text")), None)
+    return step.but(params={**step.params, "text": shown}) if shown else step
 
 
 def _written(step: Step) -> OperationStep:

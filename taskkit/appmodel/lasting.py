@@ -20,7 +20,7 @@ from taskkit.state.paths import Key, Segment, parse
 NOTHING_LASTS = "it changes nothing lasting in the app's state"
 BACK = Step("system.back")
 
-_SCRATCH_WORDS = {"draft", "drafts", "temp", "tmp"}
+_SCRATCH_WORDS = {"draft", "drafts", "temp", "tmp", "pending"}
 
 
 def seems_to_last(path: Sequence[Segment]) -> bool:

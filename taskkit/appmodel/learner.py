@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from taskkit.appmodel.bench import AppBench, label_of, page_before, touched, typed_by
+from taskkit.appmodel.bench import AppBench, Unsuitable, label_of, page_before, touched, typed_by
 from taskkit.appmodel.calls import fill, is_same, names_in
 from taskkit.appmodel.essence import Essence, essence_of, holds_text
 from taskkit.appmodel.facts import Facts, Slot, effects_of, moment_of, slots_of
-from taskkit.appmodel.format import Argument, ArgumentType, Operation
+from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation
 from taskkit.appmodel.forms import type_of_field, with_its_form
+from taskkit.appmodel.lasting import NOTHING_LASTS
 from taskkit.appmodel.names import argument_name, named
 from taskkit.appmodel.records import Chosen
 from taskkit.appmodel.settings import with_its_value
@@ -80,6 +81,8 @@ class Learner:
         effects = effects_of(
             slots, {slot: value for slot, value in befores.items() if not names_in(slots[slot])}
         )
+        if _only_opens_a_record(operation, effects[0]):
+            raise Unsuitable(NOTHING_LASTS)
         return Sketch(named([operation.but(effects=effects, start=start)])[0], essence)
 
     async def complete(self, sketch: Sketch, *, forms: bool = True) -> Operation:
@@ -142,9 +145,17 @@ def covers(known: Operation, sketch: Operation) -> bool:
         ) and all(own.fields.get(key, value) == value for key, value in words_held.items())
     arguments = [known.argument(name) for name in names_in(own.value)]
     return own.value == other.value or any(
-        each.type in ("switch", "number") or any(option.stored == other.value for option in each.options)
+        each.type in ("switch", "number", "text")
+        or any(option.stored == other.value for option in each.options)
         for each in arguments
     )
+
+
+def _only_opens_a_record(operation: Operation, effect: Effect) -> bool:
+    """What appears then, and says nothing of that record, is what the app has loaded for it."""
+    step = operation.steps[operation.deciding_step or 0]
+    is_a_choice = step.id == "system.tap" and bool(names_in(step.params.get("text")))
+    return is_a_choice and effect.kind == "create" and not names_in(effect.fields)
 
 
 def _collections(operation: Operation) -> list[str | None]:
@@ -206,14 +217,9 @@ def _with_what_is_typed(operation: Operation, essence: Essence) -> Operation:
             if names_in(v) and k != "value"
         )
         if holders:
-            holder = min(
-                holders,
-                key=lambda slot: (
-                    slot._replace(field="") != essence.main,
-                    not is_same(text, essence.facts[slot]),
-                ),
-            )
-            kind = _type_of(hop, text, essence.facts[holder])
+            exact = [slot for slot in holders if is_same(text, essence.facts[slot])] or holders
+            holder = min(exact, key=lambda slot: slot._replace(field="") != essence.main)
+            kind = _type_of(hop, text, [essence.facts[slot] for slot in holders])
             example: Any = int(text) if kind == "number" else text
             argument = Argument(
                 name=argument_name(holder, operation, kind), type=kind, label=label_of(hop), example=example
@@ -233,7 +239,7 @@ def _typing(step: Any, hop: Walk, template: str) -> Any:
     return step.but(params={**({} if is_alone else step.params), "value": template})
 
 
-def _type_of(hop: Walk, text: str, stored: object) -> ArgumentType:
+def _type_of(hop: Walk, text: str, stored: Sequence[object]) -> ArgumentType:
     control = touched(hop)
     kind = type_of_field(control) if control and control.field else "number"
     if kind in ("date", "time") and re.fullmatch(
@@ -241,7 +247,8 @@ def _type_of(hop: Walk, text: str, stored: object) -> ArgumentType:
     ):
         return kind
     is_a_number = text.isascii() and text.isdecimal() and len(text) <= _LONGEST_NUMBER and text[0] != "0"
-    return "number" if is_a_number and (kind == "number" or not isinstance(stored, str)) else "text"
+    is_kept_as_one = any(not isinstance(each, str) for each in stored)
+    return "number" if is_a_number and (kind == "number" or is_kept_as_one) else "text"
 
 
 def _is_a_form(operation: Operation) -> bool:

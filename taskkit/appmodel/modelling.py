@@ -61,7 +61,7 @@ class Subject:
 
 async def bench_for(session: Session, app: App, journal: Journal) -> AppBench:
     observer = await observer_for(session, app.id, journal)
-    world = World.of(session.layout, app, await observer.state())
+    world = World.of(session.layout, app, await observer.whole_state())
     graph = app.graph() if app.declaration_path else None
     return AppBench(app, graph, observer, world, cues_of(session.layout, app))
 

@@ -40,9 +40,8 @@ def _names(operation: Operation) -> Iterator[str]:
     keys = Slot(effect.kind, effect.path).keys
     keys = keys[1:] if effect.path.startswith("os.providers.") and len(keys) > 1 else keys
     records = [each.name for each in operation.arguments if each.type == "record"]
-    kinds = {each.type for each in operation.arguments if not each.optional or each.type == "text"} - {
-        "record"
-    }
+    typed = [each for each in operation.arguments if each.type != "record"]
+    kinds = {each.type for each in typed if not each.optional or each.type == "text"}
     # `messagesByChatId` holds messages.
     home = "_".join(words(keys[-1].partition("By")[0])) if keys else ""
     noun = home if home.endswith("_ids") or singular(home) == "item" else singular(home)
@@ -57,13 +56,15 @@ def _names(operation: Operation) -> Iterator[str]:
         short = [_plain(noun)] if says_it else [member, link, *(of or [_plain(home)])]
         stems = [[verb, *short], [verb, member, link, *of, home]]
     elif effect.kind == "create":
-        verb, link = ("send", "to") if noun == "message" else ("create", "for")
+        is_a_message = noun == "message" or (bool(of) and "chat" in words(home))
+        verb, link, noun = ("send", "to", "message") if is_a_message else ("create", "for", noun)
         hint = [] if kinds else words(" ".join(operation.actions[:1]))[1:-1]
+        place = words(" ".join(keys[:-1])) or words(" ".join(operation.actions[:1]))[:1]
         stems = [
             [verb, *hint, noun],
-            [verb, *hint, noun, *([link, *records] if records else words(" ".join(keys[:-1])))],
+            [verb, *hint, noun, link, *records] if records else [verb, *hint, *place, noun],
         ]
-    elif len({each.path for each in operation.effects if each.kind == "set"}) > 1 and kinds:
+    elif len({each.path for each in operation.effects if each.kind == "set"}) > 1 and len(typed) > 1:
         stems = [["edit", *(of or keys[-2:-1])], ["edit", *of, *keys[-2:]]]
     else:
         inner = keys[1:] if of else keys
@@ -78,7 +79,8 @@ def _names(operation: Operation) -> Iterator[str]:
 def _verb(operation: Operation) -> tuple[str, list[str]]:
     value = operation.effects[0].value
     if isinstance(value, bool):
-        return "mark" if value else "unmark", []
+        is_power = words(operation.effects[0].path)[-1] in ("enabled", "on", "active")
+        return (("disable", "enable") if is_power else ("unmark", "mark"))[value], []
     if names_in(value):
         return "switch" if operation.argument(min(names_in(value))).type == "switch" else "set", []
     return "set", ["to", *words(str(value))[:2]] if words(str(value)) else []

@@ -120,7 +120,7 @@ class Prober:
         cues, fresh = self._bench.cues, new_controls(last.page, page)
         if last.steps[0].typed is not None:
             buttons = [each for each in reversed(page.sight.usable) if not each.field]
-            likely = [each for each in buttons if matches(cues.confirms, each.label)]
+            likely = [each for each in buttons if cues.is_a_yes(each)]
             likely += [
                 *(each for each in reversed(fresh) if not each.field),
                 *filter(is_in_the_corner, buttons),
@@ -135,7 +135,7 @@ class Prober:
         for control in self._offered(fresh):
             assert control.step is not None
             costs = (
-                (_FINISHES, is_a_menu and matches(cues.confirms, control.label)),
+                (_FINISHES, is_a_menu and cues.is_a_yes(control)),
                 (_DELETES, self._deletes(control)),
                 (_OPENS_MORE, matches(cues.opens_more, control.label) or is_in_the_corner(control)),
                 (_NAMES_A_RECORD, control in named[-2:]),

@@ -14,7 +14,7 @@ from taskkit.appmodel.calls import fill
 from taskkit.appmodel.format import Argument, Collection, OperationStep, Option
 from taskkit.appmodel.world import MAX_TITLE_LENGTH, Record, World, fields_of
 from taskkit.base.templates import constant, escape
-from taskkit.codegen.names import singular
+from taskkit.codegen.names import singular, snake, words
 from taskkit.crawl.explore.names import unused
 from taskkit.crawl.walk import Walk
 from taskkit.phone.records import Control
@@ -62,10 +62,8 @@ class Chosen:
     def _add(self, step: OperationStep, choice: _Choice) -> None:
         collection = choice.collection
         noun = singular(collection.name)
-        name = unused(
-            collection.name if noun == "item" and collection.name != "items" else noun, self._names()
-        )
-        name = unused("item", self._names()) if name == collection.name else name
+        by_param = [word for word in words(choice.param) if word not in ("id", "text", "row", "icon")]
+        name = unused(snake("_".join(by_param)) if noun == "item" and by_param else noun, self._names())
         self._chosen[name] = choice
         example = choice.record[collection.key or ""]
         self.arguments.append(
@@ -100,7 +98,8 @@ class Chosen:
 
     def _name_known(self, step: OperationStep, hop: Walk) -> None:
         for name, known in self._chosen.items():
-            for param, template in _mentions(hop, known.collection, known.record, again=True):
+            record = self._world.with_titles(known.record, str(known.collection.key))
+            for param, template in _mentions(hop, known.collection, record, again=True):
                 _put(step, param, template, name)
                 break
 
@@ -124,6 +123,7 @@ class Chosen:
 def listed(page: Walk, template: str, name: str, records: list[Record]) -> list[Record]:
     """The records that the template finds on the page, and tells from all others."""
     texts = {piece for text in page.texts for piece in (text, *pieces(text))}
+    texts |= {control.icon for control in page.sight.usable}
     texts |= {str(value) for control in page.sight.usable for value in control.params.values()}
     spellings = [str(fill(template, {name: record})) for record in records]
     counts = Counter(spellings)
@@ -151,7 +151,9 @@ def _put(step: OperationStep, param: str, template: str, name: str) -> None:
 
 def _names_of(collection: Collection, record: Record) -> set[str]:
     names = (lookup(record, field) for field in (collection.key, collection.title) if field)
-    return {str(name) for name in names if name is not None}
+    # A file goes by its path too.
+    paths = {value for value in record.values() if isinstance(value, str) and value.startswith("/")}
+    return {str(name) for name in names if name is not None} | paths
 
 
 def _mentions(
@@ -160,8 +162,8 @@ def _mentions(
     """Each param by which the step could have chosen the record, with its template."""
     step, control = hop.move[0], touched(hop)
     if step.id in ("system.tap", "system.swipe"):
-        param = "row" if "row" in step.params else "text"
-        if param not in step.params:
+        param = next((key for key in ("row", "text", "icon") if key in step.params), None)
+        if param is None:
             return
         own = str(step.params[param])
         for text in dict.fromkeys([own, *([] if again else _words_on(control, param))]):

@@ -27,7 +27,11 @@ async def survey(bench: AppBench, report: Report, *, acts: bool = True, reads: b
     if graph and graph.actions():
         declared = DeclaredCrawl(Walker(observer, graph), report)
         crawl = Crawl(app=bench.app.id, entry=graph.entry, screens=await declared.screens())
-        crawl.actions = await declared.actions() if acts else []
+        if acts:
+            crawl.actions = await declared.actions()
+            _add_undeclared(
+                crawl, await explore(observer, graph, budget=DEFAULT_BUDGET, report=report, beyond=crawl)
+            )
     else:
         crawl = await explore(observer, graph, budget=DEFAULT_BUDGET, report=report)
     state = await observer.app_state()
@@ -45,6 +49,13 @@ async def survey(bench: AppBench, report: Report, *, acts: bool = True, reads: b
                 each for each in _seen_of_the_stores(bench, sight) if each.path.startswith(stores)
             ]
     return crawl
+
+
+def _add_undeclared(crawl: Crawl, explored: Crawl) -> None:
+    reached = {each.id for each in crawl.screens if each.way}
+    further = {each.id: each for each in explored.screens if each.id not in reached}
+    crawl.screens = [*(each for each in crawl.screens if each.id not in further), *further.values()]
+    crawl.actions += explored.actions
 
 
 def _seen_of_the_stores(bench: AppBench, sight: Sight) -> list[ShownValue]:

@@ -23,6 +23,10 @@ def expectations(call: Call, facts: Facts, main: Slot, meant: Iterable[Slot]) ->
     for whole in dict.fromkeys([main, *(slot._replace(field="") for slot in meant)]):
         own = _slots(call, facts, whole)
         is_alike = (whole.kind, whole.keys) == (main.kind, main.keys)
+        if main.kind == "create" and whole.path.startswith(
+            f"{main.path}["
+        ):  # the new record's fields hold it
+            continue
         if whole == main or (is_alike and whole.kind != "create"):
             slots |= own
         elif whole.kind == "create" and whole.path.count("[") <= main.path.count("["):
@@ -59,6 +63,8 @@ def spelling_of(argument: Argument, value: Any, stored: Any) -> str | None:
     if argument.type in ("text", "number"):
         if type(stored) in (str, int, float) and is_same(value, stored):
             return name
+        if type(stored) in (int, float):
+            return f"-{name}" if is_same(value, -stored) else None
         return (
             name.join(map(escape, stored.split(value, 1)))
             if holds_text(stored, str(value)) and isinstance(value, str)
@@ -99,7 +105,7 @@ def _template(call: Call, slot: Slot, stored: Any) -> Any:
         or slot.kind in ("add", "remove")
         or {"id", "ids"} & {*words(" ".join(slot.keys[-1:]))}
     )
-    known = [*(_ids(call) if may_be_an_id else ()), *(_texts(call) if isinstance(stored, str) else ())]
+    known = [*(_ids(call) if may_be_an_id else ()), *(texts_of(call) if isinstance(stored, str) else ())]
     return next((template for template, own in known if str(own) == str(stored)), constant(stored))
 
 
@@ -112,12 +118,12 @@ def _ids(call: Call) -> Iterator[tuple[str, Any]]:
             yield f"{{{argument.name}.key}}", value["key"]
 
 
-def _texts(call: Call) -> Iterator[tuple[str, str]]:
+def texts_of(call: Call) -> Iterator[tuple[str, str]]:
     """Those of the given records, each one's title first."""
     for argument in (each for each in call.operation.arguments if each.type == "record"):
         record = call.values[argument.name]
-        texts = [
-            (field, value) for field, value in fields_of(record) if isinstance(value, str) and len(value) > 1
-        ]
+        # What an inner list happens to hold is no part of it.
+        own = (pair for pair in fields_of(record) if not any(map(str.isdecimal, pair[0].split("."))))
+        texts = [(field, value) for field, value in own if isinstance(value, str) and len(value) > 1]
         for field, value in sorted(texts, key=lambda pair: pair[1] != record[WHOLE]):
             yield f"{{{argument.name}.{field}}}", value

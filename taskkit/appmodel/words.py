@@ -16,7 +16,8 @@ from taskkit.base.files import in_any_case
 from taskkit.base.jsonfile import validate
 from taskkit.base.resources import bundled
 from taskkit.base.tomlfile import read_toml
-from taskkit.codegen.names import snake
+from taskkit.codegen.names import snake, words
+from taskkit.phone.records import Control
 from taskkit.workspace.apps import App, Language
 from taskkit.workspace.layout import Layout
 
@@ -39,6 +40,9 @@ class Cues(BaseModel):
     deletes: Pattern
     opens_more: Pattern
     texts: dict[str, Any]
+
+    def is_a_yes(self, control: Control) -> bool:
+        return matches(self.confirms, control.label) or (not control.text and "check" in words(control.icon))
 
     @property
     def kinds(self) -> list[str]:
@@ -102,9 +106,10 @@ def words_in_use(words: Words, model: AppModel) -> Words:
             if any(each.endswith(f".{name}") for each in endings)
         },
         operations={
-            name: clauses
+            name: fitting
             for name, clauses in words.operations.items()
-            if name in arguments and names_in(clauses) <= arguments[name]
+            if name in arguments
+            and (fitting := [each for each in clauses if names_in(each) <= arguments[name]])
         },
     )
 

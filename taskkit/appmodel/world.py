@@ -36,7 +36,7 @@ _NO_WORDS = re.compile(r"^[/#]|://|^[\d\W]*$|\d{10}")
 class World:
     app: str
     state: dict[str, Any]
-    """From the root: the app's own state, and the system's shared stores."""
+    """From the root: the app's own state, and the system's."""
     data: dict[str, Any]
     """The lists of the app's data files that the state lacks."""
 
@@ -57,7 +57,8 @@ class World:
 
     @cached_property
     def collections(self) -> dict[str, Collection]:
-        roots = {f"apps.{self.app}": None, "os.providers": None, DATA: None}
+        system = (f"os.{key}" for key in self.state["os"] if key != "providers" and _PLAIN_KEY.fullmatch(key))
+        roots = (f"apps.{self.app}", "os.providers", DATA, *system)
         found = [each for root in roots for each in _collections(root, [self.read(root)])]
         named: dict[str, Collection] = {}
         for each in sorted(found, key=lambda collection: "*" in collection.path):
@@ -74,6 +75,23 @@ class World:
             key, own = outer[0].key, outer[1].get(outer[0].key or "")
             path = path.replace("[*]", f"[{key}={own}]").replace(".*", f".{own}")
         return records_in(self.read(path))
+
+    def with_titles(self, record: Record, key: str) -> Record:
+        """A page shows a note's folder by its name, so `folderId` gets a `folderId_title`."""
+        references = (
+            (field, value) for field, value in record.items() if field != key and isinstance(value, str)
+        )
+        return record | {
+            f"{field}_title": self._titles[value] for field, value in references if value in self._titles
+        }
+
+    @cached_property
+    def _titles(self) -> dict[str, Any]:
+        named = [
+            each for each in self.collections.values() if each.key and each.title and "*" not in each.path
+        ]
+        pairs = ((r.get(str(c.key)), lookup(r, str(c.title))) for c in named for r in self.records(c))
+        return {own: title for own, title in pairs if isinstance(own, str) and not own.isdecimal() and title}
 
     def all_records(self, collection: Collection) -> list[Record]:
         lead, *rests = re.split(r"\[\*]|\.\*", collection.path)

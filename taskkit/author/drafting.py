@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 
 from taskkit.appmodel.bench import Unsuitable
 from taskkit.appmodel.modelling import Subject, bench_for, model_of
+from taskkit.appmodel.words import words_for
 from taskkit.author.building import Order, build
 from taskkit.author.candidates import Candidate, Coverage, candidates_for, candidates_of_action
 from taskkit.author.experiment import Experiments
@@ -32,7 +33,8 @@ async def draft_tasks(
     bench = await bench_for(session, app, subject.journal)
     is_learnt = subject.current or subject.finished
     known = (await model_of(bench, subject, session.report)).operations if is_learnt else []
-    experiments = Experiments(bench, Walker(bench.observer, app.graph()), Wording(app), known)
+    wording = Wording(app, words_for(session.layout, app, subject.kept)[app.language].nouns)
+    experiments = Experiments(bench, Walker(bench.observer, app.graph()), wording, known)
     drafter = _Drafter(session, experiments, app, order, name)
     for action in actions:
         await drafter.draft_action(action, family)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import Template
 
 from taskkit.author.families import Vocabulary, phrasings, vocabulary
 from taskkit.author.plan import Items, Plan
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import words
+from taskkit.codegen.names import snake, words
 from taskkit.crawl.walk import Walk
 from taskkit.nav.declaration import Action
 from taskkit.phone.records import Control
@@ -21,8 +21,10 @@ _LEAD = re.compile(r"(.+?)\s*[:：（(-]")
 
 
 class Wording:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, nouns: Mapping[str, str] | None = None) -> None:
+        """`nouns` are the app's own, by collection."""
         self.app = app
+        self._nouns = nouns or {}
         self.vocabulary = vocabulary(app.language)
 
     def cleaned(self, label: str) -> str:
@@ -113,6 +115,8 @@ class Wording:
         return re.search(self.vocabulary.state_words, label, re.IGNORECASE) is not None
 
     def _noun(self, items: Items) -> str | None:
+        if own := self._nouns.get(snake((items.source or "").rpartition(".")[2])):
+            return own
         if self.vocabulary.nouns is None:
             return " ".join(words(items.noun)) if items.source else None
         return self.vocabulary.nouns.get(words(items.noun)[-1]) if items.source else None

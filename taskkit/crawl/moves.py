@@ -81,10 +81,14 @@ def typings(walk: Walk, hints: Sequence[str]) -> list[Move]:
         ]
     keys = {control.text.partition("\n")[0] for control in walk.controls if not control.covered}
     if keys >= set("0123456789"):
-        codes = [code for code in _stored(walk, "password", "pin") if code.isascii() and code.isdigit()]
-        for code in dict.fromkeys([*codes, NUMBER, _LONG_NUMBERS[0]]):
+        for code in dict.fromkeys([*stored_codes(walk), NUMBER, _LONG_NUMBERS[0]]):
             moves.append(Move(tuple(Step("system.tap", {"text": digit}) for digit in code), "typing", code))
     return moves
+
+
+def stored_codes(walk: Walk) -> list[str]:
+    """The user's own, which a keypad may ask for."""
+    return [code for code in _stored(walk, "password", "pin") if code.isascii() and code.isdigit()]
 
 
 def _seen_before(walk: Walk) -> Iterator[str]:

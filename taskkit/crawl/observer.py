@@ -43,7 +43,7 @@ class Outcome(BaseModel):
 
 class _Pristine(BaseModel):
     own: dict[str, Any]
-    providers: Any
+    system: dict[str, Any]
 
 
 class Observer:
@@ -61,13 +61,18 @@ class Observer:
     async def state(self) -> dict[str, Any]:
         """The same from the root, with the system's shared stores."""
         pristine = await self._pristine()
-        return {"apps": {self.app: pristine.own}, "os": {"providers": pristine.providers}}
+        return {"apps": {self.app: pristine.own}, "os": {"providers": pristine.system.get("providers")}}
+
+    async def whole_state(self) -> dict[str, Any]:
+        """The same with all of the system's state, such as its files."""
+        pristine = await self._pristine()
+        return {"apps": {self.app: pristine.own}, "os": pristine.system}
 
     async def _pristine(self) -> _Pristine:
         async def read() -> _Pristine:
             await self.lab.go(self.opening())
             whole = await self.lab.phone.get_state()
-            return _Pristine(own=whole["apps"].get(self.app) or {}, providers=whole["os"].get("providers"))
+            return _Pristine(own=whole["apps"].get(self.app) or {}, system=whole["os"])
 
         return await self.journal.once(
             "state", _Pristine, partial(raising_on_second_crash, read, self.recover)

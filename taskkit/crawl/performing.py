@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 
 from taskkit.crawl.goals import ActionGoal, Setback, setback_of
-from taskkit.crawl.moves import NUMBER, PLAIN_TEXT, filling
+from taskkit.crawl.moves import NUMBER, PLAIN_TEXT, filling, stored_codes
 from taskkit.crawl.observer import Sight
 from taskkit.crawl.record import ActionResult, RecordedStep
 from taskkit.crawl.walk import Walk
 from taskkit.crawl.walker import Walker
 from taskkit.nav.declaration import Action
 from taskkit.nav.model import Node
+from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
 
 MAX_COMMITS_TRIED = 2
@@ -83,12 +84,25 @@ def effort_of(walk: Walk) -> str | None:
     return "; ".join([*notes, *helps]) or None
 
 
+def _is_a_keypad(controls: Sequence[Control]) -> bool:
+    return {control.first_words for control in controls} >= set("0123456789")
+
+
+def _likely_values(walk: Walk, controls: Sequence[Control]) -> Sequence[str | int]:
+    """For a keypad, the user's codes. For a slider, the numbers beside its own."""
+    held = [control.params.get("value") for control in controls if not control.field]
+    if _is_a_keypad(controls):
+        return stored_codes(walk)
+    return [held[0] + 1, held[0] - 1] if len(held) == 1 and isinstance(held[0], int) else []
+
+
 def _manners(walk: Walk, action: Action) -> Iterator[list[Step]]:
     step = action_step(walk, action)
     controls = walk.tagged(action.id)
-    if action.behavior == "input" or (controls and controls[0].value is not None):
+    if action.behavior == "input" or _is_a_keypad(controls) or (controls and controls[0].value is not None):
         keys = {key: value for key, value in step.params.items() if key != "value"}
-        bare = [[Step(step.id, {**keys, "value": text})] for text in (PLAIN_TEXT, NUMBER)] + [[step]]
+        bare = [[Step(step.id, {"value": value})] for value in _likely_values(walk, controls)]
+        bare += [[Step(step.id, {**keys, "value": text})] for text in (PLAIN_TEXT, NUMBER)] + [[step]]
     elif action.behavior == "submit":
         forms = (
             filling(walk, text, only_empty=empty)

@@ -168,3 +168,15 @@ def test_elements_tell_of_switches_fields_and_the_keyboard(bench):
         ("keyboard", "", None),
     ]
     assert elements[-1].box == [0, 625, 1000, 1000]
+
+
+def test_a_day_of_a_months_grid_is_picked_by_its_date(bench):
+    cells = "".join(
+        f"<button style='width: 44px; height: 40px' onclick='log(`day {day}`)'>{day}</button>"
+        for day in (30, 31, *range(1, 31), 1, 2)
+    )
+    bench.show(f"<h1>April 2031</h1><div style='display: flex; flex-wrap: wrap'>{cells}</div>")
+    days = [each.step.params["value"] for each in bench.controls() if each.step.id == "system.pick"]
+    assert days == [f"2031-04-{day:02}" for day in range(1, 31)]
+    assert bench.take(("system.pick", {"value": "2031-04-30"})).ok
+    assert bench.log == ["day 30"]

@@ -8,6 +8,8 @@ import shutil
 from pathlib import Path
 
 import taskkit
+from taskkit.appmodel.store import ModelFile
+from taskkit.appmodel.words import words_for
 from taskkit.base.jsonfile import read_model
 from taskkit.codegen.spec import TaskSpec
 from taskkit.generation.families import Library
@@ -65,6 +67,13 @@ def family(root, file):
     return found.recipe.per_app, frames and len(frames.sentences)
 
 
+def app_words(root, file):
+    layout = find_layout(root)
+    model = ModelFile.of(layout, layout.app("hall")).model
+    words = words_for(layout, layout.app("hall"), model)["en"]
+    return [each.signature for each in model.operations], sorted(words.operations)
+
+
 def merged(root, file):
     return [task.verdict for task in taskkit.merge(file, workspace=root).tasks]
 
@@ -75,6 +84,8 @@ READERS = {
     "hall.ts": (loose_actions, BOTH),
     "apps_nav/hall/manifest.json": (app_name, "Hall"),
     "apps_nav/hall/defaults.json": (data_on_the_phone, {"lamp": False, "fan": False}),
+    "app_models/hall.json": (app_words, (["switch_lamp(on: switch)"], ["switch_fan", "switch_lamp"])),
+    "generators/apps/hall.toml": (app_words, (["switch_lamp(on: switch)"], ["switch_fan", "switch_lamp"])),
     "spec.json": (lambda root, file: read_model(file, TaskSpec).criteria, {"lamp": "{state}"}),
     "tasks/own/defs/Lamp.py": (lambda root, file: tasks(root, "own"), ["own.Lamp"]),
     "splits/generated_train.txt": (lambda root, file: tasks(root, "generated_train"), ["hall.ToggleFan"]),

@@ -8,6 +8,7 @@ import pytest
 
 from taskkit.pool.processes import await_end, is_alive
 from tests.mcp_server.client import agent_in
+from tests.workspaces import with_hall
 
 HANGING_TASK = """\
 import pathlib, time
@@ -208,6 +209,24 @@ def test_the_steps_taken_become_a_task(tmp_path):
             wording = [f"Switch the alarm {{{item}}}."]
             made = await agent.call("draft_from_steps", templates=wording, parameters={item: None}, seeds=2)
             assert [draft["verdict"] for draft in made["tasks"]] == ["proven"]
+
+    asyncio.run(session())
+
+
+@pytest.mark.slow
+def test_an_app_model_is_read_tried_and_extended(tmp_path):
+    async def session():
+        async with agent_in(with_hall(tmp_path)) as agent:
+            assert "switch_lamp(on: switch)" in (await agent.call("app_model", app="hall"))["items"]
+            done = await agent.call(
+                "try_operation", app="hall", operation="switch_fan", arguments={"on": True}
+            )
+            assert (done["steps"], done["changes"]) == (["fan.toggle"], {"apps.hall.fan": True})
+            assert "Nearest: switch_fan" in await agent.refused("try_operation", app="hall", operation="fan")
+            await agent.call("open_phone", app="hall", screenshot=False)
+            await agent.call("try_steps", steps=["lamp.toggle"])
+            [added] = (await agent.call("add_operation", name="light_up"))["items"]
+            assert (added["name"], added["verified"]) == ("light_up", True)
 
     asyncio.run(session())
 

@@ -19,10 +19,23 @@ __all__ = ["DEFAULT_BUDGET", "explore"]
 DEFAULT_BUDGET = 250
 
 
+# Beyond a declaration, exploring ends when so many controls in a row have shown nothing new.
+_PATIENCE = 40
+_IDLE_DEPTH = 4
+
+
 async def explore(
-    observer: Observer, graph: NavGraph | None, *, budget: int, report: Callable[[str | None], None]
+    observer: Observer,
+    graph: NavGraph | None,
+    *,
+    budget: int,
+    report: Callable[[str | None], None],
+    beyond: Crawl | None = None,
 ) -> Crawl:
-    """Try up to `budget` controls. Screens that `graph` declares keep their ids."""
+    """Try up to `budget` controls. Screens that `graph` declares keep their ids.
+
+    `beyond` is a crawl of the declaration. Then it starts from each of its screens, and tries what that has not.
+    """
     app, start = observer.app, await observer.see(Way())
     if start.app != app:
         entry = graph.entry if graph else "/"
@@ -35,11 +48,13 @@ async def explore(
             budget=Budget(limit=budget, spent=0, untried=0),
         )
     explorer = _Explorer(observer, AppData(await observer.state(), app), Screens(graph))
-    entry = explorer.begin(start)
-    agenda = explorer.frontier.agenda
-    for candidate in agenda.at_most(budget):
+    entry = await explorer.begin_beyond(beyond, graph) if beyond and graph else explorer.begin(start)
+    agenda, idle, found = explorer.frontier.agenda, 0, 0
+    for candidate in agenda.best_first(lambda: agenda.tried < budget and not (beyond and idle >= _PATIENCE)):
         report(f"exploring {app}: control {agenda.tried} of at most {budget}, on {candidate.spot.screen}")
         await explorer.attempt(candidate)
+        known, found = found, len(explorer.reached) + len(explorer.findings.actions)
+        idle = idle + 1 if found == known else 0
     return Crawl(
         app=app,
         entry=entry,
@@ -58,6 +73,8 @@ class _Explorer:
         self._observer = observer
         self._data = data
         self._screens = screens
+        self._taken: set[str] = set()
+        """The tags that need no trying."""
 
     def begin(self, start: Sight) -> str:
         """Start from the app's first page, and give its screen's id."""
@@ -66,6 +83,27 @@ class _Explorer:
         self._arrive(screen, page, [])
         self.frontier.add(Spot(screen.id, (), depth=0, keyboard=page.keyboard), page)
         return screen.id
+
+    async def begin_beyond(self, crawl: Crawl, graph: NavGraph) -> str:
+        reached = {each.id: each.way for each in crawl.screens if each.way}
+        self._taken = {edge.id for edge in graph.edges if edge.target in reached}
+        self._taken |= {action.id for action in crawl.actions if action.changes}
+        for way in (each for each in reached.values() if not each.prepare):
+            page = read_page(await self._observer.see(way), self._data)
+            screen = self._screens.recognise(page, changed=False) or self._screens.add(page, "look")
+            self._arrive(screen, page, way.steps)
+            # What is left on these pages is mostly idle, so the likely controls of all of them come first.
+            for depth, is_promising in ((0, True), (_IDLE_DEPTH, False)):
+                offers = [
+                    each for each in page.offers if each.is_promising == is_promising and not each.fills
+                ]
+                self._offer(Spot(screen.id, (*way.steps,), depth), page.model_copy(update={"offers": offers}))
+        return crawl.entry
+
+    def _offer(self, spot: Spot, page: Page) -> None:
+        """A filled form may be saved by any control."""
+        offers = [each for each in page.offers if spot.filled or each.tag not in self._taken]
+        self.frontier.add(spot, page.model_copy(update={"offers": offers}))
 
     def _arrive(self, screen: Screen, page: Page, way: Sequence[RecordedStep]) -> None:
         """Keep the shortest way to a screen."""
@@ -106,7 +144,7 @@ class _Explorer:
             self.findings.add_move(tried, screen.id)
         self.frontier.learn(tried, (screen.id, places) if moved or acted else None, opened=not known)
 
-        self.frontier.add(_spot_after(tried, screen.id, page, places), page)
+        self._offer(_spot_after(tried, screen.id, page, places), page)
 
 
 def _spot_after(tried: Candidate, screen: str, page: Page, places: frozenset[str]) -> Spot:

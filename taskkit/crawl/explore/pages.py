@@ -43,6 +43,9 @@ class Offer(BaseModel):
     is_action: bool = Field(default=False, description="Whether its tag is an action's.")
     disabled: bool = False
     fills: bool = False
+    is_promising: bool = Field(
+        default=False, description="It has a tag or a state, or is the only one like it."
+    )
     guess: bool = Field(
         default=False, description="Nothing on the page says that this gesture does anything."
     )
@@ -64,6 +67,9 @@ def read_page(survey: Survey, data: AppData) -> Page:
     fields = [control for control in survey.open_controls if control.takes_text]
     buttons = [control for control in survey.open_controls if not control.takes_text]
     touches = [_tagged(each, data) if each.id else _untagged(each, each.step, data) for each in buttons]
+    shapes = Counter(each.shape for each in buttons)
+    for control, offer in zip(buttons, touches, strict=True):
+        offer.is_promising = bool(control.id) or control.checked is not None or shapes[control.shape] == 1
     features = {offer.kind for offer in touches} | {f"field {field.shape}" for field in fields}
     path, search = data.generalise(route)
     title = data.mask(survey.title)

@@ -28,6 +28,14 @@ function isKeypad(targets) {
   return digits.size === 10 || (keys.length > 1 && keys.every((key) => key.takesInput));
 }
 
+/** The controls with a tag. Keys whose one param is a digit have it as their `value`, whatever it is called. */
+function keyedBy(id) {
+  const targets = taggedWith(id);
+  const withValue = ({ params }) => (Object.keys(params).length === 1 ? { value: Object.values(params)[0] } : params);
+  const keys = targets.map((target) => ({ ...target, params: { ...withValue(target), ...target.params } }));
+  return keys.length >= 10 && isKeypad(keys) ? keys : targets;
+}
+
 /** A row that stands for a value of its own is an option, even if it holds a field. */
 const isTypedInto = ({ element, params, takesInput }) =>
   isField(element) || ((takesInput || !("value" in params)) && Boolean(fieldIn(element)));
@@ -37,7 +45,7 @@ async function useTagged(hand, id, params) {
   const typed = "value" in params;
   const text = asText(value ?? "");
   const find = () => {
-    const targets = taggedWith(id);
+    const targets = typed ? keyedBy(id) : taggedWith(id);
     // On a field, the tag's `value` is the text so far and not what tells one control from another.
     const fields = typed ? targets.filter(isTypedInto) : [];
     if (fields.length) {
@@ -64,10 +72,10 @@ async function useTagged(hand, id, params) {
 
 async function spell(hand, id, keys, text) {
   // A keypad may tag its keys anew on the way, as when the last digit of a code also opens a page.
-  const keypad = taggedWith(id);
+  const keypad = keyedBy(id);
   for (const character of text) {
     const find = () => {
-      const [now, atFirst] = [taggedWith(id), keypad].map((all) =>
+      const [now, atFirst] = [keyedBy(id), keypad].map((all) =>
         agreeing(all, { ...keys, value: character }),
       );
       return now.length ? now : atFirst.filter(({ element }) => isRendered(element));
