@@ -61,7 +61,7 @@ def compare(checkout: Path, apps: list[str]) -> int:
         subprocess.run(command, check=True, capture_output=True)
         again = time.perf_counter() - started
         print(
-            f"{app}: crawl {times[0]:.0f} s, survey {times[1]:.0f} s, model {times[2]:.0f} s, again {again:.2f} s"
+            "{}: crawl {:.0f} s, survey {:.0f} s, model {:.0f} s, again {:.2f} s".format(app, *times, again)
         )
         earlier, learning, unchanged = (
             earlier + times[0] + times[1],

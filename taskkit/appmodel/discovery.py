@@ -74,7 +74,9 @@ class _Discovery:
         found.unlearnt |= {
             a: NOTHING_LASTS for each in found.operations if each not in whole for a in each.actions
         }
-        found.operations = named([await with_search(bench, each, walks) for each in whole])
+        found.operations = named(
+            [await with_search(bench, each, walks) for each in _without_special_cases(whole)]
+        )
         found.chosen_by_app = list(self._learner.chosen_by_app)
         done = {action for each in found.operations for action in each.actions}
         found.unlearnt = {action: reason for action, reason in found.unlearnt.items() if action not in done}
@@ -130,11 +132,15 @@ class _Discovery:
         operation = await self._learner.complete(sketch)
         if not operation.tried:
             raise Unsuitable(operation.problems[-1])
-        # One that works for its own record or value alone gives way to one that works for others.
+        # One that works for fewer records, values or fields gives way to this one.
         narrow = [known for known in operations if not known.verified and covers(known, operation)]
         if narrow and not operation.verified:
             raise Unsuitable(f"{narrow[0].name} does the same")
-        narrow += [known for known in operations if not known.arguments and covers(operation, known)]
+        narrow += [
+            known
+            for known in operations
+            if known.verified and operation.verified and covers(operation, known)
+        ]
         actions = [*operation.actions, *(action for known in narrow for action in known.actions)]
         operations[:] = [
             *(known for known in operations if known not in narrow),
@@ -222,6 +228,20 @@ class _Discovery:
                 if each
             }.values()
         )
+
+
+def _without_special_cases(operations: Sequence[Operation]) -> list[Operation]:
+    """One that only ever adds one record gives its actions to one that adds any to the same list."""
+
+    def place(each: Operation) -> tuple[str, str]:
+        return each.effects[0].kind, each.effects[0].path
+
+    adders = (each for each in reversed(operations) if each.verified and each.effects[0].kind != "set")
+    general = {place(each): each for each in adders if {a.type for a in each.arguments} == {"record"}}
+    special = [each for each in operations if not each.arguments and place(each) in general]
+    for each in special:
+        general[place(each)].actions = [*general[place(each)].actions, *each.actions]
+    return [each for each in operations if each not in special]
 
 
 def _only_fills_a_draft(operation: Operation, others: Sequence[Operation]) -> bool:

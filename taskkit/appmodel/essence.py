@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, plain, typ
 from taskkit.appmodel.calls import is_same
 from taskkit.appmodel.facts import Facts, Slot, facts_of, moment_of
 from taskkit.appmodel.lasting import BACK, NOTHING_LASTS, lasting_of, plainly_lasting
+from taskkit.appmodel.world import World
 from taskkit.codegen.names import words
 from taskkit.crawl.explore.data import PROBE_TEXT
 from taskkit.crawl.record import RecordedStep, Way
@@ -54,7 +55,7 @@ async def essence_of(bench: AppBench, way: Way, own: Sequence[Step], hint: str) 
     if not wanted:
         raise Unsuitable(NOTHING_LASTS)
     main = min(wanted, key=lambda slot: _rank(slot, wanted, texts, hint))._replace(field="")
-    _refuse_own_record(bench, way, main)
+    refuse_own_record(bench.world.given(bench.from_root(way.prepare)), main)
     kept = [text for text in texts if any(holds_text(value, text) for value in wanted.values())]
     walk = await _shortened(
         bench, await bench.walk(steps, way.prepare), len(lead), {main: wanted[main]}, kept
@@ -103,6 +104,7 @@ def _rank(slot: Slot, facts: Facts, texts: Sequence[str], hint: str) -> tuple[ob
     return (
         1,
         bool(slot.field),
+        slot.path.startswith("os.") and not slot.path.startswith("os.providers."),
         is_a_stamp,
         not is_a_member and slot.kind != "delete",
         is_a_count,
@@ -113,8 +115,8 @@ def _rank(slot: Slot, facts: Facts, texts: Sequence[str], hint: str) -> tuple[ob
     )
 
 
-def _refuse_own_record(bench: AppBench, way: Way, main: Slot) -> None:
-    state, place = bench.world.given(bench.from_root(way.prepare)).state, parse(main.path)
+def refuse_own_record(world: World, main: Slot) -> None:
+    state, place = world.state, parse(main.path)
     first = next((at for at, part in enumerate(place, start=1) if isinstance(part, Filter)), None)
     if first and lookup(state, place[:first]) is None:
         raise Unsuitable(OWN_RECORD)
@@ -163,14 +165,27 @@ async def _shortened(bench: AppBench, walk: Walk, lead: int, goal: Facts, kept: 
         at for at in suspects if not _brings_out(hops[at], hops[at + 1 : at + 2]) or _settings(hops[at])
     }
     dropped, prepare = set[int](), dict(walk.prepare)
-    if len(likely) > 1 and await works(likely, prepare):
-        dropped = likely
+    for detour in _detours(hops):
+        if not detour & dropped and await works(dropped | detour, prepare):
+            dropped |= detour
+    if len(likely - dropped) > 1 and await works(dropped | likely, prepare):
+        dropped |= likely
     for at in sorted(likely - dropped, reverse=True):
         for further in ({}, *filter(None, [_settings(hops[at])])):
             if await works(dropped | {at}, prepare | further):
                 dropped, prepare = dropped | {at}, prepare | further
                 break
     return await bench.walk([hop.move[0] for at, hop in enumerate(hops) if at not in dropped], prepare)
+
+
+def _detours(hops: Sequence[Walk]) -> Iterator[set[int]]:
+    """The positions of steps that leave a page and go back to it."""
+    for end in (at for at in reversed(range(len(hops) - 1)) if hops[at].move[0] == BACK):
+        starts = (at for at in range(end) if page_before(hops[at]).sight.route == hops[end].sight.route)
+        if (
+            start := max((at for at in starts if hops[at].sight.route != hops[end].sight.route), default=-1)
+        ) >= 0:
+            yield set(range(start, end + 1))
 
 
 def _brings_out(hop: Walk, following: Sequence[Walk]) -> bool:

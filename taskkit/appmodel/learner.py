@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from taskkit.appmodel.bench import AppBench, Unsuitable, label_of, page_before, touched, typed_by
+from taskkit.appmodel.bench import AppBench, Unsuitable, label_of, opens_page, page_before, touched, typed_by
 from taskkit.appmodel.calls import fill, is_same, names_in
-from taskkit.appmodel.essence import Essence, essence_of, holds_text
+from taskkit.appmodel.essence import Essence, essence_of, holds_text, refuse_own_record
 from taskkit.appmodel.facts import Facts, Slot, effects_of, moment_of, slots_of
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation
 from taskkit.appmodel.forms import type_of_field, with_its_form
@@ -24,6 +24,7 @@ from taskkit.codegen.names import words
 from taskkit.crawl.record import Way
 from taskkit.crawl.walk import Walk
 from taskkit.phone.steps import Step
+from taskkit.state.diff import identity_key
 from taskkit.state.paths import Filter, Key, parse
 
 _LONGEST_NUMBER = 6
@@ -51,7 +52,7 @@ class Learner:
         bench = self.bench
         essence = await essence_of(bench, way, steps, action)
         walk, places = essence.walk, _places(essence)
-        chosen = Chosen(bench, walk, places | _values(essence), places)
+        chosen = Chosen(bench, walk, places | _values(essence), places, essence.main.path)
         declared = {each.id for _, each in bench.graph.actions()} if bench.graph else set()
         own = [at for at, step in enumerate(walk.steps) if step.id == action]
         deciding = own[-1] if own else essence.cause
@@ -81,8 +82,10 @@ class Learner:
         effects = effects_of(
             slots, {slot: value for slot, value in befores.items() if not names_in(slots[slot])}
         )
-        if _only_opens_a_record(operation, effects[0]):
+        if _only_opens_a_record(operation, effects[0], walk):
             raise Unsuitable(NOTHING_LASTS)
+        if not names_in(effects[0].path):
+            refuse_own_record(bench.world, essence.main)
         return Sketch(named([operation.but(effects=effects, start=start)])[0], essence)
 
     async def complete(self, sketch: Sketch, *, forms: bool = True) -> Operation:
@@ -91,13 +94,13 @@ class Learner:
         operation = await with_its_value(bench, sketch.operation, essence)
         if operation is not sketch.operation:
             operation = operation.but(effects=[operation.effects[0].but(before=None), *operation.effects[1:]])
-        if _is_a_form(operation):
+        if _is_a_form(operation, essence):
             noise = await self._noise(operation, essence)
             operation = _without(
                 operation,
                 {slot._replace(path=path_template(bench.call(operation), slot.path)) for slot in noise},
             )
-            typed = await _with_optional_fields(bench, operation)
+            typed = await _with_optional_fields(bench, operation, essence.walk)
             operation = await with_its_form(bench, typed, essence, noise) if forms else typed
         return named([await verified(bench, operation)])[0]
 
@@ -151,11 +154,13 @@ def covers(known: Operation, sketch: Operation) -> bool:
     )
 
 
-def _only_opens_a_record(operation: Operation, effect: Effect) -> bool:
-    """What appears then, and says nothing of that record, is what the app has loaded for it."""
-    step = operation.steps[operation.deciding_step or 0]
-    is_a_choice = step.id == "system.tap" and bool(names_in(step.params.get("text")))
-    return is_a_choice and effect.kind == "create" and not names_in(effect.fields)
+def _only_opens_a_record(operation: Operation, effect: Effect, walk: Walk) -> bool:
+    """What changes then, and does not hold that record, is what the app has loaded or noted for it."""
+    at = operation.deciding_step or 0
+    control = touched(walk.hops[at])
+    is_a_choice = bool(names_in(operation.steps[at].params)) and not (control and control.kind == "action")
+    is_constant = effect.kind in ("create", "set") and not names_in([effect.fields, effect.value])
+    return is_a_choice and is_constant and opens_page(walk.hops[at])
 
 
 def _collections(operation: Operation) -> list[str | None]:
@@ -177,8 +182,10 @@ def _places(essence: Essence) -> set[str]:
     """What may be the id of the record that is changed."""
     parts = (part for slot in essence.meant for part in parse(slot.path)[2:])
     members = (str(essence.facts[slot]) for slot in essence.meant if slot.kind in ("add", "remove"))
+    records = (essence.facts[slot] for slot in essence.meant if slot.kind == "create" and not slot.field)
     return {
         *members,
+        *(str(each.get(identity_key([each]) or "")) for each in records),
         *(
             part.name if isinstance(part, Key) else part.value
             for part in parts
@@ -251,10 +258,10 @@ def _type_of(hop: Walk, text: str, stored: Sequence[object]) -> ArgumentType:
     return "number" if is_a_number and (kind == "number" or is_kept_as_one) else "text"
 
 
-def _is_a_form(operation: Operation) -> bool:
-    """It makes a record, or edits one."""
-    effect = operation.effects[0]
-    is_an_edit = effect.kind == "set" and bool(_typed(operation))
+def _is_a_form(operation: Operation, essence: Essence) -> bool:
+    """It makes a record, edits one, or confirms what wheels show."""
+    effect, page = operation.effects[0], page_before(essence.walk.hops[essence.cause])
+    is_an_edit = effect.kind == "set" and bool(_typed(operation) or page.sight.wheels)
     return effect.kind == "create" or is_an_edit
 
 
@@ -270,24 +277,28 @@ def _without(operation: Operation, noise: set[Slot]) -> Operation:
     )
 
 
-async def _with_optional_fields(bench: AppBench, operation: Operation) -> Operation:
-    """A field is optional if the form takes the others without it."""
-    typed = _typed(operation)
-    optional = set()
+async def _with_optional_fields(bench: AppBench, operation: Operation, walk: Walk) -> Operation:
+    """A field is optional if the form takes the others without it, and without the switch that shows it."""
+    typed, whole = _typed(operation), operation
     for name in sorted(typed) if len(typed) > 1 or operation.effects[0].kind == "create" else ():
-        lighter = _optional(operation, {name})
-        run = await bench.run(bench.call(lighter, {name: None}))
-        needed = (
-            slot
-            for slot in run.unmet
-            if names_in(slots_of(operation.effects)[slot]) & typed or not slot.field
-        )
+        own = [at for at, step in enumerate(operation.steps) if name in names_in(step.params)]
+        field = walk.steps[own[0]]
+        switches = [
+            at
+            for at, hop in enumerate(walk.hops[: own[0]])
+            if (control := touched(hop))
+            and control.checked is not None
+            and hop.sight.control_of(field)
+            and not page_before(hop).sight.control_of(field)
+        ]
+        run = await bench.run(bench.call(_optional(whole, name, [*own, *switches]), {name: None}))
+        needed = (s for s in run.unmet if names_in(slots_of(operation.effects)[s]) & typed or not s.field)
         if not (run.failure or any(needed)):
-            optional.add(name)
-    return _optional(operation, optional)
+            operation = _optional(operation, name, [*own, *switches])
+    return operation
 
 
-def _optional(operation: Operation, names: set[str]) -> Operation:
-    arguments = [each.but(optional=True) if each.name in names else each for each in operation.arguments]
-    steps = [step.but(when=min(names_in(step.params) & names, default=None)) for step in operation.steps]
+def _optional(operation: Operation, name: str, positions: Sequence[int]) -> Operation:
+    arguments = [each.but(optional=True) if each.name == name else each for each in operation.arguments]
+    steps = [step.but(when=name) if at in positions else step for at, step in enumerate(operation.steps)]
     return operation.but(arguments=arguments, steps=steps)

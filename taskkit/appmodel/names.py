@@ -58,8 +58,9 @@ def _names(operation: Operation) -> Iterator[str]:
     elif effect.kind == "create":
         is_a_message = noun == "message" or (bool(of) and "chat" in words(home))
         verb, link, noun = ("send", "to", "message") if is_a_message else ("create", "for", noun)
-        hint = [] if kinds else words(" ".join(operation.actions[:1]))[1:-1]
-        place = words(" ".join(keys[:-1])) or words(" ".join(operation.actions[:1]))[:1]
+        tags = [step.id for step in operation.steps if step.id in operation.actions]
+        hint = [] if kinds else words(" ".join(tags[-1:]))[1:-1]
+        place = words(" ".join(keys[:-1])) or words(" ".join(tags[-1:]))[:1]
         stems = [
             [verb, *hint, noun],
             [verb, *hint, noun, link, *records] if records else [verb, *hint, *place, noun],

@@ -51,12 +51,13 @@ class Prober:
         self._tried: set[tuple[str, str, bool]] = set()
 
     async def on_page(self, screen: str, page: Walk, *, forms: bool) -> AsyncIterator[ActionResult]:
-        """Its form, and its button for deleting."""
-        buttons = (each for each in self._offered(page.sight.usable) if self._deletes(each))
+        """Its form, and its buttons for deleting and for saying yes, which may be tagged as mere moves."""
+        offered = self._offered(page.sight.usable)
+        buttons = (each for each in offered if self._deletes(each) or self._bench.cues.is_a_yes(each))
         firsts = [
             *([filling(page, PLAIN_TEXT)] if forms else []),
             *((each.step,) for each in buttons if each.step),
-        ][:2]
+        ][:3]
         for steps in filter(None, firsts):
             self._report(f"forms of {screen}")
             async for action in self._search(

@@ -12,7 +12,7 @@ from typing import Any
 from taskkit.appmodel.bench import AppBench, page_before, touched, typed_by
 from taskkit.appmodel.calls import fill
 from taskkit.appmodel.format import Argument, Collection, OperationStep, Option
-from taskkit.appmodel.world import MAX_TITLE_LENGTH, Record, World, fields_of
+from taskkit.appmodel.world import DATA, MAX_TITLE_LENGTH, Record, World, fields_of
 from taskkit.base.templates import constant, escape
 from taskkit.codegen.names import singular, snake, words
 from taskkit.crawl.explore.names import unused
@@ -41,14 +41,20 @@ class _Choice:
 class Chosen:
     """The steps of a walk, with an argument for each record whose id or title is among `subjects`."""
 
-    def __init__(self, bench: AppBench, walk: Walk, subjects: Many[str], places: Many[str] = ()) -> None:
-        """A tagged item that is no record gets an argument too, if it is among `places`."""
+    def __init__(
+        self, bench: AppBench, walk: Walk, subjects: Many[str], places: Many[str] = (), home: str = ""
+    ) -> None:
+        """A tagged item that is no record gets an argument too, if it is among `places`.
+
+        `home` is the path of the change. Only one in the system's own state can be about its records.
+        """
         self.arguments: list[Argument] = []
         self.steps = [
             OperationStep(id=escape(step.id), params=constant(dict(step.params))) for step in walk.steps
         ]
         self._world = bench.world.given(bench.from_root(walk.prepare))
         self._chosen: dict[str, _Choice] = {}
+        self._roots = ("apps.", "os." if home.startswith("os.") else "os.providers.", DATA)
         for step, hop in zip(self.steps, walk.hops, strict=True):
             self._name_known(step, hop)
             left = {*subjects} - {
@@ -112,7 +118,9 @@ class Chosen:
 
     def _lists(self) -> Iterator[tuple[Collection, str | None, list[Record]]]:
         world: World = self._world
-        for collection in (each for each in world.collections.values() if each.key):
+        for collection in (
+            each for each in world.collections.values() if each.key and each.path.startswith(self._roots)
+        ):
             if "*" not in collection.path:
                 yield collection, None, world.records(collection)
                 continue

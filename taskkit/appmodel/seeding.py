@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from taskkit.appmodel.bench import AppBench, path_of
 from taskkit.appmodel.world import title_of
-from taskkit.crawl.record import ActionResult, RecordedStep, Way
+from taskkit.crawl.record import ActionResult, Way
 from taskkit.state.paths import Filter, parse, render
 
 
@@ -30,6 +30,11 @@ async def seeded_way(bench: AppBench, action: ActionResult) -> Way | None:
             prepare = {**walk.prepare, **bench.from_app({path: [*bench.world.read(path), record, twin]})}
             # The page on which the form ended is reached as it first was.
             page = next(each for each in (walk.start, *walk.hops) if path_of(each) == path_of(hop))
-            steps = [*page.steps, *walk.steps[at + 1 :]]
-            return Way(prepare=prepare, steps=[*map(RecordedStep.of, steps)])
+            seeded = await bench.walk(page.steps, prepare)
+            for step in walk.steps[at + 1 :]:
+                # With two records, a button is named by its row.
+                is_a_tap = step.id == "system.tap" and "gesture" not in step.params
+                control = seeded.sight.control_of(step) if is_a_tap else None
+                seeded = await bench.onward(seeded, (control and control.step) or step)
+            return seeded.way
     return None

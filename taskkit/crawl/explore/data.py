@@ -33,7 +33,8 @@ class AppData:
         while pending:
             key, value = pending.pop()
             if isinstance(value, dict):
-                pending += value.items()
+                # What an app keeps under `_temp`, such as the layout of its pages, is no data of the user's.
+                pending += (pair for pair in value.items() if not pair[0].startswith("_"))
                 self._ids.update(name for name in value if _DIGITS.search(name))
             elif isinstance(value, list):
                 pending += ((key, item) for item in value)

@@ -19,7 +19,7 @@ __all__ = ["DEFAULT_BUDGET", "explore"]
 DEFAULT_BUDGET = 250
 
 
-# Beyond a declaration, exploring ends when so many controls in a row have shown nothing new.
+# Beyond a declaration, exploring ends when so many of the less likely controls in a row show nothing new.
 _PATIENCE = 40
 _IDLE_DEPTH = 4
 
@@ -34,7 +34,7 @@ async def explore(
 ) -> Crawl:
     """Try up to `budget` controls. Screens that `graph` declares keep their ids.
 
-    `beyond` is a crawl of the declaration. Then it starts from each of its screens, and tries what that has not.
+    `beyond` is a crawl of the declaration. Then it starts from each of its screens, and tries what is left.
     """
     app, start = observer.app, await observer.see(Way())
     if start.app != app:
@@ -50,11 +50,13 @@ async def explore(
     explorer = _Explorer(observer, AppData(await observer.state(), app), Screens(graph))
     entry = await explorer.begin_beyond(beyond, graph) if beyond and graph else explorer.begin(start)
     agenda, idle, found = explorer.frontier.agenda, 0, 0
-    for candidate in agenda.best_first(lambda: agenda.tried < budget and not (beyond and idle >= _PATIENCE)):
+    for candidate in agenda.at_most(budget):
         report(f"exploring {app}: control {agenda.tried} of at most {budget}, on {candidate.spot.screen}")
         await explorer.attempt(candidate)
         known, found = found, len(explorer.reached) + len(explorer.findings.actions)
-        idle = idle + 1 if found == known else 0
+        idle = idle + (candidate.spot.depth > 0) if found == known else 0
+        if beyond and idle == _PATIENCE:
+            break
     return Crawl(
         app=app,
         entry=entry,

@@ -72,7 +72,6 @@ class Frontier:
         self._tries_on_screen: Counter[str] = Counter()
         self._results: defaultdict[tuple[str, str], list[Hashable]] = defaultdict(list)
         self._openers: set[str] = set()
-        self._held_back: defaultdict[Hashable, dict[Hashable, Candidate]] = defaultdict(dict)
 
     @property
     def untried(self) -> int:
@@ -99,8 +98,6 @@ class Frontier:
             if is_new or is_nearer:
                 self._seen.add(key)
                 self.agenda.add(candidate, key)
-            elif rank >= _LIKE_ROWS and key not in self._seen:
-                self._held_back[key[:-1]].setdefault(key, replace(candidate, rank=1))
 
     def add_reversed(self, fill: Candidate) -> None:
         """Queue a form's fields from the last to the first, once: typing into one may hide the next."""
@@ -118,11 +115,6 @@ class Frontier:
         self._results[tried.group].append(result)
         if opened:
             self._openers.add(tried.offer.kind)
-        # Rows that each open a screen of their own are a menu, though the app keeps them as data.
-        held = self._held_back[tried.spot.screen, tried.path, tried.spot.filled, tried.offer.kind]
-        for key in list(held)[: _LIKE_ROWS * (opened and tried.rank > 0)]:
-            self._seen.add(key)
-            self.agenda.add(held.pop(key), key)
         self.agenda.drop(self._is_known_list)
 
     def _is_known_list(self, candidate: Candidate) -> bool:
