@@ -57,10 +57,7 @@ class _Discovery:
         bench, found = self._bench, self._found
         self._pages = await pages_of(bench, self._crawl)
         await self._find_buttons()
-        # A Save button is learnt with the control that it saves, and the shortest way comes first.
-        for action in sorted(
-            self._crawl.actions, key=lambda each: (each.behavior == "submit", _length(each))
-        ):
+        for action in sorted(self._crawl.actions, key=_turn):
             await self._learn(action)
         await self._probe_pages()
         await self._probe_rows()
@@ -259,8 +256,11 @@ def _only_fills_a_draft(operation: Operation, others: Sequence[Operation]) -> bo
     )
 
 
-def _length(action: ActionResult) -> int:
-    return len(action.steps) + (len(action.way.steps) if action.way else 0)
+def _turn(action: ActionResult) -> tuple[bool, bool, int]:
+    """A form is learnt from its field, and a Save button with what it saves. The shortest way comes first."""
+    types = any(step.to_step().typed for step in action.steps)
+    length = len(action.steps) + (len(action.way.steps) if action.way else 0)
+    return action.behavior == "submit", not types, length
 
 
 def _unmistakable(page: Walk, titles: Sequence[Any]) -> str | None:

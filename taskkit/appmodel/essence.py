@@ -101,12 +101,18 @@ def _rank(slot: Slot, facts: Facts, texts: Sequence[str], hint: str) -> tuple[ob
     is_a_stamp = is_a_time and bool({"updated", "modified", "last"} & set(words(" ".join(slot.keys[-1:]))))
     likeness = len(set(words(" ".join(slot.keys[-2:]))) & set(words(hint)))
     is_a_member = slot.kind in ("add", "remove")
+    # Lines leave a cart because an order is made.
+    is_one_of_many = sum((other.kind, other.keys) == (slot.kind, slot.keys) for other in facts) > 1
+    is_gone = slot.kind == "delete" and not (
+        is_one_of_many and any(other.kind == "create" for other in facts)
+    )
     return (
         1,
         bool(slot.field),
         slot.path.startswith("os.") and not slot.path.startswith("os.providers."),
         is_a_stamp,
-        not is_a_member and slot.kind != "delete",
+        not is_a_member and not is_gone,
+        slot.kind == "delete" and not is_gone,
         is_a_count,
         -likeness,
         not is_a_member,
@@ -139,7 +145,7 @@ async def _shortened(bench: AppBench, walk: Walk, lead: int, goal: Facts, kept: 
         if text is not None:
             return text not in kept
         stays = hop.sight.route == page_before(hop).sight.route
-        return at < len(hops) - 1 and (hop.move[0] == BACK or (at < lead and (stays or bool(_settings(hop)))))
+        return at < len(hops) - 1 and (hop.move[0] == BACK or stays or (at < lead and bool(_settings(hop))))
 
     def _settings(hop: Walk) -> dict[str, Any]:
         changes = plainly_lasting(hop.sight.changes)

@@ -120,12 +120,15 @@ def varying(call: Call, written: Sequence[Any], templates: Mapping[str, str]) ->
 
 def with_one_field(operation: Operation, argument: Argument) -> Operation:
     """Of a form that edits several values, the operation that only types this one."""
-    others = {each.name for each in operation.arguments if each.is_typed and each is not argument}
+    others = {each.name for each in operation.arguments if each.is_typed and each.name != argument.name}
     effects = [each for each in operation.effects if each.value == placeholder(argument.name)]
     if not effects:
         raise Unsuitable("what is typed is stored in no field and no record of its own")
     return operation.but(
-        arguments=[a.but(optional=True, extra=True) if a.name in others else a for a in operation.arguments],
+        arguments=[
+            each.but(optional=True, extra=each.name in others) if each.is_typed else each
+            for each in operation.arguments
+        ],
         steps=[s.but(when=min(names_in(s.params) & others, default=s.when)) for s in operation.steps],
         effects=effects[:1],
     )

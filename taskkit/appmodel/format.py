@@ -90,7 +90,7 @@ class Argument(_Part):
         default=None, description="Of a switch. Null if the screen does not show it: then true stores true."
     )
     initially: Any = Field(
-        default=None, description="Of a form's switch: what is stored if it is left alone."
+        default=None, description="Of a form's switch or option: what is stored if it is left alone."
     )
     example: Any = Field(default=None, description="A value with which it is replayed.")
 

@@ -155,7 +155,7 @@ class _Form:
                 self._add_switch(position, control, flags[0], altered[flags[0]], sense)
             else:
                 await self._options(
-                    position, "", [], rivals_of(control.step, page.sight), [], next(iter(altered))
+                    position, "", [], rivals_of(control.step, page.sight), [], _chosen(altered)
                 )
 
     async def _sheet(self, position: int, opened: Walk, opener: Control) -> None:
@@ -170,7 +170,7 @@ class _Form:
             async for closing in self._closings(position, chosen):
                 if altered := await self._altered(position, [opener.step, rival.step, *closing]):
                     label = _caption(self._page(position), opener)
-                    await self._options(position, label, [opener.step], rivals, closing, next(iter(altered)))
+                    await self._options(position, label, [opener.step], rivals, closing, _chosen(altered))
                     return
             if not self._shows_the_form(position, chosen):
                 return
@@ -327,9 +327,16 @@ class _Form:
                 kept.append((rival, stored))
         if len(kept) > 1:
             name, options = self._named(slot, "option"), [rival.option(stored) for rival, stored in kept]
-            example = next(each.label for each in options if each.stored != self._essence.facts.get(slot))
+            usual = self._essence.facts.get(slot)
+            example = next(each.label for each in options if each.stored != usual)
             argument = Argument(
-                name=name, type="option", label=label, optional=True, options=options, example=example
+                name=name,
+                type="option",
+                label=label,
+                optional=True,
+                options=options,
+                initially=usual,
+                example=example,
             )
             steps = [
                 *map(_written, way),
@@ -339,6 +346,11 @@ class _Form:
             self.extras.append(
                 _Extra(argument, position, steps, {self._templated(slot): f"{{{name}.stored}}"})
             )
+
+
+def _chosen(altered: Facts) -> Slot:
+    """A number beside a word, such as a total, follows from it."""
+    return min(altered, key=lambda slot: isinstance(altered[slot], int | float))
 
 
 def type_of_field(control: Control) -> ArgumentType:

@@ -102,6 +102,7 @@ class Learner:
             )
             typed = await _with_optional_fields(bench, operation, essence.walk)
             operation = await with_its_form(bench, typed, essence, noise) if forms else typed
+            operation = await _with_any_field_alone(bench, operation)
         return named([await verified(bench, operation)])[0]
 
     async def reverse(self, operation: Operation) -> Operation | None:
@@ -261,7 +262,8 @@ def _type_of(hop: Walk, text: str, stored: Sequence[object]) -> ArgumentType:
 def _is_a_form(operation: Operation, essence: Essence) -> bool:
     """It makes a record, edits one, or confirms what wheels show."""
     effect, page = operation.effects[0], page_before(essence.walk.hops[essence.cause])
-    is_an_edit = effect.kind == "set" and bool(_typed(operation) or page.sight.wheels)
+    is_a_time = moment_of(essence.facts[essence.main])
+    is_an_edit = effect.kind == "set" and bool(_typed(operation) or (page.sight.wheels and is_a_time))
     return effect.kind == "create" or is_an_edit
 
 
@@ -296,6 +298,17 @@ async def _with_optional_fields(bench: AppBench, operation: Operation, walk: Wal
         if not (run.failure or any(needed)):
             operation = _optional(operation, name, [*own, *switches])
     return operation
+
+
+async def _with_any_field_alone(bench: AppBench, operation: Operation) -> Operation:
+    """An edit need not touch the field that it was first seen on."""
+    texts = [each for each in operation.arguments if each.type == "text"]
+    if operation.effects[0].kind != "set" or len(texts) < 2 or texts[0].optional or not texts[1].extra:
+        return operation
+    own = [at for at, step in enumerate(operation.steps) if texts[0].name in names_in(step.params)]
+    lighter = _optional(operation, texts[0].name, own)
+    run = await bench.run(bench.call(lighter, {texts[0].name: None, texts[1].name: texts[1].example}))
+    return operation if run.failure or run.unmet else lighter
 
 
 def _optional(operation: Operation, name: str, positions: Sequence[int]) -> Operation:

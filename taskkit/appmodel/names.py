@@ -49,6 +49,8 @@ def _names(operation: Operation) -> Iterator[str]:
     member = next((name for name in records if name not in of), "entry")
     if effect.kind == "delete":
         stems = [["delete", *(of[-1:] or [noun])], ["delete", *of[-1:], "from", home]]
+        # The item stays, and only its line in a cart goes.
+        stems = stems[1:] if of and not home.startswith(of[-1][:-1]) else stems
     elif effect.kind in ("add", "remove") or (effect.kind == "create" and not kinds and member != "entry"):
         verb, link = ("remove", "from") if effect.kind == "remove" else ("add", "to")
         # `selectedCityIds` says what it holds.

@@ -29,9 +29,11 @@ def other_value(argument: Argument, position: int, turn: int) -> Any:
         case "switch":
             return not example
         case "option":
-            others = [
-                each.label for each in argument.options if str(example) not in (each.label, str(each.key))
-            ]
+            # The one that a form starts with would show nothing.
+            telling = (
+                each for each in argument.options if not argument.extra or each.stored != argument.initially
+            )
+            others = [each.label for each in telling if str(example) not in (each.label, str(each.key))]
             return others[-turn] if others else example
         case "number":
             return example + (1 if example < 2 or turn else -1)

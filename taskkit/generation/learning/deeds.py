@@ -34,11 +34,12 @@ async def goals_of(bench: Bench, operation: Operation, *, is_reverse: bool) -> l
     written = [each for each in typed if each.type in ("text", "number")]
     if any(not each.optional for each in typed if each not in written):
         raise Unsuitable("it needs a day or a time, which no family words")
-    if written and operation.effects[0].kind == "create":
-        return await _creations(bench, operation, [each.name for each in written])
+    further = [each for each in operation.arguments if each.extra and each.type == "text"]
+    if operation.effects[0].kind == "create" and (written or further):
+        return await _creations(bench, operation, [each.name for each in written or further[:1]])
     if written:
         goals, problems = [], []
-        for argument in written:
+        for argument in [*written, *further]:
             try:
                 example = await Example.of(bench, with_one_field(operation, argument))
                 goals.append(edit_goal(_deed(bench, example, example.place), argument))
@@ -116,10 +117,10 @@ async def _creation(
     bench: Bench, operation: Operation, fields: Sequence[str] | set[str]
 ) -> tuple[Deed, Goal]:
     """A new record may be for an item by lying in it, or by holding its id, as a comment does."""
-    unfilled: Mapping[str, Any] = {
-        a.name: None for a in operation.arguments if a.is_typed and a.name not in fields
+    given: Mapping[str, Any] = {
+        a.name: a.example if a.name in fields else None for a in operation.arguments if a.is_typed
     }
-    example = await Example.of(bench, operation, unfilled)
+    example = await Example.of(bench, operation, given)
     deed, (link, linked) = _deed(bench, example, example.place), _link(example)
     if link and not deed.about:
         deed = _deed(bench, example, example.place, linked)
