@@ -9,7 +9,7 @@ from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, label_of, opens_page, page_before, touched, typed_by
 from taskkit.appmodel.calls import fill, is_same, names_in
-from taskkit.appmodel.essence import Essence, essence_of, holds_text, refuse_own_record
+from taskkit.appmodel.essence import OWN_RECORD, Essence, essence_of, holds_text, refuse_own_record
 from taskkit.appmodel.facts import Facts, Slot, effects_of, moment_of, slots_of
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation
 from taskkit.appmodel.forms import type_of_field, with_its_form
@@ -68,6 +68,9 @@ class Learner:
             ),
         )
         operation = _with_what_is_typed(operation, essence)
+        typed = {step.typed for step in walk.steps} - {None}
+        if any(step.params.get(key) in typed for step in operation.steps for key in ("text", "row")):
+            raise Unsuitable(OWN_RECORD)
         call = bench.call(operation)
         slots = expectations(call, essence.facts, essence.main, essence.meant)
         befores = {

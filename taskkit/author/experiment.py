@@ -36,15 +36,17 @@ class Experiments:
         for known in (each for each in self.known if each.tried):
             if ids & {step.id for step in self.bench.call(known).steps()}:
                 return known
-        cause = None
+        learner, problems = Learner(self.bench), []
         for action in actions:
             done = await perform(self.walker, node, action)
-            if done.way and done.changes:
-                learner = Learner(self.bench)
+            try:
+                if not (done.way and done.changes):
+                    raise Unsuitable(done.cause or NOTHING_LASTS)
                 sketch = await learner.sketch(done.way, plain(done.steps), action.id)
                 return await learner.complete(sketch, forms=False)
-            cause = cause or done.cause
-        raise Unsuitable(cause or NOTHING_LASTS)
+            except Unsuitable as problem:  # as for the option that is chosen already
+                problems.append(problem)
+        raise problems[0]
 
     def plan(
         self,

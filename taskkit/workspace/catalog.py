@@ -139,13 +139,13 @@ class Catalog:
         return None in self._lineage(file, name, set())
 
     def _lineage(
-        self, file: Path, name: str, visited: set[tuple[Path, str]]
+        self, file: Path | None, name: str, visited: set[tuple[Path, str]]
     ) -> Iterator[tuple[Path, ast.ClassDef] | None]:
         """The class `name` of `file` and its ancestors inside the workspace. None is a task base."""
         if name in _TASK_BASES:
             yield None
             return
-        if (file, name) in visited:
+        if file is None or (file, name) in visited:
             return
         visited.add((file, name))
         try:
@@ -164,7 +164,7 @@ class Catalog:
                         home = module_file(
                             import_start(file, node.level, self._layout.root), node.module or ""
                         )
-                        yield from self._lineage(home, alias.name, visited) if home else ()
+                        yield from self._lineage(home, alias.name, visited)
                         return
 
     def _member(self, file: Path, task: str, name: str) -> tuple[SolutionReader, ast.stmt] | None:

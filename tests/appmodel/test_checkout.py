@@ -1,4 +1,4 @@
-"""MobileGym's apps are learnt with no edit, and their operations replay for values that learning never met."""
+"""MobileGym's apps are learnt with no edit, and their operations replay for values never met."""
 
 import json
 

@@ -44,6 +44,7 @@ def test_what_it_can_do(learnt):
         "delete_jar(jar: jars)": True,
         "set_unit(unit: Grams|Ounces)": True,
         "switch_light(on: switch)": True,
+        "set_cooler_to_cold()": True,  # it has no tag
     }
     assert all(each["jar"] != "j1" for each in model.operation("delete_jar").tried)
 

@@ -15,7 +15,7 @@ from tests.faults.house import build_house, undeclare
 NOT_RUN = re.compile(r"^taskkit (explore|phone|mcp)\b|~/mobilegym|CHECKOUT|tool_shed|--scheduler")
 # Each crawls bundled apps or proves many tasks.
 LONG = re.compile(
-    r"^taskkit (generate|crawl (wechat|notes)|promote|export grounding|export demos -o demos +#)"
+    r"^taskkit (generate|model|crawl (wechat|notes)|promote|export grounding|export demos -o demos +#)"
     r"|examples/suite|--seeds 100|--solve"
 )
 
