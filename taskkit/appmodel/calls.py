@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import chain
 from string import Formatter
 from typing import Any
 
@@ -266,7 +267,8 @@ def _bound(
 
     match argument.type:
         case "record":
-            return _record(operation, argument, text, choices_of(operation, argument, values, world))
+            own = choices_of(operation, argument, values, world)
+            return _record(operation, argument, text, own, _like_records(operation, argument, world))
         case "option":
             fitting = (
                 o for part in PARTS["option"] for o in argument.options if str(getattr(o, part)) == text
@@ -302,11 +304,27 @@ def _bound(
     return str(given)
 
 
-def _record(operation: Operation, argument: Argument, text: str, records: list[Record]) -> Record:
+def _like_records(operation: Operation, argument: Argument, world: World) -> Iterator[list[Record]]:
+    """Those of each other list that have the same fields. A page may show the songs of several lists."""
+    own = world.collections.get(str(argument.collection))
+    fields = [{*record} for record in world.records(own)] if own and not argument.inside else []
+    for other in world.collections.values() if fields else ():
+        if other is not own and "*" not in other.path:
+            records = choices_of(operation, argument.but(collection=other.name), {}, world)
+            yield [each for each in records if each.keys() >= set.intersection(*fields)]
+
+
+def _record(
+    operation: Operation, argument: Argument, text: str, records: list[Record], others: Iterable[list[Record]]
+) -> Record:
     """By its id, its title, or the words on its row."""
-    found = [each for each in records if str(id_of(each)) == text] or [
-        each for each in records if text in (each[WHOLE], *spellings_of(operation, argument, each))
-    ]
+
+    def among(some: list[Record]) -> list[Record]:
+        return [each for each in some if str(id_of(each)) == text] or [
+            each for each in some if text in (each[WHOLE], *spellings_of(operation, argument, each))
+        ]
+
+    found = next(filter(None, map(among, chain([records], others))), [])
     if not found:
         names = (
             str(name)

@@ -120,13 +120,11 @@ class _Discovery:
     async def _keep(self, way: Way, steps: Sequence[RecordedStep], action: str) -> None:
         operations = self._found.operations
         sketch = await self._learner.sketch(way, plain(steps), action)
-        for at, known in enumerate(operations):
-            if known.verified and covers(known, sketch.operation):
-                operations[at] = known.but(
-                    actions=list(dict.fromkeys([*known.actions, *filter(None, [action])]))
-                )
-                return
+        if self._is_known(sketch.operation, action):
+            return
         operation = await self._learner.complete(sketch)
+        if self._is_known(operation, action):
+            return
         if not operation.tried:
             raise Unsuitable(operation.problems[-1])
         # One that works for fewer records, values or fields gives way to this one.
@@ -146,6 +144,15 @@ class _Discovery:
         reverse = await self._learner.reverse(operation)
         if reverse and not any(covers(known, reverse) for known in operations):
             operations.append(reverse)
+
+    def _is_known(self, operation: Operation, action: str) -> bool:
+        """If so, the known one is that action's too."""
+        known = next(
+            (each for each in self._found.operations if each.verified and covers(each, operation)), None
+        )
+        if known and action and action not in known.actions:
+            known.actions = [*known.actions, action]
+        return known is not None
 
     async def _probe_pages(self) -> None:
         """Exploring has tried the forms of every screen already."""

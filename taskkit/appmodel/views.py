@@ -31,10 +31,12 @@ def views_of(bench: AppBench, pages: Sequence[tuple[ScreenResult, Walk]]) -> lis
         shows: dict[str, Shown] = {}
         for shown in screen.shows:
             path = any_record(bench, path_template(call, shown.path))
-            label = None if "*" in path else shown.label
-            shows.setdefault(
-                path, Shown(path=path, label=label, spelt=_spelt(call.world.read(shown.path), walk))
+            spelt = _spelt(call.world.read(shown.path), walk)
+            own = shows.setdefault(
+                path, Shown(path=path, label=None if "*" in path else shown.label, spelt=spelt)
             )
+            # Words that differ from record to record are another of its fields.
+            own.spelt = spelt if own.spelt == spelt else None
         view = View(
             name=unused(snake(screen_name(screen.id), "page"), views),
             screen=screen.id,
@@ -75,4 +77,5 @@ def _spelt(value: object, page: Walk) -> str | None:
     match = min(found, key=lambda each: len(each.string), default=None)
     if match is None or not 0 < len(match.string) - len(match[0]) <= _LONGEST_SPELLING:
         return None
-    return f"{escape(match.string[: match.start()])}{{}}{escape(match.string[match.end() :])}"
+    spelt = f"{escape(match.string[: match.start()])}{{}}{escape(match.string[match.end() :])}"
+    return None if any(map(str.isdigit, spelt)) else spelt

@@ -29,6 +29,7 @@ MAX_TITLE_LENGTH = 60
 _FIELD_DEPTH = 3
 _PLAIN_KEY = re.compile(r"[^\W_][\w-]*")
 _TITLE_WORDS = {"name", "title", "label", "nickname", "subject", "sender"}
+_KEYWORD = re.compile("[a-z][A-Za-z_]*")
 _NO_WORDS = re.compile(r"^[/#]|://|^[\d\W]*$|\d{10}")
 
 
@@ -122,9 +123,16 @@ def title_of(records: Sequence[Record], key: str | None) -> str | None:
         if field != key and isinstance(value, str) and not _NO_WORDS.search(value):
             texts.setdefault(field, set()).add(value)
 
-    def merit(field: str) -> tuple[bool, bool, int, int]:
+    def merit(field: str) -> tuple[bool, bool, bool, int, int]:
         is_named_so = bool(_TITLE_WORDS & set(words(field.rpartition(".")[2])))
-        return 2 * len(texts[field]) > len(records), is_named_so, -field.count("."), len(texts[field])
+        is_worded = is_named_so or not all(map(_KEYWORD.fullmatch, texts[field]))
+        return (
+            is_worded,
+            2 * len(texts[field]) > len(records),
+            is_named_so,
+            -field.count("."),
+            len(texts[field]),
+        )
 
     return max(texts, key=merit, default=None)
 

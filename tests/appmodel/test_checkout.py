@@ -20,7 +20,7 @@ CASES = [
     ("clock", "create_alarm", {"time": "05:47", "note": "赶飞机"}, ['"hour": 5', '"minute": 47', "赶飞机"]),
     ("clock", "switch_alarm", {"alarm": "22:30", "on": True}, [".enabled"]),
     ("clock", "delete_alarm", {"alarm": "07:00"}, ["alarms[id="]),
-    ("clock", "add_selected_city", {"city": "开罗"}, ["开罗"]),
+    ("clock", "add_selected_city", {"city": "东京"}, ["东京"]),
     (
         "tencent_meeting",
         "create_scheduled_meeting",
@@ -30,8 +30,8 @@ CASES = [
     (
         "spotify",
         "add_track_to_custom_playlist",
-        {"track": "t4", "custom_playlist": "Hello there"},
-        ["[+=t4]"],
+        {"track": "tfy2", "custom_playlist": "Hello there"},
+        ["[+=tfy2]"],
     ),
 ]
 
