@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from taskkit.appmodel.bench import AppBench, Unsuitable, page_before
+from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, typed_by
 from taskkit.appmodel.calls import WHOLE, Call, fill, id_of, names_in, references
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation, Option
@@ -36,7 +36,11 @@ class Example:
         alike = (each for each in operation.effects[1:] if each.kind == main.kind != "create")
         if any(Slot(each.kind, each.path).keys == Slot(main.kind, main.path).keys for each in alike):
             raise Unsuitable("it changes several records at once")
-        return cls(call, await bench.walk(call.steps(), bench.from_app(call.start | call.undoing())))
+        walk = await bench.walk(call.steps(), bench.from_app(call.start | call.undoing()))
+        for step, hop in zip(call.taken(), walk.hops, strict=True):
+            if typed_by(hop) is not None and not names_in(step.params.get("value")):
+                raise Unsuitable("it needs text that the app does not keep, such as a password")
+        return cls(call, walk)
 
     @property
     def operation(self) -> Operation:

@@ -77,10 +77,13 @@ class Learner:
             slot: call.world.read(fill(slot.path, call.values)) for slot in slots if slot.kind == "set"
         }
         # A caller may ask for any value, so only a replay needs its goal undone.
+        was_undone = (
+            essence.main.kind != "set" or bench.world.read(essence.main.path) == essence.facts[essence.main]
+        )
         start = {
             path_template(call, path): constant(value)
             for path, value in call.start.items()
-            if path != essence.main.path
+            if not (was_undone and path == essence.main.path)
         }
         effects = effects_of(
             slots, {slot: value for slot, value in befores.items() if not names_in(slots[slot])}

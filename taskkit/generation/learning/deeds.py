@@ -11,6 +11,7 @@ from taskkit.appmodel.calls import id_of, names_in
 from taskkit.appmodel.example import Example, with_one_field
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import Operation
+from taskkit.appmodel.words import matches
 from taskkit.base.templates import constant
 from taskkit.codegen.names import pascal, words
 from taskkit.generation.goal import Goal, call
@@ -32,7 +33,10 @@ async def goals_of(bench: Bench, operation: Operation, *, is_reverse: bool) -> l
         raise Unsuitable("it acts on two records, which no family words")
     typed = [each for each in operation.arguments if each.is_typed and not each.extra]
     written = [each for each in typed if each.type in ("text", "number")]
-    if any(not each.optional for each in typed if each not in written):
+    written = [
+        each for each in written if not (each.optional and matches(bench.own.words.secrets, each.name))
+    ]
+    if any(not each.optional for each in typed if each.type not in ("text", "number")):
         raise Unsuitable("it needs a day or a time, which no family words")
     further = [each for each in operation.arguments if each.extra and each.type == "text"]
     if operation.effects[0].kind == "create" and (written or further):
@@ -94,7 +98,7 @@ def _list_goals(bench: Bench, example: Example, is_reverse: bool) -> list[Goal]:
     if about is None or about.pick.value != str(member):
         raise Unsuitable("no step chooses the item that it adds or removes")
     deed = Deed(example.call, example.walk, bench, place, about)
-    if kind == "delete" and not bench.lexicon.verb(deed.keys[-1]):
+    if kind == "delete" and about.items.key == key and not bench.lexicon.verb(deed.keys[-1]):
         return [delete_goal(deed, is_soft=False)]
     return [*membership_goals(deed, kind in ("add", "create"), key, is_reverse=is_reverse)]
 

@@ -45,7 +45,11 @@ def flag_goals(deed: Deed) -> Iterator[Goal]:
     elif not deed.about and _POWER_WORDS & set(words(deed.keys[-1])) and (feature := _page_title(deed)):
         yield _switch(deed, feature, True, [after])
     else:
-        yield labelled_goal(deed, call("value", deed.path, after), not after)
+        # True may stand for a time, which starts as no flag does.
+        is_a_flag = any(
+            isinstance(change.after, bool) for hop in deed.walk.hops for change in hop.sight.changes
+        )
+        yield labelled_goal(deed, call("value", deed.path, after), (not after) if is_a_flag else None)
 
 
 def membership_goals(deed: Deed, present: bool, key: str | None, *, is_reverse: bool) -> Iterator[Goal]:
