@@ -74,7 +74,13 @@ def _part(values: Mapping[str, Any], reference: str) -> Any:
 
 
 def _shown(value: object, spec: str) -> str:
-    return format(value, spec) if isinstance(value, int | float) else "" if value is None else str(value)
+    return (
+        format(value, spec.removesuffix("d"))
+        if isinstance(value, int | float)
+        else ""
+        if value is None
+        else str(value)
+    )
 
 
 @dataclass(frozen=True)

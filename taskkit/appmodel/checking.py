@@ -35,7 +35,7 @@ def _mistakes(model: AppModel, app: str, kinds: Collection[str]) -> Iterator[_Mi
     if model.app != app:
         yield ("app",), f"this is the model of {model.app!r}", f"Write {app!r}, or move the file away."
     operations: dict[str, Operation] = {}
-    collections = [each.name for each in model.collections]
+    collections = {each.name: [field.name for field in each.fields] for each in model.collections}
     for at, operation in enumerate(model.operations):
         if operations.setdefault(operation.name, operation) is not operation:
             yield ("operations", at, "name"), f"{operation.name} is there twice", "Rename one of the two."
@@ -58,7 +58,7 @@ def _in_words(
             yield from _in_template(("operations", name, at), clause, parts)
 
 
-def _in_operation(operation: Operation, collections: Sequence[str]) -> Iterator[_Mistake]:
+def _in_operation(operation: Operation, collections: Mapping[str, Sequence[str]]) -> Iterator[_Mistake]:
     parts: dict[str, Collection[str] | None] = {}
     for at, argument in enumerate(operation.arguments):
         keys, name = ("arguments", at), str(argument.collection or "")
@@ -73,7 +73,9 @@ def _in_operation(operation: Operation, collections: Sequence[str]) -> Iterator[
             yield (*keys, "inside"), "no record before it has this name", _nearest(argument.inside, records)
         if argument.type == "option" and not argument.options:
             yield keys, "an option needs `options`", 'Add "options": [{"label": "..."}].'
-        parts[argument.name] = None if argument.type == "record" else PARTS.get(argument.type, ())
+        fields = [each.partition(".")[0] for each in collections.get(name, ()) if not operation.start]
+        of_record = [*fields, *(f"{each}_title" for each in fields)] or None
+        parts[argument.name] = of_record if argument.type == "record" else PARTS.get(argument.type, ())
     templates = operation.model_dump(include={"start", "steps", "search_steps", "effects"})
     if mistakes := list(_in_template((), templates, parts)):
         yield from mistakes
@@ -123,7 +125,7 @@ def _in_template(
             yield keys, f"{template!r} has a format that is no width", f"Write {{{reference}:02}}, or none."
         elif parts is not None and name not in parts:
             yield keys, f"{{{reference}}} names no argument", _nearest(name, parts)
-        elif parts and part and (known := parts[name]) is not None and part not in known:
+        elif parts and part and (known := parts[name]) is not None and part not in known and "." not in part:
             yield keys, f"`{name}` has no part `{part}`", _nearest(part, known)
 
 

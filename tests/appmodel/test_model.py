@@ -130,6 +130,7 @@ def tap(text):
 JAR = {"name": "jar", "type": "record", "collection": "jars"}
 MISTAKES = {
     "Nearest: jar": ({"arguments": [JAR], "steps": tap("{jra}")}, "{jra}"),
+    "Nearest: price": ({"arguments": [JAR], "steps": tap("{jar.prize}")}, "prize"),
     "lone brace": ({"steps": tap("a { b")}, "a { b"),
     "no width": ({"arguments": [JAR], "steps": tap("{jar:>999999999}")}, "999999999"),
     "Nearest: jars": ({"arguments": [JAR | {"collection": "jarz"}], "steps": tap("{jar}")}, "jarz"),
