@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, plain
@@ -60,6 +60,9 @@ class Experiments:
     ) -> Plan:
         """The plan for a walk, widened from its item to all its like. Its deed is done on `page`."""
         pick = pick or pick_behind(judged, picks_of(walk))
+        # A plan's paths are from the app's own state.
+        own = self.bench.state["apps"][self.bench.app.id]
+        pick = pick and replace(pick, page=replace(pick.page, state_of_app=own))
         items = items_for(pick, judged, page) if pick else None
         title = self.wording.page_for(subject, pick.page if pick else page)
         path = path_template(judged, pick, items)
