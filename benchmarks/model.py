@@ -2,7 +2,8 @@
 
     python -m benchmarks.model CHECKOUT APP...
 
-The survey is the part of learning that only takes each action and finds what each page shows. Everything has
+The survey is the part of learning that only takes each declared action, or explores an app that has none, and
+finds what each page shows. Everything has
 one worker. Exits with 1 if a figure misses its target.
 """
 
@@ -24,6 +25,8 @@ from benchmarks.targets import at_most
 from taskkit.appmodel.modelling import bench_for
 from taskkit.appmodel.survey import survey
 from taskkit.crawl.cache import journal_of
+from taskkit.crawl.declared import DeclaredCrawl
+from taskkit.crawl.walker import Walker
 from taskkit.pool.worker import Worker
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.session import Session
@@ -33,7 +36,10 @@ UNCHANGED_SECONDS = 2
 
 async def survey_job(session: Session, name: str) -> None:
     app = session.apps[name]
-    await survey(await bench_for(session, app, journal_of(session.layout, app, None)), session.report)
+    bench = await bench_for(session, app, journal_of(session.layout, app, None))
+    await survey(bench, session.report, acts=False)
+    if bench.graph and bench.graph.actions():
+        await DeclaredCrawl(Walker(bench.observer, bench.graph), session.report).actions()
 
 
 def survey_app(app: str, workspace: Path) -> None:

@@ -30,8 +30,8 @@ CASES = [
     (
         "spotify",
         "add_track_to_custom_playlist",
-        {"track": "tfy2", "custom_playlist": "Hello there"},
-        ["[+=tfy2]"],
+        {"track": "t3", "custom_playlist": "Hello there"},
+        ["[+=t3]"],
     ),
 ]
 

@@ -108,3 +108,18 @@ def test_a_choice_in_a_sheet_is_a_goal(checkout):
     recording = taskkit.record_steps("calendar", steps, workspace=checkout)
     asked = [each for each in recording.effects if each.record and each.suggested and not each.is_default]
     assert [each.after for each in asked] == ["Dentist", 30]
+
+
+@pytest.mark.slow
+def test_a_day_that_a_step_chose_is_a_goal(checkout):
+    def tap(**params):
+        return {"id": "system.tap", "params": params}
+
+    def start_of(*steps):
+        title = {"id": "system.type", "params": {"field": 0, "value": "Dentist"}}
+        whole = [*steps, tap(text="新建"), title, tap(icon="done")]
+        effects = taskkit.record_steps("calendar", whole, workspace=checkout).effects
+        return next(each for each in effects if each.path.endswith(".startTs"))
+
+    assert start_of({"id": "system.pick", "params": {"value": "2026-03-26"}}).suggested
+    assert "clock" in start_of().obstacle
