@@ -63,7 +63,7 @@ def compare(checkout: Path, apps: list[str]) -> int:
             from_nothing(work, app, checkout) for work in (taskkit.crawl_app, survey_app, taskkit.app_model)
         ]
         started = time.perf_counter()
-        command = [sys.executable, "-m", "taskkit", "model", app, "--workspace", str(checkout)]
+        command = [sys.executable, "-m", "taskkit", "model", app, "-C", str(checkout)]
         subprocess.run(command, check=True, capture_output=True)
         again = time.perf_counter() - started
         print(

@@ -150,9 +150,9 @@ def covers(known: Operation, sketch: Operation) -> bool:
         return False
     if own.kind == "create":
         words_held = {key: value for key, value in other.fields.items() if str(value).isalpha()}
-        return not any(
-            not known.argument(name).optional or known.argument(name).type == "text" for name in _typed(known)
-        ) and all(own.fields.get(key, value) == value for key, value in words_held.items())
+        fixed = {key: value for key, value in own.fields.items() if not names_in(value)}
+        needs_none = all(known.argument(name).optional for name in _typed(known))
+        return needs_none and all(fixed.get(key, value) == value for key, value in words_held.items())
     arguments = [known.argument(name) for name in names_in(own.value)]
     return own.value == other.value or any(
         each.type in ("switch", "number", "text")
