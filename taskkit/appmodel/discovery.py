@@ -14,7 +14,7 @@ from taskkit.appmodel.format import Operation
 from taskkit.appmodel.lasting import NOTHING_LASTS, plainly_lasting, seems_to_last
 from taskkit.appmodel.learner import Learner, covers
 from taskkit.appmodel.names import named
-from taskkit.appmodel.pages import pages_of
+from taskkit.appmodel.pages import Pages
 from taskkit.appmodel.probing import Prober
 from taskkit.appmodel.reaching import by_wider_list, with_search
 from taskkit.appmodel.seeding import seeded_way
@@ -40,22 +40,21 @@ class Discoveries:
     """The paths of changes that were found not to last."""
 
 
-async def discover(bench: AppBench, crawl: Crawl, report: Callable[[str], None]) -> Discoveries:
-    return await _Discovery(bench, crawl, report).run()
+async def discover(bench: AppBench, crawl: Crawl, pages: Pages, report: Callable[[str], None]) -> Discoveries:
+    return await _Discovery(bench, crawl, pages, report).run()
 
 
 class _Discovery:
-    def __init__(self, bench: AppBench, crawl: Crawl, report: Callable[[str], None]) -> None:
+    def __init__(self, bench: AppBench, crawl: Crawl, pages: Pages, report: Callable[[str], None]) -> None:
         self._bench, self._crawl, self._report = bench, crawl, report
         self._learner = Learner(bench)
         self._prober = Prober(bench, crawl, report)
         self._found = Discoveries()
-        self._pages: list[tuple[ScreenResult, Walk]] = []
+        self._pages = pages
         self._buttons: dict[str, list[RecordedStep]] = {}
 
     async def run(self) -> Discoveries:
         bench, found = self._bench, self._found
-        self._pages = await pages_of(bench, self._crawl)
         await self._find_buttons()
         for action in sorted(self._crawl.actions, key=_turn):
             await self._learn(action)

@@ -11,13 +11,13 @@ from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, plain, typ
 from taskkit.appmodel.calls import is_same
 from taskkit.appmodel.facts import Facts, Slot, facts_of, moment_of
 from taskkit.appmodel.lasting import BACK, NOTHING_LASTS, lasting_of, plainly_lasting
-from taskkit.appmodel.world import World
+from taskkit.appmodel.world import World, lacks_record
 from taskkit.codegen.names import words
 from taskkit.crawl.explore.data import PROBE_TEXT
 from taskkit.crawl.record import RecordedStep, Way
 from taskkit.crawl.walk import Walk
 from taskkit.phone.steps import Step
-from taskkit.state.paths import Filter, Key, lookup, parse
+from taskkit.state.paths import Key, parse
 
 OWN_RECORD = "it was seen only on a record that the crawl had made itself"
 
@@ -122,9 +122,7 @@ def _rank(slot: Slot, facts: Facts, texts: Sequence[str], hint: str) -> tuple[ob
 
 
 def refuse_own_record(world: World, main: Slot) -> None:
-    state, place = world.state, parse(main.path)
-    first = next((at for at, part in enumerate(place, start=1) if isinstance(part, Filter)), None)
-    if first and lookup(state, place[:first]) is None:
+    if lacks_record(world.state, main.path):
         raise Unsuitable(OWN_RECORD)
 
 

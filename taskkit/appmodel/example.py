@@ -11,10 +11,11 @@ from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, typed_by
 from taskkit.appmodel.calls import WHOLE, Call, fill, id_of, names_in, references
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation, Option
+from taskkit.appmodel.world import lacks_record
 from taskkit.base.templates import placeholder
 from taskkit.crawl.walk import Walk
 from taskkit.phone.steps import Step
-from taskkit.state.paths import Filter, Segment, lookup, parse
+from taskkit.state.paths import Segment, parse
 
 _REFERENCE = re.compile(r"\{\{|\}\}|\{([\w.]+)(:[^{}]*)?\}")
 
@@ -29,9 +30,7 @@ class Example:
     async def of(cls, bench: AppBench, operation: Operation, given: Mapping[str, Any] | None = None) -> Self:
         """`given` takes the place of examples, and None leaves an argument out."""
         call, main = bench.call(operation, given), operation.effects[0]
-        place = parse(fill(main.path, call.values))
-        first = next((at for at, part in enumerate(place, start=1) if isinstance(part, Filter)), None)
-        if first and lookup(bench.state, place[:first]) is None:
+        if lacks_record(bench.state, fill(main.path, call.values)):
             raise Unsuitable("its record is not in the data that the app starts with")
         alike = (each for each in operation.effects[1:] if each.kind == main.kind != "create")
         if any(Slot(each.kind, each.path).keys == Slot(main.kind, main.path).keys for each in alike):

@@ -15,6 +15,9 @@ from taskkit.phone.bridge import FROZEN_TIME
 from taskkit.state.diff import ORDER, RELATIVE_ORDER, diff, identity_key
 from taskkit.state.paths import Added, AnyKey, Filter, Key, Removed, Segment, parse, render
 
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+CLOCK_TIME = re.compile(r"\d\d?:\d\d")
+
 # The years 2001 to 2096, in seconds.
 _TIMESTAMPS = range(10**9, 4 * 10**9)
 
@@ -65,6 +68,10 @@ def slots_of(effects: Iterable[Effect]) -> Facts:
         slots[Slot(effect.kind, effect.path)] = effect.value
         slots |= {Slot(effect.kind, effect.path, field): value for field, value in effect.fields.items()}
     return slots
+
+
+def befores_of(effects: Iterable[Effect]) -> Facts:
+    return {Slot(each.kind, each.path): each.before for each in effects}
 
 
 def effects_of(slots: Facts, befores: Facts) -> list[Effect]:

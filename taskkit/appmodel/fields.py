@@ -7,13 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from taskkit.appmodel.calls import names_in
-from taskkit.appmodel.facts import moment_of, slots_of
+from taskkit.appmodel.facts import CLOCK_TIME, ISO_DAY, moment_of, slots_of
 from taskkit.appmodel.format import Collection, FieldType, Operation, TypedField, View
 from taskkit.appmodel.world import World, fields_of, records_in
 from taskkit.codegen.names import words
 
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_TIME = re.compile(r"\d\d?:\d\d")
 _CURRENCY = re.compile("[¥￥$€£元]")
 _KEYWORD = re.compile(r"[A-Za-z][A-Za-z_-]{0,23}")
 _MOST_KEYWORDS = 8
@@ -70,9 +68,9 @@ class Typist:
         texts = [value for value in values if isinstance(value, str)]
         if all(isinstance(value, bool) for value in values):
             return "switch"
-        if all(moment_of(value) or _DAY.fullmatch(str(value)) for value in values):
+        if all(moment_of(value) or ISO_DAY.fullmatch(str(value)) for value in values):
             return "date"
-        if all(_TIME.fullmatch(str(value)) for value in values):
+        if all(CLOCK_TIME.fullmatch(str(value)) for value in values):
             return "time"
         if all(isinstance(value, int | float) for value in values):
             return "money" if shape in self._money else "number"

@@ -11,7 +11,17 @@ from typing import Any
 from taskkit.appmodel.bench import AppBench, Unsuitable, is_in_the_corner, new_controls, page_before
 from taskkit.appmodel.calls import Call, names_in
 from taskkit.appmodel.essence import Essence
-from taskkit.appmodel.facts import Facts, Slot, effects_of, facts_of, moment_of, slots_of
+from taskkit.appmodel.facts import (
+    CLOCK_TIME,
+    ISO_DAY,
+    Facts,
+    Slot,
+    befores_of,
+    effects_of,
+    facts_of,
+    moment_of,
+    slots_of,
+)
 from taskkit.appmodel.format import Argument, ArgumentType, Operation, OperationStep
 from taskkit.appmodel.lasting import BACK, plainly_lasting
 from taskkit.appmodel.names import argument_name
@@ -31,8 +41,6 @@ MAX_CHOICES = 8
 _CLOSERS_TRIED = 2
 # A page with no more controls than this only asks for one text, and the form lies beneath it.
 _DIALOG_CONTROLS = 5
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_CLOCK_TIME = re.compile(r"\d\d?:\d\d")
 _SHOWS_A_TIME = re.compile(r"\d:\d\d|\d\s*(月|分钟|小时|min|h\b)")
 _PROVISIONAL = "given"
 
@@ -63,7 +71,7 @@ async def with_its_form(
     for slot, template in (pair for extra in form.extras for pair in extra.slots.items()):
         # A day and a time share one timestamp.
         slots[slot] = " ".join(sorted([slots[slot], template])) if names_in(slots.get(slot)) else template
-    befores = {Slot(each.kind, each.path): each.before for each in operation.effects}
+    befores = befores_of(operation.effects)
     arguments = [*operation.arguments, *(extra.argument.but(extra=True) for extra in form.extras)]
     return operation.but(
         arguments=arguments, steps=steps, effects=effects_of(slots, befores), deciding_step=deciding
@@ -355,9 +363,9 @@ def _chosen(altered: Facts) -> Slot:
 
 def type_of_field(control: Control) -> ArgumentType:
     assert control.field is not None
-    if control.field.type == "time" or _CLOCK_TIME.fullmatch(control.value or control.name):
+    if control.field.type == "time" or CLOCK_TIME.fullmatch(control.value or control.name):
         return "time"
-    if control.field.type == "date" or _ISO_DAY.fullmatch(control.value or ""):
+    if control.field.type == "date" or ISO_DAY.fullmatch(control.value or ""):
         return "date"
     return "number" if control.field.type in ("number", "numeric", "decimal") else "text"
 
@@ -386,7 +394,7 @@ def _dials(wheels: Sequence[Wheel]) -> Iterator[tuple[ArgumentType, list[Operati
         if max(counts[at], default=0) in (23, 24) and 30 <= max(counts[at + 1], default=0) < 60
     ]
     for at, wheel in enumerate(wheels):
-        if any(map(_ISO_DAY.fullmatch, wheel.rows)):
+        if any(map(ISO_DAY.fullmatch, wheel.rows)):
             yield "date", [_pick(at, "")]
         elif at in clocks:
             yield "time", [_pick(at, ".hour"), _pick(at + 1, ".minute")]

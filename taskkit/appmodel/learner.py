@@ -10,7 +10,7 @@ from typing import Any
 from taskkit.appmodel.bench import AppBench, Unsuitable, label_of, opens_page, page_before, touched, typed_by
 from taskkit.appmodel.calls import fill, is_same, names_in
 from taskkit.appmodel.essence import OWN_RECORD, Essence, essence_of, holds_text, refuse_own_record
-from taskkit.appmodel.facts import Facts, Slot, effects_of, moment_of, slots_of
+from taskkit.appmodel.facts import Facts, Slot, befores_of, effects_of, moment_of, slots_of
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation
 from taskkit.appmodel.forms import type_of_field, with_its_form
 from taskkit.appmodel.lasting import NOTHING_LASTS
@@ -280,9 +280,7 @@ def _without(operation: Operation, noise: set[Slot]) -> Operation:
         for at, (slot, value) in enumerate(slots.items())
         if not at or slot not in noise or names_in(value)
     }
-    return operation.but(
-        effects=effects_of(kept, {Slot(each.kind, each.path): each.before for each in operation.effects})
-    )
+    return operation.but(effects=effects_of(kept, befores_of(operation.effects)))
 
 
 async def _with_optional_fields(bench: AppBench, operation: Operation, walk: Walk) -> Operation:

@@ -84,8 +84,8 @@ async def model_of(bench: AppBench, subject: Subject, report: Report) -> AppMode
 
 async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
     crawl = await survey(bench, report)
-    found = await discover(bench, crawl, report)
     pages = await pages_of(bench, crawl)
+    found = await discover(bench, crawl, pages, report)
     views = views_of(bench, pages)
     typist = Typist(bench.world, found.operations, views)
     meant = {any_record(bench, each.effects[0].path) for each in found.operations}

@@ -9,8 +9,10 @@ from taskkit.appmodel.lasting import plainly_lasting
 from taskkit.crawl.record import Crawl, ScreenResult, Way
 from taskkit.crawl.walk import Walk
 
+Pages = list[tuple[ScreenResult, Walk]]
 
-async def pages_of(bench: AppBench, crawl: Crawl) -> list[tuple[ScreenResult, Walk]]:
+
+async def pages_of(bench: AppBench, crawl: Crawl) -> Pages:
     """Those that an agent can reach; the nearest first."""
     pages = []
     for screen in crawl.screens:

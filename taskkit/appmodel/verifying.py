@@ -10,7 +10,7 @@ from typing import Any
 from taskkit.appmodel.allow_list import allow_list
 from taskkit.appmodel.bench import AppBench, Run, Unsuitable, page_before
 from taskkit.appmodel.calls import Call, choices_of, fill, id_of, names_in
-from taskkit.appmodel.facts import Slot, effects_of, slots_of
+from taskkit.appmodel.facts import Slot, befores_of, effects_of, slots_of
 from taskkit.appmodel.format import Argument, Operation
 from taskkit.appmodel.records import listed
 from taskkit.appmodel.samples import other_value
@@ -62,7 +62,7 @@ async def verified(bench: AppBench, operation: Operation, *, prunes: bool = True
     unmet = {slot for run in runs for slot in run.unmet}
     unmet |= {slot for slot in slots_of(operation.effects) if slot._replace(field="") in unmet}
     slots = {slot: value for slot, value in slots_of(operation.effects).items() if slot not in unmet}
-    effects = effects_of(slots, {Slot(each.kind, each.path): each.before for each in operation.effects})
+    effects = effects_of(slots, befores_of(operation.effects))
     return operation.but(
         effects=effects,
         also_changes=_also_changed(operation.but(effects=effects), runs),

@@ -83,8 +83,9 @@ def words_for(layout: Layout, app: App, model: AppModel | None) -> dict[Language
         document = read_toml(file)
         shipped = validate(document, _AppWords)
         words = {"zh": shipped.zh, "en": shipped.en}
+        kinds = cues_of(layout, app).kinds
         for language, each in words.items():
-            check_words(document, (language,), each, cues_of(layout, app).kinds)
+            check_words(document, (language,), each, kinds)
     own = model.words if model else {}
     return {language: own.get(language, Words()).over(each) for language, each in words.items()}
 

@@ -16,7 +16,7 @@ from taskkit.crawl.explore.names import unused
 from taskkit.crawl.observer import as_patch
 from taskkit.state.diff import identity_key
 from taskkit.state.merge import merge
-from taskkit.state.paths import lookup
+from taskkit.state.paths import Filter, lookup, parse
 from taskkit.workspace.app_data import app_data
 from taskkit.workspace.apps import App
 from taskkit.workspace.layout import Layout
@@ -100,6 +100,13 @@ class World:
         for rest in rests:
             nodes = [lookup(item, rest) for node in nodes for item in _items(node)]
         return [record for node in nodes for record in records_in(node)]
+
+
+def lacks_record(state: Mapping[str, Any], path: str) -> bool:
+    """Whether the first record on the path is not there."""
+    place = parse(path)
+    first = next((at for at, part in enumerate(place, start=1) if isinstance(part, Filter)), None)
+    return first is not None and lookup(state, place[:first]) is None
 
 
 def records_in(node: Any) -> list[Record]:

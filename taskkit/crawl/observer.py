@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from taskkit.base.templates import escape
 from taskkit.codegen.expressions import add_to_patch
 from taskkit.crawl.journal import Journal
-from taskkit.crawl.lab import Lab, Opening, Trial
+from taskkit.crawl.lab import Lab, Opening, changes_between
 from taskkit.crawl.record import StateChange, Way
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.records import Survey
@@ -144,7 +144,7 @@ class Observer:
         if then_close and changes:
             await phone.close_apps()
             self.lab.take_over(phone)
-            lasting = Trial(trial.replay, trial.before, await phone.peek_state()).changes
+            lasting = changes_between(trial.before, await phone.peek_state())
             sight.persists = any(change in lasting for change in changes)
         elif before and sight.shows_the_same(before) and trial.before == trial.after:
             self.lab.take_back(len(steps))
