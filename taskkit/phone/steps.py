@@ -43,11 +43,8 @@ class Step:
     def typed(self) -> str | None:
         """The text that it writes into a field or spells on a keypad."""
         value = self.params.get("value")
-        return (
-            value
-            if isinstance(value, str) and self.id != "system.pick" and ".select" not in self.id
-            else None
-        )
+        is_a_choice = self.id == "system.pick" or "select" in self.id.split(".")
+        return value if isinstance(value, str) and not is_a_choice else None
 
     def __str__(self) -> str:
         shown = ", ".join(
