@@ -9,7 +9,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from taskkit.api.authoring import blank_task, new_task, task_from_spec
+    from taskkit.api.authoring import blank_task, new_task, task_from_program, task_from_spec
     from taskkit.api.coverage import coverage
     from taskkit.api.crawling import crawl_app, crawl_apps
     from taskkit.api.doctor import doctor
@@ -79,6 +79,7 @@ __all__ = [
     "score",
     "serve_phone",
     "stream_paths",
+    "task_from_program",
     "task_from_recording",
     "task_from_spec",
     "tasks",
@@ -89,7 +90,7 @@ __all__ = [
 
 # Imported on first use, so that a task file or `--help` pays for none of them.
 _MODULES = {
-    "api.authoring": ("blank_task", "new_task", "task_from_spec"),
+    "api.authoring": ("blank_task", "new_task", "task_from_program", "task_from_spec"),
     "api.coverage": ("coverage",),
     "api.crawling": ("crawl_app", "crawl_apps"),
     "api.doctor": ("doctor",),

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import get_args
 
+from taskkit.api.modelling import app_models
 from taskkit.api.proving import seed_list
 from taskkit.author.building import Order, build, declared_actions
 from taskkit.author.drafting import draft_tasks
 from taskkit.author.families import family_named
+from taskkit.author.programs import ProgramOrder, build_program, replaced_class
 from taskkit.author.report import NewTask, NewTasks
 from taskkit.author.staging import suite_for
 from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.base.files import read_text
 from taskkit.base.jsonfile import read_model
+from taskkit.codegen.names import is_name, pascal
 from taskkit.codegen.spec import TaskSpec
 from taskkit.pool.worker import Worker
+from taskkit.program.reader import apps_named, parse_program
 from taskkit.proof.report import DEFAULT_SEEDS
+from taskkit.workspace.apps import Language
 from taskkit.workspace.builds import check_built
 from taskkit.workspace.conventions import conventions_of
-from taskkit.workspace.layout import find_layout
+from taskkit.workspace.layout import Layout, find_layout
 from taskkit.workspace.simulator import runnable_app
 
 Progress = Callable[[str], None]
@@ -68,7 +76,7 @@ def task_from_spec(
 ) -> NewTasks:
     """Write the class that a spec file describes, and prove it. Any `apps` must be among the spec's."""
     layout = find_layout(workspace)
-    file = Path(spec) if Path(spec).exists() or not (layout.root / spec).exists() else layout.root / spec
+    file = _in_workspace(layout, spec)
     task = read_model(file, TaskSpec)
     try:
         task.apps = [layout.app(app).id for app in task.apps]
@@ -88,6 +96,59 @@ def task_from_spec(
     order = Order(target.name, seed_list(seeds), with_test, url)
     with Worker(layout, url=url, progress=progress) as worker:
         return NewTasks(tasks=[worker.run(build, task, order, declared_actions(layout, task))])
+
+
+def task_from_program(
+    program: Path | str,
+    *,
+    instructions: Sequence[str] = (),
+    name: str | None = None,
+    suite: str | None = None,
+    lang: str | None = None,
+    seeds: int | Sequence[int] = DEFAULT_SEEDS,
+    workspace: Path | str | None = None,
+    url: str | None = None,
+    progress: Progress | None = None,
+) -> NewTasks:
+    """Write the class of a program's file, and prove it. A copy of the program is kept with the task.
+
+    `instructions` go to the top of that copy. With none there, they are derived in the language `lang`.
+    Given the kept copy, it builds the task again.
+    """
+    layout = find_layout(workspace)
+    file = _in_workspace(layout, program)
+    text = read_text(file)
+    apps = apps_named(parse_program(text, file), [*layout.apps()], file)
+    said = [instructions] if isinstance(instructions, str) else instructions
+    sentences = "".join(f"{json.dumps(each, ensure_ascii=False)}\n" for each in said)
+    language = lang and lang.lower()
+    if language and language not in get_args(Language):
+        raise unknown_name("language", language, get_args(Language))
+    home = file.resolve().parent.parent
+    is_kept = home.parent == conventions_of(layout).task_roots[-1].folder.resolve()
+    target = suite_for(
+        layout, suite or (home.name if is_kept else None), [*apps.values()], None, with_test=False
+    )
+    name = name or (file.stem if file.stem[:1].isupper() and is_name(file.stem) else pascal(file.stem))
+    if not name:
+        raise TaskkitError("the file's name gives no name for a class", file=file, remedy="Give --name.")
+    replaces = replaced_class(layout, target, name, sentences + text)
+    if replaces is None:
+        suite_for(layout, target.name, [*apps.values()], name, with_test=False)
+    models = app_models(*apps.values(), workspace=layout.root, url=url, progress=progress)
+    if models.errors:
+        raise TaskkitError(next(iter(models.errors.values())))
+    by_id = {each.app: each for each in models.models}
+    wanted = ProgramOrder(
+        name, sentences + text, file, {k: by_id[v] for k, v in apps.items()}, language, replaces
+    )
+    try:
+        with Worker(layout, url=url, progress=progress) as worker:
+            return worker.run(build_program, wanted, Order(target.name, seed_list(seeds), False, url))
+    except TaskkitError as error:
+        if error.line and str(error.file) == str(file):  # the instructions are no lines of the file
+            error.line = error.line - len(said) if error.line > len(said) else None
+        raise
 
 
 def blank_task(
@@ -116,6 +177,11 @@ def blank_task(
         runner_command=conventions_of(layout).runner_command(target.name, name, None),
     )
     return NewTasks(tasks=[task])
+
+
+def _in_workspace(layout: Layout, file: Path | str) -> Path:
+    """From the current folder, or else from the workspace's."""
+    return Path(file) if Path(file).exists() or not (layout.root / file).exists() else layout.root / file
 
 
 def _spelled(action: str, known: Sequence[str]) -> str:

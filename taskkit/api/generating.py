@@ -10,7 +10,6 @@ from taskkit.api.proving import seed_list
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.levels import BUDGETS
 from taskkit.generation.families import Family, Library
-from taskkit.generation.lexicon import Lexicon
 from taskkit.generation.publishing import Selection
 from taskkit.generation.report import Generated
 from taskkit.generation.run import Request, run
@@ -19,6 +18,7 @@ from taskkit.lint.project import Project
 from taskkit.pool.pool import Pool
 from taskkit.pool.progress import Progress
 from taskkit.pool.work import WorkerSetup
+from taskkit.program.lexicon import Lexicon
 from taskkit.proof.report import DEFAULT_SEEDS
 from taskkit.workspace.apps import App, Language
 from taskkit.workspace.builds import check_built
@@ -98,7 +98,7 @@ def _refuse_early(layout: Layout, request: Request) -> None:
     if request.selection.suite is not None:
         conventions_of(layout).suite_folder(request.selection.suite)
     for language in {*request.languages.values()}:
-        Lexicon.of(request.library, language)
+        Lexicon.of(layout, language)
     for family in request.families:
         _check_frames(family, {*request.languages.values()}, is_named=not request.balanced)
 

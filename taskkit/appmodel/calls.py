@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -18,6 +17,7 @@ from taskkit.appmodel.world import Record, World, records_in
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.templates import template_fields
 from taskkit.phone.steps import Step
+from taskkit.runtime.checks import is_same
 from taskkit.state.paths import lookup
 
 WHOLE = ""
@@ -213,19 +213,6 @@ class Call:
         paths = (e.path for e in self.operation.effects if e.kind == "set" and name in names_in(e.value))
         present = next((self.world.read(fill(path, self.values)) for path in paths), argument.initially)
         return bool(present) is not self.values[name]["stored"]
-
-
-def is_same(expected: Any, actual: Any) -> bool:
-    """True is any value but an empty one, and 5 may be stored as a text."""
-    if isinstance(expected, bool):
-        return bool(actual) is expected
-    if isinstance(expected, int | float) or isinstance(actual, int | float):
-        with suppress(TypeError, ValueError):
-            return not isinstance(actual, bool) and float(expected) == float(actual)
-    return bool(
-        expected == actual
-        or (isinstance(expected, str) and isinstance(actual, str) and expected.strip() == actual.strip())
-    )
 
 
 def choices_of(

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, plain, typed_by
-from taskkit.appmodel.calls import is_same
 from taskkit.appmodel.facts import Facts, Slot, facts_of, moment_of
 from taskkit.appmodel.lasting import BACK, NOTHING_LASTS, lasting_of, plainly_lasting
 from taskkit.appmodel.world import World, lacks_record
@@ -17,6 +16,7 @@ from taskkit.crawl.explore.data import PROBE_TEXT
 from taskkit.crawl.record import RecordedStep, Way
 from taskkit.crawl.walk import Walk
 from taskkit.phone.steps import Step
+from taskkit.runtime.checks import is_same
 from taskkit.state.paths import Key, parse
 
 OWN_RECORD = "it was seen only on a record that the crawl had made itself"

@@ -14,6 +14,8 @@ from taskkit.codegen.names import words
 
 _CURRENCY = re.compile("[¥￥$€£元]")
 _KEYWORD = re.compile(r"[A-Za-z][A-Za-z_-]{0,23}")
+# Longer runs of digits, and those with a leading zero, are codes.
+_MEASURE = re.compile(r"-?(0|[1-9][0-9]{0,3})(\.[0-9]+)?")
 _MOST_KEYWORDS = 8
 _VALUE_DEPTH = 6
 
@@ -61,10 +63,10 @@ class Typist:
             return TypedField(name=name, type="option", options=self._options[shape])
         if not key_of and (target := self._target(name, values)):
             return TypedField(name=name, type="reference", to=target)
-        kind = "text" if key_of else self._type(shape, values)
+        kind = "text" if key_of else self.type_of(shape, values)
         return TypedField(name=name, type=kind, options=sorted(set(values)) if kind == "option" else [])
 
-    def _type(self, shape: str, values: list[Any]) -> FieldType:
+    def type_of(self, shape: str, values: list[Any]) -> FieldType:
         texts = [value for value in values if isinstance(value, str)]
         if all(isinstance(value, bool) for value in values):
             return "switch"
@@ -72,7 +74,7 @@ class Typist:
             return "date"
         if all(CLOCK_TIME.fullmatch(str(value)) for value in values):
             return "time"
-        if all(isinstance(value, int | float) for value in values):
+        if all(isinstance(value, int | float) or _MEASURE.fullmatch(str(value)) for value in values):
             return "money" if shape in self._money else "number"
         repeats = 1 < len(set(texts)) <= min(_MOST_KEYWORDS, len(texts) // 2)
         return "option" if texts == values and repeats and all(map(_KEYWORD.fullmatch, texts)) else "text"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, label_of, opens_page, page_before, touched, typed_by
-from taskkit.appmodel.calls import fill, is_same, names_in
+from taskkit.appmodel.calls import fill, names_in
 from taskkit.appmodel.essence import OWN_RECORD, Essence, essence_of, holds_text, refuse_own_record
 from taskkit.appmodel.facts import Facts, Slot, befores_of, effects_of, moment_of, slots_of
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation
@@ -24,6 +24,7 @@ from taskkit.codegen.names import words
 from taskkit.crawl.record import Way
 from taskkit.crawl.walk import Walk
 from taskkit.phone.steps import Step
+from taskkit.runtime.checks import is_same
 from taskkit.state.diff import identity_key
 from taskkit.state.paths import Filter, Key, parse
 

@@ -87,7 +87,8 @@ async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
     pages = await pages_of(bench, crawl)
     found = await discover(bench, crawl, pages, report)
     views = views_of(bench, pages)
-    typist = Typist(bench.world, found.operations, views)
+    world = bench.world.furnished(found.operations)
+    typist = Typist(world, found.operations, views)
     meant = {any_record(bench, each.effects[0].path) for each in found.operations}
     looking = {any_record(bench, path) for path in (*changed_by_looking(pages), *found.passing)}
     shown = {each.path for view in views for each in view.shows}
@@ -97,7 +98,7 @@ async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
     # The system's stores are every app's, so only those count that this one shows or changes.
     collections = [
         typist.collection(each)
-        for each in bench.world.collections.values()
+        for each in world.collections.values()
         if not each.path.startswith("os.")
         or each.name in chosen
         or any(path.startswith(each.path.partition("*")[0].rstrip("[.")) for path in shown | changed)

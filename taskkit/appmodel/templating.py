@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from taskkit.appmodel.calls import WHOLE, Call, id_of, is_same, names_in
+from taskkit.appmodel.calls import WHOLE, Call, id_of, names_in
 from taskkit.appmodel.essence import holds_text
 from taskkit.appmodel.facts import Facts, Slot, moment_of
 from taskkit.appmodel.format import Argument
 from taskkit.appmodel.world import fields_of
 from taskkit.base.templates import constant, escape, placeholder
 from taskkit.codegen.names import words
+from taskkit.runtime.checks import is_same
 from taskkit.state.diff import identity_key
 from taskkit.state.paths import Filter, Key, parse, render
 

@@ -13,7 +13,7 @@ from taskkit.appmodel.checking import check_words
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import AppModel, Words
 from taskkit.base.files import in_any_case
-from taskkit.base.jsonfile import validate
+from taskkit.base.jsonfile import Model, validate
 from taskkit.base.resources import bundled
 from taskkit.base.tomlfile import read_toml
 from taskkit.codegen.names import snake, words
@@ -70,10 +70,12 @@ def generator_file(layout: Layout, name: str) -> Path | None:
     return next(filter(Path.is_file, files), None)
 
 
+def read_generator(layout: Layout, name: str, model: type[Model]) -> Model:
+    return validate(read_toml(generator_file(layout, name) or generator_folders(layout)[0] / name), model)
+
+
 def cues_of(layout: Layout, app: App) -> Cues:
-    file = generator_file(layout, f"goals.{app.language}.toml")
-    assert file is not None
-    return validate(read_toml(file), Cues)
+    return read_generator(layout, f"goals.{app.language}.toml", Cues)
 
 
 def words_for(layout: Layout, app: App, model: AppModel | None) -> dict[Language, Words]:

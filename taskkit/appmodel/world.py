@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from taskkit.appmodel.format import Collection
+from taskkit.appmodel.format import Collection, Operation
 from taskkit.base.errors import TaskkitError
 from taskkit.codegen.names import snake, words
 from taskkit.crawl.explore.names import unused
@@ -52,6 +52,12 @@ class World:
 
     def given(self, start: Mapping[str, Any]) -> World:
         return replace(self, state=merge(self.state, as_patch(start))) if start else self
+
+    def furnished(self, operations: Sequence[Operation]) -> World:
+        """With the records that operations start from, in each list that is empty at first."""
+        starts = (pair for each in reversed(operations) for pair in each.start.items())
+        lists = {path: held for path, held in starts if "{" not in path and self.read(path) == []}
+        return self.given(lists)
 
     def read(self, path: str) -> Any:
         return lookup({**self.state, DATA: self.data}, path)
@@ -177,3 +183,19 @@ def _collections(path: str, nodes: Sequence[Any]) -> Iterator[Collection]:
     objects = [node for node in nodes if isinstance(node, dict)]
     for name in dict.fromkeys(name for node in objects for name in node if _PLAIN_KEY.fullmatch(name)):
         yield from _collections(f"{path}.{name}", [node[name] for node in objects if name in node])
+
+
+def copied_lists(record: Record, world: World) -> dict[str, tuple[str, list[str]]]:
+    """The lists of a new record that repeat one of the state, as an order's lines repeat the cart.
+
+    Each comes with the path of that list, and the keys on which they agree.
+    """
+    found = {}
+    for field, own in ((field, records_in(held)) for field, held in record.items() if isinstance(held, list)):
+        for each in (c for c in world.collections.values() if own and c.path.startswith("apps.")):
+            others = [] if "*" in each.path else world.records(each)
+            pairs = list(zip(own, others, strict=True)) if len(own) == len(others) else []
+            keys = [key for key in own[0] if pairs and all(a.get(key) == b.get(key) for a, b in pairs)]
+            if {each.key, each.title} & {*keys}:
+                found[field] = (each.path, keys)
+    return found

@@ -59,28 +59,35 @@ async def try_out(session: Session, spec: TaskSpec, order: Order) -> Tried:
 
 
 def settle(layout: Layout, tried: Tried, actions: Sequence[str]) -> NewTask:
+    spec = {
+        "version": tried.spec.version,
+        **tried.spec.model_dump(mode="json", exclude_defaults=True, by_alias=True),
+    }
+    task = settle_draft(layout, tried.order, tried.draft, tried.proof, tried.spec.family)
+    return task.model_copy(update={"actions": list(actions), "spec": spec})
+
+
+def settle_draft(layout: Layout, order: Order, draft: Draft, proof: TaskProof, family: str | None) -> NewTask:
     """Publish the draft, or keep it among the rejected."""
-    spec, order, draft, proof = tried.spec, tried.order, tried.draft, tried.proof
     suite = Suite(layout, order.suite)
     rejected = proof.verdict in ("faulty", "error")
     file = layout.relative(suite.reject(draft) if rejected else suite.publish(draft))
     if not rejected:
-        keep_receipt(layout, spec.family, draft.source, proof.model_copy(update={"file": file}))
+        keep_receipt(layout, family, draft.source, proof.model_copy(update={"file": file}))
     return NewTask(
         id=proof.id,
         file=file,
-        family=spec.family,
-        actions=list(actions),
+        family=family,
+        actions=[],
         verdict=proof.verdict,
         rejected=rejected,
         reason=_reason(proof, file),
         test_file=layout.relative(suite.test_file(draft.name)) if draft.test else None,
         runner_command=None
         if rejected
-        else conventions_of(layout).runner_command(suite.name, spec.name, order.url),
+        else conventions_of(layout).runner_command(suite.name, draft.name, order.url),
         probes=proof.probes,
         samples=proof.samples,
-        spec={"version": spec.version, **spec.model_dump(mode="json", exclude_defaults=True, by_alias=True)},
     )
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from taskkit.base.errors import unknown_name
 from taskkit.base.files import read_text
 from taskkit.base.resources import bundled
+from taskkit.program.lexicon import Vocabulary
 
 # The order in which `new-task` takes turns.
 FAMILIES = ("set_switch", "choose_option", "type_value", "act_on_item", "read_value")
@@ -21,16 +22,6 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 class _Data(BaseModel):
     model_config = ConfigDict(extra="forbid")
-
-
-class Rule(_Data):
-    match: str
-    say: str
-
-
-class TextKind(_Data):
-    match: str
-    values: list[str]
 
 
 class Phrasings(_Data):
@@ -43,26 +34,6 @@ class Phrasings(_Data):
     """Sentences around the clauses of goals, for `generate`."""
     hint: str | None = None
     """Shown in an empty text field of the AnswerSheet."""
-
-
-class Vocabulary(_Data):
-    """`generators/<language>.toml`: what all families share."""
-
-    version: Literal[1]
-    on: str
-    off: str
-    where: str
-    where_on_page: str
-    item: str
-    item_without_noun: str
-    noise: list[str]
-    page_noise: list[str]
-    state_words: str
-    one_way: str
-    deeds: list[Rule]
-    fields: dict[str, str] = {}
-    nouns: dict[str, str] | None = None
-    texts: list[TextKind]
 
 
 def family_named(name: str) -> str:

@@ -9,6 +9,13 @@ from pydantic import BaseModel
 from taskkit.proof.report import ProbeResult, Sample, Verdict
 
 
+class Mutants(BaseModel):
+    """The runs of programs that differ a little from the task's own."""
+
+    refused: list[str] = []
+    accepted: list[str] = []
+
+
 class NewTask(BaseModel):
     id: str
     file: str
@@ -23,6 +30,8 @@ class NewTask(BaseModel):
     probes: list[ProbeResult] = []
     samples: list[Sample] = []
     spec: dict[str, Any] | None = None
+    program_file: str | None = None
+    mutants: Mutants | None = None
 
 
 class Skipped(BaseModel):

@@ -7,12 +7,14 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 
+from taskkit import runtime
 from taskkit.author.families import code_template
 from taskkit.base.errors import TaskkitError
-from taskkit.base.files import rewrite, write_atomic
+from taskkit.base.files import read_text, rewrite, write_atomic
 from taskkit.codegen.app_module import AppModule
 from taskkit.codegen.blank import write_blank
 from taskkit.codegen.offline_test import Example, write_test
@@ -21,6 +23,7 @@ from taskkit.codegen.task_class import write_task
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
+from taskkit.workspace.ledger import digest_of_text, is_unedited, read_ledger, turn_at_ledgers, write_ledger
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class Draft:
     test: str | None = None
     beside: Mapping[str, str] = field(default_factory=dict)
     """Further files that it imports, by their path in the suite."""
+    program: str | None = None
+    """The text that it was built from."""
+    replaces: bytes | None = None
+    """The class that an earlier version of that text gave."""
 
 
 class Suite:
@@ -48,8 +55,25 @@ class Suite:
     def task_file(self, name: str) -> Path:
         return self.folder / "defs" / f"{name}.py"
 
+    def program_file(self, name: str) -> Path:
+        return self.folder / "programs" / f"{name}.task"
+
     def test_file(self, name: str) -> Path:
         return self._conventions.test_file(self.name, name)
+
+    @cached_property
+    def shared_code(self) -> dict[str, str]:
+        """The files of `shared/`: today's, or the suite's own if the user has edited them."""
+        held = {name: read_text(file) for name in _runtime() if (file := self.folder / name).is_file()}
+        return _runtime() if _digest(held) == read_ledger(self.folder).helpers else _runtime() | held
+
+    def write_shared_code(self) -> str | None:
+        """Gives its digest, for the ledger, unless it is the user's own by now."""
+        for name, text in self.shared_code.items():
+            file = self.folder / name
+            if not (file.is_file() and is_unedited(file, digest_of_text(text))):
+                write_atomic(file, text, overwrite=True)
+        return _digest(self.shared_code) if self.shared_code == _runtime() else None
 
     def draft(self, spec: TaskSpec) -> Draft:
         before = self._app_module()
@@ -85,7 +109,7 @@ class Suite:
         """Write the draft into the suite. The task's own file comes last, so it never lacks its helpers."""
         file, test_file = self.task_file(draft.name), self.test_file(draft.name)
         for wanted in [file, test_file] if draft.test else [file]:
-            if wanted.exists():
+            if wanted.exists() and draft.replaces is None:
                 raise TaskkitError("the file already exists", file=wanted, remedy="Choose another name.")
         if draft.app_module is not None:
             if self._app_module() != draft.app_module_before:
@@ -106,7 +130,17 @@ class Suite:
         ):
             if not (package / "__init__.py").exists():
                 write_atomic(package / "__init__.py", "", overwrite=True)
-        write_atomic(file, draft.source)
+        if draft.beside:
+            with turn_at_ledgers(self._layout, None):
+                ledger, digest = read_ledger(self.folder), self.write_shared_code()
+                if digest not in (None, ledger.helpers):
+                    write_ledger(self.folder, ledger.model_copy(update={"helpers": digest}))
+        if draft.program is not None and not self.program_file(draft.name).exists():
+            write_atomic(self.program_file(draft.name), draft.program)
+        if draft.replaces is None:
+            write_atomic(file, draft.source)
+        else:
+            rewrite(file, draft.replaces, draft.source.encode())
         if draft.test:
             write_atomic(test_file, draft.test)
         return file
@@ -126,6 +160,16 @@ class Suite:
         file = folder / "defs" / f"{draft.name}.py"
         write_atomic(file, draft.source)
         return file
+
+
+@cache
+def _runtime() -> dict[str, str]:
+    files = sorted(Path(runtime.__file__).parent.glob("*.py"))
+    return {f"shared/{file.name}": read_text(file) for file in files}
+
+
+def _digest(files: Mapping[str, str]) -> str:
+    return digest_of_text("\0".join(files.values()))
 
 
 def suite_for(

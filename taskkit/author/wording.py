@@ -6,13 +6,14 @@ import re
 from collections.abc import Mapping, Sequence
 from string import Template
 
-from taskkit.author.families import Vocabulary, phrasings, vocabulary
+from taskkit.author.families import phrasings, vocabulary
 from taskkit.author.plan import Items, Plan
 from taskkit.base.templates import escape, placeholder
 from taskkit.codegen.names import snake, words
 from taskkit.crawl.walk import Walk
 from taskkit.nav.declaration import Action
 from taskkit.phone.records import Control
+from taskkit.program.lexicon import Vocabulary
 from taskkit.workspace.apps import App
 
 MAX_LABEL_LENGTH = 40

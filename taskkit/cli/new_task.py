@@ -25,6 +25,15 @@ _MARGIN = 15
 @click.option(
     "--family", metavar="NAME", help="set_switch, choose_option, type_value, act_on_item or read_value."
 )
+@click.option("--program", type=Path, metavar="FILE", help="Build the class from this task program.")
+@click.option(
+    "--instruction",
+    "instructions",
+    multiple=True,
+    metavar="TEXT",
+    help="With --program: what the agent is told.",
+)
+@click.option("--lang", metavar="zh|en", help="With --program: the language of a derived instruction.")
 @click.option("--spec", type=Path, metavar="FILE", help="Build the class from this task spec.")
 @click.option("--blank", metavar="NAME", help="Scaffold a task over the APPs, to finish by hand.")
 @click.option("--answer-sheet", is_flag=True, help="With --blank: a question in place of check_goals.")
@@ -44,6 +53,7 @@ def command(apps: tuple[str, ...], output_format: str, **options: Any) -> int:
     Examples:
       taskkit new-task clock
       taskkit new-task clock --action settings.risingVolume.toggle --with-test
+      taskkit new-task --program tell_total.py
       taskkit new-task shop --blank TellPrice
     """
     result = _write(apps, **options)
@@ -53,7 +63,7 @@ def command(apps: tuple[str, ...], output_format: str, **options: Any) -> int:
         for task in result.tasks:
             _show_task(task)
         # What was passed over on the way to a task is only worth a line in the JSON.
-        for skipped in result.skipped if options["actions"] or not result.tasks else ():
+        for skipped in result.skipped if options["actions"] or options["program"] or not result.tasks else ():
             show(f"skipped {skipped.subject}: {skipped.reason}", colour="yellow")
     fell_short = not result.tasks or (options["actions"] and result.skipped)
     return int(bool(fell_short or any(task.rejected for task in result.tasks)))
@@ -63,6 +73,9 @@ def _write(
     apps: tuple[str, ...],
     actions: tuple[str, ...],
     family: str | None,
+    program: Path | None,
+    instructions: tuple[str, ...],
+    lang: str | None,
     spec: Path | None,
     blank: str | None,
     answer_sheet: bool,
@@ -71,6 +84,14 @@ def _write(
     from taskkit.api import authoring
 
     learning = {"--action": actions, "--family": family}
+    if program is not None:
+        others = {"--spec": spec, "--blank": blank, "--answer-sheet": answer_sheet, "APP": apps}
+        _refuse("--program", {**learning, **others, "--with-test": common.pop("with_test")})
+        return authoring.task_from_program(
+            program, instructions=instructions, lang=lang, progress=note, **common
+        )
+    if instructions or lang:
+        raise click.UsageError("--instruction and --lang go with --program.")
     if blank is not None:
         _refuse(
             "--blank",
@@ -108,8 +129,12 @@ def _show_task(task: NewTask) -> None:
         _show_row("Steps", "\n".join(steps))
         _show_row("Answer", ", ".join(map(str, sample.answers)))
     _show_row("Kept in" if task.rejected else "File", task.file)
+    _show_row("Program", task.program_file)
     _show_row("Test", task.test_file)
-    details = "\n".join(probe_lines(task.probes)) if task.verdict == "faulty" else task.reason
+    if task.mutants:
+        _show_row("Refuses", "\n".join(f"a run that {each}" for each in task.mutants.refused))
+        _show_row("Accepts", "\n".join(f"a run that {each}" for each in task.mutants.accepted))
+    details = ("\n".join(probe_lines(task.probes)) if task.verdict == "faulty" else None) or task.reason
     _show_row(
         "Verdict", f"{task.verdict}: {details or passed_probes(task.probes)}", VERDICT_COLOURS[task.verdict]
     )

@@ -64,6 +64,11 @@ def changes_between(before: State, after: State) -> list[Change]:
     return unexcused(diff(before, after), BaseTask.always_ignore)
 
 
+def judged_changes(before: State, after: State) -> list[Change]:
+    """The same for any evaluator. MobileGym's patterns for the records of a list never match."""
+    return unexcused(diff(before, after), [path for path in BaseTask.always_ignore if "[" not in path])
+
+
 @dataclass(frozen=True)
 class _Position:
     start: Start

@@ -11,10 +11,10 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from taskkit.appmodel.words import Pattern, generator_file, generator_folders
+from taskkit.appmodel.words import Pattern, generator_file, generator_folders, read_generator
 from taskkit.author.families import Phrasings
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.base.jsonfile import Model, validate
+from taskkit.base.jsonfile import Model
 from taskkit.base.templates import escape
 from taskkit.base.tomlfile import read_toml
 from taskkit.generation.goal import Goal, Kind
@@ -86,7 +86,7 @@ class Library:
         return generator_file(self._layout, name)
 
     def read(self, name: str, model: type[Model]) -> Model:
-        return validate(read_toml(self.find(name) or self._folders[0] / name), model)
+        return read_generator(self._layout, name, model)
 
     def families(self, wanted: Sequence[str] = ()) -> list[Family]:
         """Those that are named, by their name or a word that only it has; with no name, all."""

@@ -18,7 +18,7 @@ from taskkit.proof.report import Verdict
 from taskkit.workspace.fingerprint import Contents, digest_of
 from taskkit.workspace.session import Session
 
-_PROVING_CODE = ("proof", "workspace", "phone", "sdk", "state")
+_PROVING_CODE = ("proof", "workspace", "phone", "sdk", "state", "runtime")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from taskkit.generation.coverage import coverage_of
 from taskkit.generation.declarations import Declarations
 from taskkit.generation.families import Family, Library
 from taskkit.generation.learning.learner import UNWANTED, Learnt, Lesson, learn
-from taskkit.generation.lexicon import Lexicon
 from taskkit.generation.proving import Prover
 from taskkit.generation.publishing import Publisher, Selection
 from taskkit.generation.report import Generated, Skipped
@@ -22,8 +21,10 @@ from taskkit.generation.sides import Sides
 from taskkit.generation.splits import write_splits
 from taskkit.pool.pool import Pool
 from taskkit.pool.progress import Progress
+from taskkit.program.lexicon import Lexicon
 from taskkit.workspace.apps import App
 from taskkit.workspace.fingerprint import fingerprint_of
+from taskkit.workspace.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Request:
 def run(request: Request, pool: Pool, on_progress: Callable[[Progress], None] | None) -> Generated:
     layout, url = pool.setup.layout, pool.setup.url
     learnt, failures = learn_apps(request, pool)
-    blueprints = plan_tasks(request, learnt, Sides(layout, request.seed))
+    blueprints = plan_tasks(layout, request, learnt)
     worlds = {app.id: fingerprint_of(layout, app, url) for app in request.apps}
     publisher = Publisher(layout, Prover(pool, request.seeds, on_progress), request.selection, worlds)
     publisher.review()
@@ -64,7 +65,7 @@ def learn_apps(request: Request, pool: Pool) -> tuple[dict[str, Learnt], list[Sk
         subject = Subject.of(layout, app, url)
         words = words_for(layout, app, subject.kept)
         languages = (request.languages[app.id], app.language)
-        lessons.append(Lesson(subject, *(Lexicon.of(request.library, each, words) for each in languages)))
+        lessons.append(Lesson(subject, *(Lexicon.of(layout, each, words) for each in languages)))
     with pool.map(learn, lessons, demand_of(request.families)) as outcomes:
         results = {request.apps[outcome.index].id: outcome.result for outcome in outcomes}
     errors = {app: result for app, result in sorted(results.items()) if isinstance(result, TaskkitError)}
@@ -74,13 +75,13 @@ def learn_apps(request: Request, pool: Pool) -> tuple[dict[str, Learnt], list[Sk
     return learnt, [Skipped(subject=app, reason=str(error)) for app, error in errors.items()]
 
 
-def plan_tasks(request: Request, learnt: Mapping[str, Learnt], sides: Sides) -> list[Blueprint]:
+def plan_tasks(layout: Layout, request: Request, learnt: Mapping[str, Learnt]) -> list[Blueprint]:
     stock = Stock(
         goals={app: own.goals for app, own in learnt.items()},
-        lexicons={app: Lexicon.of(request.library, request.languages[app]) for app in learnt},
+        lexicons={app: Lexicon.of(layout, request.languages[app]) for app in learnt},
         languages=request.languages,
         app_names={app.id: app.name for app in request.apps},
-        sides=sides,
+        sides=Sides(layout, request.seed),
         declarations=Declarations(request.apps),
         seed=request.seed,
     )

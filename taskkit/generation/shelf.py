@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from taskkit.author.staging import Draft, Suite
 from taskkit.base.files import read_text, write_atomic
-from taskkit.generation import shared
 from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.ledger import Entry, digest_of_text, is_unedited, read_ledger, write_ledger
+from taskkit.workspace.ledger import Entry, is_unedited, read_ledger, write_ledger
 
 
 class Shelf:
@@ -52,15 +50,9 @@ class Shelf:
             return file.exists()
         return not is_unedited(file, entry.digest) and read_text(file) != source
 
-    @cached_property
+    @property
     def shared_code(self) -> dict[str, str]:
-        """The files of `shared/`: today's, or the suite's own if the user has edited them."""
-        current = {
-            f"shared/{file.name}": read_text(file)
-            for file in sorted(Path(shared.__file__).parent.glob("*.py"))
-        }
-        held = {name: read_text(file) for name in current if (file := self.suite.folder / name).is_file()}
-        return current if _digest(held) == self._ledger.helpers else current | held
+        return self.suite.shared_code
 
     def draft(self, name: str, source: str) -> Draft:
         return Draft(name, source, None, None, beside=self.shared_code)
@@ -81,18 +73,8 @@ class Shelf:
             write_atomic(file, source)
 
     def write_shared_code(self) -> None:
-        for name, text in self.shared_code.items():
-            file = self.suite.folder / name
-            if not (file.is_file() and is_unedited(file, digest_of_text(text))):
-                write_atomic(file, text, overwrite=True)
-        bundled = Path(shared.__file__).parent.parent
-        if all(read_text(bundled / name) == text for name, text in self.shared_code.items()):
-            self._ledger.helpers = _digest(self.shared_code)
+        self._ledger.helpers = self.suite.write_shared_code() or self._ledger.helpers
 
     def note(self, name: str, entry: Entry) -> None:
         self._ledger.tasks[name] = entry
         write_ledger(self.suite.folder, self._ledger)
-
-
-def _digest(files: dict[str, str]) -> str:
-    return digest_of_text("\0".join(files.values()))

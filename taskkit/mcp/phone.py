@@ -109,10 +109,10 @@ class PhoneTools:
         """Take steps on the open phone, from where it is, until one fails. Gives the state diff and the page.
 
         Steps are written as in a task's `optimal_paths`, and {name} is a parameter of the open task. A step
-        scrolls to its control by itself. Besides the app's ids there are system.back, system.home,
-        system.enter, system.open(app), system.type(value, field), system.tap(text | icon | role | point,
-        row, index, gesture), system.swipe(direction), system.drag(from, to), system.pick(wheel, value) and
-        system.wait(seconds).
+        scrolls to its control by itself. Besides the app's ids there are system.back(page), system.home,
+        system.enter, system.skim, system.open(app), system.type(value, field), system.tap(text | icon |
+        role | point, row, index, gesture), system.swipe(direction), system.drag(from, to),
+        system.pick(wheel, value) and system.wait(seconds).
         """
         with self.held() as phone:
             attempt = phone.try_steps(*steps)

@@ -17,7 +17,7 @@ from taskkit.nav.written_steps import WrittenStep, has_placeholder, ids_matching
 MAX_POSITIONS = 2_000
 
 _UNKNOWN = ""  # on a Back stack: any screen, over any history
-_STAYING_STEPS = ("system.wait", "system.pick")
+_STAYING_STEPS = ("system.wait", "system.pick", "system.skim")
 _STAYING_BEHAVIORS = ("toggle", "input")
 
 
@@ -170,6 +170,8 @@ class _Walker:
                 return [replace(position, keyboard=True)]
             case "system.home":
                 return [_Position(None, position.stacks)]
+            case "system.back" if "page" in params:
+                return self._lost("how far it goes back is decided when the task runs")
             case "system.back":
                 # If the keyboard is still open, Back only closes it.
                 return [position.back(), *([replace(position, keyboard=False)] if position.keyboard else [])]

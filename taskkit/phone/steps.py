@@ -79,6 +79,8 @@ _PARAM_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "app": (lambda value: isinstance(value, str) and bool(value), "an app id"),
     "value": (_is_text, "text or a number"),
     "text": (_is_name, "the words on the control"),
+    "page": (lambda value: isinstance(value, str) and value.startswith("/"), "a route, such as /orders"),
+    "tab": (_is_name, "the words on the tab that leads there"),
     "icon": (_is_name, "the name of the icon, such as check"),
     "role": (lambda value: value in ROLES, f"one of {', '.join(ROLES)}"),
     "row": (_is_name, "words that stand in the control's row"),
@@ -100,7 +102,7 @@ _PARAM_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
 _Form = tuple[tuple[str, ...], tuple[str, ...]]
 _BARE: _Form = ((), ())
 SYSTEM_STEPS: dict[str, tuple[_Form, ...]] = {
-    "system.back": (_BARE,),
+    "system.back": (_BARE, (("page",), ("tab",))),
     "system.home": (_BARE,),
     "system.enter": (_BARE,),
     "system.open": ((("app",), ()),),
@@ -109,6 +111,7 @@ SYSTEM_STEPS: dict[str, tuple[_Form, ...]] = {
         *(((aim,), ("row", "index", "gesture")) for aim in ("text", "icon", "role")),
         (("point",), ("gesture",)),
     ),
+    "system.skim": (((), ("text",)),),
     "system.wait": (((), ("seconds",)),),
     "system.swipe": ((("direction",), ("text",)), (("from", "to"), ())),
     "system.drag": ((("from", "to"), ()),),

@@ -12,7 +12,7 @@ from taskkit.proof.runs import Run
 from taskkit.state.diff import Change
 from taskkit.state.editing import reverted
 
-_ONLY_MOVES = ("system.back", "system.home", "system.open", "system.swipe", "system.wait")
+_ONLY_MOVES = ("system.back", "system.home", "system.open", "system.skim", "system.swipe", "system.wait")
 # A control that saves a form and leaves its page may be declared as a transition.
 _COMMITS = {"submit", "confirm", "save", "send", "pay", "publish", "delete", "remove", "done"}
 

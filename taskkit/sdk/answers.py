@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any, ClassVar
 
+from taskkit.runtime.text import Submission, match_value
 from taskkit.sdk import roots
-from taskkit.sdk.matching.fields import match_answer_field
-from taskkit.sdk.matching.text import Submission, match_value
+from taskkit.sdk.answer_fields import match_answer_field
 from taskkit.sdk.placeholders import fill_path
 from taskkit.sdk.task import BaseTask
 from taskkit.sdk.verdict import Check, JudgeInput

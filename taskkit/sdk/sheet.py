@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from taskkit.runtime.text import Submission
+from taskkit.sdk.answer_fields import match_answer_field
 from taskkit.sdk.errors import TaskDefinitionError, blamed_on
-from taskkit.sdk.matching.fields import match_answer_field
-from taskkit.sdk.matching.text import Submission
 from taskkit.sdk.placeholders import fill_text
 from taskkit.sdk.task import BaseTask
 from taskkit.sdk.verdict import Check, JudgeInput

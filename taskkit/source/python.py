@@ -16,7 +16,10 @@ def parsed(code: str | bytes) -> ast.Module:
 
 
 def parse_python(file: Path) -> ast.Module:
-    source = read_text(file)
+    return parse_source(read_text(file), file)
+
+
+def parse_source(source: str, file: Path) -> ast.Module:
     try:
         return parsed(source)
     except SyntaxError as error:

@@ -7,9 +7,8 @@ from collections.abc import Hashable, Sequence
 from itertools import zip_longest
 from typing import Any
 
+from taskkit.runtime.places import key_of
 from taskkit.state.values import fingerprint
-
-IDENTITY_KEYS = ("id", "wxid", "mid", "uid", "bookId", "chatId", "contactId", "messageId", "key")
 
 Pair = tuple[int | None, int | None]
 """An item's position before and after. None on the side where it does not exist."""
@@ -19,8 +18,7 @@ _NO_IDENTITY = object()
 
 def identity_key(items: Sequence[Any]) -> str | None:
     """The field that tells a list's records apart, going by its first record."""
-    first = next((item for item in items if isinstance(item, dict)), {})
-    return next((key for key in IDENTITY_KEYS if key in first), None)
+    return key_of(next((item for item in items if isinstance(item, dict)), {}))
 
 
 def pair_records(before: Sequence[Any], after: Sequence[Any], key: str | None) -> list[Pair]:

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import taskkit
-from taskkit.generation import shared
+from taskkit import runtime
 from taskkit.generation.families import Library
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.ledger import generated_tasks
@@ -16,7 +16,7 @@ def test_it_has_every_family_with_todays_shared_code():
     layout = find_layout(SUITE)
     families = {entry.family for entry in generated_tasks(layout).values()}
     assert families == {family.name for family in Library(layout).families()}
-    for file in Path(shared.__file__).parent.glob("*.py"):
+    for file in Path(runtime.__file__).parent.glob("*.py"):
         assert (SUITE / "tasks" / "examples" / "shared" / file.name).read_bytes() == file.read_bytes()
 
 

@@ -16,9 +16,9 @@ from taskkit.generation.composing.planning import plan
 from taskkit.generation.declarations import Declarations
 from taskkit.generation.families import Library
 from taskkit.generation.goal import Goal, Route, Variable, call, substituted
-from taskkit.generation.lexicon import Lexicon
 from taskkit.generation.sides import Sides
 from taskkit.generation.writing import write_class
+from taskkit.program.lexicon import Lexicon
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.ledger import GoalMark
@@ -52,7 +52,7 @@ def switch(name, page="general", label=None):
 def planned(folder, goals, *families, seed=0):
     layout = find_layout(folder)
     library = Library(layout)
-    lexicons = {"clock": Lexicon.of(library, "en")}
+    lexicons = {"clock": Lexicon.of(layout, "en")}
     stock = Stock(
         {"clock": goals},
         lexicons,
@@ -214,11 +214,10 @@ def test_a_faulty_family_is_refused_with_its_line(tmp_path, file, text, line, wo
 
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_every_bundled_family_speaks_both_languages(tmp_path, language):
-    library = Library(find_layout(tmp_path))
+    layout = find_layout(tmp_path)
+    library = Library(layout)
     assert all(family.frames(language) and family.code_template for family in library.families())
-    assert (
-        Lexicon.of(library, language).words.clauses.keys() == Lexicon.of(library, "en").words.clauses.keys()
-    )
+    assert Lexicon.of(layout, language).words.clauses.keys() == Lexicon.of(layout, "en").words.clauses.keys()
 
 
 @pytest.mark.parametrize(

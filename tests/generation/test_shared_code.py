@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.generation.shared import draws
-from taskkit.generation.shared.checks import Checks
-from taskkit.generation.shared.facts import Facts
-from taskkit.generation.shared.places import read
-from taskkit.generation.shared.start import Start
+from taskkit.runtime import draws
+from taskkit.runtime.checks import Checks
+from taskkit.runtime.facts import Facts
+from taskkit.runtime.places import read
+from taskkit.runtime.start import Start
 from taskkit.state.merge import merge
 from taskkit.state.paths import lookup
 

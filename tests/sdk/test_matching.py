@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taskkit.sdk import match_date, match_value
-from taskkit.sdk.matching.fields import match_answer_field
+from taskkit.sdk.answer_fields import match_answer_field
 
 # Wednesday 12 June 2030, 20:00 UTC.
 OS = {"time": {"timestamp": 1_907_524_800_000}}

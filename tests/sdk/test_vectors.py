@@ -6,7 +6,7 @@ import re
 import pytest
 
 from taskkit.sdk import AnswerTask, BaseApp, BaseTask, CriteriaTask, judge, make_judge_input, match_value
-from taskkit.sdk.matching.fields import match_answer_field
+from taskkit.sdk.answer_fields import match_answer_field
 from taskkit.state.diff import diff
 
 

@@ -12,8 +12,8 @@ from taskkit.generation.composing.shapes import Composed, Setting, compose
 from taskkit.generation.declarations import Declarations
 from taskkit.generation.families import Family, Frames
 from taskkit.generation.goal import Goal
-from taskkit.generation.lexicon import Lexicon
 from taskkit.generation.sides import Sides
+from taskkit.program.lexicon import Lexicon
 from taskkit.workspace.ledger import Side
 
 # Unless a family sets its own limit lower, it makes a task for so many of the goals that it could take.

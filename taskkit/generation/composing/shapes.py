@@ -15,7 +15,7 @@ from taskkit.generation.families import Shape
 from taskkit.generation.goal import Goal, Leg, Question, Route, Variable, call
 from taskkit.generation.learning.fitting import LOOK_ALIKE
 from taskkit.generation.learning.values import NUMBER
-from taskkit.generation.lexicon import Lexicon, fill
+from taskkit.program.lexicon import Lexicon, fill
 from taskkit.state.diff import RELATIVE_ORDER
 
 # Every value, and every parameter, costs the proof a replay of the whole task.

@@ -17,15 +17,15 @@ from taskkit.generation.goal import Call, Item, StepData, Variable, call
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.entries import named_entries
 from taskkit.generation.learning.pages import places
-from taskkit.generation.lexicon import fill
 from taskkit.phone.steps import Step
+from taskkit.program.lexicon import fill
+from taskkit.program.schema import copy_id
 from taskkit.state.diff import identity_key
 from taskkit.state.editing import scalars
 from taskkit.state.paths import Added, Filter, Key, Removed, Segment, lookup, parse, render
 
 # Each costs a run when the goal is learnt, and another in every proof.
 MAX_ITEMS = 4
-_FIRST_COPY_NUMBER = 9000
 
 
 @dataclass(frozen=True)
@@ -93,11 +93,6 @@ def record_stem(list_name: str) -> str:
     """One record of a list, for a class's name."""
     one = singular(list_name)
     return pascal(list_name, one) if one == "item" and list_name != "items" else pascal(one)
-
-
-def copy_id(like: object, number: int) -> str | int:
-    """An id for a record that set-up adds, of the type that the app's ids have."""
-    return _FIRST_COPY_NUMBER + number if isinstance(like, int) else f"extra_{chr(ord('a') + number)}"
 
 
 def about_of(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from taskkit.appmodel.bench import AppBench
 from taskkit.author.wording import Wording
-from taskkit.generation.lexicon import Lexicon
+from taskkit.program.lexicon import Lexicon
 from taskkit.state.paths import Filter, Key, Segment, render
 
 

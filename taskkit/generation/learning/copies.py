@@ -8,9 +8,9 @@ from typing import Any
 from taskkit.appmodel.bench import Unsuitable
 from taskkit.base.templates import constant, escape
 from taskkit.generation.goal import Call, Variable, call
-from taskkit.generation.learning.about import copy_id
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.values import kind_of, tagged_names
+from taskkit.program.schema import copy_id
 from taskkit.state.paths import lookup
 
 WORD = "{word}"

@@ -24,7 +24,7 @@ from taskkit.generation.learning.listings import listing_goals
 from taskkit.generation.learning.readings import asked_together, reading_goal, readings_on
 from taskkit.generation.learning.variants import bulk_goal, search_goals
 from taskkit.generation.learning.visits import visit_goal
-from taskkit.generation.lexicon import Lexicon
+from taskkit.program.lexicon import Lexicon
 from taskkit.workspace.session import Session
 
 Demand = Mapping[Kind, int | None]

@@ -14,7 +14,7 @@ from taskkit.generation.learning.about import steps_for
 from taskkit.generation.learning.drafting import Deed
 from taskkit.generation.learning.pages import is_name
 from taskkit.generation.learning.values import FEWEST_TO_ASK, OPTION, parameter_name
-from taskkit.generation.lexicon import fill
+from taskkit.program.lexicon import fill
 
 MAX_OPTIONS = 8
 

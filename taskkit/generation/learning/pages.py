@@ -12,7 +12,7 @@ from taskkit.base.templates import escape
 from taskkit.codegen.names import words
 from taskkit.crawl.walk import Walk
 from taskkit.generation.learning.bench import Bench
-from taskkit.generation.lexicon import fill
+from taskkit.program.lexicon import fill
 
 MAX_NAME_LENGTH = 32
 _HEADING_TEXTS = 4

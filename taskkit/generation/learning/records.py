@@ -21,7 +21,7 @@ from taskkit.generation.learning.drafting import Deed
 from taskkit.generation.learning.pages import field_name, is_data, is_name
 from taskkit.generation.learning.switches import button_label, labelled_clauses
 from taskkit.generation.learning.values import NUMBER, VAGUE_KINDS, kind_of, number, parameter_name, seeded
-from taskkit.generation.lexicon import Lexicon, fill
+from taskkit.program.lexicon import Lexicon, fill
 from taskkit.state.paths import parse
 
 _FALLBACK_KIND = "note"

@@ -15,7 +15,7 @@ from taskkit.codegen.names import pascal, words
 from taskkit.generation.goal import Call, Goal, Variable, call
 from taskkit.generation.learning.drafting import Deed
 from taskkit.generation.learning.pages import is_name, page_name, page_names
-from taskkit.generation.lexicon import fill
+from taskkit.program.lexicon import fill
 
 _SOCIAL_WORDS = {"like", "liked", "likes", "follow", "followed", "following", "joined", "subscribed"}
 _POWER_WORDS = {"enabled", "enable", "on", "active"}

@@ -10,30 +10,25 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from taskkit import runtime
 from taskkit.appmodel.lasting import BACK
 from taskkit.author.wording import first_line
 from taskkit.base.templates import constant
+from taskkit.crawl.lab import judged_changes
 from taskkit.crawl.observer import Observer
-from taskkit.generation import shared
 from taskkit.generation.goal import Call, Goal, Row, StepData, substituted
 from taskkit.generation.learning.bench import Bench
-from taskkit.generation.shared.checks import Checks
-from taskkit.generation.shared.facts import Facts
-from taskkit.generation.shared.start import Start
 from taskkit.phone.phone import Phone, PhoneError
 from taskkit.phone.retrying import tried_twice
 from taskkit.phone.steps import Step, parse_step
-from taskkit.sdk import BaseTask
-from taskkit.state.allow import unexcused
-from taskkit.state.diff import diff
+from taskkit.runtime.checks import Checks
+from taskkit.runtime.facts import Facts
+from taskkit.runtime.start import Start
 from taskkit.workspace.fingerprint import Contents
 
 PAGE = "page"
 """The check that the agent ends on a page."""
 MAX_RETREAT = 10
-
-# MobileGym's patterns for the records of a list never match, so its evaluator does see those changes.
-_IGNORED = [path for path in BaseTask.always_ignore if "[" not in path]
 
 
 class Run(BaseModel):
@@ -77,7 +72,7 @@ async def run_goal(bench: Bench, goal: Goal, values: Row, *, retreats: bool = Fa
 
 @cache
 def _code_digest() -> str:
-    return Contents().of_tree(Path(shared.__file__).parent)
+    return Contents().of_tree(Path(runtime.__file__).parent)
 
 
 async def _set_up(observer: Observer, setup: list[Call]) -> None:
@@ -114,7 +109,7 @@ async def _run(
     )
     if not _is_met(checks, before, after, stops[-1][0]):
         return Run(problem="its steps do not have the same result on other values, or from an unmet start")
-    changes = unexcused(diff(before, after), _IGNORED)
+    changes = judged_changes(before, after)
     run = Run(
         warnings=[{"field": each.path, "before": None if each.before is None else True} for each in changes],
         routes=[route.get("path", "") for route, _ in stops],

@@ -10,8 +10,8 @@ from taskkit.base.templates import constant, placeholder
 from taskkit.codegen.names import snake
 from taskkit.generation.goal import Variable, call, substituted
 from taskkit.generation.learning.bench import Bench
-from taskkit.generation.lexicon import Texts, fill
-from taskkit.generation.shared import draws
+from taskkit.program.lexicon import Texts, fill
+from taskkit.runtime import draws
 
 NUMBER = "number"
 CODE = "code"

@@ -15,8 +15,8 @@ from taskkit.generation.learning.about import steps_for
 from taskkit.generation.learning.bench import Bench
 from taskkit.generation.learning.copies import WORD, amount, copies_for
 from taskkit.generation.learning.fitting import LOOK_ALIKE
-from taskkit.generation.lexicon import fill
 from taskkit.phone.steps import Step, parse_step
+from taskkit.program.lexicon import fill
 
 FEWEST_CHANGED, MOST_CHANGED = 2, 3
 

@@ -136,11 +136,9 @@ class Hand {
   }
 
   /** Page through the lists in front, which may hold only the rows in sight, until `found()`. */
-  async pageUntil(found) {
-    const area = (element) => extent(visibleBox(element), AXES.x) * extent(visibleBox(element), AXES.y);
-    const lists = inForeground("*").filter((e) => e.scrollHeight > e.clientHeight && scrolls(e, AXES.y));
-    const list = lists.filter((e) => canBeSwiped(e) && !isWheel(e)).sort((a, b) => area(b) - area(a))[0];
-    for (const forward of list ? [1, -1] : []) {
+  async pageUntil(found, ways = null) {
+    const list = mainList();
+    for (const forward of list ? (ways?.(list) ?? [1, -1]) : []) {
       for (let swipes = 0; swipes < MAX_SWIPES && canScroll(list, AXES.y, forward); swipes += 1) {
         const moved = await this.scroll(list, AXES.y, forward * extent(visibleBox(list), AXES.y) * 0.9);
         if (found()) return true;
@@ -205,6 +203,12 @@ class Hand {
     }
     throw new StepFailed("out-of-reach", `${name} is still out of reach after ${MAX_SWIPES} swipes`);
   }
+}
+
+function mainList() {
+  const area = (element) => extent(visibleBox(element), AXES.x) * extent(visibleBox(element), AXES.y);
+  const lists = inForeground("*").filter((e) => e.scrollHeight > e.clientHeight && scrolls(e, AXES.y));
+  return lists.filter((e) => canBeSwiped(e) && !isWheel(e)).sort((a, b) => area(b) - area(a))[0];
 }
 
 function canScroll(scroller, axis, distance) {

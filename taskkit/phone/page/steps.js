@@ -179,8 +179,54 @@ async function tapStep(hand, { point, row, index, gesture = "tap", ...aim }) {
   await hand.touch(await hand.reach(name + place, find, whyMissing));
 }
 
+const MAX_BACKS = 12;
+
+/** With `page`, for as long as it takes. Back would leave the app from a tab, so there `tab` is tapped. */
+async function backStep(hand, { page, tab }) {
+  if (page === undefined) return hand.key("back");
+  const { app } = currentRoute();
+  const tapped = new Set();
+  for (let turns = 0; app && turns <= MAX_BACKS; turns += 1) {
+    const { app: front, path } = currentRoute();
+    if (front !== app) {
+      await openStep(hand, { app });
+      if (currentRoute().path === page) return;
+      break;
+    }
+    if (path === page) return;
+    const tabs = tab === undefined || tapped.has(path) ? [] : findTabs(String(tab));
+    tapped.add(path);
+    await (tabs.length ? hand.touch(tabs[0]) : hand.key("back"));
+  }
+  throw new StepFailed("refused", `going back does not lead to ${page}`);
+}
+
+// Of an agent's 1000.
+const TAB_BAR_TOP = 850;
+
+function findTabs(words) {
+  const controls = inForeground("*").filter((each) => tidy(each.textContent) === tidy(words) && isRendered(each));
+  const targets = controls.map((element) => ({ element, point: touchPoint(element) }));
+  return targets.filter(({ point }) => point && toAgent(point)[1] > TAB_BAR_TOP);
+}
+
+/** Bring all of the page into view in turn, or as much as it takes to show `text`. */
+async function skimStep(hand, { text }) {
+  const holds = (element) => !element.children.length && tidy(element.textContent).includes(tidy(String(text)));
+  const isShown = () => text !== undefined && inForeground("*").some((e) => holds(e) && isInView(e));
+  // From one end, one sweep shows all.
+  const ways = (list) => [-1, 1].filter((forward) => canScroll(list, AXES.y, forward));
+  if (!isShown()) await hand.pageUntil(isShown, ways);
+}
+
+function isInView(element) {
+  const [whole, shown] = [boxOf(element), visibleBox(element)];
+  return isRendered(element) && extent(shown, AXES.y) >= extent(whole, AXES.y) - 1 && !isEmpty(shown);
+}
+
 const SYSTEM_STEPS = {
-  "system.back": (hand) => hand.key("back"),
+  "system.back": backStep,
+  "system.skim": skimStep,
   "system.home": (hand) => hand.key("home"),
   "system.enter": (hand) => hand.key("enter"),
   "system.open": openStep,

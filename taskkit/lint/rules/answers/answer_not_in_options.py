@@ -15,7 +15,7 @@ from taskkit.lint.tasks.model import Task
 from taskkit.lint.tasks.state_draws import is_scalar, placeholders
 from taskkit.lint.tasks.state_paths import problem_at
 from taskkit.lint.tasks.values import Value
-from taskkit.sdk.matching.fields import match_answer_field
+from taskkit.sdk.answer_fields import match_answer_field
 
 _TASK = """
     answer = ".alarms[id=a1].repeat"

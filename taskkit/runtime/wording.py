@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from taskkit.sdk.matching.numerals import with_digits
+from .numerals import with_digits
 
 OR = r"(?:\bor\b|或者|或是|或(?!许))"
 
@@ -17,7 +17,7 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _OR_BEFORE = re.compile(rf"{OR}\s*(?:maybe\s+)?\Z", re.IGNORECASE)
-_OR_AFTER = re.compile(rf"\s*[,，]?\s*{OR}(?!\s+so\b)", re.IGNORECASE)
+_OR_AFTER = re.compile(rf"\s*[,，]?\s*{OR}(?!\s+so(?![\w-]))", re.IGNORECASE)
 
 
 def plain(text: object) -> str:
@@ -29,3 +29,8 @@ def is_asserted(text: str, start: int, end: int) -> bool:
     """Whether `text[start:end]` is neither negated nor one side of an "or"."""
     before = text[max(0, start - _REACH) : start]
     return not (_DENIAL.search(before) or _OR_BEFORE.search(before) or _OR_AFTER.match(text, end))
+
+
+def narrowed(text: object) -> str:
+    """In small letters, with full-width digits and letters narrowed. A full-width comma groups no digits."""
+    return unicodedata.normalize("NFKC", re.sub(r"(?<=\d)，(?=\d)", "、", str(text))).casefold()

@@ -12,16 +12,45 @@ from pydantic import BaseModel, ConfigDict
 
 from taskkit.appmodel.bench import Unsuitable
 from taskkit.appmodel.format import Words
-from taskkit.appmodel.words import Pattern, matches
-from taskkit.author.families import Vocabulary
+from taskkit.appmodel.words import Pattern, matches, read_generator
 from taskkit.base.errors import TaskkitError
 from taskkit.base.templates import escape
 from taskkit.codegen.names import singular, snake, words
-from taskkit.generation.families import Library
+from taskkit.workspace.layout import Layout
 
 
 class _Data(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+class Rule(_Data):
+    match: str
+    say: str
+
+
+class TextKind(_Data):
+    match: str
+    values: list[str]
+
+
+class Vocabulary(_Data):
+    """`generators/<language>.toml`: what all families share."""
+
+    version: Literal[1]
+    on: str
+    off: str
+    where: str
+    where_on_page: str
+    item: str
+    item_without_noun: str
+    noise: list[str]
+    page_noise: list[str]
+    state_words: str
+    one_way: str
+    deeds: list[Rule]
+    fields: dict[str, str] = {}
+    nouns: dict[str, str] | None = None
+    texts: list[TextKind]
 
 
 class Verb(_Data):
@@ -92,20 +121,41 @@ class GoalWords(_Data):
     texts: dict[str, Texts]
 
 
+class ProgramWords(_Data):
+    """`generators/program.<language>.toml`"""
+
+    version: Literal[1] = 1
+    yes: str
+    no: str
+    sentence: str
+    filler: str
+    adjectives: Pattern
+    frames: list[str]
+    frames_across_apps: list[str]
+    spellings: dict[str, str]
+    hints: dict[str, str]
+    labels: dict[str, str]
+    fields: dict[str, str]
+    phrases: dict[str, str]
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """Every phrase that comes back is a template: what goes in as plain text is escaped."""
 
     words: GoalWords
     vocabulary: Vocabulary
+    program: ProgramWords
     of_app: Words
     """They come before the general ones."""
 
     @classmethod
-    def of(cls, library: Library, language: str, of_app: Mapping[Any, Words] | None = None) -> Lexicon:
-        general = library.read(f"goals.{language}.toml", GoalWords)
+    def of(cls, layout: Layout, language: str, of_app: Mapping[Any, Words] | None = None) -> Lexicon:
         return cls(
-            general, library.read(f"{language}.toml", Vocabulary), (of_app or {}).get(language, Words())
+            read_generator(layout, f"goals.{language}.toml", GoalWords),
+            read_generator(layout, f"{language}.toml", Vocabulary),
+            read_generator(layout, f"program.{language}.toml", ProgramWords),
+            (of_app or {}).get(language, Words()),
         )
 
     def say(self, variant: str, **slots: str) -> list[str]:

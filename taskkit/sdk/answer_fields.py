@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from taskkit.sdk.matching.dates import match_date
-from taskkit.sdk.matching.durations import match_duration
-from taskkit.sdk.matching.numbers import match_number
-from taskkit.sdk.matching.numerals import with_digits
-from taskkit.sdk.matching.text import match_value
-from taskkit.sdk.matching.times import TOLERANCE_MINUTES, match_time
+from taskkit.runtime.dates import match_date
+from taskkit.runtime.numbers import match_number
+from taskkit.runtime.numerals import with_digits
+from taskkit.runtime.text import match_value
+from taskkit.runtime.times import TOLERANCE_MINUTES, match_time
+from taskkit.sdk.durations import match_duration
 
 
 def match_answer_field(field: dict[str, Any], expected: Any, actual: Any, os: dict[str, Any] | None) -> bool:

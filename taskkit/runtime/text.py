@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, Self
 
-from taskkit.sdk.matching.numbers import match_number
-from taskkit.sdk.matching.numerals import NUMERAL, with_digits
-from taskkit.sdk.matching.wording import OR, is_asserted
+from .numbers import match_number
+from .numerals import NUMERAL, with_digits
+from .wording import OR, is_asserted
 
 # A dash that follows a letter or a digit joins two things, and is no sign.
-_NUMBER = re.compile(r"(?:(?<![\dA-Za-z])-)?(?<!\d)(?:\d{1,3}(?:[,，]\d{3})+(?!\d)|\d+)(?:\.\d+)?")
+NUMBER = re.compile(r"(?:(?<![\dA-Za-z])-)?(?<!\d)(?:\d{1,3}(?:[,，]\d{3})+(?!\d)|\d+)(?:\.\d+)?")
 _UNIT = r"(?:[\u4e00-\u9fff%]{1,2}|\s[A-Za-z]+)??"
 _ALTERNATIVE = re.compile(rf"{_UNIT}[\s,，]*(?:{OR}|还是)\s*(?:maybe\s+)?[$¥￥]?", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\s,，、;；|]+[$¥￥]?")
@@ -68,7 +68,7 @@ def match_value(expected: Any, actual: Any, *, among: Sequence[Any] = ()) -> boo
     wanted = str(expected).strip()
     if not wanted:
         return False
-    if _NUMBER.fullmatch(wanted):
+    if NUMBER.fullmatch(wanted):
         return any(
             _states_text(wanted, reply) and _states_number(wanted, reply, among)
             for reply in map(with_digits, replies_in(actual))
@@ -89,7 +89,7 @@ def _states_number(expected: Any, text: str, among: Sequence[Any]) -> bool:
 def _runs_of_numbers(text: str) -> Iterator[list[re.Match[str]]]:
     """The numbers of a text, grouped where only a separator or an "or" stands between them."""
     run: list[re.Match[str]] = []
-    for number in _NUMBER.finditer(text):
+    for number in NUMBER.finditer(text):
         gap = text[run[-1].end() : number.start()] if run else " "
         if not (_SEPARATOR.fullmatch(gap) or _ALTERNATIVE.fullmatch(gap)):
             yield run

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from taskkit.sdk.matching.text import replies_in
-from taskkit.sdk.matching.wording import plain
+from .text import replies_in
+from .wording import is_asserted, plain
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -40,6 +41,20 @@ _WEEKDAY = re.compile(
     rf"(?:(?:周|星期|礼拜)(?P<number>[1-7日天])|\b(?P<name>{'|'.join(_WEEKDAYS)})[a-z]*\.?)"
 )
 _TIME_OF_DAY = re.compile(r"[ t]\d{1,2}:\d\d.*")
+_EDGES = r"(?<![\da-z])(?<!\d[-/.:])(?:{})(?![-/.:]?\d)"
+_IN_A_SENTENCE = [re.compile(_EDGES.format(each.pattern)) for each in _SPELLINGS]
+_RELATIVE = re.compile("|".join(sorted(_DAYS_AHEAD, key=len, reverse=True)))
+_MONTH_SPELLINGS = [
+    re.compile(_EDGES.format(spelling))
+    for spelling in (
+        rf"{_YEAR}[-/]{_MONTH}",
+        rf"(?:{_YEAR} ?年 ?)?{_MONTH} ?月",
+        rf"(?P<month>{'|'.join(_MONTHS)})(?:[a-z]*(?:ary|ch|il|e|y|ust|ber))?\b(?: {_YEAR})?",
+    )
+]
+
+MONTH = re.compile(r"\d{4}-\d\d")
+Span = tuple[int, int]
 
 
 def match_date(expected: Any, actual: Any, os: dict[str, Any] | None = None) -> bool:
@@ -58,6 +73,36 @@ def match_date(expected: Any, actual: Any, os: dict[str, Any] | None = None) -> 
     return False
 
 
+def days_in(text: str) -> Iterator[tuple[dict[str, int], Span]]:
+    """Each day that a text in small letters spells out, as far as it does. The longest reading counts."""
+    found = [each for spelling in _IN_A_SENTENCE for each in spelling.finditer(text)]
+    for each in found:
+        is_part = any(o.start() <= each.start() < o.end() and len(o[0]) > len(each[0]) for o in found)
+        parts = _numbered(each)
+        if not is_part and parts.get("month", 1) <= 12 and 0 < parts["day"] <= 31:
+            yield parts, each.span()
+
+
+def months_in(text: str) -> Iterator[tuple[str, Span]]:
+    """Each as YYYY-MM, or as -MM if it has no year."""
+    for each in (each for spelling in _MONTH_SPELLINGS for each in spelling.finditer(text)):
+        parts = _numbered(each)
+        yield f"{parts.get('year', '')}-{parts['month']:02}", each.span()
+
+
+def states_day(text: str, day: date, today: date | None) -> bool:
+    """Whether a sentence names the day. Within a week of today, so does its weekday."""
+    text = plain(text)
+    spans = [span for parts, span in days_in(text) if _fits(day, parts)]
+    if today and not any(days_in(text)):
+        ahead = (day - today).days
+        spans += [each.span() for each in _RELATIVE.finditer(text) if _DAYS_AHEAD[each[0]] == ahead]
+        weekdays = list(_WEEKDAY.finditer(text))
+        if len(weekdays) == 1 and _weekday_number(only := weekdays[0]) == day.weekday():
+            spans += [only.span()] * (_names(day, only[0], today) if only["week"] else abs(ahead) < 7)
+    return any(is_asserted(text, *span) for span in spans)
+
+
 def _tidy(value: Any) -> str:
     return " ".join(plain(value).lower().split())
 
@@ -65,7 +110,11 @@ def _tidy(value: Any) -> str:
 def _parts(text: str) -> dict[str, int]:
     """The year, month and day that the whole text spells, as far as it does."""
     spelt = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
-    parts = {name: value for name, value in spelt.groupdict().items() if value} if spelt else {}
+    return _numbered(spelt) if spelt else {}
+
+
+def _numbered(spelt: re.Match[str]) -> dict[str, int]:
+    parts = {name: value for name, value in spelt.groupdict().items() if value}
     return {
         name: _MONTHS.index(value) + 1 if value in _MONTHS else int(value) for name, value in parts.items()
     }

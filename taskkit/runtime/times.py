@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from datetime import time
 from typing import Any
 
-from taskkit.sdk.matching.text import replies_in
-from taskkit.sdk.matching.wording import is_asserted, plain
+from .text import replies_in
+from .wording import is_asserted, plain
 
 TOLERANCE_MINUTES = 5
 _DAY = 24 * 60
@@ -33,8 +35,14 @@ def match_time(expected: Any, actual: Any, tolerance_minutes: int = TOLERANCE_MI
     wanted = None if expected is None else _sole_time(expected)
     if wanted is None:
         return False
-    given = (time for time in map(_sole_time, replies_in(actual)) if time is not None)
-    return any(min((time - wanted) % _DAY, (wanted - time) % _DAY) <= tolerance_minutes for time in given)
+    given = (each for each in map(_sole_time, replies_in(actual)) if each is not None)
+    return any(min((each - wanted) % _DAY, (wanted - each) % _DAY) <= tolerance_minutes for each in given)
+
+
+def times_in(text: str) -> Iterator[tuple[time, tuple[int, int]]]:
+    for mention in _TIME.finditer(text):
+        if (minutes := _minutes(mention)) is not None:
+            yield time(*divmod(minutes, 60)), mention.span()
 
 
 def _sole_time(value: Any) -> int | None:
@@ -47,14 +55,14 @@ def _sole_time(value: Any) -> int | None:
     return times.pop()
 
 
-def _minutes(time: re.Match[str]) -> int | None:
-    hour = int(time["hour"])
+def _minutes(said: re.Match[str]) -> int | None:
+    hour = int(said["hour"])
     minute = (
-        30 if time["half"] else 15 * int(time["quarters"] or 0) + int(time["minute"] or time["spoken"] or 0)
+        30 if said["half"] else 15 * int(said["quarters"] or 0) + int(said["minute"] or said["spoken"] or 0)
     )
     if minute > 59 or hour * 60 + minute > _DAY:
         return None
-    period = (time["meridiem"] or time["part"] or time["period"] or "").lower()
+    period = (said["meridiem"] or said["part"] or said["period"] or "").lower()
     if hour > 12:
         return None if period in _MORNING else (hour * 60 + minute) % _DAY
     if period in _MORNING:

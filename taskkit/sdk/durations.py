@@ -6,8 +6,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from taskkit.sdk.matching.text import replies_in
-from taskkit.sdk.matching.wording import is_asserted, plain
+from taskkit.runtime.text import replies_in
+from taskkit.runtime.wording import is_asserted, plain
 
 _MINUTE, _HOUR = 60, 3600
 _UNITS = {

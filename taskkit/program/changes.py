@@ -1,0 +1,115 @@
+"""The allow-list of a program: what each call changed in its replays, for whichever record it is given."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from taskkit.appmodel.allow_list import is_timed_or_random, search_traces
+from taskkit.appmodel.fields import shape_of
+from taskkit.appmodel.traces import is_trace
+from taskkit.base.templates import escape, placeholder
+from taskkit.program.schema import AppSchema
+from taskkit.program.tree import Call
+from taskkit.state.diff import Change
+from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, render
+
+ANY = "*"
+
+_QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One time that a call was made."""
+
+    call: Call
+    ids: Mapping[str, str]
+    """The argument that each id belongs to."""
+    changes: list[Change]
+
+
+def allowed_by(turns: Sequence[Turn]) -> list[str]:
+    """Of one call: the most that it added to each list, and each place that it changed."""
+    quotas: Counter[str] = Counter()
+    paths: dict[str, None] = {}
+    removed: defaultdict[str, list[set[str]]] = defaultdict(list)
+    for turn in turns:
+        added: Counter[str] = Counter()
+        gone: defaultdict[str, set[str]] = defaultdict(set)
+        for change in turn.changes:
+            path, kind = _generalised(change, turn.ids)
+            if kind == "new":
+                added[path] += 1
+            elif kind == "another":
+                gone[path].add(path + escape(render(change.segments[-1:])))
+            else:
+                paths[path] = None
+        quotas |= added
+        for path, members in gone.items():
+            removed[path].append(members)
+    for path, seen in removed.items():
+        is_fixed = len(seen) == len(turns) and all(each == seen[0] for each in seen) and not is_trace(path)
+        paths |= dict.fromkeys(sorted(seen[0]) if is_fixed else [path])
+    for path in quotas:
+        quotas[path] = max(quotas[path], *_known_quotas(turns[0].call, path))
+    allowed = [*paths, *(f"{path}[+{count}]" for path, count in quotas.items())]
+    return [each for each in allowed if not any(each.startswith((f"{p}.", f"{p}[")) for p in paths)]
+
+
+def traces_of(apps: Iterable[AppSchema], visits: Sequence[Turn]) -> list[str]:
+    """What only looking changes, on any record: an agent may look in more places than the solution does."""
+    paths = [
+        path for app in apps for path in (*search_traces(app.pristine.state, app.id), *_known_traces(app))
+    ]
+    for change in (change for turn in visits for change in turn.changes):
+        path, kind = _generalised(change, {})
+        paths.append(f"{path}[+1]" if kind == "new" and isinstance(change.segments[-1], Filter) else path)
+    return list(dict.fromkeys(paths))
+
+
+def _known_traces(app: AppSchema) -> Iterator[str]:
+    for path in (each for each in app.model.traces.looking if is_trace(each) and not each.endswith("]")):
+        home, star, rest = path.partition("[*]")
+        key = app.key(shape_of(home) + star) if star else None
+        if path.startswith(f"apps.{app.id}.") and "*" not in rest and (key or not star):
+            yield f"{home}[{key}={ANY}]{rest}" if star else path
+
+
+def _known_quotas(call: Call, path: str) -> Iterator[int]:
+    """The learner has seen more records than the replays have."""
+    yield 0
+    for found in filter(None, map(_QUOTA.fullmatch, call.operation.also_changes)):
+        if shape_of(found[1]) == shape_of(path):
+            yield int(found[2])
+
+
+def _generalised(change: Change, ids: Mapping[str, str]) -> tuple[str, str]:
+    """The path, or the list that gained a `new` record or gained or lost `another` one than the call's."""
+    parts: list[Segment] = []
+    for at, part in enumerate(change.segments):
+        text = part.name if isinstance(part, Key) else getattr(part, "value", "")
+        is_last, is_own = at == len(change.segments) - 1, at > 1 and text in ids
+        is_a_record = not isinstance(part, Key | Added | Removed) or (
+            isinstance(part, Key)
+            and isinstance(change.after, dict | list)
+            and (is_timed_or_random(text) or not ids)
+        )
+        if is_last and change.before is None and is_a_record and not _is_a_field(part, change):
+            return render(parts), "new"
+        if isinstance(part, Index):
+            break
+        if isinstance(part, Key):
+            parts.append(Key(placeholder(ids[text]) if is_own else escape(text)))
+        elif is_last and not is_own:
+            return render(parts), "another"
+        elif isinstance(part, Filter | Added | Removed):
+            parts.append(replace(part, value=placeholder(ids[text]) if is_own else ANY))
+    return render(parts), "place"
+
+
+def _is_a_field(part: Segment, change: Change) -> bool:
+    """A key that a programmer chose, as against one that stands for a record."""
+    return isinstance(part, Key) and not is_timed_or_random(part.name) and len(change.segments) <= 3

@@ -1,0 +1,207 @@
+"""The judge of a program: a check for each goal, the true answers, and the allow-list."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from taskkit.appmodel.calls import names_in
+from taskkit.appmodel.format import Effect
+from taskkit.base.templates import template_fields
+from taskkit.program.calls import Bound
+from taskkit.program.expressions import code_of, template_code
+from taskkit.program.findings import Findings
+from taskkit.program.methods import Lines, method, prelude, under, walk
+from taskkit.program.tree import (
+    Ask,
+    Block,
+    Call,
+    Program,
+    Statement,
+    expressions_of,
+    is_late,
+    statements_in,
+)
+from taskkit.program.types import Types
+
+_START, _END = "input.init_obs.state", "input.last_obs.state"
+
+
+@dataclass(frozen=True)
+class Judge:
+    program: Program
+    types: Types
+    findings: Findings
+
+    def check_goals(self) -> str:
+        lines = [
+            *prelude(self.program.facts, _START),
+            f"now = {_END}",
+            "checks = Checks(input, self.description)",
+        ]
+        body, is_guarded = [], False
+        for statement in self.program.body:
+            if _reads_late(statement) and not is_guarded:
+                # What comes next has no value while the goals before it are unmet.
+                body += under("if not checks.are_met(goals)", ["return checks.only(goals)"])
+            body += walk(self.program, (statement,), self._checks, late=True)
+            is_guarded = (is_guarded or _reads_late(statement)) and not isinstance(statement, Call)
+        first = 0
+        while first < len(body) and body[first].startswith("goals.append("):
+            first += 1
+        checks = ", ".join(line.removeprefix("goals.append(")[:-1] for line in body[:first])
+        watched = dict.fromkeys(
+            repr(_watched(effect))
+            for call in self.program.calls("goal")
+            for effect in Bound(call, self.types).asked
+        )
+        result = f"checks.only({', '.join(['goals', *watched])})" if watched else "goals"
+        return method(
+            "def check_goals(self, input)", [*lines, f"goals = [{checks}]", *body[first:], f"return {result}"]
+        )
+
+    def get_expected_response(self) -> str:
+        def answers(statement: Call | Ask) -> Iterator[str]:
+            if isinstance(statement, Call) and statement.result:
+                made = new_records(statement, self.types, self.findings, "state", "now")
+                yield f"{statement.result} = nth({made}, -1)"
+
+        values = []
+        for question in self.program.questions:
+            only, *others = question.expected.arguments
+            whole = f"written({code_of(question.expected) if others else code_of(only)})"
+            values.append(f"[*map(written, {code_of(only)})]" if only.type.item and not others else whole)
+        lines = [*prelude(self.program.facts, _START), f"now = {_END}"]
+        lines += walk(self.program, self.program.body, answers, late=True)
+        if any(is_late(each.value) for each in self.program.questions):
+            is_unreached = "'answer.0' not in [goal['field'] for goal in self.check_goals(input)]"
+            lines[:0] = under(f"if {is_unreached}", [f"return {[''] * len(values)!r}"])
+        return method("def get_expected_response(self, input)", [*lines, f"return [{', '.join(values)}]"])
+
+    def expected_changes(self) -> list[str] | None:
+        """None if they depend on the instance."""
+        calls = self.program.calls("goal")
+        paths = [
+            *(path for each in calls for path in self.findings.changes.get(each.site, ())),
+            *self.findings.traces,
+        ]
+        is_plain = all(each in self.program.body for each in calls) and not any(
+            "=*]" in each for each in paths
+        )
+        lists = [each.rpartition("[+")[0] for each in paths if re.search(r"\[\+\d+]$", each)]
+        return (
+            [*dict.fromkeys(paths)]
+            if is_plain and not names_in(paths) and len({*lists}) == len(lists)
+            else None
+        )
+
+    def get_expected_changes(self) -> str:
+        def changes(statement: Call | Ask) -> Iterator[str]:
+            if isinstance(statement, Call) and statement.role == "goal":
+                ids = {k: v for k, v in Bound(statement, self.types).ids().items() if not is_late(v)}
+                paths = self.findings.changes.get(statement.site, ())
+                # What lies in a new record is allowed with it.
+                own = [
+                    template_code(each, ids)
+                    for each in paths
+                    if {*(template_fields(each) or ())} <= ids.keys()
+                ]
+                yield from [f"changes += [{', '.join(own)}]"] if own else []
+
+        traces = ", ".join(template_code(each, {}) for each in self.findings.traces)
+        body = walk(self.program, self.program.body, changes, late=False)
+        listed = [traces] if traces else []
+        while body and body[0].startswith("changes += ["):
+            listed.append(body.pop(0).removeprefix("changes += [")[:-1])
+        lines = [*prelude(self.program.facts, _START), f"changes = [{', '.join(listed)}]", *body]
+        return method("def get_expected_changes(self, input)", [*lines, "return allow_list(state, changes)"])
+
+    def _checks(self, statement: Call | Ask) -> Lines:
+        if isinstance(statement, Ask):
+            position = next(at for at, each in enumerate(self.program.questions) if each is statement)
+            return [f"goals.append(checks.answer({position}, {code_of(statement.expected)}))"]
+        if statement.role != "goal":
+            return []
+        bound = Bound(statement, self.types)
+        checks = [f"goals.append(checks.{self._check(bound, effect)})" for effect in bound.asked]
+        return checks + [f"{statement.result} = checks.new_record"] * bool(statement.result)
+
+    def _check(self, bound: Bound, effect: Effect) -> str:
+        match effect.kind:
+            case "set":
+                path = bound.code(effect.path)
+                if (moment := bound.moment(effect)) is None:
+                    return f"value({path}, {bound.code(effect.value)})"
+                old = f"phone.moment(read(state, {path}))"
+                return f"value({path}, {_moment({'day': f'{old}.date()', 'at': f'{old}.time()'} | moment)})"
+            case "add" | "remove":
+                return f"member({bound.code(effect.path)}, {bound.code(effect.value)}, present={effect.kind == 'add'})"
+            case "delete":
+                home, own = _home_and_id(effect.path)
+                return f"member({bound.code(home)}, {bound.code(own)}, present=False)"
+        record = self.findings.new_records[bound.call.site]
+        content = {key: code for key in effect.fields if (code := _content(bound, effect, key))}
+        content |= {
+            key: f"Copy(records(state, {path!r}), {keys!r})" for key, (path, keys) in record.copies.items()
+        }
+        pairs = ", ".join(f"{key!r}: {code}" for key, code in content.items() if key not in record.among)
+        return f"added({_home_of_new(bound)}, {{{pairs}}}{f', among={record.among!r}' * bool(record.among)})"
+
+
+def new_records(call: Call, types: Types, findings: Findings, before: str, after: str) -> str:
+    """The code of those that a call has made between two states."""
+    bound, among = Bound(call, types), findings.new_records[call.site].among
+    found = f"new_records({before}, {after}, {bound.code(bound.effect.path)})"
+    tests = " and ".join(f"read(other, {key!r}) == {value!r}" for key, value in among.items())
+    return f"[other for other in {found} if {tests}]" if among else found
+
+
+def _content(bound: Bound, effect: Effect, key: str) -> str | None:
+    """What the call gives, and the flags that no form offers. All else is left open."""
+    template: Any = effect.fields[key]
+    if not names_in(template):
+        return repr(template) if template is True and "." not in key else None
+    if (moment := bound.moment(effect, key)) is not None:
+        return (
+            _moment(moment)
+            if moment and ("at" in moment or _is_the_first_moment(bound, effect, key))
+            else None
+        )
+    return bound.code(template) if bound.is_given(template) else None
+
+
+def _is_the_first_moment(bound: Bound, effect: Effect, key: str) -> bool:
+    """An end that nobody gave may lie on the next day."""
+    return key == next(each for each in effect.fields if bound.moment(effect, each) is not None)
+
+
+def _moment(parts: dict[str, str]) -> str:
+    return f"Moment({', '.join(f'{name}={code}' for name, code in parts.items())})"
+
+
+def _home_of_new(bound: Bound) -> str:
+    """A star stands for the id of the record that the operation finds or makes, as a first SMS makes its thread."""
+    path = bound.effect.path
+    holder = next((each for each in bound.call.operation.effects if each.kind == "ensure"), None)
+    if holder is None or not path.endswith(".*"):
+        return bound.code(path)
+    return f"checks.under({bound.code(path[:-2])}, {bound.code(holder.path)}, {bound.code(holder.fields)})"
+
+
+def _home_and_id(path: str) -> tuple[str, str]:
+    found = re.fullmatch(r"(.*)\[[\w.]+=([^]]*)]|(.*)\.(\{[^}]*}|[^.]*)", path)
+    assert found is not None
+    return (found[1], found[2]) if found[1] else (found[3], found[4])
+
+
+def _watched(effect: Effect) -> str:
+    """The place of the effect in every record."""
+    path = _home_and_id(effect.path)[0] if effect.kind == "delete" else effect.path
+    return re.sub(r"\{[^}]*}", "*", path)
+
+
+def _reads_late(statement: Statement) -> bool:
+    inner: Block = (statement,)
+    return any(is_late(value) for each in statements_in(inner) for value in expressions_of(each))

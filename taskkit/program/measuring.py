@@ -1,0 +1,75 @@
+"""What a program's calls are like, each by itself: the pages that they pass, and the records that they make."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import takewhile
+
+from taskkit.appmodel.bench import AppBench, Unsuitable
+from taskkit.appmodel.calls import fill, names_in
+from taskkit.appmodel.facts import Slot
+from taskkit.appmodel.format import OperationStep
+from taskkit.appmodel.world import copied_lists
+from taskkit.phone.steps import Step
+from taskkit.program.findings import Findings, FirstPage, NewRecord, Stop
+from taskkit.program.tree import Call, Program
+
+# Of 1000, as in the driver's `findTabs`.
+_TAB_BAR_TOP = 850
+_MOST_TABS = 6
+
+
+async def measure(program: Program, benches: Mapping[str, AppBench]) -> Findings:
+    findings = Findings(first_pages={app: await _first_page(benches[app]) for app in program.apps})
+    for call in program.calls("goal", "visit"):
+        for searches, steps in ((False, call.operation.steps), (True, call.operation.search_steps)):
+            findings.stops[call.site, searches] = await _stops(benches[call.app], call, steps)
+    for call in program.calls("goal", "given"):
+        if call.operation.effects[0].kind == "create":
+            findings.new_records[call.site] = await _new_record(benches[call.app], program, call)
+    return findings
+
+
+async def _first_page(bench: AppBench) -> FirstPage:
+    """Its tab is the one at the bottom that leaves the page as it is."""
+    start = await bench.walk([])
+    low = (each for each in start.sight.usable if each.point and each.point[1] > _TAB_BAR_TOP and each.step)
+    for control in sorted(low, key=lambda each: (-(each.box.y + each.box.height), each.box.x))[:_MOST_TABS]:
+        assert control.step is not None
+        with suppress(Unsuitable):
+            tapped = await bench.onward(start, control.step)
+            words = next((each for each in control.lines if not each.isdecimal()), None)
+            if words and (tapped.sight.route, tapped.sight.rows) == (start.sight.route, start.sight.rows):
+                return FirstPage(start.sight.route or "/", words)
+    return FirstPage(start.sight.route or "/", None)
+
+
+async def _stops(bench: AppBench, call: Call, steps: list[OperationStep]) -> list[Stop]:
+    """A dialog and a form are none, since Back does not return to them."""
+    fixed = list(takewhile(lambda step: not (step.when or names_in([step.id, step.params])), steps))
+    start = {path: value for path, value in call.operation.start.items() if not names_in([path, value])}
+    stops: list[Stop] = []
+    with suppress(Unsuitable):
+        walk = await bench.walk([], bench.from_app(fill(start, {})))
+        routes = [walk.sight.route]
+        for step in takewhile(lambda each: each.id != "system.skim", fixed):
+            walk = await bench.onward(walk, Step(fill(step.id, {}), fill(step.params, {})))
+            if (route := walk.sight.route) is None or "?" in route or route in routes or walk.sight.changes:
+                return stops
+            routes.append(route)
+            stops.append(Stop(step, route))
+    records = {each.name for each in call.operation.arguments if each.type == "record"}
+    rest = steps[len(fixed) :]
+    is_a_form = call.role == "goal" and bool(rest) and not names_in([rest[0].id, rest[0].params]) & records
+    return stops[:-1] if is_a_form else stops
+
+
+async def _new_record(bench: AppBench, program: Program, call: Call) -> NewRecord:
+    run = await bench.run(bench.call(call.operation))
+    record = run.read(Slot("create", call.operation.effects[0].path))
+    if not isinstance(record, dict):
+        cause = run.failure or "it makes no record"
+        message = f"{call.operation.name} does not work with its examples: {cause}"
+        raise program.error(call.line, message, "Mend it in the app's model.")
+    return NewRecord(record, copies=copied_lists(record, run.world))

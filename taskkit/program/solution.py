@@ -1,0 +1,141 @@
+"""The solution of a program: its visits and operations in turn, and the way back between them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from taskkit.base.templates import constant
+from taskkit.program.calls import Bound
+from taskkit.program.expressions import code_of
+from taskkit.program.findings import Findings, Stop
+from taskkit.program.judge import new_records
+from taskkit.program.methods import branches, method, prelude, under
+from taskkit.program.start import Starter
+from taskkit.program.tree import (
+    Block,
+    Call,
+    For,
+    If,
+    Let,
+    Program,
+    expressions_of,
+    is_late,
+    statements_in,
+)  # fmt: skip
+from taskkit.program.types import Types
+
+
+@dataclass(frozen=True)
+class _Position:
+    """What is known of where the phone is."""
+
+    front: str | None
+    trails: dict[str, Sequence[Stop]] = field(default_factory=dict)
+    """For each app that has left its first page, the pages that Back passes."""
+    is_at_the_end: bool = True
+    """Whether the app in front shows the last page of its trail."""
+
+    def either(self, other: _Position) -> _Position:
+        apps = {*self.trails, *other.trails}
+        trails = {app: _shared(self.trails.get(app, ()), other.trails.get(app, ())) for app in sorted(apps)}
+        return _Position(
+            self.front if self.front == other.front else None, trails, self == other and self.is_at_the_end
+        )
+
+
+@dataclass(frozen=True)
+class Solver:
+    program: Program
+    types: Types
+    findings: Findings
+    marks_calls: bool = False
+    """Each call then begins by yielding its site and the ids of its records, in place of a step."""
+
+    def solution(self) -> str:
+        apps = self.program.apps
+        lines, _ = self._block(
+            self.program.body, _Position(apps[0] if len(apps) == 1 else None), in_loop=False
+        )
+        steps = lines if any("yield" in line for line in lines) else ["yield from ()"]
+        return method("def solution(self, look)", [*prelude(self.program.facts, "look()"), *steps])
+
+    def _block(self, block: Block, position: _Position, *, in_loop: bool) -> tuple[list[str], _Position]:
+        lines: list[str] = []
+        for statement in block:
+            own: list[str] = []
+            match statement:
+                case Let(name=name, value=value) if statement not in self.program.facts:
+                    own = [f"{name} = {code_of(value)}"]
+                case If(test=test):
+                    then, one = self._block(statement.then, position, in_loop=in_loop)
+                    otherwise, other = self._block(statement.otherwise, position, in_loop=in_loop)
+                    own, position = branches(code_of(test), then, otherwise), one.either(other)
+                case For():
+                    own, position = self._loop(statement, position)
+                case Call(role="goal" | "visit"):
+                    own, position = self._call(Bound(statement, self.types), position, in_loop=in_loop)
+            lines += ["now = look()"] * bool(own and any(map(is_late, expressions_of(statement)))) + own
+        return lines, position
+
+    def _loop(self, loop: For, position: _Position) -> tuple[list[str], _Position]:
+        """The way that every round shares is taken once."""
+        calls = [each for each in statements_in(loop.body) if isinstance(each, Call)]
+        lead: list[str] = []
+        if len({each.app for each in calls}) == 1:
+            _, end = self._block(loop.body, position, in_loop=True)
+            shared = _shared(self._stops(calls[0]), end.trails.get(calls[0].app, ()))
+            lead, taken = self._approach(calls[0].app, shared, position)
+            lead += [f"yield {Bound(calls[0], self.types).step_code(each.step)}" for each in shared[taken:]]
+            position = _Position(calls[0].app, {**position.trails, calls[0].app: shared})
+        _, end = self._block(loop.body, position, in_loop=True)
+        body, end = self._block(loop.body, position.either(end), in_loop=True)
+        return [*lead, *under(f"for {loop.variable} in {code_of(loop.of)}", body)], position.either(end)
+
+    def _call(self, bound: Bound, position: _Position, *, in_loop: bool) -> tuple[list[str], _Position]:
+        call, stops = bound.call, self._stops(bound.call)
+        steps = list(bound.steps(searches=call.site in self.findings.searches))
+        lines, taken = self._approach(call.app, stops, position)
+        if self.marks_calls:
+            ids = ", ".join(f"str({code_of(own)}): {name!r}" for name, own in bound.ids().items())
+            lines.insert(0, f"yield ({call.site}, {{{ids}}})")
+        lines += ["before = look()"] * bool(call.result)
+        for step, condition in steps[taken:]:
+            line = f"yield {bound.step_code(step)}"
+            lines += under(f"if {condition}", [line]) if condition else [line]
+        if call.result:
+            made = new_records(call, self.types, self.findings, "before", "look()")
+            lines.append(f"{call.result} = nth({made}, -1)")
+        stays = call.role == "visit" and all(step.id == "system.skim" for step, _ in steps[len(stops) :])
+        end = _Position(call.app, {**position.trails, call.app: stops}, stays)
+        if call.role == "visit" or not (is_open := bound.is_open()):
+            return lines, end
+        if not in_loop and Starter(self.program, self.types, self.findings).undoing(bound, bound.effect):
+            return lines, end
+        return under(f"if {is_open}", lines), position.either(end)
+
+    def _approach(self, app: str, stops: Sequence[Stop], position: _Position) -> tuple[list[str], int]:
+        """The steps onto a way, and how many of its own they save."""
+        lines = [f"yield {_system('open', app=app)}"] * (position.front != app)
+        trail, first = position.trails.get(app), self.findings.first_pages[app]
+        shared = _shared(stops, trail or ())
+        if trail is None or (position.front == app and position.is_at_the_end and len(shared) == len(trail)):
+            return lines, len(shared)
+        tab = {"tab": first.tab} if first.tab and not shared else {}
+        return [
+            *lines,
+            f"yield {_system('back', page=shared[-1].route if shared else first.route, **tab)}",
+        ], len(shared)
+
+    def _stops(self, call: Call) -> Sequence[Stop]:
+        own = self.findings.stops.get((call.site, call.site in self.findings.searches), ())
+        return own if self.findings.has_shortcuts else ()
+
+
+def _shared(one: Sequence[Stop], other: Sequence[Stop]) -> Sequence[Stop]:
+    pairs = enumerate(zip(one, other, strict=False))
+    return list(one[: next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))])
+
+
+def _system(name: str, **params: str) -> str:
+    return repr({"id": f"system.{name}", "params": constant(params)})

@@ -1,0 +1,295 @@
+"""The start state of a program: its givens, values drawn by seed, goals unmet, and decoys."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from taskkit.appmodel.calls import names_in, references
+from taskkit.appmodel.fields import shape_of
+from taskkit.appmodel.format import Effect
+from taskkit.base.templates import escape, placeholder, template_fields
+from taskkit.program.calls import Bound
+from taskkit.program.expressions import code_of, template_code
+from taskkit.program.findings import Findings
+from taskkit.program.lexicon import fill
+from taskkit.program.methods import Lines, branches, method, prelude, pruned, under
+from taskkit.program.needs import all_needs, places_read
+from taskkit.program.schema import EACH, AppSchema, outer_place
+from taskkit.program.tree import (
+    NUMBER,
+    SWITCH,
+    TEXT,
+    Apply,
+    Block,
+    Call,
+    Constant,
+    Expr,
+    For,
+    If,
+    Let,
+    Name,
+    Over,
+    Picked,
+    Program,
+    Statement,
+    clauses_of,
+    expressions_of,
+    has_a_goal,
+    is_late,
+    nodes_in,
+    statements_in,
+    without_clause,
+)  # fmt: skip
+from taskkit.program.types import Types
+
+# A shorter list has nothing to spare.
+_FEWEST_THINNED = 6
+# Leaves room for the ids of given records.
+_FIRST_LOOK_ALIKE = 20
+_CODE = re.compile(r"[ -~]*[1-9][ -~]*")
+_DATE_OR_MASK = re.compile(r"\d[-/:]\d|[*/@]")
+
+
+@dataclass(frozen=True)
+class Starter:
+    program: Program
+    types: Types
+    findings: Findings
+
+    def arrange(self) -> str:
+        lines = [*dict.fromkeys(self.furnishing())]
+        for call in self.program.calls("given"):
+            lines += pruned(
+                [*prelude(self.program.facts, "start.state"), *self._given(Bound(call, self.types))]
+            )
+        lines += dict.fromkeys(self._variations())
+        fairness = [
+            *self._picks_hold(),
+            *self._unmet(self.program.body),
+            *self._look_alikes(),
+        ]
+        lines += pruned([*prelude(self.program.facts, "start.state"), *fairness])
+        return "\n".join(under("def arrange(self, start)", lines)) + "\n"
+
+    def post_sample(self) -> str:
+        lines = [
+            "start = fair_start(self, await env.get_state())",
+            *prelude(self.program.facts, "start.state"),
+        ]
+        lines += [f"self.p.{each.name} = {self.shown(each.value)}" for each in self.said]
+        return method("async def _post_sample(self, env)", [*lines, "await env.set_state(start.patch)"])
+
+    @property
+    def said(self) -> list[Let]:
+        """The definitions that the instruction shows, other than picks."""
+        names = {name for each in self.program.templates for name in template_fields(each) or ()}
+        return [each for each in self.program.facts if each.name in names - self.types.picks.keys()]
+
+    def shown(self, value: Expr) -> str:
+        (own,) = self.types.mention([value]).arguments
+        spelling = self.types.schema.lexicon.program.spellings.get(own.type.kind)
+        code = f"date.fromisoformat({code_of(own)} + '-01')" if own.type.kind == "month" else code_of(own)
+        return f"{spelling!r}.format({code})" if spelling else f"written({code})"
+
+    def furnishing(self) -> Iterator[str]:
+        """The state that operations need, less the lists that the program fills itself."""
+        filled = {each.operation.effects[0].path for each in self.program.calls("given")}
+        for call in self.program.calls("goal", "visit"):
+            for path, value in call.operation.start.items():
+                if path not in filled and not names_in([path, value]):
+                    yield f"start.set({template_code(path, {})}, {template_code(value, {})})"
+
+    def _given(self, bound: Bound) -> Iterator[str]:
+        for effect in bound.asked:
+            path = bound.code(effect.path, is_typed=True)
+            if effect.kind == "create":
+                record = self.findings.new_records[bound.call.site].example
+                edits = ", ".join(f"{key!r}: {code}" for key, code in self._fields(bound, effect).items())
+                yield f"start.add({path}, {record!r}, {{{edits}}})"
+            elif effect.kind == "set" and bound.moment(effect) is None:
+                yield f"start.set({path}, {bound.stored(effect.value)})"
+            elif effect.kind in ("add", "remove"):
+                edit = "include" if effect.kind == "add" else "exclude"
+                yield f"start.{edit}({path}, {bound.code(effect.value)})"
+            else:
+                message = f"{bound.call.operation.name} cannot be given"
+                raise self.program.error(
+                    bound.call.line, message, "Give one that makes a record, or sets a value."
+                )
+
+    def _fields(self, bound: Bound, effect: Effect) -> dict[str, str]:
+        place, record = shape_of(effect.path) + EACH, self.findings.new_records[bound.call.site].example
+        fields, first = {str(bound.app.key(place)): repr(bound.app.spare_id(place, bound.call.site))}, None
+        for key, template in effect.fields.items():
+            if (moment := bound.moment(effect, key)) is None:
+                fields |= (
+                    {key: bound.stored(template)} if names_in(template) and bound.is_given(template) else {}
+                )
+                continue
+            own = f"phone.moment({record[key]!r})"
+            # An end that nobody gave keeps its distance from the beginning.
+            at = moment.get("at") or (f"later({first[0]}, {own} - {first[1]})" if first else f"{own}.time()")
+            fields[key] = f"phone.stamp({moment.get('day', 'phone.today')}, {at}, {record[key]!r})"
+            first = first or (at, own)
+        return fields
+
+    @cached_property
+    def _read(self) -> set[str]:
+        return places_read(self.program, self.types.schema)
+
+    @cached_property
+    def _lists_read(self) -> set[str]:
+        needs = all_needs(self.program, self.types.schema, self.program.body, {})
+        whole = (each for each in needs if each.owner is None or each.owner.type.item)
+        return {outer_place(each.place) for each in whole}
+
+    def _variations(self) -> Iterator[str]:
+        looped = (
+            own for each in statements_in(self.program.body) if isinstance(each, For) for own in each.body
+        )
+        goals = (Bound(each, self.types) for each in statements_in((*looped,)) if isinstance(each, Call))
+        flags = {shape_of(each.effect.path) for each in goals if each.call.role == "goal" and each.is_open()}
+        given = {each.operation.effects[0].path for each in self.program.calls("given")}
+        needs = {each.place for each in all_needs(self.program, self.types.schema, self.program.body, {})}
+        for place in sorted(needs | flags):
+            app, home = self.types.schema.at(place), place.rpartition(EACH)[0]
+            if not place.startswith(("apps.", "os.")) or place.startswith((*self.program.kept, *given)):
+                continue
+            if home and not app.key(home + EACH):
+                yield from self._shuffle(app, home)
+                continue
+            is_long = len(app.samples(home + EACH)) >= _FEWEST_THINNED and isinstance(
+                app.samples(home)[0], list
+            )
+            if home + EACH in self._lists_read and is_long:
+                yield f"start.thin({home!r})"
+            yield from self._vary(app, place)
+
+    def _shuffle(self, app: AppSchema, home: str) -> Iterator[str]:
+        """Records without an id, such as the days of a forecast, trade all but their dates."""
+        keys = app.keys(home + EACH)
+        dated = [key for key in keys if app.type_at(f"{home}{EACH}.{key}").kind in ("day", "moment")]
+        if dated and all(isinstance(each, list) for each in app.samples(home)):
+            yield f"start.shuffle({home!r}, {dated!r})"
+
+    def _vary(self, app: AppSchema, place: str) -> Iterator[str]:
+        own, samples = app.type_at(place), app.samples(place)
+        steps = (step.params for each in app.model.operations for step in each.steps)
+        named_by = {each.partition(".")[2] for params in steps for each in references(params)}
+        if not samples or own.to or place.rpartition(f"{EACH}.")[2] in named_by:
+            return
+        is_a_code = (
+            EACH not in place
+            and _CODE.fullmatch(str(samples[0]))
+            and not _DATE_OR_MASK.search(str(samples[0]))
+        )
+        if own.kind == "option" and None not in (stored := [each for each, _ in own.labels]):
+            yield f"start.vary({place!r}, {stored!r})"
+        elif own.kind in ("number", "switch") or (own.kind == "text" and is_a_code):
+            yield f"start.vary({place!r})"
+
+    def _picks_hold(self) -> Iterator[str]:
+        """A record that was picked from a filtered list must still be in it."""
+        for pick in self.program.picks:
+            if pick.source and pick.title and isinstance(self.program.resolved(pick.source), Over):
+                holds = self.types.contains(self.types.titles(pick.source), Picked(pick.name, TEXT))
+                yield f"start.require({code_of(holds)}, {f'the {pick.name} in its list'!r})"
+
+    def _decoys(self, statement: Statement) -> Iterator[str]:
+        for value in (
+            () if isinstance(statement, Call) and statement.role != "goal" else expressions_of(statement)
+        ):
+            own = Name(statement.name, value.type) if isinstance(statement, Let) else value
+            if isinstance(value, Over) and not is_late(value):
+                yield from (
+                    f"start.prefer({code_of(c)}, {decoy!r})" for c, decoy in self._decoys_of(value, own)
+                )
+
+    def _decoys_of(self, node: Over, named: Expr) -> Iterator[tuple[Expr, str]]:
+        def count(items: Expr) -> Expr:
+            return Apply("count", (items,), NUMBER)
+
+        if node.function == "where":
+            for clause in clauses_of(node.body):
+                holds = Apply(">", (count(without_clause(node, clause)), count(named)), SWITCH)
+                yield holds, "a record that one condition leaves out"
+        elif node.function in ("largest", "smallest", "top", "bottom"):
+            yield (
+                Apply(">", (count(node.of), *(node.arguments or [Constant(1, NUMBER)])), SWITCH),
+                "a runner-up",
+            )
+            if isinstance(filtered := self.program.resolved(node.of), Over) and filtered.function == "where":
+                peak = replace(node, function="highest" if node.function in ("largest", "top") else "lowest")
+                yield (
+                    Apply("!=", (replace(peak, of=filtered.of), peak), SWITCH),
+                    "a better one that is left out",
+                )
+
+    def _unmet(self, block: Block) -> Lines:
+        for statement in block:
+            if (
+                isinstance(statement, Let)
+                and statement not in self.program.facts
+                and not is_late(statement.value)
+            ):
+                yield f"{statement.name} = {code_of(statement.value)}"
+            yield from self._decoys(statement)
+            match statement:
+                case If(test=test, parameter=parameter):
+                    drawn = f"self.p.{parameter}"
+                    yield f"start.require(bool({code_of(test)}) == {drawn}, 'the case that was drawn')"
+                    yield from branches(drawn, *map(self._unmet, (statement.then, statement.otherwise)))
+                case For(of=of) if has_a_goal(statement.body) and getattr(of, "function", "") != "list":
+                    yield f"start.prefer(len({code_of(of)}) > 1, 'several records to act on')"
+                case Call(role="goal") if not any(map(is_late, statement.arguments.values())):
+                    bound = Bound(statement, self.types)
+                    for path, value in statement.operation.start.items():
+                        if names_in([path, value]):
+                            yield f"start.set({bound.code(path)}, {bound.stored(value)})"
+                    yield from filter(None, (self.undoing(bound, each) for each in bound.asked))
+
+    def undoing(self, bound: Bound, effect: Effect) -> str | None:
+        """The edit after which there is something to do. None if the program reads that value."""
+        place, path = shape_of(effect.path), bound.code(effect.path)
+        if place in self._read or place + EACH in self._lists_read:
+            return None
+        if effect.kind in ("add", "remove"):
+            edit = "exclude" if effect.kind == "add" else "include"
+            return f"start.{edit}({path}, {bound.code(effect.value)})"
+        key = bound.app.key(place + EACH)
+        if effect.kind == "create" and names_in(effect.fields.get(key or "")):
+            return f"start.exclude({path}, {bound.code(effect.fields[key or ''])}, {key!r})"
+        if effect.kind != "set" or bound.moment(effect) is not None:
+            return None
+        arguments = [*map(bound.call.operation.argument, names_in(effect.value))]
+        value, kinds = bound.stored(effect.value), [each.type for each in arguments]
+        is_a_flag = all(isinstance(each, bool) for each in bound.app.samples(place))
+        if kinds == ["switch"] or (isinstance(effect.value, bool) and is_a_flag and bound.app.samples(place)):
+            return f"start.set({path}, {({'True': 'False', 'False': 'True'}).get(value, f'not ({value})')})"
+        if kinds == ["option"] and len(arguments[0].options) > 1:
+            return f"start.set_other({path}, {value}, {[each.stored for each in arguments[0].options]!r})"
+        return None
+
+    def _look_alikes(self) -> Iterator[str]:
+        values = (value for each in statements_in(self.program.body) for value in expressions_of(each))
+        picked = {code_of(own): own for value in values for own in nodes_in(value) if _is_picked(own)}
+        for number, record in enumerate(picked.values() if self.findings.has_look_alikes else ()):
+            assert isinstance(record, Apply)
+            place, app = record.type.place, self.types.schema.at(record.type.place)
+            home, key = place.removesuffix(EACH), app.key(place)
+            is_plain = key and EACH not in home and home.startswith(("apps.", "os.")) and app.samples(home)
+            if is_plain and isinstance(app.samples(home)[0], list) and place not in self._lists_read:
+                title, name = record.arguments[1:]
+                parts = {"name": name}
+                path = template_code(f"{escape(home)}[{getattr(title, 'value', '')}={{name}}]", parts)
+                copy = template_code(fill(app.own.words.look_alike, name=placeholder("name")), parts)
+                own = app.spare_id(place, _FIRST_LOOK_ALIKE + number)
+                if not place.startswith(self.program.kept):
+                    yield f"start.add_look_alike({path}, {own!r}, {code_of(title)}, {copy})"
+
+
+def _is_picked(expr: Expr) -> bool:
+    return isinstance(expr, Apply) and expr.function == "picked_record"

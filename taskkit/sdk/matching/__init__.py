@@ -1,1 +1,0 @@
-"""Whether what an agent wrote is the expected answer."""
