@@ -182,7 +182,9 @@ def _mentions(
             yield from (("text", template) for template in _spellings(text, collection, record))
     elif not step.id.startswith("system."):
         for key, value in step.params.items():
-            for field in (collection.key, collection.title) if key != "value" or not typed_by(hop) else ():
+            # A meeting may be opened by its number.
+            fields = [collection.key, collection.title, *(each for each in record if each == key)]
+            for field in dict.fromkeys(fields) if key != "value" or not typed_by(hop) else ():
                 if field and str(lookup(record, field)) == str(value):
                     yield key, f"{{{_ANY}.{field}}}"
 

@@ -134,7 +134,7 @@ def _show_task(task: NewTask) -> None:
     if task.mutants:
         _show_row("Refuses", "\n".join(f"a run that {each}" for each in task.mutants.refused))
         _show_row("Accepts", "\n".join(f"a run that {each}" for each in task.mutants.accepted))
-    details = ("\n".join(probe_lines(task.probes)) if task.verdict == "faulty" else None) or task.reason
+    details = "\n".join(probe_lines(task.probes)) if failed else task.reason
     _show_row(
         "Verdict", f"{task.verdict}: {details or passed_probes(task.probes)}", VERDICT_COLOURS[task.verdict]
     )

@@ -33,8 +33,8 @@ class Bound:
     @property
     def asked(self) -> list[Effect]:
         """The effects that its arguments decide. Beside a new record, the others are the app's own affair."""
-        if self.effect.kind == "create":
-            return [self.effect]
+        if self.call.role == "visit" or self.effect.kind == "create":
+            return self.call.operation.effects[:1]
         given = [each for each in self.call.operation.effects if self.is_given([each.path, each.value])]
         said = [each for each in given if names_in(each.value) or each.kind == self.effect.kind]
         return [each for each in said if each is self.effect or each.kind != "set" or names_in(each.value)]
@@ -103,9 +103,12 @@ class Bound:
         return f"not is_same({self.code(effect.value)}, read(state, {path}))"
 
     def ids(self) -> dict[str, Expr]:
-        """What tells each of its records from the others, by the name of the argument."""
+        """The id of each record or entry that it is about, by the name of the argument."""
         records = ((name, each) for name, each in self.call.arguments.items() if each.type.kind == "record")
-        return {name: self.types.key(each) for name, each in records if self.app.key(each.type.place)}
+        ids = {name: self.types.key(each) for name, each in records if self.app.key(each.type.place)}
+        used = {own for each in self.asked for own in references([each.path, each.fields.get("id")])}
+        keys = [each for each in sorted(used) if each.endswith(".key") and each[:-4] not in ids]
+        return ids | {each[:-4]: self._part(each) for each in keys}
 
     def _flips(self, argument: Argument) -> str | bool:
         wanted = self._part(f"{argument.name}.stored")

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from taskkit.appmodel.allow_list import is_timed_or_random, search_traces
+from taskkit.appmodel.allow_list import search_traces
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.traces import is_trace
 from taskkit.base.templates import escape, placeholder
@@ -71,11 +71,11 @@ def traces_of(apps: Iterable[AppSchema], visits: Sequence[Turn]) -> list[str]:
 
 
 def _known_traces(app: AppSchema) -> Iterator[str]:
+    """What opening a record does to it."""
     for path in (each for each in app.model.traces.looking if is_trace(each) and not each.endswith("]")):
         home, star, rest = path.partition("[*]")
-        key = app.key(shape_of(home) + star) if star else None
-        if path.startswith(f"apps.{app.id}.") and "*" not in rest and (key or not star):
-            yield f"{home}[{key}={ANY}]{rest}" if star else path
+        if star and "*" not in rest and (key := app.key(home + star)):
+            yield f"{home}[{key}={ANY}]{rest}"
 
 
 def _known_quotas(call: Call, path: str) -> Iterator[int]:
@@ -92,12 +92,11 @@ def _generalised(change: Change, ids: Mapping[str, str]) -> tuple[str, str]:
     for at, part in enumerate(change.segments):
         text = part.name if isinstance(part, Key) else getattr(part, "value", "")
         is_last, is_own = at == len(change.segments) - 1, at > 1 and text in ids
-        is_a_record = not isinstance(part, Key | Added | Removed) or (
-            isinstance(part, Key)
-            and isinstance(change.after, dict | list)
-            and (is_timed_or_random(text) or not ids)
+        # A key of the app's own state is no record.
+        is_an_entry = (
+            isinstance(part, Key) and isinstance(change.after, dict | list) and at > 2 and not is_own
         )
-        if is_last and change.before is None and is_a_record and not _is_a_field(part, change):
+        if is_last and change.before is None and (is_an_entry or isinstance(part, Filter | Index)):
             return render(parts), "new"
         if isinstance(part, Index):
             break
@@ -108,8 +107,3 @@ def _generalised(change: Change, ids: Mapping[str, str]) -> tuple[str, str]:
         elif isinstance(part, Filter | Added | Removed):
             parts.append(replace(part, value=placeholder(ids[text]) if is_own else ANY))
     return render(parts), "place"
-
-
-def _is_a_field(part: Segment, change: Change) -> bool:
-    """A key that a programmer chose, as against one that stands for a record."""
-    return isinstance(part, Key) and not is_timed_or_random(part.name) and len(change.segments) <= 3

@@ -24,6 +24,7 @@ MAX_ROWS = 60
 
 # A start that comes within so many attempts on each of these seeds comes within set-up's own on any.
 _ATTEMPTS, _SEEDS = 30, (0, 1)
+_SEEDS_FOR_A_DECOY = 60
 _MAY_FAIL = ("one", "first", "last", "nth", "first_few", "last_few", "named", "referred", "entry", "/")
 
 
@@ -58,6 +59,16 @@ class Drawer:
         return sorted(
             filter(lambda own: own[0], [*groups, *free]), key=lambda own: order.index(next(iter(own[0])))
         )
+
+    def hopeless(self, rows: Sequence[Row]) -> frozenset[str]:
+        """The decoys that none of many starts has. Set-up would look for them in vain."""
+        lacking: set[str] | None = None
+        for seed in range(_SEEDS_FOR_A_DECOY):
+            task = self._class(_seed=seed, **rows[seed % len(rows)])
+            own = set(fair_start(task, self.state, compared=1).lacking)
+            if not (lacking := own if lacking is None else lacking & own):
+                break
+        return frozenset(lacking or ())
 
     @cached_property
     def _class(self) -> Any:

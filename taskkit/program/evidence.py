@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from itertools import count
+from itertools import count, takewhile
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable
@@ -16,6 +16,7 @@ from taskkit.appmodel.format import Argument, Operation, OperationStep
 from taskkit.base.templates import escape
 from taskkit.crawl.explore.names import unused
 from taskkit.crawl.walk import Walk
+from taskkit.phone.steps import Step
 from taskkit.program.needs import Need, needs_of
 from taskkit.program.schema import EACH, AppSchema, keys_on, outer_place
 from taskkit.program.tree import (
@@ -138,7 +139,12 @@ class Evidence:
         outer, owner = outer_place(need.place), need.owner
         near = outer or need.place.rpartition(".")[0]
         pages = sorted(_pages(app), key=lambda page: (need.place not in page.shows, len(page.way.steps)))
-        related = [page for page in pages if any(each.startswith(near) for each in page.shows) or not outer]
+        related = [
+            page
+            for page in pages
+            if not outer
+            or any(each.startswith(near.removesuffix(EACH)) for each in (*page.shows, *page.way.start))
+        ]
         whole = [_Seen(page, None, None) for page in related if not page.argument]
         own = [
             _Seen(page, owner, owner)
@@ -196,12 +202,8 @@ class Evidence:
         bench = self._benches[app.id]
         if not place.startswith(f"{bench.root}."):
             return True  # the system's stores cannot be set before a walk
-        start = Start(bench.world.given(bench.from_root(walk.prepare)).state)
-        found = [(own, value) for own, value in expand(start.state, place) if value is not None]
-        named = {str(value) for step in walk.steps for value in step.params.values()}
-        for own, value in (each for each in found if str(each[1]) not in named):
-            start.put(own, _another(app, place, value, Clock(start.state)))
-        edits = read(start.patch, bench.root) or {}
+        patch = changing(app, bench.world.given(bench.from_root(walk.prepare)).state, place, walk.steps)
+        edits = read(patch, bench.root) or {}
         changed = await bench.walk(walk.steps, {**walk.prepare, **edits})
         return not changed.sight.shows_the_same(walk.sight)
 
@@ -242,7 +244,13 @@ def _pages(app: AppSchema) -> Iterator[_Page]:
                 name=view.name, arguments=view.arguments, steps=view.steps, start=view.start
             )
             labels = {shape_of(each.path): each.label for each in view.shows}
-            yield _Page(way, frozenset(labels), labels, "?" in view.screen)
+            yield _Page(way, frozenset(labels), labels, bool(view.arguments) and "?" in view.screen)
+    for operation in (each for each in app.model.operations if each.tried and each.start):
+        # No view has the records of a list that is empty at first.
+        steps = list(takewhile(lambda step: not (step.when or names_in(step.params)), operation.steps))
+        way = operation.but(arguments=[], steps=steps, effects=[], search_steps=[])
+        if not names_in(operation.start) and len(steps) < len(operation.steps):
+            yield _Page(way, frozenset(), {})
     for operation in (each for each in app.model.operations if each.tried and each.effects[0].kind == "set"):
         records = [each for each in operation.arguments if each.type == "record"]
         at = len(operation.steps) - 1 if operation.deciding_step is None else operation.deciding_step
@@ -263,6 +271,8 @@ def _lists_all(app: AppSchema, state: Any, page: _Page, walk: Walk, need: Need) 
     place = "".join(need.place.rpartition(EACH)[:2])
     keys = [each.removeprefix(f"{place}.") for each in page.shows if each.startswith(f"{place}.")]
     keys = sorted({*keys, app.title(place) or ""} - {""}, key=lambda key: key != app.title(place))
+    if need.place in page.shows and app.type_at(need.place).kind == "text":
+        keys = [need.place.removeprefix(f"{place}.")]
     text, cursor = "\n".join(walk.texts), 0
     for _, record in expand(state, place):
         held = [read(record, key) for key in keys] if isinstance(record, dict) else [record]
@@ -272,6 +282,15 @@ def _lists_all(app: AppSchema, state: Any, page: _Page, walk: Walk, need: Need) 
             return False
         cursor = found[0] if need.is_ordered and found else 0
     return True
+
+
+def changing(app: AppSchema, state: Any, place: str, steps: Sequence[Step]) -> dict[str, Any]:
+    """A patch with another value at each such place, other than those that the steps go by."""
+    start, named = Start(state), {str(value) for step in steps for value in step.params.values()}
+    for own, value in expand(state, place):
+        if value is not None and str(value) not in named:
+            start.put(own, _another(app, place, value, Clock(state)))
+    return start.patch
 
 
 def _another(app: AppSchema, place: str, value: Any, clock: Clock) -> Any:
@@ -288,6 +307,6 @@ def _another(app: AppSchema, place: str, value: Any, clock: Clock) -> Any:
         case "number":
             with suppress(Unclear):
                 return type(value)(number(value) * 2 + 1)
-        case "text" if not (own.to or app.is_keyword(place)):
+        case "text" if not own.to and 2 * len({*map(str, app.samples(place))}) > len(app.samples(place)):
             return f"{value}q"
     return next(iter(others), value)

@@ -46,6 +46,8 @@ class Findings:
     traces: list[str] = field(default_factory=list)
     draws: list[list[Row]] = field(default_factory=list)
     """For each group of parameters that are drawn together, the values that work."""
+    hopeless: frozenset[str] = frozenset()
+    """The conditions of the decoys that no start has."""
     searches: frozenset[int] = frozenset()
     has_look_alikes: bool = True
     has_shortcuts: bool = True

@@ -12,19 +12,21 @@ from typing import Any
 from taskkit.appmodel.bench import AppBench
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
+from taskkit.base.levels import BUDGETS
 from taskkit.crawl.lab import Opening, judged_changes
 from taskkit.phone.look import Look
 from taskkit.phone.phone import Phone
-from taskkit.phone.steps import InvalidStep
+from taskkit.phone.steps import InvalidStep, Step, parse_step
 from taskkit.program.changes import Turn, allowed_by, traces_of
 from taskkit.program.drawing import Drawer
-from taskkit.program.evidence import Evidence
+from taskkit.program.evidence import Evidence, changing
 from taskkit.program.findings import Findings, Row
 from taskkit.program.measuring import measure
 from taskkit.program.mutants import Mutant, equal_programs, wrong_programs
-from taskkit.program.schema import Schema
+from taskkit.program.needs import all_needs
+from taskkit.program.schema import Schema, keys_on
 from taskkit.program.task_class import TaskClass
-from taskkit.program.tree import Call, Program
+from taskkit.program.tree import LOOK, Call, Program
 from taskkit.program.types import Types
 from taskkit.program.words import Speaker
 from taskkit.runtime.places import read
@@ -35,6 +37,7 @@ from taskkit.state.merge import merge
 MAX_RECORDS = 24
 
 _FEWEST_SAMPLES = 4
+_MOST_ACTIONS = max(BUDGETS.values())
 _SEEDS_FOR_A_MUTANT = 24
 # What an app does a moment later, such as a reply, is part of the operation.
 _LINGER = {"id": "system.wait", "params": {"seconds": 5}}
@@ -62,6 +65,9 @@ class _Run:
     marks: list[tuple[Call, Mapping[str, str], State]]
     actions: int
     failure: str | None
+    patch: State
+    steps: list[Step]
+    """Those of its visits, and all before them."""
     answers: list[Any] = field(default_factory=list)
 
 
@@ -116,9 +122,12 @@ class _Fitter:
     async def fit(self) -> Fitted:
         await Opening(self._program.apps).set_up(self._phone)
         self._state = await self._phone.get_state()
-        draws = Drawer(self._written, self._state).draws()
-        self._adopt(replace(self._findings, draws=[*map(self._capped, draws)]))
+        drawer = Drawer(self._written, self._state)
+        self._adopt(replace(self._findings, draws=[*map(self._capped, drawer.draws())]))
+        hopeless = drawer.hopeless([each.params for each in self._samples()])
+        self._adopt(replace(self._findings, hopeless=hopeless))
         runs = await self._working_runs()
+        await self._check_looks(runs)
         equals = [
             await self._equal(each, runs)
             for each in equal_programs(self._program, self._written.types.schema)
@@ -188,6 +197,31 @@ class _Fitter:
         Drawer(self._written, self._state).check_cases([row for rows in self._findings.draws for row in rows])
         return working
 
+    async def _check_looks(self, runs: Sequence[_Run]) -> None:
+        """Where the author says where to look, each value that is read must bear on a page of some run."""
+        schema = self._written.types.schema
+        directed = {each.app for each in self._program.calls("visit") if each.operation.name == LOOK}
+        needs = {each.place: each for each in all_needs(self._program, schema, self._program.body, {})}
+        for place, need in needs.items():
+            app = schema.at(place)
+            kind, is_keyed = app.type_at(place).kind, app.key(place.rpartition(".")[0])
+            # No row of text tells of a switch, and a list of days may go by position.
+            is_told = kind != "switch" and (is_keyed or kind not in ("day", "moment"))
+            is_stored = place.startswith(("apps.", "os.")) and not place.startswith(self._program.kept)
+            if not (app.id in directed and is_told and is_stored):
+                continue
+            for run in runs[:_FEWEST_SAMPLES]:
+                patch = changing(app, run.before, place, run.steps)
+                if not patch or await self._pages(run, {}) != await self._pages(run, patch):
+                    break
+            else:
+                message = f"no page on the way that look(...) gives shows `{keys_on(place)[-1]}`"
+                raise self._program.error(need.line, message, "Add a look(...) that leads to one.")
+
+    async def _pages(self, run: _Run, patch: State) -> list[Any]:
+        await Opening(self._program.apps, merge(run.patch, patch)).set_up(self._phone)
+        return [moment.rows for moment in (await self._phone.trace(run.steps, rows=True))[1]]
+
     def _plainer(self, failed: _Run) -> Iterator[Findings]:
         findings, call = self._findings, failed.marks[-1][0] if failed.marks else None
         if failed.failure and call and call.operation.search_steps and call.site not in findings.searches:
@@ -229,6 +263,7 @@ class _Fitter:
         task, patch = await self._set_up(sample)
         await Opening(self._program.apps, patch).set_up(self._phone)
         before, marks = await self._phone.peek_state(), []
+        taken, looking = list[Step](), list[Step]()
         agent = (doer or self._class)(**task.params)
         calls = {each.site: each for each in self._program.calls("goal", "visit")}
 
@@ -236,8 +271,10 @@ class _Fitter:
             for step in agent.solution(look):
                 if isinstance(step, tuple):
                     marks.append((calls[step[0]], step[1], look()))
-                else:
-                    yield step
+                    continue
+                yield step
+                taken.append(parse_step(step, task.params))
+                looking[:] = taken if marks and marks[-1][0].role == "visit" else looking
             yield _LINGER
 
         try:
@@ -248,7 +285,21 @@ class _Fitter:
             failure, actions = str(problem), 0
         except InvalidStep as error:
             raise self._program.error(marks[-1][0].line, error.message, error.remedy or "") from None
-        run = _Run(sample, task.params, before, await self._phone.peek_state(), marks, actions, failure)
+        run = _Run(
+            sample,
+            task.params,
+            before,
+            await self._phone.peek_state(),
+            marks,
+            actions,
+            failure,
+            patch,
+            looking,
+        )
+        if actions > _MOST_ACTIONS and doer is None:
+            message = f"the solution takes {actions} actions, and no task may take more than {_MOST_ACTIONS}"
+            remedy = "Filter its lists further, or name a page that shows them whole with app.look(...)."
+            raise self._program.error(None, message, remedy)
         if not failure:
             self._tell_companions(run)
             with suppress(Unclear):

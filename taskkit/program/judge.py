@@ -101,7 +101,9 @@ class Judge:
         def changes(statement: Call | Ask) -> Iterator[str]:
             if isinstance(statement, Call) and statement.role == "goal":
                 ids = {k: v for k, v in Bound(statement, self.types).ids().items() if not is_late(v)}
-                paths = self.findings.changes.get(statement.site, ())
+                paths = [
+                    p for p in self.findings.changes.get(statement.site, ()) if p not in self.findings.traces
+                ]
                 # What lies in a new record is allowed with it.
                 own = [
                     template_code(each, ids)

@@ -108,11 +108,16 @@ def _wrong_values(node: Expr) -> Iterator[tuple[str, Expr]]:
         yield from (("ignores a condition", without_clause(node, each)) for each in clauses_of(node.body))
     elif isinstance(node, Apply) and node.function == "if":
         yield "takes the other case", replace(node, arguments=(node.arguments[0], *node.arguments[:0:-1]))
-    elif isinstance(node, Apply | Over) and node.function in _OPPOSITES:
+    elif isinstance(node, Apply | Over) and node.function in _OPPOSITES and not _is_a_distance(node):
         opposite, what = _OPPOSITES[node.function]
         yield what, replace(node, function=opposite)
     elif isinstance(node, Mention) and len(node.arguments) > 1:
         yield "leaves a value out", replace(node, arguments=node.arguments[:-1])
+
+
+def _is_a_distance(node: Apply | Over) -> bool:
+    """Two days have a difference, and no sum."""
+    return node.function == "-" and node.arguments[1].type.kind in ("day", "moment")
 
 
 def _swapping(node: Expr, other: Expr) -> Callable[[Expr], Expr]:

@@ -19,6 +19,7 @@ from taskkit.program.calls import option_labels
 from taskkit.program.schema import EACH, AppSchema, Schema, keys_on
 from taskkit.program.tree import (
     DAY,
+    LOOK,
     NUMBER,
     SPAN,
     SWITCH,
@@ -197,7 +198,7 @@ class _Reader:
                             "given takes an operation", remedy="Write given(app.operation(...))."
                         )
             case ast.Call(func=ast.Attribute(value=owner, attr=called)) if app := self.values.app(owner):
-                yield from [self._look(app, node)] if called == "look" else self._call(name, app, node)
+                yield from [self._look(app, node)] if called == LOOK else self._call(name, app, node)
             case _ if name:
                 yield from self._let(name, self._settled(self.values.read(node, name)), node.lineno)
             case _:
@@ -277,7 +278,7 @@ class _Reader:
                 arguments[own], filled[key] = value, placeholder(own)
             steps.append(OperationStep(id=escape(tag), params=filled))
         signature = [Argument(name=name, type="text") for name in arguments]
-        way = Operation.model_construct(name="look", arguments=signature, steps=steps)
+        way = Operation.model_construct(name=LOOK, arguments=signature, steps=steps)
         return Call(next(self._sites), "visit", app.id, way, arguments, call.lineno)
 
     def _call(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,7 @@ from taskkit.runtime.places import expand, key_of
 EACH = "[*]"
 
 _FIRST_COPY_NUMBER = 9000
+_INSTANT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d")
 _KINDS: dict[str, Kind] = {"number": "number", "money": "number", "time": "time", "switch": "switch"}
 
 
@@ -96,7 +98,7 @@ class AppSchema:
             is_a_flag = any(isinstance(each, bool) or str(each).endswith(".stored}") for each in stored)
             return Type("switch" if is_a_flag else "text", place)
         typed = known.type if known and known.type != "list" else self._typist.type_of(place, samples)
-        if typed == "date":
+        if typed == "date" or all(_INSTANT.match(str(each)) for each in samples):
             return Type("day" if all(ISO_DAY.fullmatch(str(each)) for each in samples) else "moment", place)
         return Type(_KINDS.get(typed, "text"), place, to=to)
 

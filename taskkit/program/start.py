@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from taskkit.appmodel.calls import names_in, references
@@ -58,6 +58,9 @@ class Starter:
     program: Program
     types: Types
     findings: Findings
+    marks_decoys: bool = False
+    """Each then goes by its condition, in place of its words."""
+    _preferred: set[str] = field(default_factory=set)
 
     def arrange(self) -> str:
         lines = [*dict.fromkeys(self.furnishing())]
@@ -188,7 +191,7 @@ class Starter:
         )
         if own.kind == "option" and None not in (stored := [each for each, _ in own.labels]):
             yield f"start.vary({place!r}, {stored!r})"
-        elif own.kind in ("number", "switch") or (own.kind == "text" and is_a_code):
+        elif own.kind in ("number", "switch", "time") or (own.kind == "text" and is_a_code):
             yield f"start.vary({place!r})"
 
     def _picks_hold(self) -> Iterator[str]:
@@ -204,15 +207,20 @@ class Starter:
         ):
             own = Name(statement.name, value.type) if isinstance(statement, Let) else value
             if isinstance(value, Over) and not is_late(value):
-                yield from (
-                    f"start.prefer({code_of(c)}, {decoy!r})" for c, decoy in self._decoys_of(value, own)
-                )
+                for holds, decoy in self._decoys_of(value, own):
+                    yield from self._preferring(code_of(holds), decoy)
+
+    def _preferring(self, condition: str, decoy: str) -> Iterator[str]:
+        if condition not in (*self.findings.hopeless, *self._preferred):
+            self._preferred.add(condition)
+            yield f"start.prefer({condition}, {condition if self.marks_decoys else decoy!r})"
 
     def _decoys_of(self, node: Over, named: Expr) -> Iterator[tuple[Expr, str]]:
         def count(items: Expr) -> Expr:
             return Apply("count", (items,), NUMBER)
 
         if node.function == "where":
+            yield Apply(">", (count(named), Constant(1, NUMBER)), SWITCH), "several matches"
             for clause in clauses_of(node.body):
                 holds = Apply(">", (count(without_clause(node, clause)), count(named)), SWITCH)
                 yield holds, "a record that one condition leaves out"
@@ -243,13 +251,19 @@ class Starter:
                     yield f"start.require(bool({code_of(test)}) == {drawn}, 'the case that was drawn')"
                     yield from branches(drawn, *map(self._unmet, (statement.then, statement.otherwise)))
                 case For(of=of) if has_a_goal(statement.body) and getattr(of, "function", "") != "list":
-                    yield f"start.prefer(len({code_of(of)}) > 1, 'several records to act on')"
+                    yield f"start.require(len({self._left_to_do(statement)}) > 0, 'a record to act on')"
+                    yield from self._preferring(f"len({code_of(of)}) > 1", "several matches")
                 case Call(role="goal") if not any(map(is_late, statement.arguments.values())):
                     bound = Bound(statement, self.types)
                     for path, value in statement.operation.start.items():
                         if names_in([path, value]):
                             yield f"start.set({bound.code(path)}, {bound.stored(value)})"
                     yield from filter(None, (self.undoing(bound, each) for each in bound.asked))
+
+    def _left_to_do(self, loop: For) -> str:
+        first, items = loop.body[0], code_of(loop.of)
+        is_open = Bound(first, self.types).is_open() if isinstance(first, Call) else None
+        return f"[{loop.variable} for {loop.variable} in {items} if {is_open}]" if is_open else items
 
     def undoing(self, bound: Bound, effect: Effect) -> str | None:
         """The edit after which there is something to do. None if the program reads that value."""

@@ -99,7 +99,7 @@ class TaskClass:
         return program, Types(self.types.schema, program), self.findings
 
     def _methods(self, *, marks_calls: bool) -> list[str]:
-        judge, starter = Judge(*self._named), Starter(*self._named)
+        judge, starter = Judge(*self._named), Starter(*self._named, marks_calls)
         methods = [starter.arrange(), starter.post_sample(), judge.check_goals()]
         methods += [judge.get_expected_response()] if self.program.questions else []
         methods += [judge.get_expected_changes()] if judge.expected_changes() is None else []

@@ -40,6 +40,10 @@ TEXT, NUMBER, SWITCH, SPAN = Type("text"), Type("number"), Type("switch"), Type(
 DAY, TIME, MOMENT, MONTH = Type("day"), Type("time"), Type("moment"), Type("month")
 
 
+LOOK = "look"
+"""The name of a visit whose steps the author gave."""
+
+
 def list_of(item: Type) -> Type:
     return Type("list", item=item)
 

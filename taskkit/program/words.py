@@ -139,7 +139,10 @@ class Speaker:
                 yield self._say(phrase, condition, then or otherwise, otherwise)
             case For(variable=variable, of=of, body=body) if has_a_goal(body):
                 items = self._phrase(of)
-                self._met[variable] = self._say("it")
+                is_a_record = of.type.item and of.type.item.kind == "record"
+                self._met[variable] = (
+                    self._say("that", self._noun(of.type.place)) if is_a_record else self._say("it")
+                )
                 yield self._say("for", items, self._block(body))
             case Call(role="goal"):
                 clause = self._call(Bound(statement, self._types))

@@ -8,17 +8,19 @@ import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from datetime import timedelta
 from random import Random
 from types import SimpleNamespace
 from typing import Any
 
 from .places import Part, expand, key_of, parts_of, read, slot_of
-from .values import Unclear, number
+from .values import Unclear, later, number, time_of
 
 # A copy lands among the first records, where a long list still shows it.
 _FIRST_RECORDS = 8
 _THINNED_SHARE = 0.25
 _SPREAD = 0.4
+_TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
 _FEWEST_FOR_A_RANGE = 4
 
 
@@ -29,8 +31,10 @@ def fair_start(task: Any, state: Mapping[str, Any], attempts: int = 400, compare
     """
     own = {"apps": {app: state["apps"].get(app) or {} for app in task.apps}, "os": state["os"]}
     fair: list[Start] = []
+    # Not the sampler's own, which MobileGym gives only to a task that has parameters.
+    rng = Random(None if task._seed is None else f"start {task._seed}")
     for attempt in range(attempts):
-        start = Start(own, task.sampler.rng)
+        start = Start(own, rng)
         try:
             task.arrange(start)
             seen = SimpleNamespace(state=start.state)
@@ -176,6 +180,8 @@ def _overlaid(state: Any, patch: Any) -> Any:
 def _another(value: Any, peers: Sequence[Any], rng: Random) -> Any:
     if isinstance(value, bool):
         return rng.random() < 0.5
+    if _TIME.fullmatch(str(value)):
+        return f"{later(time_of(rng.choice(peers)), timedelta(minutes=rng.randrange(-60, 61, 5))):%H:%M}"
     with suppress(Unclear):
         own = number(value)
         alike = [each for each in map(number, filter(None, peers)) if (each < 0) == (own < 0)]

@@ -1,0 +1,73 @@
+"""The benchmark's task for each program, and how the program's parameters follow from that task's.
+
+A parameter that has the same name and meaning in both needs no entry.
+"""
+
+from datetime import UTC, date, datetime, timedelta
+
+SHANGHAI = timedelta(hours=8)
+
+
+def days_until(day, state):
+    today = (datetime.fromtimestamp(state["os"]["time"]["timestamp"] / 1000, UTC) + SHANGHAI).date()
+    return (date.fromisoformat(day) - today).days
+
+
+def in_city(p, state):
+    cities = state["apps"]["weather"]["savedCities"]
+    return {"city": next(each["name"] for each in cities if each["name"].startswith(p.city))}
+
+
+def on_day(p, state):
+    return {"days": days_until(p.date, state)}
+
+
+COUNTERPARTS = {
+    "alipay.CalculateMonthlyExpenseTrend": None,
+    "alipay.CountLargeTransferIncomes": None,
+    "alipay.FindLargestTransferPartner": None,
+    "alipay.SearchTransferRecords": None,
+    "alipay.SetFontSizeLevel": lambda p, _: {"level": p.font_size_level},
+    "calendar.CreateEventWithAlarmAndConfirm": on_day,
+    "calendar.CreateTimedEvent": on_day,
+    "calendar.DateCalcThenCreate": lambda p, state: {**on_day(p, state), "ahead": p.days},
+    "calendar.EditEventTime": None,
+    "calendar.SearchDeleteAll": None,
+    "clock.AddAlarmWithSettings": None,
+    "clock.CountAlarms": None,
+    "clock.EnableAllAlarms": None,
+    "clock.SetupMorningAlarms": lambda p, _: {"time": p.time1, "repeat": p.repeat1},
+    "crossapp_commerce.AlipayLargestExpenseToMoments": None,
+    "crossapp_commerce.AlipayLargestExpenseToNotes": None,
+    "crossapp_commerce.AlipayYearCompareTopExpenseToWechat": None,
+    "crossapp_commerce.MonthCompareThenExplainToNote": None,
+    "crossapp_commerce.Top3ExpenseSummaryToWechat": None,
+    "crossapp_content.DailyLogToMoments": None,
+    "crossapp_content.ReadingPlanToNotes": None,
+    "crossapp_content.WechatReadingStatsToWechat": None,
+    "crossapp_life.WeatherFirstNonRainyToCalendarAndSms": in_city,
+    "crossapp_life.WeatherFirstSunnyDayCalendarAlarm": in_city,
+    "crossapp_life.WeatherShareMetric": in_city,
+    "crossapp_work.ExistingMeetingToCalendar": None,
+    "crossapp_work.MeetingFullFlowToWechat": None,
+    "crossapp_work.MeetingMultiChannelNotify": None,
+    "crossapp_work.MeetingReminderToNotes": None,
+    "crossapp_work.ScheduleReleaseMeetingAndNotifyViaNotesWechatSms": None,
+    "crossapp_work.SmsAndCalendarOnDate": lambda p, _: {"content": p.message, "title": p.event_title},
+    "crossapp_work.TencentMeetingKeywordLongestParticipationToNotes": None,
+    "crossapp_work.TencentMeetingLongestPlannedToWechat": None,
+    "crossapp_work.WeatherConditionalCancelMeeting": in_city,
+    "spotify.FindRecentArtistSongs": None,
+    "tencent_meeting.CountFriendMeetings": None,
+    "tencent_meeting.FindLongestMeeting": None,
+    "tencent_meeting.ScheduleMeeting": lambda p, _: {"title": p.topic, "password": p.pin},
+    "weather.ColdestDayIn14": in_city,
+    "weather.NightLowTemp": in_city,
+    "weather.WarmestDayInWeek": in_city,
+    "wechat.DisableWechatSportsLeaderboard": None,
+    "wechat.PostMomentFromChat": None,
+    "wechat.ReadStepsLeaderboardTop": None,
+    "wechat.ToggleDiscoverEntry": lambda p, _: {"on": p.toggle},
+    "wechat_reading.CheckHotSearchRank": None,
+    "wechat_reading.SetDarkMode": None,
+}
