@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args
 
-from taskkit.api.modelling import app_models
+from taskkit.api.modelling import app_model, app_models
 from taskkit.api.proving import seed_list
 from taskkit.author.building import Order, build, declared_actions
 from taskkit.author.drafting import draft_tasks
 from taskkit.author.families import family_named
-from taskkit.author.programs import ProgramOrder, build_program, replaced_class
+from taskkit.author.planning import CREATES
+from taskkit.author.programs import ProgramOrder, build_program, program_for, replaced_class
 from taskkit.author.report import NewTask, NewTasks
 from taskkit.author.staging import suite_for
 from taskkit.base.errors import TaskkitError, unknown_name
@@ -60,7 +61,28 @@ def new_task(
     target = suite_for(layout, suite, [chosen.id], name, with_test=with_test)
     order = Order(target.name, seed_list(seeds), with_test, url)
     with Worker(layout, url=url, progress=progress) as worker:
-        return worker.run(draft_tasks, chosen, order, wanted, family, name)
+        result = worker.run(draft_tasks, chosen, order, wanted, family, name)
+    creations = [each for each in result.skipped if each.reason == CREATES and each.subject in wanted]
+    for skipped in creations if not family else ():
+        model = app_model(chosen.id, workspace=layout.root, url=url, progress=progress)
+        if (found := program_for(chosen, model, skipped.subject)) is None:
+            continue
+        own, text = name or found[0], found[1]
+        if not name and target.task_file(own).exists():
+            skipped.reason = (
+                f"{layout.relative(target.task_file(own))} covers it already; give --name for another"
+            )
+            continue
+        program = ProgramOrder(own, text, Path(own), {text.partition(".")[0]: model}, None, None)
+        try:
+            with Worker(layout, url=url, progress=progress) as worker:
+                built = worker.run(build_program, program, order)
+        except TaskkitError as error:
+            skipped.reason = error.message
+            continue
+        result.skipped.remove(skipped)
+        result.tasks += built.tasks
+    return result
 
 
 def task_from_spec(

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from taskkit.base.errors import unknown_name
+from taskkit.base.templates import constant
 from taskkit.workspace.apps import Language
 from taskkit.workspace.fingerprint import digest_of
 
@@ -193,6 +194,16 @@ class View(_Part):
     shows: list[Shown] = []
 
 
+class FirstPage(_Part):
+    route: str = "/"
+    tab: str | None = Field(default=None, description="The words on the tab that leads back to it.")
+
+    def step(self) -> dict[str, Any]:
+        """From anywhere in the app."""
+        params = {"page": self.route} | ({"tab": self.tab} if self.tab else {})
+        return {"id": "system.back", "params": constant(params)}
+
+
 class Traces(_Part):
     looking: list[str] = Field(default=[], description="What changed from only walking through the app.")
     chosen_by_app: list[str] = Field(default=[], description="What differed when the same steps came later.")
@@ -224,6 +235,7 @@ class AppModel(_Part):
     operations: list[Operation] = Field(default=[], max_length=MAX_OPERATIONS)
     collections: list[Collection] = []
     values: list[TypedField] = []
+    first_page: FirstPage = FirstPage()
     views: list[View] = []
     traces: Traces = Traces()
     unlearnt: dict[str, str] = Field(default={}, description="For each action that gave no operation, why.")

@@ -13,7 +13,7 @@ from taskkit.appmodel.mending import with_edits
 from taskkit.appmodel.pages import pages_of
 from taskkit.appmodel.store import ModelFile
 from taskkit.appmodel.survey import Report, survey
-from taskkit.appmodel.views import any_record, changed_by_looking, views_of
+from taskkit.appmodel.views import any_record, changed_by_looking, first_page_of, views_of
 from taskkit.appmodel.words import cues_of
 from taskkit.appmodel.world import World
 from taskkit.crawl.cache import journal_of
@@ -109,6 +109,7 @@ async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
         operations=[each.sealed() for each in found.operations],
         collections=collections,
         values=typist.values(),
+        first_page=await first_page_of(bench),
         views=views,
         traces=Traces(looking=sorted(looking - meant), chosen_by_app=sorted(found.chosen_by_app)),
         unlearnt=found.unlearnt,

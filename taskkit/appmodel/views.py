@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from taskkit.appmodel.bench import AppBench, opens_page
-from taskkit.appmodel.format import Operation, Shown, View
+from taskkit.appmodel.bench import AppBench, Unsuitable, opens_page
+from taskkit.appmodel.format import FirstPage, Operation, Shown, View
 from taskkit.appmodel.records import Chosen
 from taskkit.appmodel.templating import path_template
 from taskkit.base.templates import constant, escape
@@ -18,6 +19,9 @@ from taskkit.state.paths import Filter, parse
 
 # A longer text around a value is a sentence that mentions it.
 _LONGEST_SPELLING = 12
+# Of 1000, as in the driver's `findTabs`.
+_TAB_BAR_TOP = 850
+_MOST_TABS = 6
 
 
 def views_of(bench: AppBench, pages: Sequence[tuple[ScreenResult, Walk]]) -> list[View]:
@@ -49,6 +53,20 @@ def views_of(bench: AppBench, pages: Sequence[tuple[ScreenResult, Walk]]) -> lis
         if not any(all(each in other.shows for each in view.shows) for other in views.values()):
             views[view.name] = view
     return list(views.values())
+
+
+async def first_page_of(bench: AppBench) -> FirstPage:
+    """Its tab is the one at the bottom that leaves the page as it is."""
+    start = await bench.walk([])
+    low = (each for each in start.sight.usable if each.point and each.point[1] > _TAB_BAR_TOP and each.step)
+    for control in sorted(low, key=lambda each: (-(each.box.y + each.box.height), each.box.x))[:_MOST_TABS]:
+        assert control.step is not None
+        with suppress(Unsuitable):
+            tapped = await bench.onward(start, control.step)
+            words = next((each for each in control.lines if not each.isdecimal()), None)
+            if words and (tapped.sight.route, tapped.sight.rows) == (start.sight.route, start.sight.rows):
+                return FirstPage(route=start.sight.route or "/", tab=words)
+    return FirstPage(route=start.sight.route or "/")
 
 
 def changed_by_looking(pages: Sequence[tuple[ScreenResult, Walk]]) -> Iterator[str]:

@@ -21,7 +21,7 @@ from taskkit.nav.declaration import Action
 from taskkit.nav.model import Node
 from taskkit.state.paths import Filter, Key, Segment, lookup
 
-_CREATES = "it creates a record, which no family judges"
+CREATES = "it creates a record"
 _POWER_KEYS = {"on", "enabled", "enable", "active", "is_on", "is_enabled", "is_active"}
 
 
@@ -32,7 +32,7 @@ async def plan_action(experiments: Experiments, node: Node, actions: Sequence[Ac
         raise Unsuitable("what it changes lies outside the app's own state")
     typed = [each for each in operation.arguments if each.is_typed and not each.extra]
     if typed and operation.effects[0].kind == "create":
-        raise Unsuitable(_CREATES)
+        raise Unsuitable(CREATES)
     own = (
         a for a in typed for s in operation.steps if s.id == actions[0].id and a.name in names_in(s.params)
     )

@@ -16,6 +16,7 @@ from taskkit.author.report import Mutants, NewTasks, Skipped
 from taskkit.author.staging import Draft, Suite
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
+from taskkit.codegen.names import pascal, snake
 from taskkit.crawl.cache import journal_of
 from taskkit.program.fitting import fit
 from taskkit.program.lexicon import Lexicon
@@ -23,6 +24,7 @@ from taskkit.program.reader import read_program
 from taskkit.program.schema import AppSchema, Schema
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
+from taskkit.workspace.apps import App
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import digest_of_text
@@ -41,6 +43,19 @@ class ProgramOrder:
     """By the program's name for each app."""
     language: str | None
     replaces: bytes | None
+
+
+def program_for(app: App, model: AppModel, action: str) -> tuple[str, str] | None:
+    """The name and the text of a program that does an action's operation with whatever it needs."""
+    doers = (each for each in model.operations if each.verified and action in (s.id for s in each.steps))
+    if (operation := next((each for each in doers if each.effects[0].kind == "create"), None)) is None:
+        return None
+    asked = (each for each in operation.arguments if not each.extra or each.type == "time")
+    owner = app.id if app.id.isidentifier() else snake(app.id)
+    arguments = ", ".join(
+        f"{each.name}=pick()" for each in asked if each.type != "time" or each.name == "time"
+    )
+    return pascal(operation.name), f"{owner}.{operation.name}({arguments})\n"
 
 
 def replaced_class(layout: Layout, suite: Suite, name: str, text: str) -> bytes | None:
@@ -87,9 +102,11 @@ async def build_program(session: Session, wanted: ProgramOrder, order: Order) ->
     session.report(f"proving {suite.name}.{wanted.name}")
     with suite.staged(draft) as staged:
         proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))
-    if fitted.fault and proof.verdict not in ("faulty", "error"):
-        proof = proof.model_copy(update={"verdict": "faulty", "reason": fitted.fault})
-    task = settle_draft(layout, order, draft, proof, None)
+    is_at_fault = fitted.fault and proof.verdict not in ("faulty", "error")
+    task = settle_draft(
+        layout, order, draft, proof.model_copy(update={"verdict": "faulty"}) if is_at_fault else proof, None
+    )
+    task.reason = fitted.fault if is_at_fault else task.reason
     task.actions = list(
         dict.fromkeys(own for call in program.calls("goal") for own in call.operation.actions)
     )

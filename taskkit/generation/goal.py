@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
+from taskkit.appmodel.fields import shape_of
 from taskkit.base.templates import PLACEHOLDER, constant, escape, formatted, placeholder, sole_placeholder
 from taskkit.codegen.spec import Capability
 from taskkit.workspace.fingerprint import digest_of
@@ -56,6 +57,15 @@ class Variable(BaseModel):
     def keeping(self, positions: Sequence[int]) -> Variable:
         labels = [self.labels[at] for at in positions] if self.labels else []
         return self.model_copy(update={"rows": [self.rows[at] for at in positions], "labels": labels})
+
+
+class Form(BaseModel):
+    """What is known of the form that makes a record."""
+
+    offers: list[str]
+    """The keys that it can set. Those that a task does not ask for are free."""
+    copies: dict[str, tuple[str, list[str]]]
+    """For each list of the record that repeats another, the path of that one and the keys that they share."""
 
 
 class Question(BaseModel):
@@ -109,6 +119,8 @@ class Goal(BaseModel):
     variables: list[Variable] = []
     setup: list[Call] = []
     checks: list[Call] = []
+    forms: dict[str, Form] = {}
+    """By the path of the list that gets a new record. They are no part of the judge's digest."""
     questions: list[Question] = []
     allowed: list[str] = []
     steps: list[StepData]
@@ -158,6 +170,27 @@ class Goal(BaseModel):
         texts = (json.dumps(each.model_dump(), ensure_ascii=False) for each in calls)
         blanked = sorted(PLACEHOLDER.sub(lambda match: "*" if match[1] else match[0], text) for text in texts)
         return digest_of(*sorted(mark.key for mark in self.marks), *blanked)[:16]
+
+    @property
+    def whole_checks(self) -> list[Call]:
+        """With what the forms add to them."""
+
+        def whole(check: Call) -> Call:
+            if check.name == "either":
+                return call("either", check.args[0], *map(whole, check.args[1:]))
+            if check.name != "created" or not (form := self.forms.get(shape_of(check.args[0]))):
+                return check
+            path, content, defaults, free, *besides = check.args
+            opened = [key for key in form.offers if key not in {each.partition(".")[0] for each in content}]
+            kept = {key: value for key, value in defaults.items() if key not in opened}
+            own = call("created", path, content, kept, list(dict.fromkeys([*free, *opened])), *besides)
+            return (
+                call("copying", own, path, constant(form.model_dump(mode="json")["copies"]))
+                if form.copies
+                else own
+            )
+
+        return [*map(whole, self.checks)]
 
     def example(self, template: str) -> str:
         """The words with the default of each parameter."""

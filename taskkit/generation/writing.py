@@ -206,7 +206,7 @@ def _get_answer(goal: Goal) -> str:
 
 
 def _check_goals(goal: Goal) -> str:
-    checks = [_invoked("checks", each) for each in goal.checks]
+    checks = [_invoked("checks", each) for each in goal.whole_checks]
     checks += ["checks.answered(self.get_answer(input))"] * bool(goal.questions)
     lines = ["checks = Checks(input)", f"return [{', '.join(checks)}]"]
     return _method("def check_goals(self, input)", *lines) if goal.checks else ""

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from taskkit.author.report import NewTasks
 from taskkit.base.errors import TaskkitError
 from taskkit.inspection.paging import Page, page_of
 from taskkit.lint.settings import Profile
@@ -34,6 +35,15 @@ _SPEC = (
     "A task as data. It needs name, apps, templates and a goal: criteria (path to value), contains, creates, "
     f"or answer (a path) with answer_fields. For example: {json.dumps(_EXAMPLE)}. The solution may change "
     f"only the goal and `expected_changes`. The resource {SPEC_SCHEMA_URI} has every key."
+)
+
+
+_PROGRAM = (
+    "A few lines over the lists and operations that `app_model` gives; needs `name`. For example: "
+    'friend = pick(wechat.chats); order = shop.orders.where(status="paid").largest("total"); '
+    "wechat.send_message_to_chat(friend, mentions(order.number, order.total)). A line that is a string is "
+    "the instruction. There are also if, for, ask(value), .count(), .sum(field), .top(n, field) and "
+    "today + days(n)."
 )
 
 
@@ -62,6 +72,20 @@ class BriefRule(BaseModel):
     good: dict[str, str] = {}
 
 
+@contextmanager
+def _as_file(argument: str, text: str, *, has_lines: bool = True) -> Iterator[Path]:
+    """A mistake in it is put down to the argument."""
+    with tempfile.TemporaryDirectory(prefix="taskkit-") as folder:
+        file = Path(folder) / f"{argument}.json"
+        file.write_bytes(text.encode(errors="replace"))
+        try:
+            yield file
+        except TaskkitError as error:
+            if error.file == file:
+                error.file, error.line = argument, error.line if has_lines else None
+            raise
+
+
 class Authoring:
     def __init__(self, layout: Layout, url: str | None) -> None:
         self._layout, self._root, self._url = layout, layout.root, url
@@ -72,6 +96,7 @@ class Authoring:
         action: Annotated[
             str | None, Field(description="Learn it from this declared action of `app`.")
         ] = None,
+        program: Annotated[str | None, Field(description=_PROGRAM)] = None,
         spec: Annotated[dict[str, Any] | None, Field(description=_SPEC)] = None,
         blank: Annotated[
             bool, Field(description="Only scaffold the class `name`, to finish by hand.")
@@ -82,7 +107,7 @@ class Authoring:
         suite: Annotated[str | None, Field(description="The suite to write into.")] = None,
         seeds: Seeds = DEFAULT_SEEDS,
     ) -> Drafts:
-        """Write a task and prove it in a browser: from an `action`, from a `spec`, or `blank`.
+        """Write a task and prove it in a browser: from a `program`, an `action` or a `spec`, or `blank`.
 
         With `app` alone, it picks something that no task covers yet. A draft that fails its proof stays out
         of the suite, and the reply says why. No file is overwritten.
@@ -90,15 +115,22 @@ class Authoring:
         from taskkit.api import authoring
 
         check_inside(self._layout, app)
-        if sum((action is not None, spec is not None, blank)) > 1:
+        if sum((action is not None, program is not None, spec is not None, blank)) > 1:
             raise TaskkitError(
-                "a task has one origin", remedy="Give only one of `action`, `spec` and `blank`."
+                "a task has one origin", remedy="Give only one of `action`, `program`, `spec` and `blank`."
             )
         if (asks or other_apps) and not blank:
             raise TaskkitError("`asks` and `other_apps` go with `blank`", remedy="Set it, or leave them out.")
         proof: dict[str, Any] = {"name": name, "suite": suite, "seeds": seeds, "url": self._url}
-        if spec is not None:
-            result = self._from_spec(spec, app, proof)
+        if program is not None:
+            if name is None:
+                raise TaskkitError("a program needs a name", remedy="Give `name`, such as TellTotal.")
+            with _as_file("program", program) as file:
+                result = authoring.task_from_program(file, workspace=self._root, progress=report, **proof)
+        elif spec is not None:
+            with _as_file("spec", json.dumps(spec), has_lines=False) as file:
+                apps = [app] if app else []
+                result = authoring.task_from_spec(file, *apps, workspace=self._root, progress=report, **proof)
         elif app is None:
             raise TaskkitError("nothing says what to draft", remedy="Give `app`, or a `spec`.")
         elif not blank:
@@ -110,20 +142,6 @@ class Authoring:
             apps = [app, *(other_apps or ())]
             result = authoring.blank_task(name, *apps, answer_sheet=asks, suite=suite, workspace=self._root)
         return brief_drafts(self._layout, result)
-
-    def _from_spec(self, spec: dict[str, Any], app: str | None, proof: dict[str, Any]) -> NewTasks:
-        from taskkit.api import authoring
-
-        with tempfile.TemporaryDirectory(prefix="taskkit-spec-") as folder:
-            file = Path(folder) / "spec.json"
-            file.write_text(json.dumps(spec), encoding="ascii")
-            try:
-                apps = [app] if app else []
-                return authoring.task_from_spec(file, *apps, workspace=self._root, progress=report, **proof)
-            except TaskkitError as error:
-                if error.file == file:
-                    error.file, error.line = "spec", None
-                raise
 
     def lint(
         self,

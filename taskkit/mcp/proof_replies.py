@@ -91,7 +91,8 @@ def _draft(layout: Layout, task: NewTask) -> Draft:
         id=task.id, file=task.file, verdict=task.verdict, probes=task.probes, samples=task.samples
     )
     brief = _brief(proof)
-    brief.reason = None if task.verdict == "faulty" or not task.reason else _short(task.reason)
+    is_told = task.verdict == "faulty" and any(each.status == "failed" for each in task.probes)
+    brief.reason = None if is_told or not task.reason else _short(task.reason)
     code = None if task.rejected else shortened(read_text(layout.root / task.file), _CODE_CHARACTERS)
     return Draft(**vars(brief), rejected=task.rejected, code=code)
 

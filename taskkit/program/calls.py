@@ -169,7 +169,7 @@ class Bound:
 
 
 def option_labels(argument: Argument) -> tuple[tuple[Any, str], ...]:
-    """What stands for each option in a program: what is stored, if that tells them apart, or else its label."""
+    """Each option with its label. It goes by what is stored, if that tells it from the others."""
     stored = [each.stored for each in argument.options]
     is_plain = all(isinstance(each, str | int | float | None) for each in stored) and len({*stored}) == len(
         stored

@@ -1,4 +1,4 @@
-"""Finding the page that shows each value which a program reads, and putting a visit to it into the program."""
+"""Finding the page that shows each value which a program reads, and adding a visit to it."""
 
 from __future__ import annotations
 
@@ -198,7 +198,7 @@ class Evidence:
         )
 
     async def _depends_on(self, app: AppSchema, walk: Walk, place: str) -> bool:
-        """Whether the page changes with the value. A view tells only of texts and numbers that show as stored."""
+        """Whether the page changes with the value. A view tells only of what shows as it is stored."""
         bench = self._benches[app.id]
         if not place.startswith(f"{bench.root}."):
             return True  # the system's stores cannot be set before a walk
@@ -237,7 +237,7 @@ def _is_late(statement: Statement) -> bool:
 
 
 def _pages(app: AppSchema) -> Iterator[_Page]:
-    """The model's views, and the pages that operations pass: that of their record, and that of their control."""
+    """The model's views, and the pages on which operations find their record or their control."""
     for view in app.model.views:
         if len(view.arguments) < 2 and all(each.type == "record" for each in view.arguments):
             way = Operation.model_construct(

@@ -19,8 +19,9 @@ RUNTIME = {
     "start": ("fair_start",),
     "steps": ("allow_list", "step"),
     "values": (
-        "Clock", "distinct", "first", "highest", "lowest", "total", "largest", "later", "named", "new_records", "nth", "number", "only",
-        "quotient", "ranked", "records", "referred", "since_midnight", "smallest", "stored", "time_of",
+        "Clock", "distinct", "first", "highest", "largest", "later", "lowest", "named", "new_records", "nth",
+        "number", "only", "quotient", "ranked", "records", "referred", "since_midnight", "smallest", "stored",
+        "time_of", "total",
     ),
 }  # fmt: skip
 DATETIME = ("date", "time", "timedelta")

@@ -18,12 +18,6 @@ class Stop:
     route: str
 
 
-@dataclass(frozen=True)
-class FirstPage:
-    route: str
-    tab: str | None
-
-
 @dataclass
 class NewRecord:
     example: dict[str, Any]
@@ -37,7 +31,6 @@ class NewRecord:
 class Findings:
     """A number is the site of a call."""
 
-    first_pages: dict[str, FirstPage] = field(default_factory=dict)
     stops: dict[tuple[int, bool], list[Stop]] = field(default_factory=dict)
     """The pages with which a call's way begins whatever its arguments, without and with its search."""
     new_records: dict[int, NewRecord] = field(default_factory=dict)

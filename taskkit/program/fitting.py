@@ -32,6 +32,7 @@ from taskkit.program.words import Speaker
 from taskkit.runtime.places import read
 from taskkit.runtime.values import Unclear, new_records
 from taskkit.sdk import JudgeInput, JudgeResult, make_judge_input
+from taskkit.state.editing import scalars
 from taskkit.state.merge import merge
 
 MAX_RECORDS = 24
@@ -171,7 +172,7 @@ class _Fitter:
         return [Sample(at, tuple(rows[at] for rows in spread)) for at in range(count)]
 
     async def _working_runs(self) -> list[_Run]:
-        """Where a run fails, the solution goes a plainer way. If that does not help, its values are left out."""
+        """Where a run fails, the solution goes a plainer way, or else the run's values are left out."""
         runs, hopeless = [await self._run(each) for each in self._samples()], set()
         while failed := next(
             (run for run in runs if self._problem(run) and run.sample.seed not in hopeless), None
@@ -191,7 +192,8 @@ class _Fitter:
         for run in (each for each in runs if self._problem(each)):
             if not (working and await self._leave_out(run, working[0].sample)):
                 line = run.marks[-1][0].line if run.failure and run.marks else None
-                message = f"the program does not work for {_spelt(run.sample.params) or 'its start'}: {self._problem(run)}"
+                case = _spelt(run.sample.params) or "its start"
+                message = f"the program does not work for {case}: {self._problem(run)}"
                 remedy = "Narrow it to what works, or mend the operation in the app's model."
                 raise self._program.error(line, message, remedy)
         Drawer(self._written, self._state).check_cases([row for rows in self._findings.draws for row in rows])
@@ -375,17 +377,24 @@ class _Fitter:
         return mutant, None if run is None or run.failure else run
 
     async def _wrong(self, mutant: Mutant) -> _Run | None:
-        doer = replace(self._written, program=mutant.program).loaded()
-        sample = await self._telling_sample(doer, self._samples(_SEEDS_FOR_A_MUTANT), in_order=False)
-        if sample is None:
-            self._notes.append(
-                f"a run that {_named(mutant)} could not be told from a right one on any seed tried"
-            )
-            return None
-        run = await self._run(sample, doer)
-        if run.failure:
-            self._notes.append(f"a run that {_named(mutant)} could not be taken: {run.failure}")
-        return None if run.failure else run
+        """A run of it that ends otherwise than a right one."""
+        doer, samples = (
+            replace(self._written, program=mutant.program).loaded(),
+            self._samples(_SEEDS_FOR_A_MUTANT),
+        )
+        for _ in range(_FEWEST_SAMPLES):
+            if (sample := await self._telling_sample(doer, samples, in_order=False)) is None:
+                break
+            run, samples = await self._run(sample, doer), samples[sample.seed + 1 - samples[0].seed :]
+            if run.failure:
+                self._notes.append(f"a run that {_named(mutant)} could not be taken: {run.failure}")
+                return None
+            if self._refusal(run) or not _comes_to_the_same(run, await self._run(sample)):
+                return run
+        self._notes.append(
+            f"a run that {_named(mutant)} could not be told from a right one on any seed tried"
+        )
+        return None
 
     async def _telling_sample(self, doer: Any, samples: Sequence[Sample], *, in_order: bool) -> Sample | None:
         """One on which the mutant does something else than the program."""
@@ -422,6 +431,22 @@ def _input(run: _Run) -> JudgeInput:
     sheet = {"answers": {str(at): each for at, each in enumerate(run.answers)}, "submitted": True}
     after = {**run.after, "apps": {**run.after["apps"], "answer_sheet": sheet}}
     return make_judge_input(run.before, after, answer=", ".join(map(str, run.answers)))
+
+
+def _comes_to_the_same(wrong: _Run, right: _Run) -> bool:
+    """An app may mend a wrong entry, and one value may hold another, as a title does its author's name."""
+
+    def texts(run: _Run) -> list[str]:
+        changes = judged_changes(run.before, run.after)
+        return [str(value) for _, value in scalars([run.answers, [each.after for each in changes]])]
+
+    own, wanted = texts(wrong), texts(right)
+    places = [[each.path for each in judged_changes(run.before, run.after)] for run in (wrong, right)]
+    return (places[0], len(own)) == (places[1], len(wanted)) and all(
+        mine == theirs
+        or (theirs.startswith(f"{mine}, ") and all(part in mine for part in theirs.split(", ")))
+        for mine, theirs in zip(own, wanted, strict=True)
+    )
 
 
 def _turns(run: _Run) -> list[Turn]:

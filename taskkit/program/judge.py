@@ -139,7 +139,8 @@ class Judge:
                 old = f"phone.moment(read(state, {path}))"
                 return f"value({path}, {_moment({'day': f'{old}.date()', 'at': f'{old}.time()'} | moment)})"
             case "add" | "remove":
-                return f"member({bound.code(effect.path)}, {bound.code(effect.value)}, present={effect.kind == 'add'})"
+                path, own = bound.code(effect.path), bound.code(effect.value)
+                return f"member({path}, {own}, present={effect.kind == 'add'})"
             case "delete":
                 home, own = _home_and_id(effect.path)
                 return f"member({bound.code(home)}, {bound.code(own)}, present=False)"
@@ -184,7 +185,7 @@ def _moment(parts: dict[str, str]) -> str:
 
 
 def _home_of_new(bound: Bound) -> str:
-    """A star stands for the id of the record that the operation finds or makes, as a first SMS makes its thread."""
+    """A star stands for the id of the record that it finds or makes, as a first SMS makes its thread."""
     path = bound.effect.path
     holder = next((each for each in bound.call.operation.effects if each.kind == "ensure"), None)
     if holder is None or not path.endswith(".*"):

@@ -1,4 +1,4 @@
-"""What a program's calls are like, each by itself: the pages that they pass, and the records that they make."""
+"""What each call of a program is like: the pages that it passes, and the record that it makes."""
 
 from __future__ import annotations
 
@@ -12,16 +12,12 @@ from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import OperationStep
 from taskkit.appmodel.world import copied_lists
 from taskkit.phone.steps import Step
-from taskkit.program.findings import Findings, FirstPage, NewRecord, Stop
+from taskkit.program.findings import Findings, NewRecord, Stop
 from taskkit.program.tree import Call, Program
-
-# Of 1000, as in the driver's `findTabs`.
-_TAB_BAR_TOP = 850
-_MOST_TABS = 6
 
 
 async def measure(program: Program, benches: Mapping[str, AppBench]) -> Findings:
-    findings = Findings(first_pages={app: await _first_page(benches[app]) for app in program.apps})
+    findings = Findings()
     for call in program.calls("goal", "visit"):
         for searches, steps in ((False, call.operation.steps), (True, call.operation.search_steps)):
             findings.stops[call.site, searches] = await _stops(benches[call.app], call, steps)
@@ -29,20 +25,6 @@ async def measure(program: Program, benches: Mapping[str, AppBench]) -> Findings
         if call.operation.effects[0].kind == "create":
             findings.new_records[call.site] = await _new_record(benches[call.app], program, call)
     return findings
-
-
-async def _first_page(bench: AppBench) -> FirstPage:
-    """Its tab is the one at the bottom that leaves the page as it is."""
-    start = await bench.walk([])
-    low = (each for each in start.sight.usable if each.point and each.point[1] > _TAB_BAR_TOP and each.step)
-    for control in sorted(low, key=lambda each: (-(each.box.y + each.box.height), each.box.x))[:_MOST_TABS]:
-        assert control.step is not None
-        with suppress(Unsuitable):
-            tapped = await bench.onward(start, control.step)
-            words = next((each for each in control.lines if not each.isdecimal()), None)
-            if words and (tapped.sight.route, tapped.sight.rows) == (start.sight.route, start.sight.rows):
-                return FirstPage(start.sight.route or "/", words)
-    return FirstPage(start.sight.route or "/", None)
 
 
 async def _stops(bench: AppBench, call: Call, steps: list[OperationStep]) -> list[Stop]:

@@ -470,7 +470,7 @@ def _check_goals(program: Program) -> None:
 
 
 def _checked_template(program: Program, reader: _Reader, node: ast.stmt) -> str:
-    """With the name of a parameter for each of the program's. Every pick must be said, or follow from what is."""
+    """Over the task's parameters. Every pick must be said, or follow from what is."""
     template = " ".join(str(_sentence(node)).split())
     names = template_fields(template)
     if names is None or any(f"{{{name}}}" not in template for name in names):

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from taskkit.appmodel.format import FirstPage
 from taskkit.base.templates import constant
+from taskkit.phone.steps import Step
 from taskkit.program.calls import Bound
 from taskkit.program.expressions import code_of
 from taskkit.program.findings import Findings, Stop
@@ -116,16 +118,13 @@ class Solver:
 
     def _approach(self, app: str, stops: Sequence[Stop], position: _Position) -> tuple[list[str], int]:
         """The steps onto a way, and how many of its own they save."""
-        lines = [f"yield {_system('open', app=app)}"] * (position.front != app)
-        trail, first = position.trails.get(app), self.findings.first_pages[app]
+        lines = [f"yield {constant(Step('system.open', {'app': app}).to_json())!r}"] * (position.front != app)
+        trail = position.trails.get(app)
         shared = _shared(stops, trail or ())
         if trail is None or (position.front == app and position.is_at_the_end and len(shared) == len(trail)):
             return lines, len(shared)
-        tab = {"tab": first.tab} if first.tab and not shared else {}
-        return [
-            *lines,
-            f"yield {_system('back', page=shared[-1].route if shared else first.route, **tab)}",
-        ], len(shared)
+        page = FirstPage(route=shared[-1].route) if shared else self.types.schema.of(app).model.first_page
+        return [*lines, f"yield {page.step()!r}"], len(shared)
 
     def _stops(self, call: Call) -> Sequence[Stop]:
         own = self.findings.stops.get((call.site, call.site in self.findings.searches), ())
@@ -135,7 +134,3 @@ class Solver:
 def _shared(one: Sequence[Stop], other: Sequence[Stop]) -> Sequence[Stop]:
     pairs = enumerate(zip(one, other, strict=False))
     return list(one[: next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))])
-
-
-def _system(name: str, **params: str) -> str:
-    return repr({"id": f"system.{name}", "params": constant(params)})

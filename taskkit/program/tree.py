@@ -11,7 +11,8 @@ from taskkit.appmodel.format import Operation
 from taskkit.base.errors import TaskkitError
 
 Kind = Literal[
-    "text", "number", "switch", "option", "day", "time", "moment", "month", "span", "record", "list", "mention"
+    "text", "number", "switch", "option", "day", "time", "moment", "month", "span", "record", "list",
+    "mention",
 ]  # fmt: skip
 
 

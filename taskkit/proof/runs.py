@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from taskkit.appmodel.performing import steps_of_operation
+from taskkit.phone.look import Look
 from taskkit.phone.records import Replay
 from taskkit.phone.steps import InvalidStep, Step, parse_step
 from taskkit.proof.answering import Answer, true_answer
 from taskkit.proof.answers import Entry, as_reply
 from taskkit.proof.episode import Episode
-from taskkit.proof.solution import Look, Solution
+from taskkit.proof.solution import Solution
 from taskkit.workspace.adapters import Judgement, Snapshot
+from taskkit.workspace.layout import Layout
 
 Rows = list[list[str]]
 
@@ -59,6 +62,19 @@ class Run:
         return self.replay.agent_actions + (self.sheet.agent_actions if self.sheet else 0)
 
 
+class _LookWithOperations:
+    def __init__(self, look: Look, layout: Layout) -> None:
+        self._look, self._layout = look, layout
+        self.rows, self.texts = look.rows, look.texts
+
+    def __call__(self) -> dict[str, Any]:
+        return self._look()
+
+    def operation(self, name: str, /, **arguments: Any) -> list[Any]:
+        """The steps of `app.operation`, from the app's model."""
+        return steps_of_operation(self._layout, self._look(), name, arguments)
+
+
 async def take(episode: Episode, steps: Sequence[Step], answer: Answer | None = None) -> Run:
     """Take the steps, give the answer (by default the true one) and judge."""
     phone, asks = episode.phone, episode.asks
@@ -86,7 +102,7 @@ async def follow(
     states: list[dict[str, Any]] = []
 
     def watched(look: Look) -> Iterator[object]:
-        steps = generator(task, look)
+        steps = generator(task, _LookWithOperations(look, episode.session.layout))
         if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
             raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
         for step in steps:

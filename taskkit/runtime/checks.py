@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .mentions import Expectation, Mentions, mentions
+from .mentions import Copy, Expectation, Mentions, mentions
 from .numbers import to_number
 from .places import Part, expand, having, items_of, members_of, parts_of, path_of, read
 
@@ -123,6 +123,15 @@ class Checks:
             (new[0].get(key) or None) == (defaults.get(key) or None) for key in {*new[0], *defaults} - chosen
         )
         return _check(path, {**defaults, **content}, new, passed)
+
+    def copying(self, check: Check, path: str, copies: Mapping[str, Sequence[Any]]) -> Check:
+        """The check of a new record, whose lists also repeat those at these paths, on these keys."""
+        content = {
+            key: Copy(items_of(read(self._before, source)), keys) for key, (source, keys) in copies.items()
+        }
+        if check["passed"] and not self.added(path, content)["passed"]:
+            return {**check, "passed": False, "reason": f"its {', '.join(content)} are not {_plain(content)}"}
+        return check
 
     def each(self, path: str, key: str, field: str, word: str, goal: Mapping[str, Any] | None) -> Check:
         """The records with `word` in `field`, and no other, got the values of `goal`; with None, are gone."""

@@ -88,7 +88,6 @@ def test_what_is_learnt_of_items(run_here, tmp_path):
         "chatInfo.mute.toggle",
         "manageContact.delete.submit",
         "requests.item.accept",
-        "chat.message.submit",
     ]
     options = [word for action in actions for word in ("--action", action)]
     result = json.loads(run_here("new-task", "WeChat", *options, "--seeds", "1", "--format", "json").stdout)
@@ -100,9 +99,7 @@ def test_what_is_learnt_of_items(run_here, tmp_path):
     assert accept["expected_changes"] == ["contacts[+1]"]
     assert delete["capabilities"] == ["delete"]
     assert all("{contact_id}" in path for path in delete["expected_changes"])
-    assert result["skipped"] == [
-        {"subject": "chat.message.submit", "reason": "it creates a record, which no family judges"}
-    ]
+    assert result["skipped"] == []
 
 
 @pytest.mark.parametrize(

@@ -158,3 +158,12 @@ def test_both_sides_of_a_limit_are_drawn():
     drawn = [draws.either_side("sum", "is_above", 50, 9)(STATE, Random(seed)) for seed in range(40)]
     assert {each["is_above"] for each in drawn} == {True, False}
     assert all(each["sum"] != 50 and (each["sum"] > 50) == each["is_above"] for each in drawn)
+
+
+@pytest.mark.parametrize(
+    ("ids", "passes"), [(["n2", "n10", "n1"], True), (["n10", "n1"], False), (["n7"] * 3, False)]
+)
+def test_an_order_for_anything_but_the_cart_is_refused(ids, passes):
+    checks = Checks(after({"orders": [{"id": "o1", "lines": [{"id": each} for each in ids]}]}))
+    made = checks.created("apps.pad.orders", {}, {}, ["id", "lines"])
+    assert checks.copying(made, "apps.pad.orders", {"lines": [NOTES, ["id"]]})["passed"] is passes

@@ -82,6 +82,7 @@ def merged(one: Goal, other: Goal) -> Goal:
         variables=[*one.variables, *other.variables],
         setup=[*one.setup, *other.setup],
         checks=[*one.checks, *other.checks],
+        forms=one.forms | other.forms,
         questions=[*one.questions, *other.questions],
         allowed=list(dict.fromkeys([*one.allowed, *other.allowed])),
         screens={

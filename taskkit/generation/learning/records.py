@@ -7,15 +7,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from taskkit.appmodel.bench import Run, Unsuitable, label_of
+from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.facts import Slot
+from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Argument
 from taskkit.appmodel.words import matches
+from taskkit.appmodel.world import copied_lists
 from taskkit.author.wording import without
 from taskkit.base.templates import constant, placeholder
 from taskkit.codegen.names import words
 from taskkit.crawl.moves import fields_of
 from taskkit.crawl.walk import Walk
-from taskkit.generation.goal import Goal, Variable, call
+from taskkit.generation.goal import Form, Goal, Variable, call
 from taskkit.generation.learning.about import record_stem
 from taskkit.generation.learning.drafting import Deed
 from taskkit.generation.learning.pages import field_name, is_data, is_name
@@ -110,12 +113,21 @@ def create_goal(deed: Deed, run: Run, link: str | None) -> Goal:
                 *_companions(deed, run, record),
             )
         ],
+        forms={shape_of(deed.path): _form(deed, record, run)},
         clauses=deed.own_clauses(templates) or _creation_clauses(deed, slots, len(filled)),
         slots=slots,
         carrier=name,
         carries=kind,
         takes_any_text=_takes_any_text(deed, kind),
     )
+
+
+def _form(deed: Deed, record: dict[str, Any], run: Run) -> Form:
+    optional = {each.name for each in deed.operation.arguments if each.optional}
+    offered = (
+        key.partition(".")[0] for key, value in deed.effect.fields.items() if names_in(value) & optional
+    )
+    return Form(offers=list(dict.fromkeys(offered)), copies=copied_lists(record, run.world))
 
 
 def delete_goal(deed: Deed, *, is_soft: bool) -> Goal:

@@ -55,10 +55,14 @@ class CarryWechatStorageUsedToShopOrderWithGiftWrap(BaseTask):
     def check_goals(self, input):
         checks = Checks(input)
         return [
-            checks.created(
+            checks.copying(
+                checks.created(
+                    "apps.shop.orders",
+                    {"note": self.p.storage_used, "giftWrap": True},
+                    {"status": "processing"},
+                    ["id", "number", "date", "lines", "recipient", "address", "total", "delivery"],
+                ),
                 "apps.shop.orders",
-                {"note": self.p.storage_used, "giftWrap": True},
-                {"status": "processing", "delivery": "standard"},
-                ["id", "number", "date", "lines", "recipient", "address", "total"],
+                {"lines": ["apps.shop.cart", ["id", "name", "quantity"]]},
             )
         ]

@@ -1,1 +1,1 @@
-"""What the tasks of this suite share. It works on plain data, and needs no library."""
+"""What the tasks that taskkit writes have in common. It works on plain data, and needs no library."""

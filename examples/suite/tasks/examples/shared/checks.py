@@ -2,26 +2,93 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .places import having, items_of, parts_of, read
+from .mentions import Copy, Expectation, Mentions, mentions
+from .numbers import to_number
+from .places import Part, expand, having, items_of, members_of, parts_of, path_of, read
 
 Check = dict[str, Any]
-
-_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_Change = tuple[tuple[Part, ...], str | None]
+"""A value by its place, or a member that a list gained or lost."""
 
 
 class Checks:
-    def __init__(self, input: Any) -> None:
+    def __init__(self, input: Any, said: str = "") -> None:
+        """`said` is the instruction. A text may repeat its words and numbers."""
         self._before = input.init_obs.state
         self._after = input.last_obs.state
         self._reply = input.answer
+        self._said = said
+        self._asked: set[_Change] = set()
+        self._met_at_start: list[Check] = []
+        self.new_record: Any = None
+        """The one that `added` last found."""
 
     def value(self, path: str, expected: Any) -> Check:
-        actual = read(self._after, path)
-        return _check(path, expected, actual, _is_same(expected, actual))
+        before, after = (read(state, path) for state in (self._before, self._after))
+        self._asked.add((tuple(parts_of(path)), None))
+        check = _check(path, expected, after, self._is_same(expected, after))
+        self._met_at_start += [check] * self._is_same(expected, before)
+        return check
+
+    def member(self, path: str, own: Any, *, present: bool) -> Check:
+        """The list has this value, or the record with this id; or it has not."""
+        before, after = (members_of(read(state, path)) for state in (self._before, self._after))
+        self._asked.add((tuple(parts_of(path)), str(own)))
+        wanted = f"{'with' if present else 'without'} {own}"
+        check = _check(path, wanted, list(after), (str(own) in after) is present)
+        self._met_at_start += [check] * ((str(own) in before) is present)
+        return check
+
+    def added(self, path: str, content: Mapping[str, Any], among: Mapping[str, Any] | None = None) -> Check:
+        """The list has a new record with this content. Those unlike `among` are the app's own doing."""
+        new = {}
+        for place, held in expand(self._after, path):
+            known = members_of(read(self._before, place))
+            for own, record in members_of(held).items():
+                if own not in known and not self._has(record, among or {}):
+                    self._asked.add((tuple(place), own))
+                elif own not in known and (tuple(place), own) not in self._asked:
+                    new[tuple(place), own] = record
+        found = next((change for change, record in new.items() if self._has(record, content)), None)
+        self._asked.update([found] if found else [])
+        self.new_record = found and new[found]
+        return _check(path, content, list(new.values()), found is not None)
+
+    def under(self, table: str, holders: str, content: Mapping[str, Any]) -> str:
+        """The path in a table that has the id of the record with this content."""
+        found = members_of(read(self._after, holders)).items()
+        return f"{table}.{next((own for own, record in found if self._has(record, content)), '?')}"
+
+    def answer(self, position: int, expected: Mentions) -> Check:
+        """One field of the AnswerSheet, or the whole reply where no sheet was handed out."""
+        sheet = read(self._after, "apps.answer_sheet") or {}
+        entry = read(sheet, f"answers.{position}") if sheet.get("submitted") else self._reply
+        rows = entry if isinstance(entry, list) else None
+        passed = self._reply is not None and expected.matches(
+            "\n".join(map(str, rows)) if rows else entry, state=self._before
+        )
+        is_whole = rows is None or len(rows) == len(expected.values)
+        return _check(f"answer.{position}", expected, entry, passed and is_whole)
+
+    def are_met(self, goals: Sequence[Check]) -> bool:
+        return all(each["passed"] for each in goals)
+
+    def only(self, goals: Sequence[Check], *watched: str) -> list[Check]:
+        """The goals that the agent had to reach. They fail if anything else changed at the watched places."""
+        checks = [each for each in goals if not (each["passed"] and each in self._met_at_start)]
+        for shape in watched if checks else ():
+            if strays := self._changes(shape) - self._asked:
+                reason = (
+                    f"{min(path_of(place) for place, _ in strays)} changed in a way that nobody asked for"
+                )
+                lead = shape.partition("*")[0]
+                alike = [each for each in checks if each["field"].startswith(lead)]
+                for check in alike or checks[:1]:
+                    check |= {"passed": False, "reason": reason}
+        return checks
 
     def holds(self, path: str, value: Any, present: bool, key: str | None = None) -> Check:
         """The list has the value, or lacks it, and is otherwise as it was. In records, `key` holds it."""
@@ -49,13 +116,22 @@ class Checks:
         for old in items_of(read(self._before, path)):
             if old in new:
                 new.remove(old)
-        new = [record for record in new if not any(_has(record, other) for other in besides)]
+        new = [record for record in new if not any(self._has(record, other) for other in besides)]
         chosen = {*free, *(parts_of(key)[0] for key in content)}
-        passed = len(new) == 1 and _has(new[0], content)
+        passed = len(new) == 1 and self._has(new[0], content)
         passed = passed and all(
             (new[0].get(key) or None) == (defaults.get(key) or None) for key in {*new[0], *defaults} - chosen
         )
         return _check(path, {**defaults, **content}, new, passed)
+
+    def copying(self, check: Check, path: str, copies: Mapping[str, Sequence[Any]]) -> Check:
+        """The check of a new record, whose lists also repeat those at these paths, on these keys."""
+        content = {
+            key: Copy(items_of(read(self._before, source)), keys) for key, (source, keys) in copies.items()
+        }
+        if check["passed"] and not self.added(path, content)["passed"]:
+            return {**check, "passed": False, "reason": f"its {', '.join(content)} are not {_plain(content)}"}
+        return check
 
     def each(self, path: str, key: str, field: str, word: str, goal: Mapping[str, Any] | None) -> Check:
         """The records with `word` in `field`, and no other, got the values of `goal`; with None, are gone."""
@@ -64,7 +140,7 @@ class Checks:
         after = {record[key]: record for record in items_of(read(self._after, path))}
 
         def is_done(record: Any) -> bool:
-            return record is None if goal is None else record is not None and _has(record, goal)
+            return record is None if goal is None else record is not None and self._has(record, goal)
 
         done = [record[key] for record in before if is_done(after.get(record[key])) != is_done(record)]
         return _check(path, wanted, done, bool(wanted) and done == wanted)
@@ -78,24 +154,48 @@ class Checks:
 
     def answered(self, expected: int) -> Check:
         """The answer names this number, and no other."""
-        numbers = {float(number) for number in _NUMBER.findall(self._reply or "")}
-        return _check("answer", expected, self._reply, numbers == {expected})
+        return _check("answer", expected, self._reply, mentions(expected).matches(self._reply))
+
+    def _changes(self, shape: str) -> set[_Change]:
+        changes: set[_Change] = set()
+        *outer, last = parts_of(shape)
+        for lead, holder in expand(self._after, outer):
+            for own in holder if last == "*" and isinstance(holder, dict) else [last]:
+                place = (*lead, own)
+                before, after = read(self._before, place), read(holder, [own])
+                if isinstance(after, list | dict) or isinstance(before, list | dict):
+                    changes |= {
+                        (place, each) for each in members_of(before).keys() ^ members_of(after).keys()
+                    }
+                elif (before or None) != (after or None) and read(self._before, lead) is not None:
+                    changes.add((place, None))
+        return changes
+
+    def _has(self, record: Any, content: Mapping[str, Any]) -> bool:
+        return all(self._is_same(expected, read(record, key)) for key, expected in content.items())
+
+    def _is_same(self, expected: Any, actual: Any) -> bool:
+        if isinstance(expected, Expectation):
+            return expected.matches(actual, self._said, self._before)
+        return is_same(expected, actual)
 
 
-def _check(field: str, expected: Any, actual: Any, passed: bool) -> Check:
-    return {"field": field, "expected": expected, "actual": actual, "passed": passed}
-
-
-def _has(record: Any, content: Mapping[str, Any]) -> bool:
-    return all(_is_same(expected, read(record, key)) for key, expected in content.items())
-
-
-def _is_same(expected: Any, actual: Any) -> bool:
+def is_same(expected: Any, actual: Any) -> bool:
     """Spaces around a text do not count, 5 may be spelt 5.00, and True is any value but an empty one."""
     if isinstance(expected, bool):
         return bool(actual) is expected
-    if isinstance(expected, int | float):
-        return bool(_NUMBER.fullmatch(str(actual).strip())) and float(actual) == expected
-    if isinstance(expected, str) and not isinstance(actual, bool | dict | list | None):
-        return str(actual).strip() == expected.strip()
+    if isinstance(expected, int | float) or type(actual) in (int, float):
+        return not isinstance(actual, bool) and to_number(expected) == to_number(actual) is not None
+    if isinstance(expected, str) and isinstance(actual, str):
+        return actual.strip() == expected.strip()
     return bool(actual == expected)
+
+
+def _check(field: str, expected: Any, actual: Any, passed: bool) -> Check:
+    return {"field": field, "expected": _plain(expected), "actual": actual, "passed": passed}
+
+
+def _plain(expected: Any) -> Any:
+    if isinstance(expected, Mapping):
+        return {key: _plain(value) for key, value in expected.items()}
+    return str(expected) if isinstance(expected, Expectation) else expected

@@ -2,27 +2,117 @@
 
 from __future__ import annotations
 
+import math
+import re
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
+from datetime import timedelta
+from random import Random
+from types import SimpleNamespace
 from typing import Any
 
-from .places import Part, parts_of, read, slot_of
+from .places import Part, expand, key_of, parts_of, read, slot_of
+from .values import Unclear, later, number, time_of
 
 # A copy lands among the first records, where a long list still shows it.
 _FIRST_RECORDS = 8
+_THINNED_SHARE = 0.25
+_SPREAD = 0.4
+_TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
+_FEWEST_FOR_A_RANGE = 4
+
+
+def fair_start(task: Any, state: Mapping[str, Any], attempts: int = 400, compared: int = 25) -> Start:
+    """Call `task.arrange(start)` until nothing ties and there is something to do.
+
+    Of so many such starts, the one with the most decoys is taken.
+    """
+    own = {"apps": {app: state["apps"].get(app) or {} for app in task.apps}, "os": state["os"]}
+    fair: list[Start] = []
+    # Not the sampler's own, which MobileGym gives only to a task that has parameters.
+    rng = Random(None if task._seed is None else f"start {task._seed}")
+    for attempt in range(attempts):
+        start = Start(own, rng)
+        try:
+            task.arrange(start)
+            seen = SimpleNamespace(state=start.state)
+            checks = task.check_goals(SimpleNamespace(init_obs=seen, last_obs=seen, answer=None))
+            if all(check["passed"] for check in checks):
+                raise Unclear("there is nothing left to do")
+            fair.append(start)
+        except Unclear:
+            if not fair and (attempt + 1 == attempts or not start.is_drawn):
+                raise
+        if fair and (not fair[-1].lacking or not start.is_drawn or len(fair) == compared):
+            break
+    return min(fair, key=lambda each: len(each.lacking))
 
 
 class Start:
     """Collects edits of `state`, which it leaves alone, into a `patch` for `env.set_state`."""
 
-    def __init__(self, state: Mapping[str, Any]) -> None:
+    def __init__(self, state: Mapping[str, Any], rng: Random | None = None) -> None:
         self.patch: dict[str, Any] = {}
+        self.is_drawn = False
+        self.lacking: list[str] = []
+        """The decoys that it has not."""
         self._state = state
+        self._rng = rng or Random(0)
+
+    @property
+    def state(self) -> Any:
+        """With the edits so far."""
+        return _overlaid(self._state, self.patch)
+
+    def require(self, holds: bool, what: str) -> None:
+        if not holds:
+            raise Unclear(f"no start has {what}")
+
+    def prefer(self, holds: bool, decoy: str) -> None:
+        self.lacking += [decoy] * (not holds)
+
+    def vary(self, path: str, choices: Sequence[Any] = ()) -> None:
+        """Draw each value at a path with stars anew: one of `choices`, or one like those there."""
+        found = [(place, value) for place, value in expand(self.state, path) if value not in (None, "")]
+        peers = [value for _, value in found]
+        for place, value in found:
+            self.put(place, self._draw.choice(choices) if choices else _another(value, peers, self._draw))
+
+    def thin(self, path: str) -> None:
+        """Drop some records of a list, but none whose id the state has in another place too."""
+        section = repr(read(self.state, parts_of(path)[:2]))
+        items = self._editable(parts_of(path))
+        loose = [item for item in items if section.count(repr(item[key_of(item)])) == 1]
+        dropped = [item for item in loose if self._draw.random() < _THINNED_SHARE]
+        items[:] = [item for item in items if item not in dropped]
+
+    def shuffle(self, path: str, kept: Sequence[str]) -> None:
+        """Reorder the records of each list at the path. The `kept` keys, such as a date, stay in place."""
+        for place, held in list(expand(self.state, path)):
+            moved = zip(held, self._draw.sample(held, len(held)), strict=True)
+            self._editable(place)[:] = [{**new, **{key: old[key] for key in kept}} for old, new in moved]
+
+    def add(self, path: str, record: Mapping[str, Any], edits: Mapping[str, Any]) -> None:
+        """Append a copy of the record, with other values under these dotted keys."""
+        copy = deepcopy(dict(record))
+        for key, value in edits.items():
+            *parents, last = parts_of(key)
+            read(copy, parents)[last] = value
+        self._editable(parts_of(path)).append(copy)
+
+    @property
+    def _draw(self) -> Random:
+        self.is_drawn = True
+        return self._rng
 
     def set(self, path: str, value: Any) -> None:
-        *parents, last = parts_of(path)
-        self._editable(parents)[last] = value
+        self.put(parts_of(path), value)
+
+    def put(self, place: Sequence[Part], value: Any) -> None:
+        holder = self._editable(place[:-1])
+        holder[place[-1] if isinstance(holder, dict) else slot_of(holder, place[-1])] = deepcopy(value)
 
     def set_other(self, path: str, goal: Any, choices: Sequence[Any] = (False, True)) -> None:
         """Start at the choice after the goal."""
@@ -58,8 +148,8 @@ class Start:
         items = self._editable(parents)
         position = slot_of(items, pick)
         if position is None:
-            raise LookupError(f"nothing is stored at {path}")
-        copy = {**deepcopy(items[position]), pick[0]: copy_id}
+            raise Unclear(f"nothing is stored at {path}")
+        copy = {**deepcopy(items[position]), key_of(items[position]) or pick[0]: copy_id}
         *inner, last = parts_of(field)
         read(copy, inner)[last] = name
         return items, position, copy
@@ -75,7 +165,38 @@ class Start:
                     node[part] = deepcopy(held)
                 found = read(node[part], list(parts[depth + 1 :]))
                 if found is None:
-                    raise LookupError(f"nothing is stored at {list(parts)}")
+                    raise Unclear(f"nothing is stored at {list(parts)}")
                 return found
             node = node.setdefault(part, {})
         return node
+
+
+def _overlaid(state: Any, patch: Any) -> Any:
+    if not (isinstance(state, dict) and isinstance(patch, dict)):
+        return patch
+    return {**state, **{key: _overlaid(state.get(key), part) for key, part in patch.items()}}
+
+
+def _another(value: Any, peers: Sequence[Any], rng: Random) -> Any:
+    if isinstance(value, bool):
+        return rng.random() < 0.5
+    if _TIME.fullmatch(str(value)):
+        return f"{later(time_of(rng.choice(peers)), timedelta(minutes=rng.randrange(-60, 61, 5))):%H:%M}"
+    with suppress(Unclear):
+        own = number(value)
+        alike = [each for each in map(number, filter(None, peers)) if (each < 0) == (own < 0)]
+        drawn = _near(rng.choice(alike), alike, rng) if own else own
+        return str(drawn) if isinstance(value, str) else drawn
+    return re.sub("[1-9]", lambda _: str(rng.randint(1, 9)), value)
+
+
+def _near(centre: float, peers: Sequence[float], rng: Random) -> Any:
+    """As round as its peers are, and within their range if there are enough to tell it."""
+    decimals = min(2, max(len(repr(each).partition(".")[2]) for each in peers))
+    has_range = len({*peers}) >= _FEWEST_FOR_A_RANGE
+    unit = (math.gcd(*(round(each * 10**decimals) for each in peers)) if has_range else 1) / 10**decimals
+    reach = max(abs(centre) * _SPREAD, 0 if has_range else min(3, abs(centre) - unit))
+    low, high = centre - reach, centre + reach
+    if has_range:
+        low, high = max(low, min(peers)), min(high, max(peers))
+    return number(round(rng.uniform(low, high) / (unit or 1)) * unit)

@@ -1,0 +1,125 @@
+"""Programs on the bundled phone. The apps are learnt once, and each test takes a copy of that workspace."""
+
+import json
+import shutil
+
+import pytest
+
+import taskkit
+from taskkit.base.errors import TaskkitError
+from tests.docs.manual import PAGES, blocks
+
+ORDER = """\
+# 下单
+order = shop.create_order(note=pick())
+clock.create_alarm(label=order.number, time=clock.alarms.where(enabled=True).smallest("time").time - minutes(30))
+"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def own_cache():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("TASKKIT_CACHE_DIR", raising=False)
+        yield
+
+
+@pytest.fixture(scope="module")
+def learnt(tmp_path_factory, own_cache):
+    folder = tmp_path_factory.mktemp("learnt")
+    taskkit.app_models("clock", "shop", workspace=folder)
+    return folder
+
+
+@pytest.fixture
+def workspace(learnt, tmp_path):
+    return shutil.copytree(learnt, tmp_path / "我的 work")
+
+
+def build(workspace, text, **options):
+    (workspace / "chore.py").write_text(text, encoding="utf-8")
+    return taskkit.task_from_program("chore.py", workspace=workspace, **{"seeds": 1, **options}).tasks[0]
+
+
+def test_a_result_is_carried_into_another_app(workspace, run_here):
+    (workspace / "order and wake.py").write_bytes(ORDER.replace("\n", "\r\n").encode("utf-8-sig"))
+    ended = run_here(
+        "new-task", "--program", "order and wake.py", "--seeds", "1", "--format", "json", cwd=workspace
+    )
+    (task,) = json.loads(ended.stdout)["tasks"]
+    assert (ended.returncode, task["id"], task["verdict"]) == (0, "crossapp.OrderAndWake", "proven")
+    assert "ranks the other way round (line 3)" in task["mutants"]["refused"]
+    assert "says the values inside a sentence (line 3)" in task["mutants"]["accepted"]
+    assert (workspace / task["program_file"]).read_text(encoding="utf-8") == ORDER
+    assert 'Copy(records(state,"apps.shop.cart")' in "".join(
+        (workspace / task["file"]).read_text("utf-8").split()
+    )
+    assert taskkit.lint_paths(workspace=workspace).findings == []
+
+
+def test_a_count_is_seen_and_the_kept_program_builds_it_again(workspace):
+    task = build(
+        workspace, "ask(shop.items.where(price=above(pick(20, 30))).count())", instructions=["Over {price}?"]
+    )
+    assert task.verdict == "proven"
+    assert task.samples[0].instruction.startswith(("Over 20?", "Over 30?"))
+    assert any(step.id == "system.skim" and step.gestures for step in task.samples[0].steps)
+
+    kept, file = workspace / task.program_file, workspace / task.file
+    with pytest.raises(TaskkitError, match="another program has the name Chore"):
+        build(workspace, "ask(shop.user.points)")
+    kept.write_text("ask(shop.user.points)\n")
+    assert taskkit.task_from_program(kept, workspace=workspace, seeds=1).tasks[0].id == task.id
+    assert "user.points" in file.read_text(encoding="utf-8")
+
+    file.write_bytes(edited := file.read_bytes() + b"# mine\n")
+    with pytest.raises(TaskkitError, match="edited since it was built"):
+        taskkit.task_from_program(kept, workspace=workspace)
+    assert file.read_bytes() == edited
+
+
+def test_a_page_that_does_not_show_what_is_read_is_refused(workspace):
+    with pytest.raises(TaskkitError, match="shows `points`") as raised:
+        build(workspace, 'shop.look("tab.cart")\nask(shop.user.points)')
+    assert raised.value.line == 2
+    assert not (workspace / "tasks").exists()
+
+
+def test_an_action_that_makes_a_record_becomes_a_program(workspace):
+    (task,) = taskkit.new_task("clock", actions=["newAlarm.form.submit"], seeds=1, workspace=workspace).tasks
+    assert task.verdict == "proven"
+    assert (workspace / task.program_file).read_text() == "clock.create_alarm(label=pick(), time=pick())\n"
+
+
+def test_an_operation_is_a_step_of_a_hand_written_solution(workspace):
+    (workspace / "tasks/own").mkdir(parents=True)
+    (workspace / "tasks/own/tasks.py").write_text("""
+from taskkit.sdk import CriteriaTask
+
+class Quiet(CriteriaTask):
+    templates = ["Snooze for 20 minutes, and make the early alarm daily."]
+    apps = ["clock"]
+    criteria = {"settings.snoozeMinutes": 20, "alarms[id=a1].repeat": "daily"}
+
+    def solution(self, look):
+        yield from look.operation("clock.set_snooze_minutes", snooze_minutes="20 minutes")
+        yield from look.operation("clock.set_alarm_repeat", alarm="a1", repeat="Daily")
+""")
+    (proof,) = taskkit.validate(workspace=workspace, seeds=[0], probes=["solution"], jobs=1).tasks
+    assert [probe.status for probe in proof.probes] == ["passed"]
+    assert [step.id for step in proof.samples[0].steps].count("system.back") == 2
+
+
+PROGRAMS = [
+    text
+    for page in ("docs/programs.md", "README.md")
+    for text in blocks(PAGES[page], "python")
+    if not any(word in text for word in ("import ", "def ", "class "))
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("text", dict.fromkeys(PROGRAMS))
+def test_each_program_of_the_manual_is_proven(learnt, text, request):
+    assert (
+        build(learnt, text, name=f"Shown{request.node.callspec.indices['text']}", seeds=3).verdict == "proven"
+    )
