@@ -81,7 +81,9 @@ class Suite:
         helpers = AppModule(self._app_file, dialect)
         template = code_template(spec.family) if spec.family else None
         source = write_task(spec, template, dialect, helpers, self.task_file(spec.name))
-        return Draft(spec.name, source, helpers.content, before)
+        return Draft(
+            spec.name, source, helpers.content, before, beside=self.shared_code if spec.creates else {}
+        )
 
     def blank(self, name: str, apps: list[str], *, asks: bool) -> Draft:
         before = self._app_module()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from taskkit.codegen.expressions import Code, filled, literal
 from taskkit.codegen.names import snake
-from taskkit.codegen.spec import Creation, Membership, TaskSpec
+from taskkit.codegen.spec import Membership, TaskSpec
 
 _Check = tuple[list[str], dict[str, object]]
 """The lines that lead up to a check, and the check."""
@@ -15,26 +15,35 @@ def read_list(state: str, path: str) -> str:
 
 
 def write_check_goals(spec: TaskSpec, *, extends_base: bool) -> str:
+    """A new record gets the check that a program has for it. Others beside it are left to the allow-list."""
     written = [_membership(spec, goal, _suffix(number)) for number, goal in enumerate(spec.contains)]
-    written += [_creation(spec, goal, _suffix(number)) for number, goal in enumerate(spec.creates)]
+    lines = [line for lead, _ in written for line in lead]
     checks: list[object] = [Code("*super().check_goals(input)")] if extends_base else []
     checks += [check for _, check in written]
-    lines = [line for lead, _ in written for line in lead]
-    body = "".join(f"    {line}\n" for line in [*lines, f"return {literal(checks)}"])
-    return f"def check_goals(self, input):\n{body}"
+    if spec.creates:
+        paths = [literal(filled(spec.absolute(goal.path))) for goal in spec.creates]
+        contents = [literal(filled(goal.content)) for goal in spec.creates]
+        names = [f"wanted{_suffix(number)}" for number in range(len(paths))]
+        lines += ["checks = Checks(input)", *map("{} = {}".format, names, contents)]
+        added = map("checks.added({0}, {1}, among={1})".format, paths, names)
+        checks.append(Code(f"*checks.only([{', '.join(added)}], {', '.join(dict.fromkeys(paths))})"))
+    result = literal(checks) if len(checks) > 1 or not spec.creates else literal(checks[0]).removeprefix("*")
+    return "def check_goals(self, input):\n" + "".join(
+        f"    {line}\n" for line in [*lines, f"return {result}"]
+    )
 
 
 def _suffix(number: int) -> str:
     return f"_{number + 1}" if number else ""
 
 
-def _rooted(spec: TaskSpec, path: str, moment: str = "") -> tuple[str, str]:
+def _rooted(spec: TaskSpec, path: str) -> tuple[str, str]:
     """The part of the judge's input that holds a path, and the rest of the path."""
     root, _, rest = spec.absolute(path).partition(".")
     if root != "apps":
-        return f"input.os{moment}", rest
+        return "input.os", rest
     app, _, rest = rest.partition(".")
-    return f"input.apps{moment}[{app!r}]", rest
+    return f"input.apps[{app!r}]", rest
 
 
 def _membership(spec: TaskSpec, goal: Membership, suffix: str) -> _Check:
@@ -48,24 +57,3 @@ def _membership(spec: TaskSpec, goal: Membership, suffix: str) -> _Check:
         "passed": Code(f"{literal(filled(goal.value))} {'in' if goal.present else 'not in'} {held}"),
     }
     return [f"{held} = {f'[item[{goal.key!r}] for item in {items}]' if goal.key else items}"], check
-
-
-def _creation(spec: TaskSpec, goal: Creation, suffix: str) -> _Check:
-    (start, path), (end, _) = _rooted(spec, goal.path, "_init"), _rooted(spec, goal.path)
-    known, new, wanted = (name + suffix for name in ("known", "new", "wanted"))
-    if goal.by_id:
-        before, after = (f"BaseApp({state}).get({literal(filled(path))}, {{}})" for state in (start, end))
-        fresh = f"[item for key, item in {after}.items() if key not in {known}]"
-    else:
-        identity = f"item.get({goal.key!r})" if goal.key else "item"
-        before = f"[{identity} for item in {read_list(start, path)}]" if goal.key else read_list(start, path)
-        fresh = f"[item for item in {read_list(end, path)} if {identity} not in {known}]"
-    has_content = f"all(BaseApp(item).get(key) == value for key, value in {wanted}.items())"
-    check = {
-        "field": filled(goal.path),
-        "expected": Code(wanted) if goal.content else "a new record",
-        "actual": Code(new),
-        "passed": Code(f"any({has_content} for item in {new})" if goal.content else f"bool({new})"),
-    }
-    content = [f"{wanted} = {literal(filled(goal.content))}"] if goal.content else []
-    return [f"{known} = {before}", f"{new} = {fresh}", *content], check

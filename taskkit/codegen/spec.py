@@ -136,8 +136,8 @@ class Creation(_Strict):
 
     path: StatePath
     content: dict[StatePath, JsonValue] = Field({}, description="What the record holds, by path from it.")
-    key: str | None = Field(None, description="What tells records apart. Without it, all that they hold.")
-    by_id: bool = Field(False, description="The records are the values of an object, and not in a list.")
+    key: str | None = Field(None, description="Has no effect: the id tells records apart.")
+    by_id: bool = Field(False, description="Has no effect: a list and an object are read alike.")
 
 
 class AnswerField(_Strict):

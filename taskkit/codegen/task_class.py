@@ -55,7 +55,7 @@ def write_task(
     fixed = fixed_attributes(skeleton)
     implied = {name: value for name, value in _implied_taxonomy(spec).items() if name not in fixed}
 
-    from_sdk = [base, "BaseApp"] if judges_lists else [base]
+    from_sdk = [base, "BaseApp"] if spec.contains else [base]
     samplers = [entry["sampler"].source for entry in parameters.values() if "sampler" in entry]
     from_app = [*constants, *(sampler.partition(".")[0] for sampler in samplers)]
     return render_class(
@@ -68,6 +68,7 @@ def write_task(
         imports=[
             *((dialect.sdk, name) for name in from_sdk),
             *((dialect.app_module, name) for name in from_app),
+            *[(f"{dialect.suite_prefix}shared.checks", "Checks")] * bool(spec.creates),
         ],
         destination=destination,
     )

@@ -44,6 +44,7 @@ MAX_DATA_RECORDS = 300
 
 _CLOCK_TIME = re.compile(r"([01]?[0-9]|2[0-3]):[0-5][0-9]")
 _LONGEST_DATA_TEXT = 80
+_LARGEST_NUMBER = 10**15
 _DAY_PARTS = {"month": MONTH, "year": NUMBER, "weekday": NUMBER}
 _PARTS: dict[Kind, dict[str, Type]] = {
     "moment": {"day": DAY, "time": TIME, **_DAY_PARTS},
@@ -64,6 +65,8 @@ _SUMS: dict[tuple[Kind, str, Kind], tuple[str, Kind]] = {
 
 def literal_type(value: object) -> Type:
     """A text that is spelt as a time, a day or a month is one."""
+    if isinstance(value, int | float) and not abs(value) < _LARGEST_NUMBER:
+        raise TaskkitError("the number is too large", remedy=f"Keep it below {_LARGEST_NUMBER:,}.")
     if not isinstance(value, str):
         return SWITCH if isinstance(value, bool) else NUMBER
     if ISO_DAY.fullmatch(value) or dates.MONTH.fullmatch(value):

@@ -126,8 +126,7 @@ def _add_goal(spec: dict[str, Any], selection: Selection, goal: Effect) -> None:
             escape(render(parse(field.path)[len(place) :])): _expected(selection, field)
             for field in selection.fields_of(goal)
         }
-        path, by_id = _path(selection, goal, place[:-1]), isinstance(place[-1], Key)
-        spec["creates"].append({"path": path, "content": content, "key": goal.key, "by_id": by_id})
+        spec["creates"].append({"path": _path(selection, goal, place[:-1]), "content": content})
 
 
 def _expected(selection: Selection, goal: Effect) -> Any:

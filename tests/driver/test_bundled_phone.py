@@ -104,3 +104,23 @@ def test_hooks_set_a_task_up_through_the_env(phone):
     }
     phone.wait(env.reset(app_ids=["wechat"]))
     assert phone.get_state() == pristine
+
+
+def test_going_back_to_a_page_takes_the_tab_where_back_would_leave_the_app(phone):
+    phone.reset()
+    way = [("system.open", {"app": "wechat"}), "tab.me", "settings.open", "about.open"]
+    replay = phone.do(*way, ("system.back", {"page": "/", "tab": "Chats"}), ("system.back", {"page": "/"}))
+    assert [[each["type"] for each in step.gestures] for step in replay.steps[-2:]] == [
+        ["BACK", "BACK", "CLICK"],
+        [],
+    ]
+    assert phone.route() == {"app": "wechat", "path": "/"}
+    assert phone.take(("system.back", {"page": "/nowhere"})).failure.kind == "refused"
+
+
+def test_skimming_swipes_to_the_end_or_to_a_text(phone):
+    def swipes(**params):
+        phone.reset()
+        return len(phone.do(("system.open", {"app": "shop"}), ("system.skim", params)).steps[-1].gestures)
+
+    assert swipes() > swipes(text="Kitchen") == 0

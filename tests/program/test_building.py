@@ -2,17 +2,23 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import taskkit
 from taskkit.base.errors import TaskkitError
+from taskkit.pool.worker import Worker
+from taskkit.proof.episode import open_episode
+from taskkit.state.merge import merge
+from taskkit.workspace.catalog import Catalog
+from taskkit.workspace.layout import find_layout
 from tests.docs.manual import PAGES, blocks
 
 ORDER = """\
 # 下单
 order = shop.create_order(note=pick())
-clock.create_alarm(label=order.number, time=clock.alarms.where(enabled=True).smallest("time").time - minutes(30))
+clock.create_alarm(label=order.number, time=clock.alarms.smallest("time").time - minutes(30))
 """
 
 
@@ -84,12 +90,6 @@ def test_a_page_that_does_not_show_what_is_read_is_refused(workspace):
     assert not (workspace / "tasks").exists()
 
 
-def test_an_action_that_makes_a_record_becomes_a_program(workspace):
-    (task,) = taskkit.new_task("clock", actions=["newAlarm.form.submit"], seeds=1, workspace=workspace).tasks
-    assert task.verdict == "proven"
-    assert (workspace / task.program_file).read_text() == "clock.create_alarm(label=pick(), time=pick())\n"
-
-
 def test_an_operation_is_a_step_of_a_hand_written_solution(workspace):
     (workspace / "tasks/own").mkdir(parents=True)
     (workspace / "tasks/own/tasks.py").write_text("""
@@ -123,3 +123,57 @@ def test_each_program_of_the_manual_is_proven(learnt, text, request):
     assert (
         build(learnt, text, name=f"Shown{request.node.callspec.indices['text']}", seeds=3).verdict == "proven"
     )
+
+
+GYM = {
+    "name": "FromSpec",
+    "apps": ["clock"],
+    "templates": ["Add an alarm labelled “Gym”."],
+    "creates": [{"path": "alarms", "content": {"label": "Gym", "enabled": True}}],
+    "expected_changes": ["alarms[+1]"],
+    "optimal_paths": [
+        ["newAlarm.open", {"id": "newAlarm.label.input", "params": {"value": "Gym"}}, "newAlarm.form.submit"]
+    ],
+}
+ALARM = {"label": "Gym", "time": "07:00", "repeat": "once", "vibrate": True, "enabled": True}
+ENDINGS = {
+    "right": ([{}], True),
+    "a space too many": ([{"label": "Gym "}], True),
+    "an open field": ([{"repeat": "daily"}], True),
+    "twice": ([{}, {}], False),
+    "switched off": ([{"enabled": False}], False),
+    "another label": ([{"label": "Gym day"}], False),
+}
+
+
+async def verdicts(session, task):
+    async with open_episode(
+        session, task, 0, dict.fromkeys({"label"} & session.task_class(task).parameters.keys(), "Gym")
+    ) as run:
+        wanted = {**ALARM, "time": run.params.get("time", ALARM["time"])}
+        found = {}
+        for name, (edits, _) in ENDINGS.items():
+            new = [{**wanted, "id": f"new{at}", **each} for at, each in enumerate(edits)]
+            state = merge(run.baseline.state, {"apps": {"clock": {"alarms[]": new}}})
+            found[name] = (await run.judge(replace(run.baseline, state=state))).success
+    return found
+
+
+def test_each_door_gives_the_same_judge(workspace):
+    common = {"workspace": workspace, "seeds": 1}
+    (workspace / "spec.json").write_text(json.dumps(GYM))
+    recording = taskkit.record_steps("clock", GYM["optimal_paths"][0], workspace=workspace)
+    made = [
+        *taskkit.new_task("clock", actions=["newAlarm.form.submit"], name="FromAction", **common).tasks,
+        *taskkit.task_from_spec("spec.json", **common).tasks,
+        *taskkit.task_from_recording(recording, name="FromRecording", **common).tasks,
+        *taskkit.generate("clock", families=["create_record"], suite="made", jobs=1, **common).tasks[:1],
+    ]
+    assert [each.verdict for each in made] == ["proven"] * 4
+    assert (workspace / made[0].program_file).read_text() == "clock.create_alarm(label=pick(), time=pick())\n"
+    layout = find_layout(workspace)
+    with Worker(layout) as worker:
+        found = {
+            t.id: worker.run(verdicts, t) for t in Catalog(layout).tasks() if t.id in [m.id for m in made]
+        }
+    assert found == {each.id: {name: passes for name, (_, passes) in ENDINGS.items()} for each in made}

@@ -179,7 +179,8 @@ def test_a_program_that_cannot_start_says_why(build, text, message):
 
 
 def test_each_operator_has_a_wrong_program(read):
-    text = f'for plant in garden.plants.where(thirsty=True).top(2, "height"):\n    garden.delete_plant(plant)\n{BRANCH}'
+    plants = 'garden.plants.where(thirsty=True).top(2, "height")'
+    text = f"for plant in {plants}:\n    garden.delete_plant(plant)\n{BRANCH}"
     assert {each.what for each in wrong_programs(read(text))} == {
         "skips one item",
         "ranks the other way round",

@@ -34,6 +34,7 @@ NOTE = "garden.create_note(text=pick())\n"
         ("ask(garden.water + today)", "has no meaning", "days(n)"),
         ("ask(garden.plants.first().plantedAt)", "too many ways", ".day"),
         ("ask(garden.plants.nth(0))", "begins at 1", "Write 1"),
+        ("ask(1e999)", "too large", "below"),
         ("ask(wter)", "unknown name", "Nearest"),
         ("tall = garden.water", "nothing uses `tall`", "remove it"),
         ("garden.water", "has no effect", "ask(...)"),
@@ -81,16 +82,16 @@ def test_an_unknown_app_is_named_before_anything_is_learnt():
     assert raised.value.line == 2
 
 
-ATOMS = st.sampled_from(
-    ["garden.plants", "garden.water", "garden.rooms", "today", "now", "3", "-1.5", '"Fern"', '"07:30"', "True",
-     "pick(1, 2)", "pick(garden.plants)", "days(2)", "garden", "x", "[]", "None", '"height"']
-)  # fmt: skip
+ATOMS = st.sampled_from([
+    "garden.plants", "garden.water", "garden.rooms", "today", "now", "3", "-1.5", '"Fern"', '"07:30"', "True",
+    "pick(1, 2)", "pick(garden.plants)", "days(2)", "garden", "x", "[]", "None", '"height"',
+])  # fmt: skip
 FORMS = [
-    "({0}).where(height=above({1}))", "({0}).where(name={1})", "({0}).where(lambda x: {1})", "({0}).largest({1})",
-    "({0}).sum({1})", "({0}).top({1}, 'height')", "({0}).count()", "({0}).first()", "({0}).name", "({0}).room",
-    "({0}).plantedAt.day", "({0})[{1}]", "({0}) + ({1})", "({0}) < ({1})", "({0}) == ({1})", "({0}) in ({1})",
-    "({0}) if ({1}) else ({0})", "[{0}, {1}]", "mentions({0}, {1})", "pick({0})", "abs({0})", "not ({0})",
-    "({0}).each(lambda x: {1})", "({0}).distinct()",
+    "({0}).where(height=above({1}))", "({0}).where(name={1})", "({0}).where(lambda x: {1})", "({0}).sum({1})",
+    "({0}).largest({1})", "({0}).top({1}, 'height')", "({0}).count()", "({0}).first()", "({0}).name",
+    "({0}).room", "({0}).plantedAt.day", "({0})[{1}]", "({0}) + ({1})", "({0}) < ({1})", "({0}) == ({1})",
+    "({0}) in ({1})", "({0}) if ({1}) else ({0})", "[{0}, {1}]", "mentions({0}, {1})", "pick({0})",
+    "abs({0})", "not ({0})", "({0}).each(lambda x: {1})", "({0}).distinct()",
 ]  # fmt: skip
 EXPRESSIONS = st.recursive(
     ATOMS, lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner), max_leaves=5

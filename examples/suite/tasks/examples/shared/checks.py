@@ -22,6 +22,8 @@ class Checks:
         self._reply = input.answer
         self._said = said
         self._asked: set[_Change] = set()
+        self._is_stray: dict[_Change, bool] = {}
+        """For each new record, whether it is of a kind that the agent makes."""
         self._met_at_start: list[Check] = []
         self.new_record: Any = None
         """The one that `added` last found."""
@@ -44,16 +46,20 @@ class Checks:
 
     def added(self, path: str, content: Mapping[str, Any], among: Mapping[str, Any] | None = None) -> Check:
         """The list has a new record with this content. Those unlike `among` are the app's own doing."""
-        new = {}
-        for place, held in expand(self._after, path):
-            known = members_of(read(self._before, place))
-            for own, record in members_of(held).items():
-                if own not in known and not self._has(record, among or {}):
-                    self._asked.add((tuple(place), own))
-                elif own not in known and (tuple(place), own) not in self._asked:
-                    new[tuple(place), own] = record
-        found = next((change for change, record in new.items() if self._has(record, content)), None)
+        new = {
+            (tuple(place), own): record
+            for place, held in expand(self._after, path)
+            for known in [members_of(read(self._before, place))]
+            for own, record in members_of(held).items()
+            if own not in known and (tuple(place), own) not in self._asked
+        }
+        found = next(
+            (change for change, record in new.items() if self._has(record, {**content, **(among or {})})),
+            None,
+        )
         self._asked.update([found] if found else [])
+        for change, record in new.items():
+            self._is_stray[change] = self._is_stray.get(change) or self._has(record, among or {})
         self.new_record = found and new[found]
         return _check(path, content, list(new.values()), found is not None)
 
@@ -80,7 +86,9 @@ class Checks:
         """The goals that the agent had to reach. They fail if anything else changed at the watched places."""
         checks = [each for each in goals if not (each["passed"] and each in self._met_at_start)]
         for shape in watched if checks else ():
-            if strays := self._changes(shape) - self._asked:
+            if strays := [
+                each for each in self._changes(shape) - self._asked if self._is_stray.get(each, True)
+            ]:
                 reason = (
                     f"{min(path_of(place) for place, _ in strays)} changed in a way that nobody asked for"
                 )
