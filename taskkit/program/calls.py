@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.appmodel.calls import names_in, references
@@ -48,7 +48,7 @@ class Bound:
         is_whole = isinstance(template, str) and template[1:-1] in parts
         for name, part in parts.items():
             if isinstance(part, Mention) and (is_typed or not is_whole):
-                parts[name] = _typed(part)
+                parts[name] = _typed(self._in_its_words(part))
             elif is_typed and self.call.operation.argument(name.partition(".")[0]).type == "number":
                 parts[name] = Apply("written", (part,), TEXT)
         return template_code(template, parts)
@@ -109,6 +109,15 @@ class Bound:
         used = {own for each in self.asked for own in references([each.path, each.fields.get("id")])}
         keys = [each for each in sorted(used) if each.endswith(".key") and each[:-4] not in ids]
         return ids | {each[:-4]: self._part(each) for each in keys}
+
+    def _in_its_words(self, mention: Mention) -> Mention:
+        """Nobody writes a month as 2026-01 in a message."""
+        spelling = Constant(self.app.own.program.spellings["month"], TEXT)
+        values = (
+            Apply("spelt_month", (v, spelling), TEXT) if v.type.kind == "month" else v
+            for v in mention.arguments
+        )
+        return replace(mention, arguments=tuple(values))
 
     def _flips(self, argument: Argument) -> str | bool:
         wanted = self._part(f"{argument.name}.stored")

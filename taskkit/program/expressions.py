@@ -63,6 +63,7 @@ _APPLIED = {
     "day_of": "{0}.date()",
     "time_of": "{0}.time()",
     "month_of": "{0}.strftime('%Y-%m')",
+    "spelt_month": "{1}.format(date.fromisoformat({0} + '-01'))",
     "weekday_of": "{0}.isoweekday()",
     "hour_and_minute": "time({0}, {1})",
     "as_day": "date.fromisoformat({0})",

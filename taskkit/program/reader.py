@@ -35,6 +35,7 @@ from taskkit.program.tree import (
     For,
     If,
     Let,
+    Mention,
     Name,
     Pick,
     Picked,
@@ -208,8 +209,8 @@ class _Reader:
                 )
 
     def _let(self, name: str, value: Expr, line: int) -> Iterator[Let]:
-        """What the program or a pick spells out needs no variable."""
-        if value.type.is_plain and isinstance(value, Constant | Picked | Name):
+        """What the program or a pick spells out needs no variable, and nor does a mention."""
+        if value.type.is_plain and isinstance(value, Constant | Picked | Name | Mention):
             self.values.scope[name] = value
         else:
             self.values.scope[name], let = self._bound(name, value, line)

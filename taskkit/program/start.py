@@ -94,8 +94,9 @@ class Starter:
     def shown(self, value: Expr) -> str:
         (own,) = self.types.mention([value]).arguments
         spelling = self.types.schema.lexicon.program.spellings.get(own.type.kind)
-        code = f"date.fromisoformat({code_of(own)} + '-01')" if own.type.kind == "month" else code_of(own)
-        return f"{spelling!r}.format({code})" if spelling else f"written({code})"
+        if own.type.kind == "month":
+            return code_of(Apply("spelt_month", (own, Constant(spelling, TEXT)), TEXT))
+        return f"{spelling!r}.format({code_of(own)})" if spelling else f"written({code_of(own)})"
 
     def furnishing(self) -> Iterator[str]:
         """The state that operations need, less the lists that the program fills itself."""

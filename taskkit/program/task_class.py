@@ -44,7 +44,7 @@ from taskkit.sdk import BaseTask
 
 MAX_CAPABILITIES = 4
 
-_TYPES = {bool: "bool", int: "int", float: "float", str: "string"}
+_TYPES = {int: "int", float: "float", str: "string"}
 _EFFECTS = {"create": "create", "delete": "delete"}
 
 
@@ -140,9 +140,9 @@ class TaskClass:
             labels = self._labels(pick, values)
             entry: dict[str, Any] = {"type": "bool" if isinstance(default, bool) else "enum"}
             if len(picks) > 1 or pick.sampler:
-                entry = {"type": _TYPES[type(default)]} | (
-                    {"sampler": Code(pick.sampler)} if pick.sampler else {}
-                )
+                # A declared bool would be drawn anew, apart from its group.
+                entry = {} if isinstance(default, bool) else {"type": _TYPES[type(default)]}
+                entry |= {"sampler": Code(pick.sampler)} if pick.sampler else {}
                 entry |= {"display": dict(zip(values, labels, strict=True))} if labels else {}
             elif labels:
                 entry["values"] = dict(zip(labels, values, strict=True))

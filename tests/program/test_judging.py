@@ -160,6 +160,12 @@ def test_a_given_record_is_there_to_act_on(build):
     assert task.get_expected_response(make_judge_input(state, state)) == ["Busy"]
 
 
+def test_a_case_is_drawn_together_with_the_pick_that_decides_it(build):
+    task = build(BRANCH.replace("garden.water > 130", "pick(1, 2, 3) > 2"))
+    drawn = [task(_seed=seed).sampler.draw(STATE, None) for seed in range(20)]
+    assert {(each["value"], each["holds"]) for each in drawn} == {(1, False), (2, False), (3, True)}
+
+
 def test_two_picks_from_one_list_differ(build):
     task = build("garden.delete_plant(pick())\ngarden.switch_thirsty(pick(), on=True)")
     drawn = [task(_seed=seed).sampler.draw(STATE, None) for seed in range(30)]

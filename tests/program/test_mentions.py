@@ -48,6 +48,10 @@ def test_a_spelling(value, text, passes):
     assert mentions(value).matches(text, state=STATE) is passes
 
 
+def test_a_code_with_spaces_is_no_row_of_guesses():
+    assert mentions("483 995 509", "123456", 15).matches("483 995 509, 123456, 15")
+
+
 def test_a_rival_counts_unless_the_instruction_says_it_too():
     wanted = mentions("Ivy", rivals=["Fern"])
     assert not wanted.matches("Ivy. Fern.")

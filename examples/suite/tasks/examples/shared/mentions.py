@@ -56,9 +56,10 @@ class Mentions(Expectation):
             return any(at == value and is_asserted(text, *span) for at, span in times_in(text))
         if isinstance(value, str) and MONTH.fullmatch(value):
             return any(value.endswith(own) and is_asserted(text, *span) for own, span in months_in(text))
+        among = [*_numbers_in(narrowed(self))]
         if isinstance(value, str):
-            return match_value(narrowed(value), text, among=self.values)
-        return match_value(value, _without_moments(text), among=self.values)
+            return match_value(narrowed(value), text, among=among)
+        return match_value(value, _without_moments(text), among=among)
 
     def _is_a_guess(self, stray: float) -> bool:
         numbers = (each for each in self.values if isinstance(each, int | float))
