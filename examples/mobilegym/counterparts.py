@@ -47,7 +47,6 @@ COUNTERPARTS = {
     "crossapp_content.WechatReadingStatsToWechat": None,
     "crossapp_life.WeatherFirstNonRainyToCalendarAndSms": in_city,
     "crossapp_life.WeatherFirstSunnyDayCalendarAlarm": in_city,
-    "crossapp_life.WeatherShareMetric": in_city,
     "crossapp_work.ExistingMeetingToCalendar": None,
     "crossapp_work.MeetingFullFlowToWechat": None,
     "crossapp_work.MeetingMultiChannelNotify": None,

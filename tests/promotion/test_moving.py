@@ -149,6 +149,7 @@ def test_shared_code_is_reused_if_it_is_the_same_and_set_beside_one_that_is_not(
         "__init__",
         "places",
         "start",
+        "values",
     }
     move(tmp_path, "examples.SetPrivacyAudience", "daily")
     assert not (tmp_path / "tasks/daily/shared_2").exists()

@@ -1,6 +1,5 @@
 """From a state diff and some choices to a judge, with no browser."""
 
-import importlib.util
 
 import pytest
 
@@ -10,6 +9,9 @@ from taskkit.recording.drafting import draft_task
 from taskkit.recording.effects import effects_of
 from taskkit.sdk import make_judge_input
 from taskkit.state.diff import diff
+from taskkit.workspace.catalog import Catalog
+from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.importing import import_task
 from taskkit.workspace.layout import find_layout
 
 OLD = {"id": "n1", "title": "Old", "done": False}
@@ -41,10 +43,11 @@ def recording(before, after):
 @pytest.fixture
 def judge_of(tmp_path):
     def make(before, after, **choices):
-        drafted = draft_task(find_layout(tmp_path), recording(before, after), Choices(**choices))
-        module = importlib.util.module_from_spec(importlib.util.spec_from_loader("drafted", None))
-        exec(drafted.suite.draft(drafted.spec).source, vars(module))
-        task = getattr(module, drafted.spec.name)
+        layout = find_layout(tmp_path)
+        drafted = draft_task(layout, recording(before, after), Choices(**choices))
+        drafted.suite.publish(drafted.suite.draft(drafted.spec))
+        (written,) = Catalog(layout).tasks()
+        task = import_task(written, conventions_of(layout).task_roots)
 
         def passes(end, **params):
             result = task(**params).evaluate(make_judge_input(before, end))
