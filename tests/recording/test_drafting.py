@@ -1,6 +1,5 @@
 """From a state diff and some choices to a judge, with no browser."""
 
-
 import pytest
 
 from taskkit import TaskkitError
