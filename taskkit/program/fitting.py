@@ -12,6 +12,7 @@ from typing import Any
 from taskkit.appmodel.bench import AppBench
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
+from taskkit.appmodel.format import Effect
 from taskkit.base.levels import BUDGETS
 from taskkit.crawl.lab import Opening, judged_changes
 from taskkit.phone.look import Look
@@ -314,9 +315,7 @@ class _Fitter:
             if (known := self._findings.new_records.get(call.site)) is None:
                 continue
             effect = call.operation.effects[0]
-            fixed = {
-                key: value for key, value in effect.fields.items() if not names_in(value) and "." not in key
-            }
+            fixed = {key: value for key, value in _fixed_fields(effect).items() if "." not in key}
             made = new_records(state, run.after, shape_of(effect.path))
             own = [each for each in made if all(read(each, key) == value for key, value in fixed.items())]
             others = (each for each in made if own and each not in own)
@@ -332,9 +331,7 @@ class _Fitter:
         place = shape_of(call.operation.effects[0].path)
         effects = (each.operation.effects[0] for each in self._program.calls("goal"))
         fixed = [
-            {key: value for key, value in each.fields.items() if not names_in(value)}
-            for each in effects
-            if each.kind == "create" and shape_of(each.path) == place
+            _fixed_fields(each) for each in effects if each.kind == "create" and shape_of(each.path) == place
         ]
         return all(each == fixed[0] for each in fixed)
 
@@ -427,6 +424,11 @@ class _Fitter:
         return None if "" in answers else [*deeds, *(f"{at} {each!r}" for at, each in enumerate(answers))]
 
 
+def _fixed_fields(effect: Effect) -> dict[str, Any]:
+    """Those that no argument fills."""
+    return {key: value for key, value in effect.fields.items() if not names_in(value)}
+
+
 def _input(run: _Run) -> JudgeInput:
     sheet = {"answers": {str(at): each for at, each in enumerate(run.answers)}, "submitted": True}
     after = {**run.after, "apps": {**run.after["apps"], "answer_sheet": sheet}}
@@ -436,13 +438,13 @@ def _input(run: _Run) -> JudgeInput:
 def _comes_to_the_same(wrong: _Run, right: _Run) -> bool:
     """An app may mend a wrong entry, and one value may hold another, as a title does its author's name."""
 
-    def texts(run: _Run) -> list[str]:
+    def outcome(run: _Run) -> tuple[list[str], list[str]]:
         changes = judged_changes(run.before, run.after)
-        return [str(value) for _, value in scalars([run.answers, [each.after for each in changes]])]
+        values = scalars([run.answers, [each.after for each in changes]])
+        return [each.path for each in changes], [str(value) for _, value in values]
 
-    own, wanted = texts(wrong), texts(right)
-    places = [[each.path for each in judged_changes(run.before, run.after)] for run in (wrong, right)]
-    return (places[0], len(own)) == (places[1], len(wanted)) and all(
+    (own_places, own), (wanted_places, wanted) = outcome(wrong), outcome(right)
+    return (own_places, len(own)) == (wanted_places, len(wanted)) and all(
         mine == theirs
         or (theirs.startswith(f"{mine}, ") and all(part in mine for part in theirs.split(", ")))
         for mine, theirs in zip(own, wanted, strict=True)
