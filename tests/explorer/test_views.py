@@ -78,6 +78,19 @@ def test_a_large_graph_shows_a_neighbourhood_and_is_worked_by_keys(page):
     expect(page.locator("body")).not_to_have_css("background-color", light)
 
 
+def test_enter_takes_the_search_as_it_was_just_typed(page):
+    page.goto("#/graph/maze?q=room3")
+    expect(page.locator(".card")).to_contain_text("111 screens")
+    page.get_by_role("searchbox").evaluate(
+        """(field) => {
+            field.value = "room399";
+            field.dispatchEvent(new Event("input"));
+            field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+        }"""
+    )
+    expect(page.locator(".picture .node[data-chosen]")).to_contain_text("/room399")
+
+
 def test_a_broken_declaration_is_explained_and_seen_once_mended(page, workspace):
     page.goto("#/graph/ruin")
     expect(page.get_by_role("alert")).to_contain_text("navigation.declaration.json:2")

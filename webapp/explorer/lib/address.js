@@ -25,7 +25,15 @@ export function here(changes) {
   return link(view, subject, { ...query, ...changes });
 }
 
-export const go = (changes) => location.assign(here(changes));
+/** The browser tells of a new address only later, and a key pressed meanwhile would act on the old one. */
+function moveTo(changes, way) {
+  const next = here(changes);
+  if (next === location.hash) return;
+  history[way](null, "", next);
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
+export const go = (changes) => moveTo(changes, "pushState");
 
 /** For changes too small for the Back button, such as each letter of a search. */
-export const adjust = (changes) => location.replace(here(changes));
+export const adjust = (changes) => moveTo(changes, "replaceState");
