@@ -14,7 +14,7 @@ from taskkit.base.jsonfile import schema_of
 from taskkit.codegen.spec import TaskSpec
 from taskkit.crawl.record import Crawl
 from taskkit.exporting.folder import Manifest as ExportManifest
-from taskkit.generation.families import Recipe
+from taskkit.author.families import Recipe
 from taskkit.lint.baseline import Baseline
 from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration

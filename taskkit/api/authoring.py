@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from taskkit.api.modelling import app_model, app_models
+from taskkit.api.modelling import app_models
 from taskkit.api.proving import seed_list
 from taskkit.author.building import Order, build, declared_actions
-from taskkit.author.drafting import draft_tasks
-from taskkit.author.families import family_named
-from taskkit.author.planning import CREATES
-from taskkit.author.programs import ProgramOrder, build_program, program_for, replaced_class
+from taskkit.author.families import Library, family_named
+from taskkit.author.new_task import FAMILIES, draft_tasks
+from taskkit.author.programs import ProgramOrder, build_program, replaced_class
 from taskkit.author.report import NewTask, NewTasks
-from taskkit.author.staging import suite_for
+from taskkit.author.suite import suite_for
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import read_text
 from taskkit.base.jsonfile import read_model
@@ -55,34 +55,13 @@ def new_task(
     check_built(layout, [chosen.id], url)
     known = [action.id for _, action in chosen.graph().actions()]
     wanted = list(dict.fromkeys(_spelled(action, known) for action in actions))
-    family = family and family_named(family)
+    family = family and family_named(family, FAMILIES)
     if name and len(wanted) > 1:
         raise TaskkitError("one name cannot serve several actions", remedy="Give one --action with --name.")
     target = suite_for(layout, suite, [chosen.id], name, with_test=with_test)
     order = Order(target.name, seed_list(seeds), with_test, url)
     with Worker(layout, url=url, progress=progress) as worker:
-        result = worker.run(draft_tasks, chosen, order, wanted, family, name)
-    creations = [each for each in result.skipped if each.reason == CREATES and each.subject in wanted]
-    for skipped in creations if not family else ():
-        model = app_model(chosen.id, workspace=layout.root, url=url, progress=progress)
-        if (found := program_for(chosen, model, skipped.subject)) is None:
-            continue
-        own, text = name or found[0], found[1]
-        if not name and target.task_file(own).exists():
-            skipped.reason = (
-                f"{layout.relative(target.task_file(own))} covers it already; give --name for another"
-            )
-            continue
-        program = ProgramOrder(own, text, Path(own), {text.partition(".")[0]: model}, None, None)
-        try:
-            with Worker(layout, url=url, progress=progress) as worker:
-                built = worker.run(build_program, program, order)
-        except TaskkitError as error:
-            skipped.reason = error.message
-            continue
-        result.skipped.remove(skipped)
-        result.tasks += built.tasks
-    return result
+        return worker.run(draft_tasks, chosen, order, wanted, family, name)
 
 
 def task_from_spec(
@@ -102,7 +81,7 @@ def task_from_spec(
     task = read_model(file, TaskSpec)
     try:
         task.apps = [layout.app(app).id for app in task.apps]
-        task.family = task.family and family_named(task.family)
+        task.family = task.family and _family_of_spec(layout, task.family)
     except TaskkitError as error:
         error.file = error.file or file
         raise
@@ -127,6 +106,7 @@ def task_from_program(
     name: str | None = None,
     suite: str | None = None,
     lang: str | None = None,
+    with_test: bool = False,
     seeds: int | Sequence[int] = DEFAULT_SEEDS,
     workspace: Path | str | None = None,
     url: str | None = None,
@@ -156,17 +136,17 @@ def task_from_program(
         raise TaskkitError("the file's name gives no name for a class", file=file, remedy="Give --name.")
     replaces = replaced_class(layout, target, name, sentences + text)
     if replaces is None:
-        suite_for(layout, target.name, [*apps.values()], name, with_test=False)
+        suite_for(layout, target.name, [*apps.values()], name, with_test=with_test)
     models = app_models(*apps.values(), workspace=layout.root, url=url, progress=progress)
     if models.errors:
         raise TaskkitError(next(iter(models.errors.values())))
     by_id = {each.app: each for each in models.models}
     wanted = ProgramOrder(
-        name, sentences + text, file, {k: by_id[v] for k, v in apps.items()}, language, replaces
+        name, sentences + text, file, [by_id[app] for app in apps.values()], language, replaces
     )
     try:
         with Worker(layout, url=url, progress=progress) as worker:
-            return worker.run(build_program, wanted, Order(target.name, seed_list(seeds), False, url))
+            return worker.run(build_program, wanted, Order(target.name, seed_list(seeds), with_test, url))
     except TaskkitError as error:
         if error.line and str(error.file) == str(file):  # the instructions are no lines of the file
             error.line = error.line - len(said) if error.line > len(said) else None
@@ -199,6 +179,13 @@ def blank_task(
         runner_command=conventions_of(layout).runner_command(target.name, name, None),
     )
     return NewTasks(tasks=[task])
+
+
+def _family_of_spec(layout: Layout, name: str) -> str:
+    """A word such as `read` stands for the family that `new-task` has."""
+    with suppress(TaskkitError):
+        return family_named(name, FAMILIES)
+    return Library(layout).families([name])[0].name
 
 
 def _in_workspace(layout: Layout, file: Path | str) -> Path:

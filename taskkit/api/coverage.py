@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from taskkit.generation.coverage import Coverage, coverage_of
+from taskkit.author.generation.coverage import Coverage, coverage_of
 from taskkit.workspace.layout import find_layout
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import get_args
 
 from taskkit.api.proving import seed_list
+from taskkit.author.families import Family, Library
+from taskkit.author.generation.publisher import Selection
+from taskkit.author.generation.report import Generated
+from taskkit.author.generation.run import Request, run
+from taskkit.author.generation.splits import DEFAULT_NAME, check_listed_ids, check_split_name
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.levels import BUDGETS
-from taskkit.generation.families import Family, Library
-from taskkit.generation.publishing import Selection
-from taskkit.generation.report import Generated
-from taskkit.generation.run import Request, run
-from taskkit.generation.splits import DEFAULT_NAME, check_listed_ids, check_split_name
 from taskkit.lint.project import Project
 from taskkit.pool.pool import Pool
 from taskkit.pool.progress import Progress

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, typed_by
-from taskkit.appmodel.calls import WHOLE, Call, fill, id_of, names_in, references
+from taskkit.appmodel.calls import WHOLE, Call, fill, id_of, names_in
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation, Option
 from taskkit.appmodel.world import lacks_record
 from taskkit.base.templates import placeholder
 from taskkit.crawl.walk import Walk
-from taskkit.phone.steps import Step
 from taskkit.state.paths import Segment, parse
-
-_REFERENCE = re.compile(r"\{\{|\}\}|\{([\w.]+)(:[^{}]*)?\}")
 
 
 @dataclass(frozen=True)
@@ -101,24 +97,6 @@ class Example:
             return [key for key in named if fill(self.effect.fields[key], self.call.values) == own]
         held = placeholder(argument.name + ".key" * (argument.type == "option"))
         return [key for key, value in self.effect.fields.items() if value == held]
-
-
-def varying(call: Call, written: Sequence[Any], templates: Mapping[str, str]) -> list[Any]:
-    """A task's steps, `written` for this call, with a template of the task's for each `argument.part`."""
-
-    def reworded(found: re.Match[str]) -> str:
-        return f"{templates[found[1]][:-1]}{found[2] or ''}}}" if found[1] else found[0]
-
-    def chosen(template: Any, own: Any) -> Any:
-        used = {*references(template)}
-        return _REFERENCE.sub(reworded, template) if used and used <= templates.keys() else own
-
-    steps = []
-    for step, own in zip(call.taken(), written, strict=True):
-        own_id, params = (own, {}) if isinstance(own, str) else (own["id"], own["params"])
-        varied = {key: chosen(step.params.get(key), value) for key, value in params.items()}
-        steps.append(Step(chosen(step.id, own_id), varied).to_json())
-    return steps
 
 
 def with_one_field(operation: Operation, argument: Argument) -> Operation:

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from taskkit.base.errors import unknown_name
-from taskkit.base.templates import constant
+from taskkit.base.templates import constant, template_fields
 from taskkit.workspace.apps import Language
 from taskkit.workspace.fingerprint import digest_of
 
@@ -128,6 +128,15 @@ class Effect(_Part):
     )
     before: Any = Field(default=None, description="Of set: a value from which it was seen to change.")
     fields: dict[str, Any] = Field(default={}, description="Of a new record: what it holds, by dotted key.")
+
+    @property
+    def fixed_fields(self) -> dict[str, Any]:
+        """Those that no argument fills."""
+        return {
+            key: value
+            for key, value in self.fields.items()
+            if not (isinstance(value, str) and template_fields(value))
+        }
 
 
 class Operation(_Part):

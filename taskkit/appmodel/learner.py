@@ -151,7 +151,7 @@ def covers(known: Operation, sketch: Operation) -> bool:
         return False
     if own.kind == "create":
         words_held = {key: value for key, value in other.fields.items() if str(value).isalpha()}
-        fixed = {key: value for key, value in own.fields.items() if not names_in(value)}
+        fixed = own.fixed_fields
         needs_none = all(known.argument(name).optional for name in _typed(known))
         return needs_none and all(fixed.get(key, value) == value for key, value in words_held.items())
     arguments = [known.argument(name) for name in names_in(own.value)]

@@ -90,7 +90,8 @@ async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
     world = bench.world.furnished(found.operations)
     typist = Typist(world, found.operations, views)
     meant = {any_record(bench, each.effects[0].path) for each in found.operations}
-    looking = {any_record(bench, path) for path in (*changed_by_looking(pages), *found.passing)}
+    looking = {any_record(bench, path) for path in found.passing} - meant
+    looking |= {any_record(bench, path) for path in await changed_by_looking(bench, pages, views)}
     shown = {each.path for view in views for each in view.shows}
     changed = {effect.path for each in found.operations for effect in each.effects}
     arguments = [*(each.arguments for each in found.operations), *(each.arguments for each in views)]
@@ -111,6 +112,6 @@ async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
         values=typist.values(),
         first_page=await first_page_of(bench),
         views=views,
-        traces=Traces(looking=sorted(looking - meant), chosen_by_app=sorted(found.chosen_by_app)),
+        traces=Traces(looking=sorted(looking), chosen_by_app=sorted(found.chosen_by_app)),
         unlearnt=found.unlearnt,
     ).sealed()

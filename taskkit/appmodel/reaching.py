@@ -52,63 +52,63 @@ async def by_wider_list(
                 return
 
 
-async def with_search(bench: AppBench, operation: Operation, pages: Sequence[Walk]) -> Operation:
-    """With steps that search for its record, if its page lists only some of them, or very many."""
-    argument = _first_record(operation)
-    if argument is None or operation.start:
+async def with_search(
+    bench: AppBench, operation: Operation, pages: Sequence[Walk], *, always: bool = False
+) -> Operation:
+    """With steps that search for its record: `always`, or if its page lists only some, or very many."""
+    argument, at = _first_record(operation), choosing_step(operation)
+    if argument is None or at is None or operation.start:
         return operation
-    at, template = next(
-        (at, v)
-        for at, step in enumerate(operation.steps)
-        for v in step.params.values()
-        if argument.name in names_in(v)
-    )
-    if any(step.when or names_in(step.params) for step in operation.steps[:at]) or template == placeholder(
-        argument.name
-    ):
+    template = next(v for v in operation.steps[at].params.values() if argument.name in names_in(v))
+    searches_already = template == placeholder(argument.name)
+    if searches_already or any(step.when or names_in(step.params) for step in operation.steps[:at]):
         return operation
-    records = choices_of(operation, argument, {}, bench.world)
-    arrival = await bench.walk(bench.call(operation).steps()[: at + 1])
-    page = page_before(arrival)
+    records, call = choices_of(operation, argument, {}, bench.world), bench.call(operation)
+    page = page_before(await bench.walk(call.steps()[: at + 1]))
     offered = listed(page, template, argument.name, records)
     sought = [each for each in records if each not in offered] or offered[_LONG_LIST:]
     titles = [each[WHOLE] for each in records]
-    record = next((each for each in reversed(sought) if each[WHOLE] and titles.count(each[WHOLE]) == 1), None)
+    named = (each for each in reversed(offered if always else sought) if titles.count(each[WHOLE]) == 1)
+    if (record := next((each for each in named if each[WHOLE]), None)) is None:
+        return operation
     searches = [each for each in pages if "search" in words(each.node.id)][:_SEARCH_PAGES_TRIED]
-    for start in (
-        each for each in (page, *searches) if record and any(c.takes_text for c in each.sight.usable)
-    ):
-        assert record is not None
-        for keys in ([], ["system.enter"]):
-            with suppress(Unsuitable):
-                results = await bench.walk(
-                    [*start.steps, Step("system.type", {"value": record[WHOLE]}), *map(Step, keys)]
+    for start in (each for each in (page, *searches) if any(c.takes_text for c in each.sight.usable)):
+        async for lead, choosing in _searches(bench, start, argument, record):
+            for own in (operation.steps[at], choosing) if start is page else (choosing,):
+                found = operation.but(search_steps=[*lead, own, *operation.steps[at + 1 :]])
+                run = await bench.run(
+                    replace(bench.call(found, {argument.name: id_of(record)}), searches=True)
                 )
-                for step in _choosers(results, record)[:1]:
-                    by_id = {
-                        k: f"{{{argument.name}.{bench.world.collections[str(argument.collection)].key}}}"
-                        for k in step.params
-                    }
-                    choosing = OperationStep(
-                        id=escape(step.id),
-                        params={"text": placeholder(argument.name)} if "text" in step.params else by_id,
-                    )
-                    lead = [
-                        OperationStep(id=escape(each.id), params=constant(dict(each.params)))
-                        for each in start.steps
-                    ]
-                    lead += [
-                        OperationStep(id="system.type", params={"value": placeholder(argument.name)}),
-                        *(OperationStep(id=key) for key in keys),
-                    ]
-                    for own in (operation.steps[at], choosing) if start is page else (choosing,):
-                        found = operation.but(search_steps=[*lead, own, *operation.steps[at + 1 :]])
-                        run = await bench.run(
-                            replace(bench.call(found, {argument.name: id_of(record)}), searches=True)
-                        )
-                        if not (run.failure or run.unmet):
-                            return found.but(tried=[*found.tried, run.call.given])
+                if not (run.failure or run.unmet):
+                    return found.but(tried=[*found.tried, run.call.given])
     return operation
+
+
+def choosing_step(operation: Operation) -> int | None:
+    """The position of the first step that names a record."""
+    records = {each.name for each in operation.arguments if each.type == "record"}
+    return next((at for at, step in enumerate(operation.steps) if names_in(step.params) & records), None)
+
+
+async def _searches(
+    bench: AppBench, start: Walk, argument: Argument, record: Record
+) -> AsyncIterator[tuple[list[OperationStep], OperationStep]]:
+    """The steps that bring the record up from this page, and the one that chooses it then."""
+    title, key = placeholder(argument.name), bench.world.collections[str(argument.collection)].key
+    way = [OperationStep(id=escape(each.id), params=constant(dict(each.params))) for each in start.steps]
+    for keys in ([], ["system.enter"]):
+        with suppress(Unsuitable):
+            results = await bench.walk(
+                [*start.steps, Step("system.type", {"value": record[WHOLE]}), *map(Step, keys)]
+            )
+            typing = [
+                OperationStep(id="system.type", params={"value": title}),
+                *(OperationStep(id=k) for k in keys),
+            ]
+            for step in _choosers(results, record)[:1]:
+                by_id = dict.fromkeys(step.params, f"{{{argument.name}.{key}}}")
+                params = {"text": title} if "text" in step.params else by_id
+                yield [*way, *typing], OperationStep(id=escape(step.id), params=params)
 
 
 def _first_record(operation: Operation) -> Argument | None:

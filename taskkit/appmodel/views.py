@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, opens_page
+from taskkit.appmodel.calls import BadArgument, choices_of, id_of
 from taskkit.appmodel.format import FirstPage, Operation, Shown, View
 from taskkit.appmodel.records import Chosen
 from taskkit.appmodel.templating import path_template
+from taskkit.appmodel.traces import is_trace
 from taskkit.base.templates import constant, escape
 from taskkit.codegen.names import snake
 from taskkit.crawl.explore.names import screen_name, unused
@@ -69,14 +71,31 @@ async def first_page_of(bench: AppBench) -> FirstPage:
     return FirstPage(route=start.sight.route or "/")
 
 
-def changed_by_looking(pages: Sequence[tuple[ScreenResult, Walk]]) -> Iterator[str]:
-    """What the steps change that only open a page. One that leaves a form may have saved it."""
-    for _, walk in pages:
-        for at, hop in enumerate(walk.hops):
-            if hop.move[0].typed is not None:
-                break
-            if opens_page(hop) and all(hop.node != each.node for each in (walk.start, *walk.hops[:at])):
-                yield from (change.path for change in hop.sight.changes)
+async def changed_by_looking(
+    bench: AppBench, pages: Sequence[tuple[ScreenResult, Walk]], views: Sequence[View]
+) -> list[str]:
+    """What the steps change that only open a page, also for a record that is unread or the like."""
+    walks = [walk for _, walk in pages]
+    for view in (each for each in views if [a.type for a in each.arguments] == ["record"] and not each.start):
+        way = Operation.model_construct(name=view.name, arguments=view.arguments, steps=view.steps)
+        (argument,), example = view.arguments, bench.call(way).values[view.arguments[0].name]
+        traces = [key for key in example if key.isidentifier() and is_trace(f"{bench.root}.{key}")]
+        others = choices_of(way, argument, {}, bench.world)
+        for other in [each for each in others if any(each.get(key) and not example[key] for key in traces)][
+            :1
+        ]:
+            with suppress(Unsuitable, BadArgument):
+                walks.append(await bench.walk(bench.call(way, {argument.name: id_of(other)}).steps()))
+    return [path for walk in walks for path in _changed_on_the_way(walk)]
+
+
+def _changed_on_the_way(walk: Walk) -> Iterator[str]:
+    """A step that leaves a form may have saved it."""
+    for at, hop in enumerate(walk.hops):
+        if hop.move[0].typed is not None:
+            break
+        if opens_page(hop) and all(hop.node != each.node for each in (walk.start, *walk.hops[:at])):
+            yield from (change.path for change in hop.sight.changes)
 
 
 def any_record(bench: AppBench, template: str) -> str:

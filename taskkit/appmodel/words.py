@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -119,3 +120,9 @@ def words_in_use(words: Words, model: AppModel) -> Words:
 
 def matches(pattern: str, text: str) -> bool:
     return bool(text) and re.search(pattern, text, re.IGNORECASE) is not None
+
+
+def without(patterns: Sequence[str], text: str) -> str:
+    for pattern in patterns:
+        text = re.sub(pattern, "", text.strip(), flags=re.IGNORECASE)
+    return text.strip()

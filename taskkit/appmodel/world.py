@@ -28,7 +28,7 @@ MAX_TITLE_LENGTH = 60
 
 _FIELD_DEPTH = 3
 _PLAIN_KEY = re.compile(r"[^\W_][\w-]*")
-_TITLE_WORDS = {"name", "title", "label", "nickname", "subject", "sender"}
+TITLE_WORDS = {"name", "title", "label", "nickname", "subject", "sender"}
 _KEYWORD = re.compile("[a-z][A-Za-z_]*")
 _NO_WORDS = re.compile(r"^[/#]|://|^[\d\W]*$|\d{10}")
 
@@ -137,7 +137,7 @@ def title_of(records: Sequence[Record], key: str | None) -> str | None:
             texts.setdefault(field, set()).add(value)
 
     def merit(field: str) -> tuple[bool, bool, bool, int, int]:
-        is_named_so = bool(_TITLE_WORDS & set(words(field.rpartition(".")[2])))
+        is_named_so = bool(TITLE_WORDS & set(words(field.rpartition(".")[2])))
         is_worded = is_named_so or not all(map(_KEYWORD.fullmatch, texts[field]))
         return (
             is_worded,

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from taskkit.author.receipts import keep_receipt
 from taskkit.author.report import NewTask
-from taskkit.author.staging import Draft, Suite
-from taskkit.codegen.offline_test import Example
+from taskkit.author.suite import Draft, Suite
+from taskkit.codegen.offline_test import Example, judged_paths
 from taskkit.codegen.spec import TaskSpec
 from taskkit.proof.answers import as_reply, wrong_answers
 from taskkit.proof.episode import open_episode
@@ -54,17 +55,17 @@ async def try_out(session: Session, spec: TaskSpec, order: Order) -> Tried:
     with suite.staged(draft) as staged:
         proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))
         if order.with_test and proof.verdict == "proven":
-            draft = suite.with_test(draft, spec, await _example(session, staged, order.seeds[0]))
+            draft = suite.with_test(draft, await example_of(session, staged, order.seeds[0], spec))
     return Tried(spec, order, draft, proof)
 
 
 def settle(layout: Layout, tried: Tried, actions: Sequence[str]) -> NewTask:
-    spec = {
-        "version": tried.spec.version,
-        **tried.spec.model_dump(mode="json", exclude_defaults=True, by_alias=True),
-    }
     task = settle_draft(layout, tried.order, tried.draft, tried.proof, tried.spec.family)
-    return task.model_copy(update={"actions": list(actions), "spec": spec})
+    return task.model_copy(update={"actions": list(actions), "spec": as_json(tried.spec)})
+
+
+def as_json(spec: TaskSpec) -> dict[str, Any]:
+    return {"version": spec.version, **spec.model_dump(mode="json", exclude_defaults=True, by_alias=True)}
 
 
 def settle_draft(layout: Layout, order: Order, draft: Draft, proof: TaskProof, family: str | None) -> NewTask:
@@ -103,13 +104,24 @@ def declared_actions(layout: Layout, spec: TaskSpec) -> list[str]:
     return [step for step in dict.fromkeys(steps) if step in declared]
 
 
-async def _example(session: Session, task: TaskRef, seed: int) -> Example:
+async def example_of(
+    session: Session, task: TaskRef, seed: int, spec: TaskSpec | None, further: Sequence[str] = ()
+) -> Example:
+    """The judge reads the paths of its spec, if it has one, and the `further` ones."""
     async with open_episode(session, task, seed) as episode:
         solution = own_solution(episode.task)
         assert solution is not None
         outcome = await follow(episode, solution)
-    states = (episode.params, episode.baseline.state, outcome.final.state, outcome.final.route)
+    paths = [*(judged_paths(spec, episode.params) if spec else ()), *further]
+    route = outcome.final.route if spec is None or "route" in spec.criteria else {}
+    example = Example(
+        episode.params, episode.baseline.state, outcome.final.state, route, episode.task.apps, paths
+    )
     if not outcome.entries:
-        return Example(*states)
+        return example
     wrong = next(wrong_answers(outcome.entries, episode.fields))
-    return Example(*states, f"The answer is {as_reply(outcome.entries)}.", as_reply(wrong.entries))
+    return replace(
+        example,
+        right_reply=f"The answer is {as_reply(outcome.entries)}.",
+        wrong_reply=as_reply(wrong.entries),
+    )

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from taskkit.author.experiment import Experiments
-from taskkit.author.learn_reading import learn_readings
-from taskkit.author.plan import Plan
-from taskkit.author.planning import plan_action
+from taskkit.author.fragments.fragment import Fragment
 from taskkit.nav.declaration import Action
 from taskkit.nav.model import NavGraph, Node
 from taskkit.nav.paths import ShortestPaths
@@ -40,14 +37,6 @@ class Candidate:
         if action.scope == "item" or _shows_an_item(self.node):
             return ("act_on_item",)
         return (*own, "act_on_item") if self.node.query_params else own
-
-    async def plans(self, bench: Experiments) -> AsyncIterator[Plan]:
-        """Raises `Unsuitable` if the action gives no task."""
-        if not self.actions:
-            async for plan in learn_readings(bench, self.node.id):
-                yield plan
-        else:
-            yield await plan_action(bench, self.node, self.actions)
 
 
 def candidates_for(graph: NavGraph, family: str) -> list[Candidate]:
@@ -103,10 +92,11 @@ class Coverage:
     def of_actions(self, actions: Sequence[Action]) -> TaskRef | None:
         return task_covering(self._tasks, (action.id for action in actions))
 
-    def of_goal(self, plan: Plan) -> TaskRef | None:
-        if plan.effect == "deed" and plan.path in plan.start:
-            return None  # two deeds may well put different values in one place
-        goal = self._shape(f".{plan.path}" if plan.effect == "read" else plan.path)
+    def of_goal(self, fragment: Fragment) -> TaskRef | None:
+        if fragment.listed and not fragment.asked:
+            return None  # two deeds on an item may well put different values in one place
+        path = fragment.marks[0].paths[0].removeprefix(f"apps.{self._app}.")
+        goal = self._shape(f".{path}" if fragment.asked else path)
         judging = (task for task in self._tasks if task.apps[0] == self._app)
         return next((task for task in judging if goal in map(self._shape, task.judged_paths)), None)
 

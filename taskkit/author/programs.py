@@ -3,34 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+import taskkit.program
+import taskkit.runtime
 from taskkit.appmodel.bench import AppBench
 from taskkit.appmodel.format import AppModel
 from taskkit.appmodel.modelling import bench_for
 from taskkit.appmodel.words import words_for
-from taskkit.author.building import Order, settle_draft
+from taskkit.author.building import Order, as_json, example_of, settle_draft
 from taskkit.author.report import Mutants, NewTasks, Skipped
-from taskkit.author.staging import Draft, Suite
+from taskkit.author.seal import is_as_built, sealed
+from taskkit.author.suite import Draft, Suite
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
-from taskkit.codegen.names import pascal, snake
+from taskkit.codegen.spec import TaskSpec
 from taskkit.crawl.cache import journal_of
-from taskkit.program.fitting import fit
+from taskkit.program.as_spec import spec_of
+from taskkit.program.fitting import Fitted, fit
 from taskkit.program.lexicon import Lexicon
-from taskkit.program.reader import read_program
+from taskkit.program.reader import name_of_app, read_program
 from taskkit.program.schema import AppSchema, Schema
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
-from taskkit.workspace.apps import App
-from taskkit.workspace.conventions import conventions_of
+from taskkit.proof.report import TaskProof
+from taskkit.workspace.fingerprint import Contents, digest_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import digest_of_text
 from taskkit.workspace.session import Session
-
-_SEAL = re.compile(r"# Built from .* Digest: (\w+)\r?\n")
 
 
 @dataclass(frozen=True)
@@ -39,23 +42,37 @@ class ProgramOrder:
     text: str
     file: Path
     """As messages name it."""
-    models: Mapping[str, AppModel]
-    """By the program's name for each app."""
-    language: str | None
-    replaces: bytes | None
+    models: Sequence[AppModel]
+    """In the order in which the program names their apps."""
+    language: str | None = None
+    replaces: bytes | None = None
+    family: str | None = None
+    template: Path | None = None
 
 
-def program_for(app: App, model: AppModel, action: str) -> tuple[str, str] | None:
-    """The name and the text of a program that does an action's operation with whatever it needs."""
-    doers = (each for each in model.operations if each.verified and action in (s.id for s in each.steps))
-    if (operation := next((each for each in doers if each.effects[0].kind == "create"), None)) is None:
-        return None
-    asked = (each for each in operation.arguments if not each.extra or each.type == "time")
-    owner = app.id if app.id.isidentifier() else snake(app.id)
-    arguments = ", ".join(
-        f"{each.name}=pick()" for each in asked if each.type != "time" or each.name == "time"
+@dataclass(frozen=True)
+class Built:
+    """A program's class with its proof. Nothing is written yet."""
+
+    draft: Draft
+    proof: TaskProof
+    fitted: Fitted
+    spec: TaskSpec | None
+    screens: dict[str, list[str]]
+
+
+@cache
+def compiler_digest() -> str:
+    """Of the code that makes a class of a program."""
+    return digest_of(
+        *(Contents().of_tree(Path(each.__path__[0])) for each in (taskkit.program, taskkit.runtime))
     )
-    return pascal(operation.name), f"{owner}.{operation.name}({arguments})\n"
+
+
+def schema_of(layout: Layout, bench: AppBench, model: AppModel, language: str) -> AppSchema:
+    words = words_for(layout, bench.app, model)
+    lexicons = (Lexicon.of(layout, each, words) for each in (language, bench.app.language))
+    return AppSchema(model, bench.world, bench.app.name, *lexicons)
 
 
 def replaced_class(layout: Layout, suite: Suite, name: str, text: str) -> bytes | None:
@@ -68,8 +85,7 @@ def replaced_class(layout: Layout, suite: Suite, name: str, text: str) -> bytes 
         raise TaskkitError(f"another program has the name {name}", file=layout.relative(kept), remedy=remedy)
     if not file.exists():
         return None
-    seal = _SEAL.match(source := read_text(file))
-    if seal is None or seal[1] != digest_of_text(source[seal.end() :]):
+    if not is_as_built(read_text(file)):
         remedy = "Give another name, or remove the file to lose those edits."
         raise TaskkitError(
             "the class was edited since it was built", file=layout.relative(file), remedy=remedy
@@ -78,38 +94,64 @@ def replaced_class(layout: Layout, suite: Suite, name: str, text: str) -> bytes 
 
 
 async def build_program(session: Session, wanted: ProgramOrder, order: Order) -> NewTasks:
-    layout, benches, apps = session.layout, dict[str, AppBench](), {}
-    language = wanted.language or layout.app(next(iter(wanted.models.values())).app).language
-    for name, model in wanted.models.items():
-        app = layout.app(model.app)
-        benches[app.id] = await bench_for(session, app, journal_of(layout, app, order.url))
-        words = words_for(layout, app, model)
-        lexicons = (Lexicon.of(layout, each, words) for each in (language, app.language))
-        apps[name] = AppSchema(model, benches[app.id].world, app.name, *lexicons)
-    first, *others = benches.values()
-    for bench in others:  # they share one phone, so one lab must know where it is
-        bench.observer.lab = first.observer.lab
-    first.observer.lab.take_over(await session.phone())
-    program = read_program(wanted.text, wanted.file, Schema(apps))
-    fitted = await fit(program, Schema(apps), benches, session.report)
+    layout, built = session.layout, await try_program(session, wanted, order)
+    task, goals = (
+        settle_draft(layout, order, built.draft, built.proof, wanted.family),
+        built.fitted.task_class.program.calls("goal"),
+    )
+    task.actions = list(dict.fromkeys(own for call in goals for own in call.operation.actions))
+    task.program_file = (
+        None if task.rejected else layout.relative(Suite(layout, order.suite).program_file(wanted.name))
+    )
+    task.mutants = Mutants(refused=built.fitted.refused, accepted=built.fitted.accepted)
+    task.spec = as_json(built.spec.model_copy(update={"family": wanted.family})) if built.spec else None
+    return NewTasks(
+        tasks=[task], skipped=[Skipped(subject=task.id, reason=each) for each in built.fitted.notes]
+    )
 
-    suite = Suite(layout, order.suite)
-    dialect = conventions_of(layout).dialect(suite.name, [])
-    source = fitted.task_class.source(wanted.name, dialect, suite.task_file(wanted.name), fitted.said)
-    kept = suite.program_file(wanted.name)
-    source = f"# Built from {kept.parent.name}/{kept.name}. Digest: {digest_of_text(source)}\n{source}"
-    draft = Draft(wanted.name, source, None, None, None, suite.shared_code, wanted.text, wanted.replaces)
+
+async def try_program(session: Session, wanted: ProgramOrder, order: Order) -> Built:
+    layout, suite = session.layout, Suite(session.layout, order.suite)
+    apps = [layout.app(model.app) for model in wanted.models]
+    benches = {app.id: await bench_for(session, app, journal_of(layout, app, order.url)) for app in apps}
+    lab = benches[apps[0].id].observer.lab
+    for bench in benches.values():  # they share one phone, so one lab must know where it is
+        bench.observer.lab = lab
+    lab.take_over(await session.phone())
+    language = wanted.language or apps[0].language
+    schema = Schema(
+        {name_of_app(m.app): schema_of(layout, benches[m.app], m, language) for m in wanted.models}
+    )
+    fitted = await fit(read_program(wanted.text, wanted.file, schema), schema, benches, session.report)
+
+    home = suite.home_of(wanted.name, [*benches], wanted.template)
+    source = sealed(fitted.task_class.source(wanted.name, home, fitted.instance), wanted.name, wanted.text)
+    draft = Draft(
+        wanted.name, source, None, None, None, suite.shared_for(source), wanted.text, wanted.replaces
+    )
+    spec = spec_of(fitted.task_class, wanted.name, fitted.instance)
     session.report(f"proving {suite.name}.{wanted.name}")
     with suite.staged(draft) as staged:
         proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))
-    is_at_fault = fitted.fault and proof.verdict not in ("faulty", "error")
-    task = settle_draft(
-        layout, order, draft, proof.model_copy(update={"verdict": "faulty"}) if is_at_fault else proof, None
-    )
-    task.reason = fitted.fault if is_at_fault else task.reason
-    task.actions = list(
-        dict.fromkeys(own for call in program.calls("goal") for own in call.operation.actions)
-    )
-    task.program_file = None if task.rejected else layout.relative(kept)
-    task.mutants = Mutants(refused=fitted.refused, accepted=fitted.accepted)
-    return NewTasks(tasks=[task], skipped=[Skipped(subject=task.id, reason=each) for each in fitted.notes])
+        if fitted.fault and proof.verdict not in ("faulty", "error"):
+            proof = proof.model_copy(update={"verdict": "faulty", "reason": fitted.fault})
+        if order.with_test and proof.verdict == "proven":
+            further = _further_paths(fitted, source, spec)
+            draft = suite.with_test(draft, await example_of(session, staged, order.seeds[0], spec, further))
+    routes = [(each.get("app"), each["path"]) for each in fitted.routes if each]
+    screens = {
+        app: sorted({own.node_at(path).id for of, path in routes if of == app})
+        for app, own in benches.items()
+    }
+    return Built(draft, proof, fitted, spec, screens)
+
+
+def _further_paths(fitted: Fitted, source: str, spec: TaskSpec | None) -> list[str]:
+    """What a judge that is code reads, beyond the paths of the task's spec."""
+    clock = ["os.time"] * ("def check_goals" in source)
+    program = fitted.task_class.program
+    if spec and not spec.creates:
+        return clock
+    stores = (effect.path for call in program.calls("goal") for effect in call.operation.effects)
+    named = re.findall(r"\b(?:apps\.\w+|os(?:\.providers)?)\.\w+", "\n".join([source, *stores]))
+    return [*dict.fromkeys([*clock, *named])]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from string import Formatter
 from typing import Any
 
@@ -38,6 +38,11 @@ def sole_placeholder(value: object) -> str | None:
 def formatted(found: re.Match[str], value: object) -> str:
     """The text in place of a placeholder, by the rules of `str.format`."""
     return f"{{{found[2]}}}".format(value)
+
+
+def reworded(template: str, templates: Mapping[str, str]) -> str:
+    """With other templates in the place of these names."""
+    return PLACEHOLDER.sub(lambda found: templates.get(found[1] or "", found[0]), template)
 
 
 def template_fields(template: str) -> list[str] | None:

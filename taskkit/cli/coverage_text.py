@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import textwrap
 
+from taskkit.author.generation.coverage import AppCoverage, Coverage, Reach
 from taskkit.base.levels import BUDGETS
 from taskkit.cli.nav_text import columns
 from taskkit.cli.output import note, show
-from taskkit.generation.coverage import AppCoverage, Coverage, Reach
 
 
 def show_coverage(coverage: Coverage) -> None:

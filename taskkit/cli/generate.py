@@ -21,8 +21,8 @@ from taskkit.cli.output import show, show_json
 from taskkit.cli.progress import progress_text
 
 if TYPE_CHECKING:
-    from taskkit.generation.report import Generated, Skipped
-    from taskkit.generation.splits import Splits
+    from taskkit.author.generation.report import Generated, Skipped
+    from taskkit.author.generation.splits import Splits
     from taskkit.pool.progress import Progress
 
 _NAMES_SHOWN = 12

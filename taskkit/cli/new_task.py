@@ -86,7 +86,7 @@ def _write(
     learning = {"--action": actions, "--family": family}
     if program is not None:
         others = {"--spec": spec, "--blank": blank, "--answer-sheet": answer_sheet, "APP": apps}
-        _refuse("--program", {**learning, **others, "--with-test": common.pop("with_test")})
+        _refuse("--program", {**learning, **others})
         return authoring.task_from_program(
             program, instructions=instructions, lang=lang, progress=note, **common
         )

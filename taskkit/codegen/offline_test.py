@@ -23,39 +23,44 @@ class Example:
     before: Mapping[str, Any]
     after: Mapping[str, Any]
     route: Mapping[str, Any]
+    """Empty unless it is judged."""
+    apps: Sequence[str]
+    paths: Sequence[str]
+    """Those that the judge reads."""
     right_reply: str | None = None
     wrong_reply: str | None = None
 
 
-def write_test(spec: TaskSpec, example: Example, dialect: Dialect, destination: Path) -> str:
-    paths = _judged_paths(spec, example.params)
-    empty: dict[str, Any] = {"apps": {app: {} for app in spec.apps}, "os": {}}
-    states = {"BEFORE": empty | excerpt(example.before, paths)}
-    right, wrong = ["BEFORE", "BEFORE"], ["BEFORE", "BEFORE"]
-    if spec.changes_state:
-        states["AFTER"] = empty | excerpt(example.after, paths)
-        right[1] = "AFTER"
-    if "route" in spec.criteria:
+def write_test(name: str, example: Example, dialect: Dialect, destination: Path) -> str:
+    before, after = (_judged_part(state, example) for state in (example.before, example.after))
+    states = {"BEFORE": before} | ({"AFTER": after} if after != before else {})
+    right, wrong = ["BEFORE", [*states][-1]], ["BEFORE", "BEFORE"]
+    if example.route:
         right.append(f"route={literal(dict(example.route))}")
-    if spec.answer is not None:
+    if example.right_reply is not None:
         right.append(f"answer={literal(example.right_reply)}")
         wrong.append(f"answer={literal(example.wrong_reply)}")
     imports = [
         (dialect.test_helpers, "make_judge_input"),
-        (f"{dialect.suite_prefix}defs.{spec.name}", spec.name),
+        (f"{dialect.suite_prefix}defs.{name}", name),
     ]
     constants = {"PARAMS": dict(example.params), **states}
-    failing = "doing_nothing" if spec.changes_state else "a_wrong_answer"
+    failing = "doing_nothing" if "AFTER" in states or example.route else "a_wrong_answer"
     source = "\n".join(
         [
             "# ruff: noqa: N999",
             import_lines(imports),
             *(f"{name} = {literal(value)}" for name, value in constants.items()),
-            _case("the_solution_passes", spec.name, right, "result.passed, result"),
-            _case(f"{failing}_fails", spec.name, wrong, "result.judge_error is None", "not result.success"),
+            _case("the_solution_passes", name, right, "result.passed, result"),
+            _case(f"{failing}_fails", name, wrong, "result.judge_error is None", "not result.success"),
         ]
     )
     return formatted(source, destination)
+
+
+def _judged_part(state: Mapping[str, Any], example: Example) -> dict[str, Any]:
+    own = excerpt(state, example.paths)
+    return {"apps": {app: {} for app in example.apps} | own.get("apps", {}), "os": own.get("os", {})}
 
 
 def _case(title: str, task: str, arguments: Sequence[str], *assertions: str) -> str:
@@ -67,10 +72,11 @@ def _case(title: str, task: str, arguments: Sequence[str], *assertions: str) -> 
     return f"def test_{title}():\n" + "".join(f"    {line}\n" for line in lines)
 
 
-def _judged_paths(spec: TaskSpec, params: Mapping[str, Any]) -> list[str]:
+def judged_paths(spec: TaskSpec, params: Mapping[str, Any]) -> list[str]:
     answers = spec.answer.values() if isinstance(spec.answer, dict) else [spec.answer]
     paths = [path for path in spec.criteria if path != "route"]
     paths += [f"{goal.path}[{goal.key}={goal.value}]" if goal.key else goal.path for goal in spec.contains]
+    paths += [goal.path for goal in spec.creates]
     paths += [
         answer for answer in answers if isinstance(answer, str) and (answer[:1] == "." or ":." in answer)
     ]

@@ -38,7 +38,12 @@ _COPIED = (
 
 
 def write_task(
-    spec: TaskSpec, template: Path | None, dialect: Dialect, helpers: AppModule, destination: Path
+    spec: TaskSpec,
+    template: Path | None,
+    dialect: Dialect,
+    helpers: AppModule,
+    destination: Path,
+    shared: str,
 ) -> str:
     """The source of the task's file. Whatever it needs in the suite's app.py is added to `helpers`."""
     skeleton = load_skeleton(template or TEMPLATES / "task.py.in")
@@ -68,7 +73,7 @@ def write_task(
         imports=[
             *((dialect.sdk, name) for name in from_sdk),
             *((dialect.app_module, name) for name in from_app),
-            *[(f"{dialect.suite_prefix}shared.checks", "Checks")] * bool(spec.creates),
+            *[(f"{shared}.checks", "Checks")] * bool(spec.creates),
         ],
         destination=destination,
     )

@@ -75,6 +75,31 @@ class Walk:
         return Step(control.id, {k: v for k, v in params.items() if k in item_keys and str(v) not in known})
 
 
+@dataclass(frozen=True)
+class Pick:
+    """A step's param that chose one item on a page."""
+
+    page: Walk
+    step: Step
+    key: str
+
+    @property
+    def value(self) -> str:
+        return str(self.step.params[self.key])
+
+
+def picks_of(walk: Walk) -> list[Pick]:
+    """Each choice of an item on the way, first to last. Typed text is none, and nor is a fixed screen."""
+    taken = [(hop.origin, step, hop.node) for hop in walk.hops if hop.origin for step in hop.move]
+    return [
+        Pick(page, step, key)
+        for page, step, arrival in taken
+        if chooses_item(step)
+        for key, value in step.params.items()
+        if key != "value" and str(value) not in (*arrival.route_path.split("/"), *arrival.search.values())
+    ]
+
+
 def chooses_item(step: Step) -> bool:
     return not step.id.startswith("system.") and bool(step.params.keys() - {"value"})
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from taskkit.generation.splits import check_listed_ids, is_as_written
+from taskkit.author.generation.splits import check_listed_ids, is_as_written
 from taskkit.lint.goal_overlap import generated, has_goal, held_out, shared_goal
 from taskkit.lint.project import Project
 from taskkit.lint.splits import all_splits

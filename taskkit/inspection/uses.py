@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain
 
+from taskkit.author.generation.coverage import screens_passed
 from taskkit.crawl.record import Crawl, RecordedStep
-from taskkit.generation.coverage import screens_passed
 from taskkit.lint.project import Project
 from taskkit.lint.rules.solutions._steps import app_map
 from taskkit.nav.model import NavGraph

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,9 +12,21 @@ from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Argument, Effect, OperationStep
 from taskkit.base.errors import TaskkitError
 from taskkit.codegen.names import is_name
-from taskkit.program.expressions import code_of, template_code
+from taskkit.program.expressions import Computed, code_of, over_parameters, template_code
 from taskkit.program.schema import AppSchema
-from taskkit.program.tree import NUMBER, SPAN, SWITCH, TEXT, TIME, Apply, Call, Constant, Expr, Mention
+from taskkit.program.tree import (
+    NUMBER,
+    SPAN,
+    SWITCH,
+    TEXT,
+    TIME,
+    Apply,
+    Call,
+    Constant,
+    Expr,
+    Mention,
+    Picked,
+)
 from taskkit.program.types import Types
 
 
@@ -44,14 +57,22 @@ class Bound:
 
     def code(self, template: Any, *, is_typed: bool = False) -> str:
         """With `is_typed`, as a step takes it; otherwise as a judge expects it."""
+        return template_code(template, self._parts(template, is_typed=is_typed))
+
+    def declared(self, template: Any, *, is_typed: bool = False) -> Any:
+        """The same as a template over the task's parameters. Raises `Computed` if it is none."""
+        return over_parameters(template, self._parts(template, is_typed=is_typed))
+
+    def _parts(self, template: Any, *, is_typed: bool) -> dict[str, Expr]:
         parts = {each: self._part(each) for each in references(template)}
         is_whole = isinstance(template, str) and template[1:-1] in parts
         for name, part in parts.items():
+            is_a_number = self.call.operation.argument(name.partition(".")[0]).type == "number"
             if isinstance(part, Mention) and (is_typed or not is_whole):
                 parts[name] = _typed(self._in_its_words(part))
-            elif is_typed and self.call.operation.argument(name.partition(".")[0]).type == "number":
+            elif is_typed and is_a_number and not isinstance(part, Picked):
                 parts[name] = Apply("written", (part,), TEXT)
-        return template_code(template, parts)
+        return parts
 
     def stored(self, template: Any) -> str:
         """The code of what the state holds once it is typed."""
@@ -82,8 +103,9 @@ class Bound:
                     yield step, test if isinstance(test, str) else None
 
     def step_code(self, step: OperationStep) -> str:
-        if not names_in([step.id, step.params]):
-            return repr({"id": step.id, "params": step.params} if step.params else step.id)
+        with suppress(Computed):
+            whole = {"id": step.id, "params": step.params} if step.params else step.id
+            return repr(self.declared(whole, is_typed=True))
         params = {key: self.code(value, is_typed=True) for key, value in step.params.items()}
         named = (
             f"{key}={code}" if _is_a_name(key) else f"**{{{key!r}: {code}}}" for key, code in params.items()
@@ -105,7 +127,8 @@ class Bound:
     def ids(self) -> dict[str, Expr]:
         """The id of each record or entry that it is about, by the name of the argument."""
         records = ((name, each) for name, each in self.call.arguments.items() if each.type.kind == "record")
-        ids = {name: self.types.key(each) for name, each in records if self.app.key(each.type.place)}
+        keyed = ((name, self.types.key(each)) for name, each in records if self.app.key(each.type.place))
+        ids = {name: self.types.as_parameter(own, "id") for name, own in keyed}
         used = {own for each in self.asked for own in references([each.path, each.fields.get("id")])}
         keys = [each for each in sorted(used) if each.endswith(".key") and each[:-4] not in ids]
         return ids | {each[:-4]: self._part(each) for each in keys}
@@ -130,6 +153,9 @@ class Bound:
 
     def _part(self, reference: str) -> Expr:
         name, _, part = reference.partition(".")
+        return self.types.as_parameter(self._value(name, part), part)
+
+    def _value(self, name: str, part: str) -> Expr:
         argument, value = self.call.operation.argument(name), self.call.arguments[name]
         match argument.type:
             case "record":

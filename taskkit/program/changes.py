@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from taskkit.appmodel.allow_list import search_traces
+from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.traces import is_trace
 from taskkit.base.templates import escape, placeholder
@@ -50,6 +51,7 @@ def allowed_by(turns: Sequence[Turn]) -> list[str]:
         quotas |= added
         for path, members in gone.items():
             removed[path].append(members)
+    paths |= dict.fromkeys(_known_changes(turns[0].call))
     for path, seen in removed.items():
         is_fixed = len(seen) == len(turns) and all(each == seen[0] for each in seen) and not is_trace(path)
         paths |= dict.fromkeys(sorted(seen[0]) if is_fixed else [path])
@@ -60,7 +62,7 @@ def allowed_by(turns: Sequence[Turn]) -> list[str]:
 
 
 def traces_of(apps: Iterable[AppSchema], visits: Sequence[Turn]) -> list[str]:
-    """What only looking changes, on any record: an agent may look in more places than the solution does."""
+    """What only looking for a record changes, on any: an agent may look in more places than the solution."""
     paths = [
         path for app in apps for path in (*search_traces(app.pristine.state, app.id), *_known_traces(app))
     ]
@@ -76,6 +78,13 @@ def _known_traces(app: AppSchema) -> Iterator[str]:
         home, star, rest = path.partition("[*]")
         if star and "*" not in rest and (key := app.key(home + star)):
             yield f"{home}[{key}={ANY}]{rest}"
+
+
+def _known_changes(call: Call) -> Iterator[str]:
+    """The traces that the learner saw it leave on its own record, which a replay's may have had already."""
+    for path in (each for each in call.operation.also_changes if is_trace(each) and names_in(each)):
+        if names_in(path) <= call.arguments.keys() and not path.endswith("]"):
+            yield re.sub(r"\{(\w+)\.\w+}", r"{\1}", path)
 
 
 def _known_quotas(call: Call, path: str) -> Iterator[int]:
@@ -103,7 +112,16 @@ def _generalised(change: Change, ids: Mapping[str, str]) -> tuple[str, str]:
         if isinstance(part, Key):
             parts.append(Key(placeholder(ids[text]) if is_own else escape(text)))
         elif is_last and not is_own:
+            if isinstance(part, Filter) and (owner := _reference(change.before, ids)):
+                return render([*parts, replace(part, value=ANY)]) + owner, "place"
             return render(parts), "another"
         elif isinstance(part, Filter | Added | Removed):
             parts.append(replace(part, value=placeholder(ids[text]) if is_own else ANY))
     return render(parts), "place"
+
+
+def _reference(record: object, ids: Mapping[str, str]) -> str | None:
+    """The filter by which a record belongs to the call's own, as a post does to its author."""
+    fields = record.items() if isinstance(record, dict) else ()
+    owners = ((key, ids.get(value)) for key, value in fields if isinstance(value, str) and key.isidentifier())
+    return next((f"[{key}={placeholder(owner)}]" for key, owner in owners if owner), None)

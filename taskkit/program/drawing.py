@@ -82,7 +82,7 @@ class Drawer:
                 pick.title and isinstance(inner := program.resolved(whole), Over) and inner.type == own.type
             ):
                 whole = inner.of
-            lists = [code_of(types.titles(each) if pick.title else each) for each in (own, whole)]
+            lists = [code_of(types.names(each, pick.title) if pick.title else each) for each in (own, whole)]
             lines = [*prelude(program.facts, None), f"return {', '.join(lists)}"]
             methods.append(method(f"def values_of_{pick.name}(self, state)", lines))
         return self.written_class.loaded(*methods)
@@ -107,6 +107,8 @@ class Drawer:
             )
             if inner or any(_are_twins(pick, other) for other in program.picks):
                 names |= {pick.name, *inner}
+        words = (own for each in program.scattered for own in program.behind(each.word))
+        names |= {each.name for each in words if isinstance(each, Picked)}
         return names - {each.name for each in program.picks if each.sampler}
 
     def _rows(self, picks: Sequence[Pick]) -> tuple[list[Row], bool]:
@@ -118,6 +120,7 @@ class Drawer:
             rows = [row for row in rows if not any(row.get(a, a) == row.get(b, b) for a, b in twins)]
             if not rows:
                 cause = "no record there has a name of its own" if pick.title else "its list is empty"
+                cause = "none of `among` is there, with a name of its own" if pick.values else cause
                 remedy = "Pick from another list, or make the record with given(...)."
                 raise self.written_class.program.error(
                     pick.line, f"{pick.name} has nothing to draw: {cause}", remedy
@@ -138,6 +141,7 @@ class Drawer:
             own, everyone = getattr(task, f"values_of_{pick.name}")(start.state)
         except Unclear:
             return []
+        own = [each for each in own if not pick.values or each in pick.values]
         if pick.title:
             return [each for each in own if everyone.count(each) == 1 and _is_a_name(each)]
         spelt = (written(each) if pick.type.kind in ("day", "time") else each for each in own)

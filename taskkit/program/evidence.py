@@ -96,7 +96,7 @@ class Evidence:
                     await self._block(own, [*seen]) for own in (statement.then, statement.otherwise)
                 ]
                 statement = replace(statement, then=then, otherwise=otherwise)
-            elif isinstance(statement, Call) and statement.role == "visit":
+            elif isinstance(statement, Call) and statement.role == "visit" and statement.end is None:
                 way = statement.operation
                 statement = replace(statement, operation=way.but(steps=[*way.steps, SKIM]))
             statements += [*visits, statement]

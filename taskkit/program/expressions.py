@@ -6,17 +6,21 @@ import ast
 import builtins
 import keyword
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib import import_module
 from string import Formatter
 from typing import Any
 
+from taskkit import runtime
+from taskkit.base.templates import constant, escape
 from taskkit.program.tree import Apply, Constant, Expr, Field, Mention, Name, Over, Picked, Stored
 
 RUNTIME = {
     "checks": ("Checks", "is_same"),
-    "draws": ("one_of", "some_digits", "some_text"),
+    "draws": ("one_of", "one_record", "some_digits", "some_number", "some_text"),
     "mentions": ("Copy", "Moment", "mentions", "rivals", "written"),
     "places": ("items_of", "members_of", "read"),
-    "start": ("fair_start",),
+    "start": ("Start", "fair_start"),
     "steps": ("allow_list", "step"),
     "values": (
         "Clock", "distinct", "first", "highest", "largest", "later", "lowest", "named", "new_records", "nth",
@@ -102,6 +106,17 @@ _OVER = {
 }
 # A longer expression inside an f-string is hard to read.
 _LONGEST_HOLE = 40
+
+
+class Computed(Exception):
+    """It takes code to say this: no class attribute can."""
+
+
+@cache
+def runtime_names() -> dict[str, Any]:
+    """What the code of an expression may call, from taskkit's own runtime."""
+    homes = {f"{runtime.__name__}.{home}": names for home, names in RUNTIME.items()} | {"datetime": DATETIME}
+    return {name: getattr(import_module(home), name) for home, names in homes.items() for name in names}
 
 
 def code_of(expr: Expr) -> str:
@@ -209,3 +224,28 @@ def template_code(template: Any, parts: Mapping[str, Expr]) -> str:
         case [[code, ""]]:
             return code
     return text_of(pieces)
+
+
+def over_parameters(template: Any, parts: Mapping[str, Expr]) -> Any:
+    """An operation's template as one of a task, which has only its parameters to fill it with."""
+    if isinstance(template, dict):
+        return {over_parameters(k, parts): over_parameters(v, parts) for k, v in template.items()}
+    if isinstance(template, list):
+        return [over_parameters(each, parts) for each in template]
+    if not isinstance(template, str):
+        return template
+    pieces = []
+    for text, name, spec, _ in Formatter().parse(template):
+        pieces.append(escape(text))
+        match parts[name] if name else None:
+            case Constant(value=value) if template == f"{{{name}}}":
+                return constant(value)
+            case Constant(value=value):
+                pieces.append(escape(format(value, spec or "")))
+            case Picked(name=own):
+                pieces.append(f"{{{own}:{spec}}}" if spec else f"{{{own}}}")
+            case None:
+                pass
+            case _:
+                raise Computed
+    return "".join(pieces)

@@ -18,6 +18,15 @@ class Stop:
     route: str
 
 
+@dataclass(frozen=True)
+class Ending:
+    """The page on which a call leaves its app."""
+
+    route: str
+    exits: frozenset[str]
+    """The tags there that take no params."""
+
+
 @dataclass
 class NewRecord:
     example: dict[str, Any]
@@ -33,6 +42,7 @@ class Findings:
 
     stops: dict[tuple[int, bool], list[Stop]] = field(default_factory=dict)
     """The pages with which a call's way begins whatever its arguments, without and with its search."""
+    endings: dict[int, Ending] = field(default_factory=dict)
     new_records: dict[int, NewRecord] = field(default_factory=dict)
     changes: dict[int, list[str]] = field(default_factory=dict)
     """Templates over the ids of its records."""

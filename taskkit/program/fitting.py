@@ -4,20 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from types import SimpleNamespace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench
-from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
-from taskkit.appmodel.format import Effect
-from taskkit.base.levels import BUDGETS
-from taskkit.crawl.lab import Opening, judged_changes
-from taskkit.phone.look import Look
-from taskkit.phone.phone import Phone
-from taskkit.phone.steps import InvalidStep, Step, parse_step
+from taskkit.crawl.lab import Opening
 from taskkit.program.changes import Turn, allowed_by, traces_of
 from taskkit.program.drawing import Drawer
 from taskkit.program.evidence import Evidence, changing
@@ -25,59 +17,29 @@ from taskkit.program.findings import Findings, Row
 from taskkit.program.measuring import measure
 from taskkit.program.mutants import Mutant, equal_programs, wrong_programs
 from taskkit.program.needs import all_needs
+from taskkit.program.runs import Run, Runner, Sample, State, comes_to_the_same, spelt
 from taskkit.program.schema import Schema, keys_on
-from taskkit.program.task_class import TaskClass
-from taskkit.program.tree import LOOK, Call, Program
+from taskkit.program.task_class import Instance, TaskClass
+from taskkit.program.tree import LOOK, Call, Program, expressions_of, nodes_in, statements_in
 from taskkit.program.types import Types
 from taskkit.program.words import Speaker
 from taskkit.runtime.places import read
 from taskkit.runtime.values import Unclear, new_records
-from taskkit.sdk import JudgeInput, JudgeResult, make_judge_input
-from taskkit.state.editing import scalars
+from taskkit.sdk import make_judge_input
 from taskkit.state.merge import merge
 
 MAX_RECORDS = 24
 
 _FEWEST_SAMPLES = 4
-_MOST_ACTIONS = max(BUDGETS.values())
 _SEEDS_FOR_A_MUTANT = 24
-# What an app does a moment later, such as a reply, is part of the operation.
-_LINGER = {"id": "system.wait", "params": {"seconds": 5}}
-
-State = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Sample:
-    seed: int
-    rows: tuple[Row, ...]
-    """One from each group of parameters."""
-
-    @property
-    def params(self) -> Row:
-        return {name: value for row in self.rows for name, value in row.items()}
-
-
-@dataclass
-class _Run:
-    sample: Sample
-    params: Row
-    before: State
-    after: State
-    marks: list[tuple[Call, Mapping[str, str], State]]
-    actions: int
-    failure: str | None
-    patch: State
-    steps: list[Step]
-    """Those of its visits, and all before them."""
-    answers: list[Any] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Fitted:
     task_class: TaskClass
-    said: Row
-    """The parameters of one instance."""
+    instance: Instance
+    routes: list[dict[str, str]]
+    """Those that its solutions pass."""
     notes: list[str]
     """What was left out, and what could not be tried."""
     refused: list[str]
@@ -88,8 +50,14 @@ class Fitted:
 
 
 async def fit(
-    program: Program, schema: Schema, benches: Mapping[str, AppBench], report: Callable[[str], None]
+    program: Program,
+    schema: Schema,
+    benches: Mapping[str, AppBench],
+    report: Callable[[str], None],
+    *,
+    is_a_trial: bool = False,
 ) -> Fitted:
+    """A trial only finds whether it works, and tries no mutant."""
     types = Types(schema, program)
     program = replace(program, templates=program.templates or tuple(Speaker(program, types).instructions()))
     report("finding the pages that show what the program reads")
@@ -97,21 +65,21 @@ async def fit(
     findings = await measure(program, benches)
     phone = next(iter(benches.values())).observer.lab.phone
     try:
-        return await _Fitter(TaskClass(program, types, findings), phone, report).fit()
+        await Opening(program.apps).set_up(phone)
+        runner = Runner(program, phone, await phone.get_state(), report)
+        return await _Fitter(TaskClass(program, types, findings), runner, is_a_trial).fit()
     finally:
         for bench in benches.values():
             bench.observer.lab.take_over(phone)
 
 
 class _Fitter:
-    def __init__(self, written: TaskClass, phone: Phone, report: Callable[[str], None]) -> None:
+    def __init__(self, written: TaskClass, runner: Runner, is_a_trial: bool) -> None:
         self._written = written
         self._program = written.program
-        self._phone = phone
-        self._report = report
+        self._runner = runner
+        self._is_a_trial = is_a_trial
         self._notes: list[str] = []
-        self._state: State = {}
-        self._class: Any = None
 
     @property
     def _findings(self) -> Findings:
@@ -119,36 +87,44 @@ class _Fitter:
 
     def _adopt(self, findings: Findings) -> None:
         self._written = replace(self._written, findings=findings)
-        self._class = self._written.loaded()
+        self._runner.task_class = self._written.loaded()
 
     async def fit(self) -> Fitted:
-        await Opening(self._program.apps).set_up(self._phone)
-        self._state = await self._phone.get_state()
-        drawer = Drawer(self._written, self._state)
+        drawer = Drawer(self._written, self._runner.state)
         self._adopt(replace(self._findings, draws=[*map(self._capped, drawer.draws())]))
-        hopeless = drawer.hopeless([each.params for each in self._samples()])
-        self._adopt(replace(self._findings, hopeless=hopeless))
+        if not self._is_a_trial:
+            hopeless = drawer.hopeless([each.params for each in self._samples()])
+            self._adopt(replace(self._findings, hopeless=hopeless))
         runs = await self._working_runs()
         await self._check_looks(runs)
         equals = [
             await self._equal(each, runs)
             for each in equal_programs(self._program, self._written.types.schema)
+            if not self._is_a_trial
         ]
         self._allow([*runs, *(run for _, run in equals if run)])
         self._adopt(replace(self._findings, agent_actions=max(run.actions for run in runs)))
-        faults = [f"the judge refuses its own solution: {why}" for run in runs if (why := self._refusal(run))]
+        faults = [
+            f"the judge refuses its own solution: {why}" for run in runs if (why := self._runner.refusal(run))
+        ]
         accepted, refused = [], []
         for mutant, run in ((mutant, run) for mutant, run in equals if run):
-            if why := self._refusal(run):
+            if why := self._runner.refusal(run):
                 faults.append(f"the judge refuses a run that {_named(mutant)}: {why}")
             else:
                 accepted.append(_named(mutant))
-        for mutant in wrong_programs(self._program):
-            if (wrong := await self._wrong(mutant)) and self._refusal(wrong):
+        for mutant in () if self._is_a_trial else wrong_programs(self._program):
+            if (wrong := await self._wrong(mutant)) and self._runner.refusal(wrong):
                 refused.append(_named(mutant))
             elif wrong:
                 faults.append(f"the judge accepts a run that {_named(mutant)}")
-        return Fitted(self._written, runs[0].params, self._notes, refused, accepted, next(iter(faults), None))
+        instance, routes = (
+            Instance(runs[0].params, runs[0].before),
+            [each for run in runs for each in run.routes],
+        )
+        return Fitted(
+            self._written, instance, routes, self._notes, refused, accepted, next(iter(faults), None)
+        )
 
     def _capped(self, rows: list[Row]) -> list[Row]:
         """Each record is replayed, since the steps may not reach it."""
@@ -165,46 +141,50 @@ class _Fitter:
         tried = (
             len(rows) if self._names_records(rows) else min(len(rows), 2 * _FEWEST_SAMPLES) for rows in draws
         )
-        count = count or max([_FEWEST_SAMPLES, *tried])
+        most = max(tried, default=1)
+        count = count or (min(most, _FEWEST_SAMPLES) if self._is_a_trial else max(most, _FEWEST_SAMPLES))
         spread = [
             [rows[at * len(rows) // count if len(rows) > count else at % len(rows)] for at in range(count)]
             for rows in draws
         ]
         return [Sample(at, tuple(rows[at] for rows in spread)) for at in range(count)]
 
-    async def _working_runs(self) -> list[_Run]:
+    async def _working_runs(self) -> list[Run]:
         """Where a run fails, the solution goes a plainer way, or else the run's values are left out."""
         runs, hopeless = [await self._run(each) for each in self._samples()], set()
         while failed := next(
-            (run for run in runs if self._problem(run) and run.sample.seed not in hopeless), None
+            (run for run in runs if self._runner.problem(run) and run.sample.seed not in hopeless), None
         ):
             known = self._findings
             for plainer in self._plainer(failed):
                 self._adopt(plainer)
-                if not self._problem(await self._run(failed.sample)):
+                if not self._runner.problem(await self._run(failed.sample)):
                     runs = [await self._run(run.sample) for run in runs]
                     break
             else:
                 self._adopt(known)
                 hopeless.add(failed.sample.seed)
-                if len(hopeless) == _FEWEST_SAMPLES and all(map(self._problem, runs)):
+                if len(hopeless) == _FEWEST_SAMPLES and all(map(self._runner.problem, runs)):
                     break
-        working = [run for run in runs if not self._problem(run)]
-        for run in (each for each in runs if self._problem(each)):
+        working = [run for run in runs if not self._runner.problem(run)]
+        for run in (each for each in runs if self._runner.problem(each)):
             if not (working and await self._leave_out(run, working[0].sample)):
                 line = run.marks[-1][0].line if run.failure and run.marks else None
-                case = _spelt(run.sample.params) or "its start"
-                message = f"the program does not work for {case}: {self._problem(run)}"
+                case = spelt(run.sample.params) or "its start"
+                message = f"the program does not work for {case}: {self._runner.problem(run)}"
                 remedy = "Narrow it to what works, or mend the operation in the app's model."
                 raise self._program.error(line, message, remedy)
-        Drawer(self._written, self._state).check_cases([row for rows in self._findings.draws for row in rows])
+        Drawer(self._written, self._runner.state).check_cases(
+            [row for rows in self._findings.draws for row in rows]
+        )
         return working
 
-    async def _check_looks(self, runs: Sequence[_Run]) -> None:
+    async def _check_looks(self, runs: Sequence[Run]) -> None:
         """Where the author says where to look, each value that is read must bear on a page of some run."""
         schema = self._written.types.schema
         directed = {each.app for each in self._program.calls("visit") if each.operation.name == LOOK}
         needs = {each.place: each for each in all_needs(self._program, schema, self._program.body, {})}
+        pages: dict[int, list[Any]] = {}
         for place, need in needs.items():
             app = schema.at(place)
             kind, is_keyed = app.type_at(place).kind, app.key(place.rpartition(".")[0])
@@ -213,19 +193,18 @@ class _Fitter:
             is_stored = place.startswith(("apps.", "os.")) and not place.startswith(self._program.kept)
             if not (app.id in directed and is_told and is_stored):
                 continue
-            for run in runs[:_FEWEST_SAMPLES]:
-                patch = changing(app, run.before, place, run.steps)
-                if not patch or await self._pages(run, {}) != await self._pages(run, patch):
+            for at, run in enumerate(runs[:_FEWEST_SAMPLES]):
+                if not (patch := changing(app, run.before, place, run.steps)):
+                    break
+                if at not in pages:
+                    pages[at] = await self._runner.pages(run, {})
+                if pages[at] != await self._runner.pages(run, patch):
                     break
             else:
                 message = f"no page on the way that look(...) gives shows `{keys_on(place)[-1]}`"
                 raise self._program.error(need.line, message, "Add a look(...) that leads to one.")
 
-    async def _pages(self, run: _Run, patch: State) -> list[Any]:
-        await Opening(self._program.apps, merge(run.patch, patch)).set_up(self._phone)
-        return [moment.rows for moment in (await self._phone.trace(run.steps, rows=True))[1]]
-
-    def _plainer(self, failed: _Run) -> Iterator[Findings]:
+    def _plainer(self, failed: Run) -> Iterator[Findings]:
         findings, call = self._findings, failed.marks[-1][0] if failed.marks else None
         if failed.failure and call and call.operation.search_steps and call.site not in findings.searches:
             yield replace(findings, searches=findings.searches | {call.site})
@@ -234,88 +213,32 @@ class _Fitter:
         if findings.has_look_alikes and any(each.title for each in self._program.picks):
             yield replace(findings, has_look_alikes=False)
 
-    async def _leave_out(self, failed: _Run, working: Sample) -> bool:
+    async def _leave_out(self, failed: Run, working: Sample) -> bool:
         """Whether one of its values is to blame."""
         for at, row in enumerate(failed.sample.rows):
             if row not in self._findings.draws[at]:
                 return True
             alone = replace(working, rows=(*working.rows[:at], row, *working.rows[at + 1 :]))
-            if alone != working and (problem := self._problem(await self._run(alone))):
-                self._notes.append(f"{_spelt(row)} is left out: {problem}")
+            if alone != working and (problem := self._runner.problem(await self._run(alone))):
+                self._notes.append(f"{spelt(row)} is left out: {problem}")
                 draws = [[each for each in rows if each != row] for rows in self._findings.draws]
                 self._adopt(replace(self._findings, draws=draws))
                 return True
         return False
 
-    async def _set_up(self, sample: Sample) -> tuple[Any, State]:
-        """The task, and the patch that its set-up makes."""
-        task, patch = self._class(_seed=sample.seed, **sample.params), {}
-
-        async def get_state() -> State:
-            return self._state
-
-        async def set_state(own: State) -> None:
-            patch.update(own)
-
-        await task._post_sample(SimpleNamespace(get_state=get_state, set_state=set_state))
-        return task, patch
-
-    async def _run(self, sample: Sample, doer: Any = None) -> _Run:
-        """`doer` is the class whose solution and answers are used."""
-        self._report(f"trying {_spelt(sample.params) or f'seed {sample.seed}'}")
-        task, patch = await self._set_up(sample)
-        await Opening(self._program.apps, patch).set_up(self._phone)
-        before, marks = await self._phone.peek_state(), []
-        taken, looking = list[Step](), list[Step]()
-        agent = (doer or self._class)(**task.params)
-        calls = {each.site: each for each in self._program.calls("goal", "visit")}
-
-        def steps(look: Look) -> Iterator[object]:
-            for step in agent.solution(look):
-                if isinstance(step, tuple):
-                    marks.append((calls[step[0]], step[1], look()))
-                    continue
-                yield step
-                taken.append(parse_step(step, task.params))
-                looking[:] = taken if marks and marks[-1][0].role == "visit" else looking
-            yield _LINGER
-
-        try:
-            replay = await self._phone.play(steps, task.params)
-            failure = replay.failure.message.partition("\n")[0] if replay.failure else None
-            actions = replay.agent_actions - 1
-        except Unclear as problem:
-            failure, actions = str(problem), 0
-        except InvalidStep as error:
-            raise self._program.error(marks[-1][0].line, error.message, error.remedy or "") from None
-        run = _Run(
-            sample,
-            task.params,
-            before,
-            await self._phone.peek_state(),
-            marks,
-            actions,
-            failure,
-            patch,
-            looking,
-        )
-        if actions > _MOST_ACTIONS and doer is None:
-            message = f"the solution takes {actions} actions, and no task may take more than {_MOST_ACTIONS}"
-            remedy = "Filter its lists further, or name a page that shows them whole with app.look(...)."
-            raise self._program.error(None, message, remedy)
-        if not failure:
+    async def _run(self, sample: Sample, doer: Any = None) -> Run:
+        run = await self._runner.run(sample, doer)
+        if not run.failure:
             self._tell_companions(run)
-            with suppress(Unclear):
-                run.answers = agent.get_expected_response(_input(run)) if self._program.questions else []
         return run
 
-    def _tell_companions(self, run: _Run) -> None:
+    def _tell_companions(self, run: Run) -> None:
         """The app may add records of its own beside a new one, as a chat does its time stamps."""
         for call, _, state in run.marks:
             if (known := self._findings.new_records.get(call.site)) is None:
                 continue
             effect = call.operation.effects[0]
-            fixed = {key: value for key, value in _fixed_fields(effect).items() if "." not in key}
+            fixed = {key: value for key, value in effect.fixed_fields.items() if "." not in key}
             made = new_records(state, run.after, shape_of(effect.path))
             own = [each for each in made if all(read(each, key) == value for key, value in fixed.items())]
             others = (each for each in made if own and each not in own)
@@ -331,41 +254,23 @@ class _Fitter:
         place = shape_of(call.operation.effects[0].path)
         effects = (each.operation.effects[0] for each in self._program.calls("goal"))
         fixed = [
-            _fixed_fields(each) for each in effects if each.kind == "create" and shape_of(each.path) == place
+            each.fixed_fields for each in effects if each.kind == "create" and shape_of(each.path) == place
         ]
         return all(each == fixed[0] for each in fixed)
 
-    def _judged(self, run: _Run) -> JudgeResult:
-        result: JudgeResult = self._class(**run.params).evaluate(_input(run))
-        return result
-
-    def _problem(self, run: _Run) -> str | None:
-        """Side effects aside."""
-        if run.failure or (result := self._judged(run)).success:
-            return run.failure
-        check = next((each for each in result.issues if not each["passed"]), None)
-        if check is None:
-            return result.judge_error
-        return (
-            check.get("reason")
-            or f"{check['field']} should be {check['expected']!r}, not {check['actual']!r:.200}"
-        )
-
-    def _refusal(self, run: _Run) -> str | None:
-        changed = None if run.failure else next(iter(self._judged(run).warnings), None)
-        return self._problem(run) or (changed and f"it changes {changed['field']}") or None
-
-    def _allow(self, runs: Sequence[_Run]) -> None:
+    def _allow(self, runs: Sequence[Run]) -> None:
         turns: defaultdict[int, list[Turn]] = defaultdict(list)
-        for turn in (turn for run in runs for turn in _turns(run)):
+        for turn in (turn for run in runs for turn in run.turns()):
             turns[turn.call.site].append(turn)
         goals = {each.site for each in self._program.calls("goal")}
         visits = [turn for site, own in turns.items() if site not in goals for turn in own]
         changes = {site: allowed_by(own) for site, own in turns.items() if site in goals}
-        traces = traces_of(self._written.types.schema.apps.values(), visits)
+        values = (value for each in statements_in(self._program.body) for value in expressions_of(each))
+        seeks_records = any(not own.type.is_plain for value in values for own in nodes_in(value))
+        traces = traces_of(self._written.types.schema.apps.values() if seeks_records else (), visits)
         self._adopt(replace(self._findings, changes=changes, traces=traces))
 
-    async def _equal(self, mutant: Mutant, runs: Sequence[_Run]) -> tuple[Mutant, _Run | None]:
+    async def _equal(self, mutant: Mutant, runs: Sequence[Run]) -> tuple[Mutant, Run | None]:
         doer = replace(self._written, program=mutant.program).loaded()
         sample = await self._telling_sample(doer, [run.sample for run in runs], in_order=True)
         run = await self._run(sample, doer) if sample else None
@@ -373,7 +278,7 @@ class _Fitter:
             self._notes.append(f"a run that {_named(mutant)} could not be taken: {run.failure}")
         return mutant, None if run is None or run.failure else run
 
-    async def _wrong(self, mutant: Mutant) -> _Run | None:
+    async def _wrong(self, mutant: Mutant) -> Run | None:
         """A run of it that ends otherwise than a right one."""
         doer, samples = (
             replace(self._written, program=mutant.program).loaded(),
@@ -386,7 +291,7 @@ class _Fitter:
             if run.failure:
                 self._notes.append(f"a run that {_named(mutant)} could not be taken: {run.failure}")
                 return None
-            if self._refusal(run) or not _comes_to_the_same(run, await self._run(sample)):
+            if self._runner.refusal(run) or not comes_to_the_same(run, await self._run(sample)):
                 return run
         self._notes.append(
             f"a run that {_named(mutant)} could not be told from a right one on any seed tried"
@@ -396,9 +301,9 @@ class _Fitter:
     async def _telling_sample(self, doer: Any, samples: Sequence[Sample], *, in_order: bool) -> Sample | None:
         """One on which the mutant does something else than the program."""
         for sample in samples:
-            task, patch = await self._set_up(sample)
-            state = merge(self._state, patch)
-            own, other = (self._deeds(each(**task.params), state) for each in (self._class, doer))
+            task, patch = await self._runner.set_up(sample)
+            state = merge(self._runner.state, patch)
+            own, other = (self._deeds(each(**task.params), state) for each in (self._runner.task_class, doer))
             if other is not None and (own != other if in_order else sorted(own or ()) != sorted(other)):
                 return sample
             if own is None:  # it takes a replay to tell
@@ -424,55 +329,5 @@ class _Fitter:
         return None if "" in answers else [*deeds, *(f"{at} {each!r}" for at, each in enumerate(answers))]
 
 
-def _fixed_fields(effect: Effect) -> dict[str, Any]:
-    """Those that no argument fills."""
-    return {key: value for key, value in effect.fields.items() if not names_in(value)}
-
-
-def _input(run: _Run) -> JudgeInput:
-    sheet = {"answers": {str(at): each for at, each in enumerate(run.answers)}, "submitted": True}
-    after = {**run.after, "apps": {**run.after["apps"], "answer_sheet": sheet}}
-    return make_judge_input(run.before, after, answer=", ".join(map(str, run.answers)))
-
-
-def _comes_to_the_same(wrong: _Run, right: _Run) -> bool:
-    """An app may mend a wrong entry, and one value may hold another, as a title does its author's name."""
-
-    def outcome(run: _Run) -> tuple[list[str], list[str]]:
-        changes = judged_changes(run.before, run.after)
-        values = scalars([run.answers, [each.after for each in changes]])
-        return [each.path for each in changes], [str(value) for _, value in values]
-
-    (own_places, own), (wanted_places, wanted) = outcome(wrong), outcome(right)
-    return (own_places, len(own)) == (wanted_places, len(wanted)) and all(
-        mine == theirs
-        or (theirs.startswith(f"{mine}, ") and all(part in mine for part in theirs.split(", ")))
-        for mine, theirs in zip(own, wanted, strict=True)
-    )
-
-
-def _turns(run: _Run) -> list[Turn]:
-    """What one app changes while another is in front belongs to its own last goal."""
-    turns = [Turn(call, ids, []) for call, ids, _ in run.marks]
-    states = [*(state for _, _, state in run.marks), run.after]
-    for at, turn in enumerate(turns):
-        for change in judged_changes(states[at], states[at + 1]):
-            causes = (each for each in reversed(turns[: at + 1]) if _is_about(each.call, change.path))
-            next(causes, turn).changes.append(change)
-    return turns
-
-
-def _is_about(call: Call, path: str) -> bool:
-    roots = (
-        ".".join(each.path.split(".")[: 3 if each.path.startswith("os.") else 2])
-        for each in call.operation.effects
-    )
-    return path.startswith((f"apps.{call.app}.", *roots))
-
-
 def _named(mutant: Mutant) -> str:
     return f"{mutant.what} (line {mutant.line})"
-
-
-def _spelt(params: Row) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in params.items())

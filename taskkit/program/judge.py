@@ -11,7 +11,7 @@ from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.format import Effect
 from taskkit.base.templates import template_fields
 from taskkit.program.calls import Bound
-from taskkit.program.expressions import code_of, template_code
+from taskkit.program.expressions import Computed, code_of, over_parameters, template_code
 from taskkit.program.findings import Findings
 from taskkit.program.methods import Lines, method, prelude, under, walk
 from taskkit.program.tree import (
@@ -83,19 +83,23 @@ class Judge:
     def expected_changes(self) -> list[str] | None:
         """None if they depend on the instance."""
         calls = self.program.calls("goal")
-        paths = [
-            *(path for each in calls for path in self.findings.changes.get(each.site, ())),
-            *self.findings.traces,
-        ]
-        is_plain = all(each in self.program.body for each in calls) and not any(
-            "=*]" in each for each in paths
-        )
+        if any(each not in self.program.body for each in calls):
+            return None
+        try:
+            paths = [*(path for each in calls for path in self.changes_of(each)), *self.findings.traces]
+        except Computed:
+            return None
         lists = [each.rpartition("[+")[0] for each in paths if re.search(r"\[\+\d+]$", each)]
-        return (
-            [*dict.fromkeys(paths)]
-            if is_plain and not names_in(paths) and len({*lists}) == len(lists)
-            else None
-        )
+        is_plain = len({*lists}) == len(lists) and not any("=*]" in each for each in paths)
+        return [*dict.fromkeys(paths)] if is_plain else None
+
+    def changes_of(self, call: Call) -> list[str]:
+        """As templates over the task's parameters."""
+        paths, ids = self.findings.changes.get(call.site, []), Bound(call, self.types).ids()
+        if not names_in(paths) <= ids.keys():
+            raise Computed
+        declared: list[str] = over_parameters(paths, ids)
+        return declared
 
     def get_expected_changes(self) -> str:
         def changes(statement: Call | Ask) -> Iterator[str]:
@@ -124,9 +128,11 @@ class Judge:
         if isinstance(statement, Ask):
             position = next(at for at, each in enumerate(self.program.questions) if each is statement)
             return [f"goals.append(checks.answer({position}, {code_of(statement.expected)}))"]
+        bound = Bound(statement, self.types)
+        if statement.end is not None:
+            return [f"goals.append(checks.page({statement.app!r}, {bound.code(statement.end)}))"]
         if statement.role != "goal":
             return []
-        bound = Bound(statement, self.types)
         checks = [f"goals.append(checks.{self._check(bound, effect)})" for effect in bound.asked]
         return checks + [f"{statement.result} = checks.new_record"] * bool(statement.result)
 
@@ -142,7 +148,7 @@ class Judge:
                 path, own = bound.code(effect.path), bound.code(effect.value)
                 return f"member({path}, {own}, present={effect.kind == 'add'})"
             case "delete":
-                home, own = _home_and_id(effect.path)
+                home, own = home_and_id(effect.path)
                 return f"member({bound.code(home)}, {bound.code(own)}, present=False)"
         record = self.findings.new_records[bound.call.site]
         content = {key: code for key in effect.fields if (code := _content(bound, effect, key))}
@@ -193,7 +199,7 @@ def _home_of_new(bound: Bound) -> str:
     return f"checks.under({bound.code(path[:-2])}, {bound.code(holder.path)}, {bound.code(holder.fields)})"
 
 
-def _home_and_id(path: str) -> tuple[str, str]:
+def home_and_id(path: str) -> tuple[str, str]:
     found = re.fullmatch(r"(.*)\[[\w.]+=([^]]*)]|(.*)\.(\{[^}]*}|[^.]*)", path)
     assert found is not None
     return (found[1], found[2]) if found[1] else (found[3], found[4])
@@ -201,7 +207,7 @@ def _home_and_id(path: str) -> tuple[str, str]:
 
 def _watched(effect: Effect) -> str:
     """The place of the effect in every record."""
-    path = _home_and_id(effect.path)[0] if effect.kind == "delete" else effect.path
+    path = home_and_id(effect.path)[0] if effect.kind == "delete" else effect.path
     return re.sub(r"\{[^}]*}", "*", path)
 
 

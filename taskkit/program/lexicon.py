@@ -183,6 +183,12 @@ class Lexicon:
             comma, last = own.semicolon, own.last_semicolon
         return last.join(filter(None, [comma.join(phrases[:-1]), phrases[-1]]))
 
+    def fields(self, phrases: Sequence[str]) -> str:
+        """Those of one form."""
+        return self.words.last_field_comma.join(
+            filter(None, [self.words.comma.join(phrases[:-1]), phrases[-1]])
+        )
+
     def field(self, keys: Sequence[str], label: str = "") -> FieldWord | None:
         """By the last two keys of its path, the last one, or its label."""
         if known := next(filter(None, (self.of_app.fields.get(".".join(keys[-n:])) for n in (2, 1))), None):

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from taskkit.appmodel.calls import references
 from taskkit.appmodel.fields import shape_of
-from taskkit.appmodel.format import Argument, Operation, OperationStep
+from taskkit.appmodel.format import Argument, Operation
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.base.templates import escape, placeholder, template_fields
 from taskkit.codegen.names import snake
 from taskkit.crawl.explore.names import unused
 from taskkit.program.calls import option_labels
 from taskkit.program.schema import EACH, AppSchema, Schema, keys_on
+from taskkit.program.seeding import read_scatter, read_vary
+from taskkit.program.soundness import check_goals, checked_template
 from taskkit.program.tree import (
     DAY,
     LOOK,
@@ -40,17 +41,16 @@ from taskkit.program.tree import (
     Pick,
     Picked,
     Program,
+    Scatter,
     Statement,
     Stored,
     Type,
-    expressions_of,
-    has_a_goal,
     is_late,
     nodes_in,
     rewritten,
-    statements_in,
 )  # fmt: skip
 from taskkit.program.values import Values, arguments_of
+from taskkit.program.ways import read_look, with_way
 from taskkit.source.python import parse_source
 
 MAX_CHARACTERS = 20_000
@@ -83,9 +83,13 @@ def parse_program(text: str, file: Path) -> ast.Module:
     return module
 
 
+def name_of_app(app: str) -> str:
+    return app if app.isidentifier() else snake(app)
+
+
 def apps_named(module: ast.Module, known: Collection[str], file: Path) -> dict[str, str]:
     """Each app's id by its name in the program, in the order in which they come."""
-    ids = {app if app.isidentifier() else snake(app): app for app in known}
+    ids = {name_of_app(app): app for app in known}
     owners = [each.value for each in ast.walk(module) if isinstance(each, ast.Attribute)]
     names = sorted(
         (each for each in owners if isinstance(each, ast.Name)), key=lambda n: (n.lineno, n.col_offset)
@@ -114,10 +118,15 @@ def read_program(text: str, file: Path, schema: Schema) -> Program:
         picks=tuple(reader.types.picks.values()),
         templates=tuple(" ".join(str(_sentence(node)).split()) for node in sentences),
         kept=tuple(reader.kept),
+        drawn=reader.drawn,
+        scattered=tuple(reader.scattered),
         definitions=reader.types.definitions,
     )
-    _check_goals(program)
-    said = (_checked_template(program, reader, node) for node in sentences)
+    check_goals(program)
+    said = (
+        checked_template(program, template, node.lineno, reader.values.scope)
+        for template, node in zip(program.templates, sentences, strict=True)
+    )
     return replace(program, templates=tuple(said))
 
 
@@ -126,6 +135,8 @@ class _Reader:
         self.values = Values(schema, file)
         self.types = self.values.types
         self.kept: list[str] = []
+        self.drawn: dict[str, str] = {}
+        self.scattered: list[Scatter] = []
         self._sites = count()
         self._depth = self._loops = 0
         self._changed: set[str] = set()
@@ -182,7 +193,9 @@ class _Reader:
 
     def _line(self, name: str | None, node: ast.expr) -> Iterator[Statement]:
         match node:
-            case ast.Call(func=ast.Name(id="ask" | "keep" | "given" as word)) if self._depth:
+            case ast.Call(func=ast.Name(id="ask" | "keep" | "given" | "vary" | "scatter" as word)) if (
+                self._depth
+            ):
                 remedy = "Unindent it. For a question that depends on a case, write ask(a if test else b)."
                 raise TaskkitError(f"{word} stands outside any if or for", remedy=remedy)
             case ast.Call(func=ast.Name(id="ask")) if not name:
@@ -190,6 +203,10 @@ class _Reader:
             case ast.Call(func=ast.Name(id="keep")) if not name:
                 values = map(self.values.read, arguments_of(node, "list", "..."))
                 self.kept += [each.type.place or (each.type.item or TEXT).place for each in values]
+            case ast.Call(func=ast.Name(id="vary")) if not name:
+                self.drawn.update([read_vary(self.values, node)])
+            case ast.Call(func=ast.Name(id="scatter")) if not name:
+                self.scattered.append(read_scatter(self.values, node))
             case ast.Call(func=ast.Name(id="given")):
                 match arguments_of(node, "operation"):
                     case [ast.Call(func=ast.Attribute(value=owner)) as call] if app := self.values.app(owner):
@@ -199,7 +216,10 @@ class _Reader:
                             "given takes an operation", remedy="Write given(app.operation(...))."
                         )
             case ast.Call(func=ast.Attribute(value=owner, attr=called)) if app := self.values.app(owner):
-                yield from [self._look(app, node)] if called == LOOK else self._call(name, app, node)
+                if called == LOOK:
+                    yield read_look(self.values, app, node, next(self._sites))
+                else:
+                    yield from self._call(name, app, node)
             case _ if name:
                 yield from self._let(name, self._settled(self.values.read(node, name)), node.lineno)
             case _:
@@ -258,30 +278,6 @@ class _Reader:
             with self.values.at(node):
                 yield Ask(label.replace("_", " "), value, self.types.mention([value]), call.lineno)
 
-    def _look(self, app: AppSchema, call: ast.Call) -> Call:
-        steps, arguments = [], dict[str, Expr]()
-        for node in arguments_of(call, "step?", "..."):
-            match node:
-                case ast.Constant(value=str(tag)):
-                    params = {}
-                case ast.Call(func=ast.Name(id="tap"), args=[words], keywords=[]):
-                    tag, params = "system.tap", {"text": words}
-                case ast.Call(func=ast.Name(id="step"), args=[ast.Constant(value=str(tag))], keywords=named):
-                    params = {str(each.arg): each.value for each in named}
-                case _:
-                    remedy = 'Write "tag", tap(words) or step("tag", name=value).'
-                    raise TaskkitError(f"`{ast.unparse(node)}` is no step", remedy=remedy)
-            filled = {}
-            for key, given in params.items():
-                value = self.values.read(given)
-                value = value if value.type.kind == "number" else self.types.mention([value]).arguments[0]
-                own = f"value_{len(arguments)}"
-                arguments[own], filled[key] = value, placeholder(own)
-            steps.append(OperationStep(id=escape(tag), params=filled))
-        signature = [Argument(name=name, type="text") for name in arguments]
-        way = Operation.model_construct(name=LOOK, arguments=signature, steps=steps)
-        return Call(next(self._sites), "visit", app.id, way, arguments, call.lineno)
-
     def _call(
         self, name: str | None, app: AppSchema, call: ast.Call, *, is_given: bool = False
     ) -> Iterator[Statement]:
@@ -293,6 +289,9 @@ class _Reader:
                 f"{operation.name} does not work: {cause}", remedy="Mend it in the app's model."
             )
         arguments: dict[str, Expr] = {}
+        if via := next((each for each in call.keywords if each.arg == "via"), None):
+            operation = with_way(operation, via.value)
+            call = ast.Call(call.func, call.args, [*filter(via.__ne__, call.keywords)], lineno=call.lineno)
         for argument, node in _matched(operation, call):
             with self.values.at(node):
                 value = self._settled(self._argument(app, operation, argument, node))
@@ -320,7 +319,7 @@ class _Reader:
         result = name and self.values.local(name)
         if name and result:
             self.values.scope[name] = Name(result, made, is_late=True)
-        yield Call(site, "goal", app.id, operation, arguments, call.lineno, result)
+        yield Call(site, "goal", app.id, operation, arguments, call.lineno, result, bool(via))
 
     def _given(self, app: AppSchema, operation: Operation, arguments: dict[str, Expr], site: int) -> Expr:
         place = shape_of(operation.effects[0].path) + EACH
@@ -431,79 +430,3 @@ def _sentence(node: ast.stmt) -> str | None:
         case ast.Expr(value=ast.Constant(value=str(text))):
             return text
     return None
-
-
-def _check_goals(program: Program) -> None:
-    def always_asks(block: Block) -> bool:
-        return any(
-            isinstance(each, Ask)
-            or (isinstance(each, Call) and each.role == "goal")
-            or (isinstance(each, For) and has_a_goal(each.body))
-            or (isinstance(each, If) and always_asks(each.then) and always_asks(each.otherwise))
-            for each in block
-        )
-
-    branch = next((each for each in program.body if isinstance(each, If)), None)
-    if branch and not always_asks(program.body):
-        message = "one case has nothing to do, so an idle agent would pass it"
-        raise program.error(branch.line, message, "Give each case a goal, or add one that both have.")
-    if not always_asks(program.body):
-        raise program.error(None, "the program has no goal", "Call an operation, or ask(...).")
-    used = [
-        own
-        for each in statements_in(program.body)
-        for value in expressions_of(each)
-        for own in nodes_in(value)
-    ]
-    used += [own for each in program.picks if each.source for own in nodes_in(each.source)]
-    names = {each.name for each in used if isinstance(each, Name)}
-    picked = {each.name for each in used if isinstance(each, Picked)}
-    said = {name for each in program.templates for name in template_fields(each) or ()}
-    idle = [(each.name, each.line) for each in program.picks if each.is_said and each.name not in picked]
-    lets = (each for each in statements_in(program.body) if isinstance(each, Let))
-    idle += [
-        (each.name, each.line)
-        for each in lets
-        if not {each.name, each.name.removeprefix("the_")} & (names | said)
-    ]
-    if idle:
-        raise program.error(idle[0][1], f"nothing uses `{idle[0][0]}`", "Use it, or remove it.")
-
-
-def _checked_template(program: Program, reader: _Reader, node: ast.stmt) -> str:
-    """Over the task's parameters. Every pick must be said, or follow from what is."""
-    template = " ".join(str(_sentence(node)).split())
-    names = template_fields(template)
-    if names is None or any(f"{{{name}}}" not in template for name in names):
-        raise program.error(
-            node.lineno, "the instruction is no template", "Write {name}, and {{ for a brace."
-        )
-    known = {each.name: Picked(each.name, each.type) for each in program.picks if each.is_said}
-    scope: dict[str, Expr] = {**known, **reader.values.scope}
-    said: set[str] = set()
-    for name in names:
-        if name not in scope:
-            raise unknown_name("name", name, scope, file=program.file, line=node.lineno)
-        value = scope[name]
-        if is_late(value) or value.type.kind in ("list", "moment", "span", "mention"):
-            message = f"the instruction cannot show `{name}`, which is {value.type}"
-            raise program.error(node.lineno, message, "Name a text, a number, a day, a time or a record.")
-        said |= {each.name for each in program.behind(value) if isinstance(each, Picked)}
-        template = template.replace(placeholder(name), _shown(value, program))
-    if unsaid := [name for name in known if name not in said]:
-        message = f"the instruction does not say {{{unsaid[0]}}}, so no agent could know it"
-        raise program.error(node.lineno, message, f"Write {{{unsaid[0]}}} into it.")
-    return template
-
-
-def _shown(value: Expr, program: Program) -> str:
-    match program.resolved(value):
-        case Constant(value=own) | Apply(function="as_day" | "as_time", arguments=[Constant(value=own)]):
-            return escape(str(own))
-        case (
-            Picked(name=name)
-            | Apply(function="as_day" | "as_time" | "picked_record", arguments=[*_, Picked(name)])
-        ):
-            return placeholder(name)
-    assert isinstance(value, Name)
-    return placeholder(value.name)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from taskkit.appmodel.calls import names_in
+from taskkit.appmodel.calls import names_in, references
 from taskkit.appmodel.facts import ISO_DAY, slots_of
 from taskkit.appmodel.fields import Typist, shape_of
 from taskkit.appmodel.format import AppModel, Argument, Collection, Operation, TypedField
@@ -119,6 +119,14 @@ class AppSchema:
         """Whether the field holds one of a few words, as a status does."""
         return place in self._fields and self._fields[place].type == "option"
 
+    def is_itemised(self, place: str) -> bool:
+        """Whether the records of a plain list hold lines with numbers, as an order does."""
+        lists = (own for own in self.collections if own.startswith(f"{place}."))
+        has_lines = any(
+            each.type in ("number", "money") for own in lists for each in self.collections[own].fields
+        )
+        return bool(place) and has_lines and isinstance(self.samples(place.removesuffix(EACH))[0], list)
+
     def clock_fields(self, place: str) -> tuple[str, str] | None:
         """The keys of records that keep a time as an hour and a minute."""
         found = {
@@ -133,6 +141,16 @@ class AppSchema:
         return next(
             (place for place, each in self.collections.items() if each.name == argument.collection), ""
         )
+
+    def named_by(self, place: str) -> list[str]:
+        """The keys by which steps find the records at a place."""
+        found = (
+            reference.partition(".")[2]
+            for operation in self.model.operations
+            for reference in references([step.params for step in operation.steps])
+            if self.place_of(operation.argument(reference.partition(".")[0])) == place
+        )
+        return sorted({key for key in found if key and self.samples(f"{place}.{key}")})
 
     def stores_of(self, operation: Operation, argument: Argument) -> list[str]:
         """The places that get its value."""

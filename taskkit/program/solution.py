@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from taskkit.appmodel.format import FirstPage
 from taskkit.base.templates import constant
 from taskkit.phone.steps import Step
 from taskkit.program.calls import Bound
 from taskkit.program.expressions import code_of
-from taskkit.program.findings import Findings, Stop
+from taskkit.program.findings import Ending, Findings, Stop
 from taskkit.program.judge import new_records
-from taskkit.program.methods import branches, method, prelude, under
+from taskkit.program.methods import branches, method, prelude, pruned, under
 from taskkit.program.start import Starter
 from taskkit.program.tree import (
     Block,
@@ -37,13 +39,15 @@ class _Position:
     """For each app that has left its first page, the pages that Back passes."""
     is_at_the_end: bool = True
     """Whether the app in front shows the last page of its trail."""
+    ending: Ending | None = None
+    """The page that it shows, if that is known."""
 
     def either(self, other: _Position) -> _Position:
         apps = {*self.trails, *other.trails}
         trails = {app: _shared(self.trails.get(app, ()), other.trails.get(app, ())) for app in sorted(apps)}
-        return _Position(
-            self.front if self.front == other.front else None, trails, self == other and self.is_at_the_end
-        )
+        front = self.front if self.front == other.front else None
+        ending = self.ending if front and self.ending == other.ending else None
+        return _Position(front, trails, self == other and self.is_at_the_end, ending)
 
 
 @dataclass(frozen=True)
@@ -54,11 +58,22 @@ class Solver:
     marks_calls: bool = False
     """Each call then begins by yielding its site and the ids of its records, in place of a step."""
 
-    def solution(self) -> str:
+    def path(self) -> list[Any] | None:
+        """For `optimal_paths`. None unless the same steps serve every instance."""
+        steps = [line.removeprefix("yield ") for line in pruned(self._lines())]
+        try:
+            return [*map(ast.literal_eval, steps)]
+        except (ValueError, SyntaxError):
+            return None
+
+    def _lines(self) -> list[str]:
         apps = self.program.apps
-        lines, _ = self._block(
-            self.program.body, _Position(apps[0] if len(apps) == 1 else None), in_loop=False
-        )
+        return self._block(self.program.body, _Position(apps[0] if len(apps) == 1 else None), in_loop=False)[
+            0
+        ]
+
+    def solution(self) -> str:
+        lines = self._lines()
         steps = lines if any("yield" in line for line in lines) else ["yield from ()"]
         return method("def solution(self, look)", [*prelude(self.program.facts, "look()"), *steps])
 
@@ -109,10 +124,14 @@ class Solver:
             made = new_records(call, self.types, self.findings, "before", "look()")
             lines.append(f"{call.result} = nth({made}, -1)")
         stays = call.role == "visit" and all(step.id == "system.skim" for step, _ in steps[len(stops) :])
-        end = _Position(call.app, {**position.trails, call.app: stops}, stays)
+        ending = self.findings.endings.get(call.site) if self.findings.has_shortcuts else None
+        end = _Position(call.app, {**position.trails, call.app: stops}, stays, ending)
         if call.role == "visit" or not (is_open := bound.is_open()):
             return lines, end
-        if not in_loop and Starter(self.program, self.types, self.findings).undoing(bound, bound.effect):
+        # Set-up never leaves a task with nothing to do.
+        is_all = len(self.program.calls("goal")) == 1 and not self.program.questions
+        starter = Starter(self.program, self.types, self.findings)
+        if not in_loop and (is_all or starter.undoing(bound, bound.effect)):
             return lines, end
         return under(f"if {is_open}", lines), position.either(end)
 
@@ -123,7 +142,14 @@ class Solver:
         shared = _shared(stops, trail or ())
         if trail is None or (position.front == app and position.is_at_the_end and len(shared) == len(trail)):
             return lines, len(shared)
-        page = FirstPage(route=shared[-1].route) if shared else self.types.schema.of(app).model.first_page
+        first = self.types.schema.of(app).model.first_page
+        if ending := position.ending if position.front == app else None:
+            routes = [first.route, *(each.route for each in stops)]
+            if ending.route in routes:
+                return lines, routes.index(ending.route)
+            if stops and not shared and stops[0].step.id in ending.exits:
+                return lines, 0
+        page = FirstPage(route=shared[-1].route) if shared else first
         return [*lines, f"yield {page.step()!r}"], len(shared)
 
     def _stops(self, call: Call) -> Sequence[Stop]:

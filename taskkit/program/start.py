@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from taskkit.appmodel.calls import names_in, references
+from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Effect
 from taskkit.base.templates import escape, placeholder, template_fields
@@ -27,6 +27,7 @@ from taskkit.program.tree import (
     Call,
     Constant,
     Expr,
+    Field,
     For,
     If,
     Let,
@@ -35,6 +36,7 @@ from taskkit.program.tree import (
     Picked,
     Program,
     Statement,
+    Stored,
     clauses_of,
     expressions_of,
     has_a_goal,
@@ -63,26 +65,30 @@ class Starter:
     _preferred: set[str] = field(default_factory=set)
 
     def arrange(self) -> str:
+        return "\n".join(under("def arrange(self, start)", self.edits)) + "\n"
+
+    @cached_property
+    def edits(self) -> list[str]:
+        """The lines that work on `start`."""
         lines = [*dict.fromkeys(self.furnishing())]
         for call in self.program.calls("given"):
-            lines += pruned(
-                [*prelude(self.program.facts, "start.state"), *self._given(Bound(call, self.types))]
-            )
+            lines += self._with_names(self._given(Bound(call, self.types)))
+        lines += self._with_names(self._copies())
         lines += dict.fromkeys(self._variations())
-        fairness = [
-            *self._picks_hold(),
-            *self._unmet(self.program.body),
-            *self._look_alikes(),
-        ]
-        lines += pruned([*prelude(self.program.facts, "start.state"), *fairness])
-        return "\n".join(under("def arrange(self, start)", lines)) + "\n"
+        lines += self._with_names(
+            [*self._picks_hold(), *self._unmet(self.program.body), *self._look_alikes()]
+        )
+        return lines
 
-    def post_sample(self) -> str:
-        lines = [
-            "start = fair_start(self, await env.get_state())",
-            *prelude(self.program.facts, "start.state"),
-        ]
-        lines += [f"self.p.{each.name} = {self.shown(each.value)}" for each in self.said]
+    def _with_names(self, lines: Lines) -> list[str]:
+        return pruned([*prelude(self.program.facts, "start.state"), *lines])
+
+    def post_sample(self, *, retries: bool = True) -> str:
+        """Without `retries`, any start will do, so the class needs no `arrange`."""
+        lines = ["start = fair_start(self, await env.get_state())"]
+        if not retries:
+            lines = ["start = Start.of(self, await env.get_state())", *self.edits]
+        lines += self._with_names(f"self.p.{each.name} = {self.shown(each.value)}" for each in self.said)
         return method("async def _post_sample(self, env)", [*lines, "await env.set_state(start.patch)"])
 
     @property
@@ -150,7 +156,22 @@ class Starter:
         whole = (each for each in needs if each.owner is None or each.owner.type.item)
         return {outer_place(each.place) for each in whole}
 
+    def _copies(self) -> Iterator[str]:
+        for each in self.program.scattered:
+            app, place = self.types.schema.at(each.path), each.path + EACH
+            # Steps that find a record by its time must find a copy too.
+            apart = [
+                key for key in app.named_by(place) if app.type_at(f"{place}.{key}").kind in ("number", "time")
+            ]
+            options = {"like": list(each.like), "apart": [key for key in apart if key != app.key(place)]}
+            further = "".join(f", {name}={value!r}" for name, value in options.items() if value)
+            for names, counts in ((each.names, each.counts), (each.decoys, [len(each.decoys)])):
+                listed = template_code(list(names), {"word": each.word})
+                if names:
+                    yield f"start.scatter({each.path!r}, {each.field!r}, {listed}, {counts!r}{further})"
+
     def _variations(self) -> Iterator[str]:
+        yield from (f"start.draw({place!r}, {sampler})" for place, sampler in self.program.drawn.items())
         looped = (
             own for each in statements_in(self.program.body) if isinstance(each, For) for own in each.body
         )
@@ -158,7 +179,8 @@ class Starter:
         flags = {shape_of(each.effect.path) for each in goals if each.call.role == "goal" and each.is_open()}
         given = {each.operation.effects[0].path for each in self.program.calls("given")}
         needs = {each.place for each in all_needs(self.program, self.types.schema, self.program.body, {})}
-        for place in sorted(needs | flags):
+        filled = {each.path for each in self.program.scattered}
+        for place in sorted((needs | flags) - self.program.drawn.keys()):
             app, home = self.types.schema.at(place), place.rpartition(EACH)[0]
             if not place.startswith(("apps.", "os.")) or place.startswith((*self.program.kept, *given)):
                 continue
@@ -168,9 +190,24 @@ class Starter:
             is_long = len(app.samples(home + EACH)) >= _FEWEST_THINNED and isinstance(
                 app.samples(home)[0], list
             )
-            if home + EACH in self._lists_read and is_long:
+            if home + EACH in self._lists_read and is_long and home not in filled:
                 yield f"start.thin({home!r})"
-            yield from self._vary(app, place)
+            if app.type_at(place).kind == "number" and app.is_itemised(outer_place(place)):
+                yield self._trade(app, outer_place(place), needs)
+            else:
+                yield from self._vary(app, place)
+
+    def _trade(self, app: AppSchema, place: str, needs: set[str]) -> str:
+        """A total may follow from the lines, so the records trade both, with all else that is not read."""
+        types = {key: app.type_at(f"{place}.{key}") for key in app.keys(place)}
+        kept = [
+            key
+            for key, own in types.items()
+            if key in (app.key(place), app.title(place))
+            or own.kind in ("day", "moment")
+            or (own.kind != "number" and own.place in needs)
+        ]
+        return f"start.shuffle({place.removesuffix(EACH)!r}, {kept!r})"
 
     def _shuffle(self, app: AppSchema, home: str) -> Iterator[str]:
         """Records without an id, such as the days of a forecast, trade all but their dates."""
@@ -181,9 +218,8 @@ class Starter:
 
     def _vary(self, app: AppSchema, place: str) -> Iterator[str]:
         own, samples = app.type_at(place), app.samples(place)
-        steps = (step.params for each in app.model.operations for step in each.steps)
-        named_by = {each.partition(".")[2] for params in steps for each in references(params)}
-        if not samples or own.to or place.rpartition(f"{EACH}.")[2] in named_by:
+        home, _, key = place.rpartition(f"{EACH}.")
+        if not samples or own.to or (EACH in place and key in app.named_by(home + EACH)):
             return
         is_a_code = (
             EACH not in place
@@ -199,7 +235,9 @@ class Starter:
         """A record that was picked from a filtered list must still be in it."""
         for pick in self.program.picks:
             if pick.source and pick.title and isinstance(self.program.resolved(pick.source), Over):
-                holds = self.types.contains(self.types.titles(pick.source), Picked(pick.name, TEXT))
+                holds = self.types.contains(
+                    self.types.names(pick.source, pick.title), Picked(pick.name, TEXT)
+                )
                 yield f"start.require({code_of(holds)}, {f'the {pick.name} in its list'!r})"
 
     def _decoys(self, statement: Statement) -> Iterator[str]:
@@ -284,9 +322,18 @@ class Starter:
         is_a_flag = all(isinstance(each, bool) for each in bound.app.samples(place))
         if kinds == ["switch"] or (isinstance(effect.value, bool) and is_a_flag and bound.app.samples(place)):
             return f"start.set({path}, {({'True': 'False', 'False': 'True'}).get(value, f'not ({value})')})"
+        if not kinds and effect.before is not None:
+            return f"start.set({path}, {effect.before!r})"
+        if kinds in (["text"], ["number"]) and self._is_made_up(bound, arguments[0].name):
+            return f"start.clear_if({path}, {value})"
         if kinds == ["option"] and len(arguments[0].options) > 1:
             return f"start.set_other({path}, {value}, {[each.stored for each in arguments[0].options]!r})"
         return None
+
+    def _is_made_up(self, bound: Bound, name: str) -> bool:
+        nodes = list(self.program.behind(bound.call.arguments[name]))
+        is_looked_up = any(isinstance(each, Field | Stored) for each in nodes)
+        return not is_looked_up and any(isinstance(each, Picked) for each in nodes)
 
     def _look_alikes(self) -> Iterator[str]:
         values = (value for each in statements_in(self.program.body) for value in expressions_of(each))

@@ -5,25 +5,28 @@ from __future__ import annotations
 import ast
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from taskkit import runtime
 from taskkit.base.levels import difficulty_of
-from taskkit.codegen.dialect import Dialect
 from taskkit.codegen.expressions import Code
-from taskkit.codegen.task_class import TEMPLATES, load_skeleton, render_class, scope_of
+from taskkit.codegen.names import words
+from taskkit.codegen.task_class import TEMPLATES, fixed_attributes, load_skeleton, render_class, scope_of
+from taskkit.nav.static_walk import AppMap
 from taskkit.program.calls import Bound
-from taskkit.program.expressions import DATETIME, RUNTIME
+from taskkit.program.columns import Columns, is_plain
+from taskkit.program.declaration import Declaration
+from taskkit.program.expressions import DATETIME, RUNTIME, runtime_names
 from taskkit.program.findings import Findings, Row
-from taskkit.program.judge import Judge
 from taskkit.program.methods import fact_methods
 from taskkit.program.naming import with_names
+from taskkit.program.needs import places_read
+from taskkit.program.schema import EACH
 from taskkit.program.solution import Solver
 from taskkit.program.start import Starter
 from taskkit.program.tree import (
@@ -46,6 +49,26 @@ MAX_CAPABILITIES = 4
 
 _TYPES = {int: "int", float: "float", str: "string"}
 _EFFECTS = {"create": "create", "delete": "delete"}
+_SOCIAL_WORDS = {"like", "liked", "likes", "follow", "followed", "following", "joined", "subscribed"}
+
+
+@dataclass(frozen=True)
+class Home:
+    """Where a class will lie."""
+
+    file: Path
+    sdk: str
+    shared: str
+    """The package of its suite's runtime, as the class imports it."""
+    maps: Mapping[str, AppMap]
+    """Of the apps that have a declaration."""
+    template: Path | None = None
+
+
+@dataclass(frozen=True)
+class Instance:
+    params: Row
+    state: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -54,67 +77,76 @@ class TaskClass:
     types: Types
     findings: Findings
 
-    def source(self, name: str, dialect: Dialect, destination: Path, said: Row) -> str:
-        """`said` has a default for each value that set-up works out for the instruction."""
-        attributes, methods = self._attributes(said), self._methods(marks_calls=False)
+    def source(self, name: str, home: Home, start: Instance) -> str:
+        """It is declarative wherever that serves."""
+        declaration = self.declaration(start, home.maps)
+        methods, base = declaration.methods(), declaration.base
+        skeleton = load_skeleton(home.template or TEMPLATES / "task.py.in")
+        attributes = self.attributes(declaration, start.params)
+        for fixed in fixed_attributes(skeleton) & {"objective", "composition", "capabilities"}:
+            attributes.pop(fixed or "", None)
+        methods[:0] = _needed(dict(fact_methods(declaration.program)), methods)
         code = "\n".join([*methods, repr(attributes)])
         used = {each.id for each in ast.walk(ast.parse(code)) if isinstance(each, ast.Name)}
-        imports = [
-            (f"{dialect.suite_prefix}shared.{home}", own) for home, names in RUNTIME.items() for own in names
-        ]
+        imports = [(f"{home.shared}.{module}", own) for module, names in RUNTIME.items() for own in names]
         imports += [("datetime", own) for own in DATETIME]
         return render_class(
-            load_skeleton(TEMPLATES / "task.py.in"),
+            skeleton,
             name=name,
-            base="BaseTask",
-            doc=self._speaker.verdict(),
+            base=base,
+            doc=self._speaker.verdict(sets_up="def _post_sample" in code),
             attributes=attributes,
             methods=methods,
-            imports=[(dialect.sdk, "BaseTask"), *(each for each in imports if each[1] in used)],
-            destination=destination,
+            imports=[(home.sdk, base), *(each for each in imports if each[1] in used)],
+            destination=home.file,
         )
 
     def loaded(self, *further: str) -> Any:
-        """The same class with further methods, over taskkit's own runtime. Its solution marks each call."""
-        names: dict[str, Any] = {"BaseTask": BaseTask}
-        for home, members in {
-            **{f"{runtime.__name__}.{k}": v for k, v in RUNTIME.items()},
-            "datetime": DATETIME,
-        }.items():
-            names |= {member: getattr(import_module(home), member) for member in members}
-        attributes = [f"{key} = {value!r}" for key, value in self._attributes({}).items()]
-        body = textwrap.indent("\n".join([*attributes, *self._methods(marks_calls=True), *further]), "    ")
-        exec(
-            f"class Task(BaseTask):\n{body}", names
-        )  # what the passes wrote, and nothing of the program's text
+        """The class in code alone, over taskkit's own runtime. Its solution marks each call."""
+        passes = Declaration(*self._named())
+        judge, starter = passes.judge, Starter(passes.program, passes.types, self.findings, marks_decoys=True)
+        methods = [*dict(fact_methods(passes.program)).values(), starter.arrange(), starter.post_sample()]
+        methods += [judge.check_goals(), judge.get_expected_changes()]
+        methods += [judge.get_expected_response()] if self.program.questions else []
+        methods += [
+            Solver(passes.program, passes.types, self.findings, marks_calls=True).solution(),
+            *further,
+        ]
+        attributes = [f"{key} = {value!r}" for key, value in self._taxonomy_and_draws(passes, {}).items()]
+        names = runtime_names() | {"BaseTask": BaseTask}
+        # It runs what the passes wrote, and nothing of the program's text.
+        exec("class Task(BaseTask):\n" + textwrap.indent("\n".join([*attributes, *methods]), "    "), names)
         return names["Task"]
+
+    def declaration(self, start: Instance, maps: Mapping[str, AppMap]) -> Declaration:
+        program, types, findings = self._named()
+        if not is_plain(self.program):
+            return Declaration(program, types, findings, maps)
+        drawn_anew = places_read(program, types.schema) | {*program.drawn}
+        columns = Columns(program, deepcopy(findings.draws), start.state, drawn_anew)
+        types.as_parameter = columns.parameter
+        return Declaration(program, types, findings, maps, columns)
+
+    def attributes(self, declaration: Declaration, said: Row) -> dict[str, Any]:
+        """`said` has a default for each value that set-up works out for the instruction."""
+        declared = declaration.attributes()  # first, since it may ask for further parameters
+        return self._taxonomy_and_draws(declaration, said) | declared
 
     @cached_property
     def _speaker(self) -> Speaker:
         return Speaker(self.program, self.types)
 
-    @cached_property
     def _named(self) -> tuple[Program, Types, Findings]:
         program = with_names(self.program)
         return program, Types(self.types.schema, program), self.findings
 
-    def _methods(self, *, marks_calls: bool) -> list[str]:
-        judge, starter = Judge(*self._named), Starter(*self._named, marks_calls)
-        methods = [starter.arrange(), starter.post_sample(), judge.check_goals()]
-        methods += [judge.get_expected_response()] if self.program.questions else []
-        methods += [judge.get_expected_changes()] if judge.expected_changes() is None else []
-        methods.append(Solver(*self._named, marks_calls).solution())
-        for name, method in reversed(list(fact_methods(judge.program))):
-            if marks_calls or any(f"self.{name}(" in each for each in methods):
-                methods.insert(0, method)
-        return methods
-
-    def _attributes(self, said: Row) -> dict[str, Any]:
-        program, goals = self.program, self.program.calls("goal")
-        starter = Starter(program, self.types, self.findings)
-        parameters = dict(entry for rows in self.findings.draws for entry in self._parameters(rows))
+    def _taxonomy_and_draws(self, declaration: Declaration, said: Row) -> dict[str, Any]:
+        program, goals, columns = self.program, self.program.calls("goal"), declaration.columns
+        draws = columns.draws if columns else self.findings.draws
+        parameters = dict(entry for rows in draws for entry in self._parameters(rows, columns))
         parameters |= {
-            each.name: {"type": "string", "default": said.get(each.name, "")} for each in starter.said
+            each.name: {"type": "string", "default": said.get(each.name, "")}
+            for each in declaration.starter.said
         }
         attributes = {
             "templates": list(program.templates),
@@ -126,23 +158,23 @@ class TaskClass:
             "capabilities": list(dict.fromkeys(self._capabilities()))[:MAX_CAPABILITIES],
             "parameters": parameters,
             "answer_fields": [*map(self._answer_field, program.questions)],
-            "expected_changes": Judge(program, self.types, self.findings).expected_changes(),
         }
         return {key: value for key, value in attributes.items() if value}
 
-    def _parameters(self, rows: Sequence[Row]) -> Iterator[tuple[str, dict[str, Any]]]:
-        picks = [self.types.picks[name] for name in rows[0]]
-        if len(picks) > 1:
-            group = {"sampler": Code(f"one_of({list(rows)!r})"), "fields": {name: name for name in rows[0]}}
-            yield f"_{picks[0].name}", group
-        for pick in picks:
-            default, values = rows[0][pick.name], list(dict.fromkeys(row[pick.name] for row in rows))
-            labels = self._labels(pick, values)
+    def _parameters(
+        self, rows: Sequence[Row], columns: Columns | None
+    ) -> Iterator[tuple[str, dict[str, Any]]]:
+        is_a_group = len(rows[0]) > 1
+        if is_a_group:
+            yield f"_{next(iter(rows[0]))}", self._group(rows, columns)
+        for name, default in rows[0].items():
+            pick, values = self.types.picks.get(name), list(dict.fromkeys(row[name] for row in rows))
+            labels, sampler = pick and self.labels(pick, values), pick and pick.sampler
             entry: dict[str, Any] = {"type": "bool" if isinstance(default, bool) else "enum"}
-            if len(picks) > 1 or pick.sampler:
+            if is_a_group or sampler:
                 # A declared bool would be drawn anew, apart from its group.
                 entry = {} if isinstance(default, bool) else {"type": _TYPES[type(default)]}
-                entry |= {"sampler": Code(pick.sampler)} if pick.sampler else {}
+                entry |= {"sampler": Code(sampler)} if sampler else {}
                 entry |= {"display": dict(zip(values, labels, strict=True))} if labels else {}
             elif labels:
                 entry["values"] = dict(zip(labels, values, strict=True))
@@ -154,9 +186,21 @@ class TaskClass:
                 entry = {"type": "int", "min": default, "max": values[-1]}
             elif values != [True, False]:
                 entry = {"type": "enum", "values": values}
-            yield pick.name, entry | {"default": default}
+            yield name, entry | {"default": default}
 
-    def _labels(self, pick: Pick, values: Sequence[Any]) -> list[str] | None:
+    def _group(self, rows: Sequence[Row], columns: Columns | None) -> dict[str, Any]:
+        own = {"fields": {name: name for name in rows[0]}}
+        path, fields = (columns and columns.sampled_list(rows)) or ("", {})
+        app = self.types.schema.at(path)
+        held, key = app.pristine.read(path) if path else None, app.key(path + EACH)
+        if not (held and isinstance(held, list) and key in fields.values()):
+            return {"sampler": Code(f"one_of({list(rows)!r})"), **own}
+        if len(held) == len(rows) and not any("." in each for each in fields.values()):
+            return {"source": path, "fields": fields}
+        ids = [row[name] for row in rows for name in fields if fields[name] == key]
+        return {"sampler": Code(f"one_record({path!r}, {fields!r}, {key!r}, {ids!r})"), **own}
+
+    def labels(self, pick: Pick, values: Sequence[Any]) -> list[str] | None:
         """What the instruction says for each value, unless it is the value itself."""
         lexicon = self.types.schema.lexicon
         known = dict(zip(pick.values, pick.labels, strict=False)) or dict(pick.type.labels)
@@ -168,16 +212,16 @@ class TaskClass:
         return labels if labels != [*map(str, values)] and len({*labels}) == len(labels) else None
 
     def _answer_field(self, question: Ask) -> dict[str, Any]:
-        words, (only, *others) = self.types.schema.lexicon.program, question.expected.arguments
+        said, (only, *others) = self.types.schema.lexicon.program, question.expected.arguments
         label = self._speaker.label(question)
         if question.value.type.kind == "switch":
-            return {"type": "choice", "label": label, "options": [words.yes, words.no]}
+            return {"type": "choice", "label": label, "options": [said.yes, said.no]}
         if only.type.kind == "number" and not others:
             return {"type": "number", "label": label}
         field = {
             "type": "text",
             "label": label,
-            "hint": words.hints.get((only.type.item or only.type).kind, words.hints["text"]),
+            "hint": said.hints.get((only.type.item or only.type).kind, said.hints["text"]),
         }
         return field | ({"repeatable": True, "compare": "set"} if only.type.item and not others else {})
 
@@ -198,10 +242,26 @@ class TaskClass:
         nodes = [own for each in statements for value in expressions_of(each) for own in nodes_in(value)]
         for call in self.program.calls("goal"):
             effect = Bound(call, self.types).effect
-            yield _EFFECTS.get(effect.kind, "settings" if re.search(r"\.settings\b", effect.path) else "edit")
+            yield from ["search"] * call.searches
+            if _SOCIAL_WORDS & {*words(effect.path.rpartition(".")[2])}:
+                yield "social"
+            else:
+                yield _EFFECTS.get(
+                    effect.kind, "settings" if re.search(r"\.settings\b", effect.path) else "edit"
+                )
+        yield from ["nav"] * bool(self.program.ending)
         yield from ["handoff"] * self._hands_over
         yield from ["extract"] * any(isinstance(each, Mention) for each in nodes)
         is_computed = any(
             isinstance(each, Over) or (isinstance(each, Apply) and each.function == "count") for each in nodes
         )
         yield from ["reasoning"] * (is_computed or any(isinstance(each, If) for each in statements))
+
+
+def _needed(facts: Mapping[str, str], methods: Sequence[str]) -> list[str]:
+    """The methods of those facts that the others call."""
+    kept: list[str] = []
+    for name, method in [*facts.items()][::-1]:
+        if any(f"self.{name}(" in each for each in (*kept, *methods)):
+            kept.insert(0, method)
+    return kept

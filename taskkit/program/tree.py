@@ -141,6 +141,10 @@ class Call:
     line: int
     result: str | None = None
     """The name of the record that it makes."""
+    searches: bool = False
+    """The author gave the way to its record."""
+    end: str | None = None
+    """Of a visit: the route on which the agent has to stay, as a template over the arguments."""
 
 
 @dataclass(frozen=True)
@@ -179,7 +183,7 @@ class Pick:
     type: Type
     line: int
     values: tuple[Any, ...] = ()
-    """With `sampler`, only examples."""
+    """With `sampler`, only examples. With `source`, those that may be drawn, if not all."""
     labels: tuple[str, ...] = ()
     sampler: str | None = None
     """Python that draws a made-up text."""
@@ -187,6 +191,20 @@ class Pick:
     """The list that the values come from. Of records, they are the titles."""
     title: str | None = None
     is_said: bool = True
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Copies that set-up adds to a list, with a word in one field."""
+
+    path: str
+    field: str
+    word: Expr
+    counts: range
+    like: tuple[Any, ...]
+    names: tuple[str, ...]
+    """Templates over `word`."""
+    decoys: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -199,7 +217,14 @@ class Program:
     templates: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()
     """The places that the start state leaves as they are."""
+    drawn: Mapping[str, str] = field(default_factory=dict)
+    """The places that get made-up values, each with the Python of its sampler."""
+    scattered: tuple[Scatter, ...] = ()
     definitions: Mapping[str, Expr] = field(default_factory=dict)
+
+    @property
+    def ending(self) -> Call | None:
+        return next((each for each in self.calls("visit") if each.end is not None), None)
 
     def calls(self, *roles: str) -> list[Call]:
         return [each for each in statements_in(self.body) if isinstance(each, Call) and each.role in roles]

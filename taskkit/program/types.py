@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -88,12 +88,15 @@ class Types:
         self.schema = schema
         self.definitions = dict(program.definitions) if program else {}
         self.picks = {each.name: each for each in program.picks} if program else {}
+        self.as_parameter: Callable[[Expr, str], Expr] = lambda value, part: value
+        """Gives the parameter that holds a value, where the class has one."""
 
-    def at(self, path: str) -> Expr:
+    def at(self, path: str, among: Sequence[Any] = ()) -> Expr:
+        """Of a data file, only the records that hold one of `among`, if any are given."""
         app = self.schema.at(path)
         if not path.startswith(f"{DATA}."):
             return self._read(Stored(path, app.type_at(path)))
-        records = app.samples(path + EACH)
+        records = [r for r in app.samples(path + EACH) if not among or any(v in among for v in r.values())]
         if len(records) > MAX_DATA_RECORDS:
             message = f"{path} is a data file of {len(records)} records, and a task holds {MAX_DATA_RECORDS}"
             raise TaskkitError(message, remedy="Use a list of the app's state.")
@@ -144,12 +147,16 @@ class Types:
         return self._read(Field(of, key, app.type_at(place), is_optional))
 
     def title(self, record: Expr) -> Expr:
+        match resolved(record, self.definitions):
+            case Apply(function="picked_record", arguments=[_, Constant(value=field), _]):
+                return self.field(record, field)
         if (title := self.schema.at(record.type.place).title(record.type.place)) is None:
             raise TaskkitError(f"{record.type} has no name to go by", remedy="Give one of its fields.")
         return self.field(record, title)
 
-    def titles(self, records: Expr) -> Expr:
-        return self.mention([records]).arguments[0]
+    def names(self, records: Expr, field: str) -> Expr:
+        each = Name(self.variable_for(records), records.type.item or TEXT)
+        return Over("each", records, each.name, self.field(each, field), list_of(TEXT))
 
     def key(self, record: Expr) -> Expr:
         if (key := self.schema.at(record.type.place).key(record.type.place)) is None:
@@ -224,7 +231,7 @@ class Types:
 
     def coerced(self, value: Expr, wanted: Type) -> Expr:
         own = value.type
-        if wanted.kind == "option" and own.kind in ("option", "text", "number"):
+        if wanted.kind == "option" and (own.kind in ("option", "text", "number") or self.values_of(value)):
             return self._as_option(value, wanted)
         if own.kind == wanted.kind:
             if own.kind == "text" and wanted.place:
@@ -309,6 +316,12 @@ class Types:
         own = resolved(value, self.definitions)
         if isinstance(own, Apply) and own.function == "if":
             return [Apply("list", own.arguments[1:], list_of(own.type))]
+        if (
+            isinstance(own, Apply)
+            and own.function == "table"
+            and isinstance(table := own.arguments[1], Constant)
+        ):
+            return [Constant([*table.value.values()], list_of(own.type))]
         if isinstance(own, Over) and own.function == "each":
             right, body = own.of, own.body
             record: Expr = Name(own.variable, own.of.type.item or TEXT)
@@ -358,6 +371,9 @@ class Types:
 
     def _as_option(self, value: Expr, wanted: Type) -> Expr:
         """By its label or by what is stored, in any letter case."""
+        match resolved(value, self.definitions):
+            case Apply(function="as_day" | "as_time", arguments=[text]):
+                value = text
         spelt = {str(word).casefold(): stored for stored, label in wanted.labels for word in (stored, label)}
         own = self.values_of(value) or [stored for stored, _ in value.type.labels]
         held = self.schema.at(wanted.place).samples(wanted.place) if wanted.place else []

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
+import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ from typing import Any
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.codegen.names import singular
 from taskkit.crawl.explore.names import unused
-from taskkit.program.expressions import RESERVED
+from taskkit.program.expressions import RESERVED, runtime_names
 from taskkit.program.schema import EACH, AppSchema, Schema, keys_on
 from taskkit.program.tree import (
     DAY,
@@ -37,7 +38,6 @@ from taskkit.program.tree import (
     resolved,
 )  # fmt: skip
 from taskkit.program.types import Types, literal_type, typed
-from taskkit.runtime import draws
 
 MAX_VALUES = 1000
 
@@ -64,6 +64,8 @@ class Values:
         self._schema = schema
         self._file = file
         self._locals: set[str] = set()
+        self._among: Sequence[Any] = ()
+        """Of the pick whose list is being read."""
 
     @contextmanager
     def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
@@ -133,7 +135,7 @@ class Values:
                     return types.attribute(self.read(of), name)
                 if name not in app.roots:
                     raise unknown_name(f"list or value of {app.id}", name, app.roots)
-                return types.at(app.roots[name])
+                return types.at(app.roots[name], self._among)
             case ast.Subscript(value=of, slice=own) if not isinstance(own, ast.Slice):
                 return types.entry(self.read(of), self.read(own))
             case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _SIGNS:
@@ -216,7 +218,11 @@ class Values:
             return Apply("round", (number, *(digits or [Constant(0, NUMBER)])), NUMBER)
         (argument,) = arguments_of(call, "text" if name == "exactly" else "number")
         if name == "exactly":
-            return Apply(name, (self.read_as(argument, TEXT),), TEXT)
+            value = self.read(argument)
+            # A number stays one, so that 5 may be spelt 5.00.
+            return Apply(
+                name, (value if value.type.kind == "number" else self.types.coerced(value, TEXT),), TEXT
+            )
         return Apply(name, (self.read_as(argument, NUMBER, name),), NUMBER if name == "abs" else SPAN)
 
     def _method(self, name: str, owner: ast.expr, call: ast.Call) -> Expr:
@@ -309,14 +315,16 @@ class Values:
             case [], [ast.keyword(arg="text", value=ast.Constant(value=str(kind)))]:
                 return self.made_up(hint or kind, kind, next(iter(self._schema.apps.values())), call.lineno)
             case [ast.Call(func=ast.Name(id="range")) as limits], []:
-                start, stop, *step = map(_whole_number, arguments_of(limits, "start", "stop", "step?"))
-                values = range(start, stop, *filter(None, step))
-                return self.one_of(hint, values[: MAX_VALUES + 1], call.lineno)
+                return self.one_of(hint, range_of(limits)[: MAX_VALUES + 1], call.lineno)
             case [ast.Dict(keys=labels, values=nodes)], []:
                 said = [str(_literal(each)) for each in labels]
                 return self.one_of(hint, [*map(_literal, nodes)], call.lineno, said)
-            case [ast.Attribute() | ast.Name() | ast.Call() as source], []:
-                return self.one_from(hint, *self.items(source), call.lineno)
+            case [ast.Attribute() | ast.Name() | ast.Call() as source], _:
+                given = literals_of(call, among=list, by=str)
+                self._among = among = given.get("among", ())
+                records, item = self.items(source)
+                self._among = ()
+                return self.one_from(hint, records, item, call.lineno, among, given.get("by"))
             case [ast.List(elts=nodes)] | ([_, _, *_] as nodes), []:
                 return self.one_of(hint, [*map(_literal, nodes)], call.lineno)
         raise TaskkitError(
@@ -330,34 +338,36 @@ class Values:
         kinds = {*map(literal_type, values)}
         if not 0 < len(values) <= MAX_VALUES:
             raise TaskkitError(f"a pick takes 1 to {MAX_VALUES} values", remedy="Give it other limits.")
-        if not own and len(kinds) > 1 and not all(isinstance(each, str) for each in values):
+        if not (own or labels) and len(kinds) > 1 and not all(isinstance(each, str) for each in values):
             raise TaskkitError("the values of a pick differ in type", remedy="Give values of one type.")
         own = own or (kinds.pop() if len(kinds) == 1 else TEXT)
         return typed(self._parameter(Pick(hint, own, line, tuple(values), tuple(labels))))
 
-    def one_from(self, hint: str, source: Expr, item: Type, line: int) -> Expr:
+    def one_from(
+        self, hint: str, source: Expr, item: Type, line: int, among: Sequence[Any] = (), by: str | None = None
+    ) -> Expr:
+        """A record goes by the field `by`, or else by its title."""
         if is_late(source) or not free_names(source) <= self.types.definitions.keys():
             raise TaskkitError("a pick is drawn before the task begins", remedy="Move it to the top.")
         if item.kind != "record":
             if item.kind in ("moment", "span", "list"):
                 raise TaskkitError(f"an instruction cannot name {item}", remedy="Pick one of its parts.")
             name = hint or (keys_on(item.place)[-1] if item.place else "")
-            return typed(self._parameter(Pick(name, replace(item, place=""), line, source=source)))
+            return typed(self._parameter(Pick(name, replace(item, place=""), line, (*among,), source=source)))
         app, whole = self._schema.at(item.place), resolved(source, self.types.definitions)
         while isinstance(whole, Over) and whole.type == source.type:
             whole = resolved(whole.of, self.types.definitions)
-        if (title := app.title(item.place)) is None:
+        if by and not app.samples(f"{item.place}.{by}"):
+            raise unknown_name(f"field of {keys_on(item.place)[-1]}", by, app.keys(item.place))
+        if (title := by or app.title(item.place)) is None:
             raise TaskkitError(f"{item} has no name for an instruction", remedy="Choose it by a field.")
         name = hint or singular(item.place.removesuffix(EACH).rpartition(".")[2])
-        picked = self._parameter(Pick(name, TEXT, line, source=source, title=title))
+        picked = self._parameter(Pick(name, TEXT, line, (*among,), source=source, title=title))
         return Apply("picked_record", (whole, Constant(title, TEXT), picked), item)
 
     def made_up(self, hint: str, kind: str, app: AppSchema, line: int) -> Expr:
-        if kind not in app.own.words.texts:
-            raise unknown_name("kind of text", kind, app.own.words.texts)
-        texts = app.own.words.texts[kind]
-        sample = draws.some_digits(texts.digits) if texts.digits else draws.some_text(*texts.parts)
-        code = f"some_digits({texts.digits!r})" if texts.digits else f"some_text({repr(texts.parts)[1:-1]})"
+        code = sampler_of(kind, app)
+        sample = eval(code, dict(runtime_names()))
         examples = dict.fromkeys(sample(None, Random(f"{hint}{seed}")) for seed in range(_EXAMPLE_TEXTS))
         return self._parameter(Pick(hint, TEXT, line, tuple(examples), sampler=code))
 
@@ -377,6 +387,37 @@ def arguments_of(call: ast.Call, *names: str) -> list[ast.expr]:
             f"{function} has the wrong arguments", remedy=f"Write {function}({', '.join(names)})."
         )
     return call.args
+
+
+def literals_of(call: ast.Call, **kinds: type) -> dict[str, Any]:
+    """Its arguments by name, each written out as a value of its kind."""
+    given = {}
+    for keyword in call.keywords:
+        if keyword.arg not in kinds:
+            raise unknown_name(f"argument of {ast.unparse(call.func)}", keyword.arg or "**", kinds)
+        given[keyword.arg] = written_out(keyword.value, kinds[keyword.arg], f"`{keyword.arg}`")
+    return given
+
+
+def written_out(node: ast.expr, kind: type, what: str) -> Any:
+    with suppress(ValueError, TypeError):
+        if isinstance(value := ast.literal_eval(node), kind):
+            json.dumps(value, allow_nan=False)
+            return value
+    raise TaskkitError(f"{what} takes a {kind.__name__} that is written out", remedy="See docs/programs.md.")
+
+
+def range_of(limits: ast.Call) -> range:
+    start, stop, *step = map(_whole_number, arguments_of(limits, "start", "stop", "step?"))
+    return range(start, stop, *filter(None, step))
+
+
+def sampler_of(kind: str, app: AppSchema) -> str:
+    """The Python that draws a made-up text."""
+    if kind not in app.own.words.texts:
+        raise unknown_name("kind of text", kind, app.own.words.texts)
+    texts = app.own.words.texts[kind]
+    return f"some_digits({texts.digits!r})" if texts.digits else f"some_text({repr(texts.parts)[1:-1]})"
 
 
 def _literal(node: ast.expr | None) -> Any:

@@ -16,6 +16,7 @@ from taskkit.base.templates import escape, placeholder
 from taskkit.codegen.names import singular, words
 from taskkit.program.calls import Bound
 from taskkit.program.lexicon import Lexicon, fill
+from taskkit.program.needs import places_read
 from taskkit.program.schema import keys_on
 from taskkit.program.tree import (
     Apply,
@@ -74,20 +75,24 @@ class Speaker:
             sentences.append(sentence[0].upper() + sentence[1:])
         return list(dict.fromkeys(sentences))
 
-    def verdict(self) -> str:
+    def verdict(self, *, sets_up: bool) -> str:
         said = [self._verdict_of(Bound(each, self._types)) for each in self._program.calls("goal")]
         said += ["the submitted answer is right"] * bool(self._program.questions)
+        said += ["the agent ends on the page"] * bool(self._program.ending)
         has_cases = any(
             isinstance(each, If) or (isinstance(each, For) and has_a_goal(each.body))
             for each in self._program.body
         )
         scope = ", each where the program calls for it and nowhere else" * has_cases
-        injection = (
-            "Injection: the goals start unmet, and what the task reads is drawn by seed, without ties."
-        )
-        return (
-            textwrap.fill(f"Verdict: {'; '.join(dict.fromkeys(said))}{scope}.", _DOC_WIDTH) + f"\n{injection}"
-        )
+        injections = {
+            "the goals start unmet": self._program.calls("goal"),
+            "what the task reads is drawn by seed, without ties": places_read(
+                self._program, self._types.schema
+            ),
+        }
+        injection = ", and ".join(text for text, holds in injections.items() if holds)
+        verdict = textwrap.fill(f"Verdict: {'; '.join(dict.fromkeys(said))}{scope}.", _DOC_WIDTH)
+        return verdict + f"\nInjection: {injection}." * (sets_up and bool(injection))
 
     def label(self, question: Ask) -> str:
         value = self._bare(question.value)
@@ -107,7 +112,7 @@ class Speaker:
         return f"{own} {len(earlier) + 1}" if own in map(self.label, earlier) else own
 
     def _verdict_of(self, bound: Bound) -> str:
-        effect = bound.effect
+        effect = next(iter(bound.asked), bound.effect)
         key = Slot(effect.kind, effect.path).keys[-1]
         return f"`{key}` {_VERDICTS.get(effect.kind, 'has lost the item')}"
 
@@ -180,12 +185,7 @@ class Speaker:
                 f"{argument.type}_detail" if f"{argument.type}_detail" in self._words.phrases else "detail"
             )
             details.append(self._say(phrase, said[argument.name], name=self._name_of(bound, argument)))
-        if not details:
-            return clause
-        joined = lexicon.words.last_field_comma.join(
-            filter(None, [lexicon.words.comma.join(details[:-1]), details[-1]])
-        )
-        return self._say("with", clause, joined)
+        return self._say("with", clause, lexicon.fields(details)) if details else clause
 
     def _by_effect(self, bound: Bound, said: dict[str, str]) -> tuple[str, set[str]]:
         """The clause, and the arguments that it says."""

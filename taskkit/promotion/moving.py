@@ -9,7 +9,10 @@ from pathlib import Path
 
 import libcst as cst
 
+from taskkit.author.seal import resealed
+from taskkit.author.suite import Suite
 from taskkit.base.errors import TaskkitError
+from taskkit.base.files import read_text
 from taskkit.codegen.modules import formatted
 from taskkit.promotion.case_module import case_names, module_text, start_text
 from taskkit.promotion.cases import Cases
@@ -42,6 +45,7 @@ class Move:
         self._names = {task.name: to.name}
         self._add_packages(to.file)
         self._add_task()
+        self._follow_with_program()
         self._follow_importers()
         follow_new_id(homes.layout, self.changes, task.id, to.id)
         self._remove_task()
@@ -83,6 +87,20 @@ class Move:
         suite = to.folder.name
         self.notes += [f"{old} is now {new}, since {suite} has another {old}" for old, new in renames.items()]
         self.notes += [f"the task still imports from {module}" for module in sorted(helpers.left_behind)]
+
+    def _follow_with_program(self) -> None:
+        """A class in a file of its own can be built again where it now is."""
+        layout, to = self.homes.layout, self.to
+        program = Suite(layout, self.task.suite).program_file(self.task.name)
+        if not program.is_file():
+            return
+        place = Suite(layout, to.folder.name).program_file(to.name)
+        self._carry(program, place)
+        if to.has_own_file:
+            moved = (self.changes.read(to.file) or b"").decode("utf-8-sig")
+            self.changes.write(to.file, resealed(moved, to.name, read_text(self.task.file)))
+        else:
+            self.notes.append(f"its program is now {layout.relative(place)}, and no longer builds this class")
 
     def _own_part(self) -> Source:
         """The whole file, unless it holds other tasks."""
@@ -178,7 +196,7 @@ def _without_header(source: Source, name: str) -> Source:
     )
     comments = [line.comment.value for line in (*tree.header, *above_imports, *tree.footer) if line.comment]
     comments += [f"# {line}".rstrip() for line in (tree.get_docstring() or "").splitlines()]
-    kept = [text for text in comments if not re.match(r"#!|#\s*ruff:|#.*coding[:=]", text)]
+    kept = [text for text in comments if not re.match(r"#!|#\s*ruff:|#.*coding[:=]|# Built from ", text)]
     lines = [*(cst.EmptyLine(comment=cst.Comment(text)) for text in kept), *own.leading_lines]
     body = [own.with_changes(leading_lines=lines) if line is own else line for line in tree.body]
     return source.with_body([line for line in body if not is_docstring(line)])

@@ -6,8 +6,8 @@ import codecs
 import re
 from pathlib import Path
 
+from taskkit.author.generation.splits import is_as_written, split_text
 from taskkit.base.files import read_text
-from taskkit.generation.splits import is_as_written, split_text
 from taskkit.promotion.changes import Changes
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout

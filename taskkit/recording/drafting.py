@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from taskkit.author.staging import Suite, suite_for
+from taskkit.author.suite import Suite, suite_for
 from taskkit.codegen.spec import TaskSpec
 from taskkit.recording.draft import Choices, Recording
 from taskkit.recording.selection import Selection, select

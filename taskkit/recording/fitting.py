@@ -8,7 +8,7 @@ from typing import Any
 from taskkit.appmodel.allow_list import Run, allow_list
 from taskkit.appmodel.traces import is_trace
 from taskkit.author.building import Order, Tried, try_out
-from taskkit.author.staging import Suite
+from taskkit.author.suite import Suite
 from taskkit.base.errors import TaskkitError
 from taskkit.base.levels import difficulty_of
 from taskkit.base.templates import placeholders_in

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
-from taskkit.appmodel.bench import Unsuitable
-from taskkit.author.items import Pick, items_for, record_lists, scalar_fields
-from taskkit.author.plan import Items
-from taskkit.codegen.names import words
-from taskkit.crawl.walk import Walk, chooses_item
+from taskkit.appmodel.titles import name_field, nameable
+from taskkit.appmodel.world import fields_of
+from taskkit.codegen.names import singular, words
+from taskkit.crawl.walk import Pick, Walk, chooses_item
 from taskkit.nav.model import Node
 from taskkit.phone.steps import Step
-from taskkit.recording.draft import Effect, ItemSource, Option, Value
+from taskkit.recording.draft import MAX_VALUES, Effect, ItemSource, Option, Value
 from taskkit.recording.scene import Taken
 from taskkit.state.diff import identity_key
-from taskkit.state.paths import Key, Segment, lookup, parse
+from taskkit.state.paths import Filter, Key, Segment, lookup, parse, render
 
 _ITEM = "item"
 
@@ -26,9 +24,9 @@ def item_values(taken: Sequence[Taken], effects: Sequence[Effect]) -> Iterator[V
     for position, each in enumerate(taken):
         for pick in picks_of(each):
             about = [effect for effect in effects if names_item(effect, pick.value)]
-            if about and pick.value not in seen and (items := _items(pick, about[0], each.app or "")):
+            if about and pick.value not in seen and (found := _items(pick, about[0], each.app or "")):
                 seen.add(pick.value)
-                yield _value(position, each.app or "", pick, items, effects, about)
+                yield _value(position, pick, *found, effects, about)
 
 
 def text_of(segment: Segment) -> str | None:
@@ -64,36 +62,71 @@ def picks_of(each: Taken) -> Iterator[Pick]:
 
 
 def _records_showing(state: dict[str, Any], lines: Sequence[str]) -> Iterator[object]:
-    for path in record_lists(state):
+    for path in _record_lists(state):
         records = [record for record in lookup(state, path) if isinstance(record, dict)]
         key = identity_key(records) or ""
         for line in filter(None, lines[:2]):
-            showing = [one for one in records if line in dict(scalar_fields(one, 2)).values() and key in one]
+            showing = [
+                one for one in records if line in dict(fields_of(one, depth=2)).values() and key in one
+            ]
             if len(showing) == 1:
                 yield showing[0][key]
 
 
-def _items(pick: Pick, effect: Effect, app: str) -> Items | None:
-    place = parse(effect.path)
-    with suppress(Unsuitable):
-        items = items_for(pick, place[2:] if place[:2] == (Key("apps"), Key(app)) else (), pick.page)
-        return items if any(str(member.id) == pick.value for member in items.members) else None
-    return None
+def _record_lists(state: object, path: tuple[Segment, ...] = ()) -> Iterator[tuple[Segment, ...]]:
+    """The paths of the lists of records that lie in no other list."""
+    if isinstance(state, dict):
+        for key, value in state.items():
+            if key.replace("-", "_").isidentifier() and not key.startswith("_"):
+                yield from _record_lists(value, (*path, Key(key)))
+    elif isinstance(state, list) and identity_key(state):
+        yield path
+
+
+def _items(pick: Pick, effect: Effect, app: str) -> tuple[dict[Any, str], ItemSource | None] | None:
+    """Those among which it chose, by id, each with a name that only it has. And their list, if they have one."""
+    place, page = parse(effect.path)[2:], pick.page
+    rows = {
+        each.params[pick.key]: each.first_line
+        for each in page.tagged(pick.step.id)
+        if pick.key in each.params
+    }
+    holders = [
+        place[:at] for at, part in enumerate(place) if isinstance(part, Filter) and part.value == pick.value
+    ]
+    lists, listed = list(_record_lists(page.state_of_app)), "\n".join(page.texts)
+    for path in sorted(lists, key=lambda each: each not in holders):
+        records = [each for each in lookup(page.state_of_app, path) if isinstance(each, dict)]
+        key = identity_key(records) or ""
+        own = next((each for each in records if str(each.get(key)) == pick.value), None)
+        if own and (field := name_field(own, records, key, page.texts)):
+            names = nameable({each.get(key): lookup(each, field) for each in records})
+            # An item that the page lists under another name cannot be found.
+            names = {each: name for each, name in names.items() if name in listed or each not in rows}
+            found = dict(sorted(names.items(), key=lambda pair: pair[0] not in rows))
+            source = ItemSource(path=f"apps.{app}.{render(path)}", key=key, name_field=field)
+            return (found, source) if pick.value in map(str, found) else None
+    names = nameable(rows)
+    return (names, None) if pick.value in map(str, names) else None
 
 
 def _value(
-    position: int, app: str, pick: Pick, items: Items, effects: Sequence[Effect], about: Sequence[Effect]
+    position: int,
+    pick: Pick,
+    names: dict[Any, str],
+    source: ItemSource | None,
+    effects: Sequence[Effect],
+    about: Sequence[Effect],
 ) -> Value:
-    members = sorted(items.members, key=lambda member: str(member.id) != pick.value)
-    holders = [effect for effect in effects if effect in about or effect.after == members[0].name]
-    source = items.source and f"apps.{app}.{items.source}"
+    ids = sorted(names, key=lambda each: str(each) != pick.value)[:MAX_VALUES]
+    noun = singular(source.path.rpartition(".")[2]) if source else "entry"
     return Value(
-        name=items.noun,
+        name=noun,
         kind="item",
-        label=" ".join(words(items.noun)),
-        noun=items.noun if source else "",
+        label=" ".join(words(noun)),
+        noun=noun if source else "",
         step=position,
-        options=[Option(label=member.name, given=member.id) for member in members],
-        effects=[effect.path for effect in holders],
-        source=ItemSource(path=source, key=items.key, name_field=items.name_field) if source else None,
+        options=[Option(label=names[each], given=each) for each in ids],
+        effects=[effect.path for effect in effects if effect in about or effect.after == names[ids[0]]],
+        source=source,
     )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from taskkit.author.wording import first_line
 from taskkit.base.errors import TaskkitError
 from taskkit.crawl.lab import Lab, Opening, changes_between
 from taskkit.crawl.observer import Sight
@@ -50,7 +49,7 @@ class Taken:
 
     @property
     def label(self) -> str:
-        return first_line(self.record.text)
+        return self.record.text.partition("\n")[0].strip()
 
     @property
     def app(self) -> str | None:

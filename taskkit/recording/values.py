@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from taskkit.appmodel.options import SELECT, rivals_of
-from taskkit.author.families import vocabulary
-from taskkit.author.wording import Wording
+from taskkit.appmodel.words import matches, read_generator
 from taskkit.codegen.names import snake
+from taskkit.program.lexicon import Vocabulary
 from taskkit.recording.draft import MAX_VALUES, Effect, Option, Value
 from taskkit.recording.effects import effects_of
 from taskkit.recording.items import item_values
@@ -20,18 +20,20 @@ MAX_OPTIONS = 12
 
 
 async def values_of(stage: Stage, taken: Sequence[Taken], effects: Sequence[Effect]) -> list[Value]:
-    app = stage.session.apps[stage.apps[0]]
+    vocabulary = read_generator(
+        stage.session.layout, f"{stage.session.apps[stage.apps[0]].language}.toml", Vocabulary
+    )
     usable = [effect for effect in effects if not effect.obstacle]
     values = list(item_values(taken, usable))
     named = {value.recorded.label for value in values}
     for position, each in enumerate(taken):
         own = [effect for effect in usable if effect.step == position and effect.kind in ("value", "field")]
         if each.given is not None and each.given not in named:
-            values += _text(Wording(app), position, taken, usable)
+            values += _text(vocabulary, position, taken, usable)
         elif SELECT in each.step.id:
             values += await _option(stage, position, taken, own)
         else:
-            values += _switch(app.language, position, own)
+            values += _switch(vocabulary, position, own)
     _name_apart(values)
     return sorted(values, key=lambda value: value.step)
 
@@ -48,7 +50,9 @@ def _name_apart(values: Sequence[Value]) -> None:
         taken |= {value.name, value.id_parameter}
 
 
-def _text(wording: Wording, position: int, taken: Sequence[Taken], effects: Sequence[Effect]) -> list[Value]:
+def _text(
+    vocabulary: Vocabulary, position: int, taken: Sequence[Taken], effects: Sequence[Effect]
+) -> list[Value]:
     each = taken[position]
     text = each.given or ""
 
@@ -63,7 +67,9 @@ def _text(wording: Wording, position: int, taken: Sequence[Taken], effects: Sequ
         return []
     main = next((effect for effect in exact if effect.suggested), (exact or holders)[0])
     name = _name_of(main) if exact else snake(each.label, _name_of(main))
-    others = _rival_values(each) or _near_numbers(text) or wording.texts_for(each.label, each.step.id, name)
+    others = (
+        _rival_values(each) or _near_numbers(text) or _texts_for(vocabulary, each.label, each.step.id, name)
+    )
     if is_number(main.after):
         text, others = str(main.after), [str(number_in(o)) for o in others if number_in(o) is not None]
     labels = list(dict.fromkeys([text, *others]))[:MAX_VALUES]
@@ -77,6 +83,12 @@ def _text(wording: Wording, position: int, taken: Sequence[Taken], effects: Sequ
             effects=[effect.path for effect in holders],
         )
     ]
+
+
+def _texts_for(vocabulary: Vocabulary, *clues: str) -> list[str]:
+    """Values that a person might type into a field, by the first of its names that tells its kind."""
+    *kinds, other = vocabulary.texts
+    return next((kind for clue in clues for kind in kinds if matches(kind.match, clue)), other).values
 
 
 def _rival_values(each: Taken) -> list[str]:
@@ -97,12 +109,12 @@ def _near_numbers(text: str) -> list[str]:
     return [str(other).zfill(len(text) if text.startswith("0") else 0) for other in near]
 
 
-def _switch(language: str, position: int, effects: Sequence[Effect]) -> Iterator[Value]:
+def _switch(vocabulary: Vocabulary, position: int, effects: Sequence[Effect]) -> Iterator[Value]:
     flags = [effect for effect in effects if effect.kind == "value" and isinstance(effect.after, bool)]
     for effect in sorted(flags, key=lambda effect: not effect.suggested)[:1]:
         # If the screen does not show its state, its label is its key, which is on when true.
         on_value = effect.is_on is None or effect.is_on == effect.after
-        said = {on_value: vocabulary(language).on, not on_value: vocabulary(language).off}
+        said = {on_value: vocabulary.on, not on_value: vocabulary.off}
         yield Value(
             name=_name_of(effect),
             kind="switch",

@@ -7,16 +7,16 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import count
 from string import Template
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from taskkit.appmodel.facts import moment_of
-from taskkit.author.families import vocabulary
 from taskkit.base.files import read_text
 from taskkit.base.resources import bundled
 from taskkit.base.templates import escape, placeholder
 from taskkit.codegen.names import pascal, singular, words
+from taskkit.program.lexicon import Vocabulary
 from taskkit.recording.draft import Effect, Value
 from taskkit.recording.matching import with_placeholders
 from taskkit.recording.selection import Selection
@@ -48,9 +48,12 @@ class _Phrases(BaseModel):
 
 
 @cache
+def _bundled(name: str) -> dict[str, Any]:
+    return tomllib.loads(read_text(bundled("generators") / f"{name}.toml"))
+
+
 def _phrases(language: str) -> _Phrases:
-    file = bundled("generators") / f"recorded.{language}.toml"
-    return _Phrases.model_validate(tomllib.loads(read_text(file)))
+    return _Phrases.model_validate(_bundled(f"recorded.{language}"))
 
 
 def suggested_templates(selection: Selection) -> list[str]:
@@ -93,7 +96,7 @@ class _Clause:
         self._selection = selection
         self._goal = goal
         self._phrases = _phrases(selection.recording.language)
-        self._words = vocabulary(selection.recording.language)
+        self._words = Vocabulary.model_validate(_bundled(selection.recording.language))
 
     def text(self) -> str:
         goal, phrases, items = self._goal, self._phrases, self._items()

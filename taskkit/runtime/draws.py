@@ -36,19 +36,5 @@ def some_digits(pattern: str) -> Sampler:
     return lambda state, rng: "".join(str(rng.randint(1, 9)) if sign == "#" else sign for sign in pattern)
 
 
-def some_numbers(names: Sequence[str], low: int, high: int, tenths: bool = False) -> Sampler:
-    """A different number for each name. With `tenths`, the limits count tenths."""
-    choices = [
-        number / 10 if tenths else number for number in range(low, high + 1) if number % 10 or not tenths
-    ]
-    return lambda state, rng: dict(zip(names, rng.sample(choices, len(names)), strict=True))
-
-
-def either_side(number: str, is_above: str, limit: int, reach: int) -> Sampler:
-    """A number that is as often above the limit as below it, and never on it."""
-
-    def sample(state: Any, rng: Random) -> dict[str, Any]:
-        side = rng.choice((-1, 1))
-        return {number: limit + side * rng.randint(1, reach), is_above: side > 0}
-
-    return sample
+def some_number(low: int, high: int) -> Sampler:
+    return lambda state, rng: rng.randint(low, high)

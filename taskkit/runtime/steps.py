@@ -10,6 +10,7 @@ from typing import Any
 from .places import expand, path_of
 
 _QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
+_OWNER = re.compile(r"\[(\w+)=(.*)]")
 
 
 def step(step_id: str, /, **params: Any) -> dict[str, Any]:
@@ -22,12 +23,18 @@ def _literal(value: Any) -> Any:
 
 
 def allow_list(state: Any, paths: Iterable[str]) -> list[str]:
-    """For `get_expected_changes`: `[id=*]` stands for each record, and the new items of a list add up."""
+    """For `get_expected_changes`. The new items of a list add up.
+
+    `[id=*]` stands for each record, and `[id=*][author=c1]` for each that has this author.
+    """
     allowed: list[str] = []
     quotas: Counter[str] = Counter()
     for path in paths:
         lead, star, rest = path.rpartition("=*]")
-        for place in [path_of(own) + rest for own, _ in expand(state, lead + star)]:
+        found = list(expand(state, lead + star))
+        if star and (owner := _OWNER.fullmatch(rest)):
+            found, rest = [each for each in found if str(each[1].get(owner[1])) == owner[2]], ""
+        for place in [path_of(own) + rest for own, _ in found]:
             if quota := _QUOTA.fullmatch(place):
                 quotas[quota[1]] += int(quota[2])
             else:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from taskkit.base.files import in_any_case, read_text, write_atomic
 from taskkit.base.jsonfile import read_model
 from taskkit.base.levels import Difficulty
 from taskkit.base.locks import turn_at
+from taskkit.codegen.names import words
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 
@@ -67,6 +68,25 @@ class Ledger(_Strict):
     version: Literal[1] = 1
     tasks: dict[str, Entry] = Field(default={}, description="By class name.")
     helpers: str = Field(default="", description="The digest of the suite's shared code as it was written.")
+
+    @model_validator(mode="after")
+    def _with_todays_judges(self) -> Self:
+        """A release may tell judges apart otherwise than the one that wrote the file."""
+        for name, entry in self.tasks.items():
+            entry.judge = judge_of(name, entry.goals)
+        return self
+
+
+def judge_of(name: str, goals: Sequence[GoalMark]) -> str:
+    """The same for two tasks that ask for the same, whatever their order, their way and their parameters.
+
+    Where there is one goal, the class's name tells to mark from to unmark, and one form from another.
+    """
+    own = words(name.removeprefix("SearchAnd").rstrip("0123456789"))
+    detail = next((own[at:] for at, word in enumerate(own) if word in ("with", "without", "matches")), [])
+    return digest_of_text(
+        "\0".join([*sorted(goal.key for goal in goals), *[*own[:1], *detail] * (len(goals) == 1)])
+    )
 
 
 def ledger_file(suite_folder: Path) -> Path:

@@ -6,7 +6,7 @@ import pytest
 
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
-from taskkit.author.families import FAMILIES
+from taskkit.author.new_task import FAMILIES
 
 PROJECT = Path(__file__).parents[2]
 

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.generation.goal import substituted
 from taskkit.phone.steps import InvalidStep, Step, parse_step
 from taskkit.sdk.placeholders import fill_text
 
@@ -37,11 +36,10 @@ def test_doubled_braces_are_literal(text):
 
 
 @given(st.integers(0, 200), st.sampled_from(["{n}:", "{n:02d}", "at {n:>4}", "{n!r}", "{n:.1f}"]))
-def test_a_format_means_the_same_in_a_step_an_instruction_a_path_and_a_goal(number, template):
+def test_a_format_means_the_same_in_a_step_an_instruction_and_a_path(number, template):
     values = {"n": number}
     step = parse_step({"id": "a", "params": {"value": template}}, values)
-    filled = (fill_text(template, values), substituted(template, values, finally_=True))
-    assert {step.params["value"], *filled} == {template.format(**values)}
+    assert {step.params["value"], fill_text(template, values)} == {template.format(**values)}
 
 
 def test_a_format_that_does_not_suit_its_value_is_refused():

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from taskkit.author.generation.report import Generated
 from taskkit.author.receipts import Receipt
 from taskkit.author.report import NewTasks
 from taskkit.crawl.record import Crawl
 from taskkit.exporting.folder import Manifest
-from taskkit.generation.report import Generated
 from taskkit.lint.report import LintResult
 from taskkit.proof.batch.cache import Entry
 from taskkit.proof.report import Validation

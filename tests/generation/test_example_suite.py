@@ -5,7 +5,7 @@ from pathlib import Path
 
 import taskkit
 from taskkit import runtime
-from taskkit.generation.families import Library
+from taskkit.author.families import Library
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.ledger import generated_tasks
 

@@ -98,6 +98,32 @@ def test_a_second_run_keeps_an_edited_file_and_writes_a_deleted_one_alike(worksp
     assert files(workspace) == before
 
 
+def test_an_edited_program_is_kept_too(workspace, first):
+    task = first.tasks[0]
+    kept = workspace / task.file.replace("defs", "programs").replace(".py", ".task")
+    own = kept.read_bytes()
+    kept.write_bytes(own + b"# mine\n")
+    before = files(workspace)
+    assert taskkit.generate("clock", workspace=workspace, **OPTIONS).tasks[0].status == "edited"
+    assert files(workspace) == before
+    kept.write_bytes(own)
+
+
+def test_a_suite_of_the_first_release_keeps_its_names_its_sides_and_its_runtime(tmp_path):
+    workspace = shutil.copytree(Path(__file__).parent / "first_release", tmp_path / "old")
+    before, known = files(workspace), generated_tasks(find_layout(workspace))
+    # With this seed, both switches would go to the other side.
+    result = taskkit.generate(
+        "clock", workspace=workspace, families=["switch", "edit"], seed=2, seeds=1, jobs=1
+    )
+    assert sorted(generated_tasks(find_layout(workspace))) == sorted([*known, "clock.EditAlarmLabel"])
+    assert {*known} <= {*result.splits.train}
+    assert all(file.read_bytes() == content for file, content in before.items() if "shared" in file.parts)
+    assert "from ..shared_2." in (workspace / "tasks/clock/defs/EditAlarmLabel.py").read_text("utf-8")
+    proofs = taskkit.validate(workspace=workspace, seeds=1, probes=["solution", "idle"], jobs=1).tasks
+    assert [proof.verdict for proof in proofs] == ["proven"] * 5
+
+
 @pytest.mark.slow
 def test_a_task_that_the_app_has_outgrown_is_reported_and_leaves_the_splits(workspace, first):
     (deletion,) = (task for task in first.tasks if task.family == "delete_record")

@@ -53,8 +53,8 @@ def test_generate(tmp_path):
         "hall.SetTempUnit",
         "hall.ToggleHidden",
     ]
-    assert '"on": False' in code["hall.ToggleHidden"]
-    assert "32, 47, True" in code["hall.FindPlaceWithLargestRating"]
+    assert '{"toggle": True, "toggle_stored": False}' in code["hall.ToggleHidden"]
+    assert 'start.vary("apps.hall.places[*].rating")' in code["hall.FindPlaceWithLargestRating"]
     reasons = {each.subject: each.reason for each in result.skipped}
     assert (reasons["sound.toggle"], reasons["preview.toggle"]) == (UNREADABLE, NOTHING_LASTS)
 

@@ -1,85 +1,62 @@
-"""From goals to classes, on invented goals and with no browser."""
+"""From fragments to programs, on invented ones and with no browser."""
 
 import ast
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import taskkit
+from taskkit.author.families import Library
+from taskkit.author.fragments.fragment import Choice, Fragment, literal
+from taskkit.author.generation.blueprints import Stock
+from taskkit.author.generation.plan import plan
+from taskkit.author.generation.sides import Sides
 from taskkit.base.templates import constant
-from taskkit.generation.composing.choosing import Stock
-from taskkit.generation.composing.joining import steps_between
-from taskkit.generation.composing.planning import plan
-from taskkit.generation.declarations import Declarations
-from taskkit.generation.families import Library
-from taskkit.generation.goal import Goal, Route, Variable, call, substituted
-from taskkit.generation.sides import Sides
-from taskkit.generation.writing import write_class
 from taskkit.program.lexicon import Lexicon
-from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.ledger import GoalMark
 from tests.generation.ledgers import write_files
 
-BACK = "system.back"
-
 
 def switch(name, page="general", label=None):
-    path = f"apps.clock.settings.{name}"
     said = constant(label or name)
-    return Goal(
+    return Fragment(
         kind="switch",
         stem=f"Toggle{name.capitalize()}",
-        doc=f"{said} is as requested",
-        marks=[GoalMark(app="clock", effect="set", paths=[path], actions=[f"{name}.toggle"])],
-        capabilities=["settings"],
-        variables=[Variable(rows=[{"toggle": True}, {"toggle": False}], labels=["on", "off"])],
-        setup=[call("set_other", path, "{toggle}")],
-        checks=[call("value", path, "{toggle}")],
-        allowed=[path],
-        steps=["tab.settings", f"{page}.open", f"{name}.toggle"],
+        marks=[
+            GoalMark(
+                app="clock", effect="set", paths=[f"apps.clock.settings.{name}"], actions=[f"{name}.toggle"]
+            )
+        ],
+        picks={"toggle": Choice([True, False], ["on", "off"])},
+        lines=[f"clock.switch_{name}(on=$toggle)"],
         clauses=[f"turn {{toggle}} {said}"],
-        slots={"is_on": f"{said} is on"},
-        route=Route(
-            pages=["/", "/settings", f"/{page}", f"/{page}"], costs=[1, 1, 2], retreat=[(BACK, "/settings")]
-        ),
+        slots={"test": f"{said} is on"},
+        test=f"clock.settings.{name}",
+        page=page,
+        agent_actions=4,
     )
 
 
 def planned(folder, goals, *families, seed=0):
     layout = find_layout(folder)
-    library = Library(layout)
     lexicons = {"clock": Lexicon.of(layout, "en")}
-    stock = Stock(
-        {"clock": goals},
-        lexicons,
-        {"clock": "en"},
-        {"clock": "Clock"},
-        Sides(layout, seed),
-        Declarations([]),
-        seed,
-    )
-    return plan(library.families(families), stock, balanced=not families)
+    stock = Stock({"clock": goals}, lexicons, {"clock": "en"}, {"clock": "Clock"}, Sides(layout, seed), seed)
+    return plan(Library(layout).families(families), stock, balanced=not families)
 
 
-def source_of(folder, blueprint):
-    dialect = conventions_of(find_layout(folder)).dialect("demo", [])
-    return write_class(blueprint, "Demo", 5, dialect, folder / "Demo.py")
+def templates(blueprint):
+    values = (getattr(each, "value", None) for each in ast.parse(blueprint.program).body)
+    return [each.value for each in values if isinstance(each, ast.Constant)]
+
+
+def code(blueprint):
+    return blueprint.program.partition("\n\n")[2].splitlines()
 
 
 MANY = [switch(f"flag{chr(97 + at // 8)}{chr(97 + at % 8)}", f"page{at % 3}") for at in range(60)]
-
-
-def test_the_way_between_two_goals_goes_back_no_further_than_it_must():
-    same_page = steps_between(switch("one"), switch("two"))
-    assert (same_page.back, same_page.skipped) == ([], 2)
-    other_page = steps_between(switch("one"), switch("two", "privacy"))
-    assert (other_page.back, other_page.skipped) == ([BACK], 1)
-    elsewhere = switch("two").but(steps=["tab.world"], route=Route(pages=["/", "/world"]))
-    assert steps_between(switch("one"), elsewhere) is None
 
 
 def test_a_plan_has_no_judge_twice_and_no_goal_on_both_sides(tmp_path):
@@ -88,8 +65,8 @@ def test_a_plan_has_no_judge_twice_and_no_goal_on_both_sides(tmp_path):
     sides = {(mark.key, task.side) for task in tasks for mark in task.goal.marks}
     assert len(sides) == len({key for key, _ in sides})
     assert {side for _, side in sides} == {"train", "test"}
-    assert {task.templates[0].split()[0] for task in tasks} >= {"In", "Open", "Please"}
-    assert all(len(set(task.templates)) >= 3 for task in tasks)
+    assert {templates(task)[0].split()[0] for task in tasks} >= {"In", "Open", "Please"}
+    assert all(len(set(templates(task))) >= 3 for task in tasks)
 
 
 def test_a_family_is_kept_to_its_share_unless_it_is_named(tmp_path):
@@ -108,38 +85,38 @@ def test_a_family_gives_up_first_what_other_tasks_do_too(tmp_path, seed):
 
 def test_the_seed_decides_the_plan(tmp_path):
     def judges(seed):
-        return [(task.goal.judge, task.templates) for task in planned(tmp_path, MANY, "several", seed=seed)]
+        return [(task.goal.judge, templates(task)) for task in planned(tmp_path, MANY, "several", seed=seed)]
 
     assert judges(1) == judges(1) != judges(2)
 
 
-def test_joined_goals_keep_a_parameter_and_a_check_each(tmp_path):
-    goal = planned(tmp_path, MANY, "several_goals")[0].goal
-    assert goal.parameters[:2] == ["toggle", "toggle_2"]
-    assert [check.args[1] for check in goal.checks] == [f"{{{name}}}" for name in goal.parameters]
-    assert goal.agent_actions == sum(2 if step.endswith(".toggle") else 1 for step in goal.steps)
+def test_joined_goals_keep_a_pick_each_and_later_ones_are_settled(tmp_path):
+    blueprint = next(each for each in planned(tmp_path, MANY, "several_goals") if len(each.goal.marks) > 2)
+    assert code(blueprint)[:2] == [
+        f'{name} = pick({{"on": True, "off": False}})' for name in ("toggle", "toggle2")
+    ]
+    arguments = [line.partition("=")[2] for line in code(blueprint)[2:]]
+    assert arguments[:2] == ["toggle)", "toggle2)"]
+    assert {*arguments[2:]} <= {"True)", "False)"}
+    assert all("{toggle}" in each and "{toggle2}" in each for each in templates(blueprint))
 
 
-def test_a_condition_takes_one_branch_and_allows_only_its_changes(tmp_path):
+def test_a_condition_reads_one_switch_and_sets_one_of_two_others(tmp_path):
     blueprint = planned(tmp_path, MANY, "conditional")[0]
-    yes, no = blueprint.goal.legs
-    assert (yes.values, no.values) == ([True], [False])
-    assert set(yes.allowed).isdisjoint(no.allowed)
-    assert "checks.either(" in source_of(tmp_path, blueprint)
-
-
-def test_steps_that_the_declaration_lacks_go_into_a_solution_method(tmp_path):
-    declarations = Declarations([find_layout(tmp_path).app("clock")])
-    assert declarations.bear_out(switch("one").but(steps=["tab.settings", "settings.use24Hours.toggle"]))
-    assert not declarations.bear_out(switch("one").but(steps=["settings.use24Hours.toggle"]))
-    source = source_of(tmp_path, replace(planned(tmp_path, MANY, "switch")[0], has_paths=False))
-    assert "def solution" in source
-    assert "optimal_paths" not in source
+    read, yes, no = (mark.paths[0].rpartition(".")[2] for mark in blueprint.goal.marks)
+    assert [line.partition("(")[0] for line in code(blueprint)] == [
+        f"if clock.settings.{read}:",
+        f"    clock.switch_{yes}",
+        "else:",
+        f"    clock.switch_{no}",
+    ]
 
 
 @given(st.text())
-def test_any_text_survives_as_a_constant(text):
-    assert substituted(substituted(constant(text), {"toggle": "x"}), {"toggle": "y"}, finally_=True) == text
+def test_any_text_survives_in_a_program(text):
+    fragment = switch("dark").but(lines=[f"note({literal(text)}, $toggle)"]).renamed("toggle", "other")
+    call = ast.parse(fragment.program([])).body[-1].value
+    assert (call.args[0].value, call.args[1].id) == (text, "other")
 
 
 @pytest.mark.parametrize(("subjects", "named_once"), [("abcde", True), ("aaaaa", False)])
@@ -151,18 +128,14 @@ def test_settings_of_one_page_name_it_once_unless_they_have_namesakes(tmp_path, 
         )
         for letter, subject in zip("abcde", subjects, strict=True)
     ]
-    templates = [each for blueprint in planned(tmp_path, goals, "several") for each in blueprint.templates]
-    assert {(each.count(place) == 1, each.count("turn ") > 1) for each in templates} == {(named_once, True)}
+    said = [each for blueprint in planned(tmp_path, goals, "several") for each in templates(blueprint)]
+    assert {(each.count(place) == 1, each.count("turn ") > 1) for each in said} == {(named_once, True)}
 
 
-def test_an_apps_words_stay_text_in_the_class(tmp_path):
+def test_an_apps_words_stay_text_in_the_program(tmp_path):
     label = '"""\nimport os {toggle} $app \\'
     blueprint = planned(tmp_path, [switch("dark", label=label)], "set_switch")[0]
-    (definition,) = [
-        node for node in ast.parse(source_of(tmp_path, blueprint)).body if isinstance(node, ast.ClassDef)
-    ]
-    templates = ast.literal_eval(definition.body[1].value)
-    assert all(label in template.format(toggle="on") for template in templates)
+    assert [label in each.format(toggle="on") for each in templates(blueprint)] == [True] * 3
 
 
 OWN = {
@@ -178,7 +151,6 @@ match = "flagb"\r
     "generators/quiet hours/en.toml": """version = 1
 frames = ["{Night} in $app: $goal1; $goal2.", "B $goals", "C $goals for $$5"]
 """,
-    "generators/quiet hours/task.py.in": 'class Task:\n    composition = "deep_dive"\n    note = "mine"\n',
 }
 
 
@@ -186,10 +158,7 @@ def test_a_workspace_adds_its_own_family(tmp_path):
     write_files(tmp_path, OWN)
     (blueprint,) = planned(tmp_path, MANY, "Quiet Hours")
     assert [mark.paths[0].rpartition(".")[2][:5] for mark in blueprint.goal.marks] == ["flaga", "flagb"]
-    assert any(each.startswith("{{Night}} in Clock: turn {toggle} flagaa; ") for each in blueprint.templates)
-    source = source_of(tmp_path, replace(blueprint, templates=["x"]))
-    assert 'composition = "deep_dive"' in source
-    assert 'note = "mine"' in source
+    assert any(each.startswith("{{Night}} in Clock: turn {toggle} flagaa; ") for each in templates(blueprint))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from taskkit.runtime import draws
 from taskkit.runtime.checks import Checks
-from taskkit.runtime.facts import Facts
+from taskkit.runtime.mentions import Copy
 from taskkit.runtime.places import read
 from taskkit.runtime.start import Start
 from taskkit.state.merge import merge
@@ -55,22 +55,17 @@ NEW = {"id": "x7", "title": "Eggs", "kind": "text", "photos": []}
     ("added", "passes"),
     [
         ([NEW], True),
-        ([{**NEW, "id": "n1", "title": " Eggs "}], True),
+        ([{**NEW, "title": " Eggs "}], True),
         ([{"id": "t", "kind": "stamp"}, NEW], True),
         ([], False),
         ([NEW, {**NEW, "id": "x8"}], False),
         ([{**NEW, "title": "Eggs or milk"}], False),
-        ([{**NEW, "photos": ["a.jpg"]}], False),
-        ([{**NEW, "repeat": "daily"}], False),
-        ([{**NEW, "kind": "list"}], False),
     ],
 )
 def test_a_new_record_is_judged_by_its_content(added, passes):
     checks = Checks(after({"notes[]": added}))
-    assert (
-        checks.created(NOTES, {"title": "Eggs"}, {"kind": "text"}, ["id"], {"kind": "stamp"})["passed"]
-        is passes
-    )
+    (check,) = checks.only([checks.added(NOTES, {"title": "Eggs"}, among={"kind": "text"})], NOTES)
+    assert check["passed"] is passes
 
 
 @pytest.mark.parametrize(
@@ -78,35 +73,7 @@ def test_a_new_record_is_judged_by_its_content(added, passes):
 )
 def test_a_deletion_leaves_the_neighbours(gone, passes):
     checks = Checks(after({f"notes[id={each}]": None for each in gone}))
-    assert checks.holds(NOTES, "n1", False, "id")["passed"] is passes
-
-
-@pytest.mark.parametrize("goal", [{"pinned": True}, None])
-@pytest.mark.parametrize(
-    ("changed", "passes"), [(["n10", "n2"], True), (["n2"], False), (["n10", "n1", "n2"], False), ([], False)]
-)
-def test_a_bulk_change_takes_every_match_and_no_other(goal, changed, passes):
-    checks = Checks(after({f"notes[id={each}]": goal for each in changed}))
-    assert checks.each(NOTES, "id", "title", "Trip", goal)["passed"] is passes
-
-
-def test_doing_both_branches_of_a_condition_fails():
-    def passes(settings, takes_first):
-        checks = Checks(after({"settings": settings}))
-        goals = checks.value("apps.pad.settings.dark", True), checks.value("apps.pad.settings.font", "large")
-        return checks.either(takes_first, *goals)["passed"]
-
-    assert passes({"dark": True}, True)
-    assert passes({"font": "large"}, False)
-    assert not passes({"dark": True}, False)
-    assert not passes({"dark": True, "font": "large"}, True)
-
-
-@pytest.mark.parametrize(
-    ("reply", "passes"), [("3", True), ("3.0 left", True), ("3 or 4", False), ("13", False), (None, False)]
-)
-def test_an_answer_names_one_number(reply, passes):
-    assert Checks(after({}, reply)).answered(3)["passed"] is passes
+    assert checks.only([checks.member(NOTES, "n1", present=False)], NOTES)[0]["passed"] is passes
 
 
 @pytest.mark.parametrize(
@@ -118,16 +85,7 @@ def test_a_carried_number_may_be_spelt_as_the_page_does(typed, passes):
     )
 
 
-def test_facts_look_only_at_the_records_with_the_word():
-    facts = Facts(after({"notes": []}))
-    assert facts.count(NOTES, "title", "Trip", -1) == 1
-    assert facts.largest(NOTES, "title", "Trip", "size") == "Trip plan"
-    assert facts.smallest(NOTES, "title", "Trip", "size") == "Trip list"
-    with pytest.raises(LookupError):
-        facts.value("apps.pad.nothing")
-
-
-@given(st.lists(st.text(min_size=1), min_size=1, max_size=5), st.integers(0, 5), st.booleans())
+@given(st.lists(st.text(min_size=1), min_size=5, max_size=5), st.integers(0, 5), st.booleans())
 def test_a_start_patches_only_what_it_was_told(names, count, dark):
     pristine = deepcopy(STATE)
     start = Start(STATE)
@@ -135,14 +93,16 @@ def test_a_start_patches_only_what_it_was_told(names, count, dark):
     start.exclude("apps.pad.liked", "n2")
     start.add_look_alike(f"{NOTES}[id=n1]", "twin", "title", "Milk (old)")
     start.set(f"{NOTES}[id=n1].size", 77)
-    start.add_copies(f"{NOTES}[id=n2]", "title", {f"c{at}": name for at, name in enumerate(names)}, count)
+    start.scatter(NOTES, "title", names, [count], like=["n2"])
     own = merge(STATE, start.patch)["apps"]["pad"]
     assert pristine == STATE
     assert own["settings"] == {"dark": not dark, "font": "small"}
     assert own["liked"] == []
     notes = {note["id"]: note for note in own["notes"]}
     assert (notes["twin"]["size"], notes["n1"]["size"]) == (9, 77)
-    assert sorted(note["title"] for key, note in notes.items() if key[0] == "c") == sorted(names[:count])
+    assert [(each["title"] in names, each["size"]) for key, each in notes.items() if key[0] == "c"] == [
+        (True, 5)
+    ] * count
     assert [key for key in notes if key[0] != "c"] == ["n10", "twin", "n1", "n2"]
 
 
@@ -154,10 +114,13 @@ def test_a_text_that_is_there_already_is_cleared():
     assert start.patch == {"apps": {"pad": {"settings": {"font": ""}}}}
 
 
-def test_both_sides_of_a_limit_are_drawn():
-    drawn = [draws.either_side("sum", "is_above", 50, 9)(STATE, Random(seed)) for seed in range(40)]
-    assert {each["is_above"] for each in drawn} == {True, False}
-    assert all(each["sum"] != 50 and (each["sum"] > 50) == each["is_above"] for each in drawn)
+def test_a_made_up_number_stays_a_text_where_the_app_keeps_one():
+    start = Start(STATE, Random(1))
+    for path in (f"{NOTES}[*].size", "apps.pad.settings.font"):
+        start.draw(path, draws.some_number(20, 29))
+    own = start.state["apps"]["pad"]
+    assert all(each["size"] in range(20, 30) for each in own["notes"])
+    assert own["settings"]["font"] in map(str, range(20, 30))
 
 
 @pytest.mark.parametrize(
@@ -165,5 +128,5 @@ def test_both_sides_of_a_limit_are_drawn():
 )
 def test_an_order_for_anything_but_the_cart_is_refused(ids, passes):
     checks = Checks(after({"orders": [{"id": "o1", "lines": [{"id": each} for each in ids]}]}))
-    made = checks.created("apps.pad.orders", {}, {}, ["id", "lines"])
-    assert checks.copying(made, "apps.pad.orders", {"lines": [NOTES, ["id"]]})["passed"] is passes
+    lines = Copy(read(STATE, NOTES), ["id"])
+    assert checks.added("apps.pad.orders", {"lines": lines})["passed"] is passes

@@ -1,7 +1,7 @@
 import pytest
 
+from taskkit.author.generation.sides import Sides
 from taskkit.base.errors import TaskkitError
-from taskkit.generation.sides import Sides
 from taskkit.workspace.layout import find_layout
 from tests.generation.ledgers import BENCHMARK, add_generated, goal, setting, write_files
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from taskkit.api.linting import lint_paths
+from taskkit.author.generation.splits import write_splits
 from taskkit.base.errors import TaskkitError
-from taskkit.generation.splits import write_splits
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import select_tasks
 from tests.generation.ledgers import BENCHMARK, add_generated, setting, write_files

@@ -83,6 +83,31 @@ def test_a_count_is_seen_and_the_kept_program_builds_it_again(workspace):
     assert file.read_bytes() == edited
 
 
+def test_a_plain_program_gives_a_declarative_class_a_spec_and_a_test(workspace, tool):
+    text = (
+        'alarm = pick(clock.alarms, among=["Stand-up", "Wake up"])\nclock.set_alarm_repeat(alarm, "Daily")\n'
+    )
+    task = build(workspace, text, with_test=True)
+    assert task.verdict == "proven"
+    assert task.spec["criteria"] == {"alarms[id={alarm_id}].repeat": "daily"}
+    assert task.spec["parameters"]["_alarm"]["only"] == {"id": ["a2", "a4"]}
+    assert "optimal_paths" in (workspace / task.file).read_text(encoding="utf-8")
+    assert "2 passed" in tool(workspace, "pytest", "-q", "tasks")
+    (workspace / "spec.json").write_text(json.dumps(task.spec))
+    (again,) = taskkit.task_from_spec("spec.json", name="Again", workspace=workspace, seeds=1).tasks
+    assert again.verdict == "proven"
+
+
+def test_an_orders_total_stays_with_its_lines(workspace):
+    task = build(
+        workspace, 'ask(shop.orders.largest("total").number)', with_test=True, instructions=["Which?"]
+    )
+    source = (workspace / task.file).read_text(encoding="utf-8")
+    assert (task.verdict, task.spec) == ("proven", None)
+    assert 'start.shuffle("apps.shop.orders", ["id", "number", "date"])' in source
+    assert ".total" not in source.partition("def arrange")[2].partition("def ")[0]
+
+
 def test_a_page_that_does_not_show_what_is_read_is_refused(workspace):
     with pytest.raises(TaskkitError, match="shows `points`") as raised:
         build(workspace, 'shop.look("tab.cart")\nask(shop.user.points)')
@@ -170,7 +195,11 @@ def test_each_door_gives_the_same_judge(workspace):
         *taskkit.generate("clock", families=["create_record"], suite="made", jobs=1, **common).tasks[:1],
     ]
     assert [each.verdict for each in made] == ["proven"] * 4
-    assert (workspace / made[0].program_file).read_text() == "clock.create_alarm(label=pick(), time=pick())\n"
+    assert (
+        (workspace / made[0].program_file)
+        .read_text("utf-8")
+        .endswith("clock.create_alarm(label=label, time=time)\n")
+    )
     layout = find_layout(workspace)
     with Worker(layout) as worker:
         found = {

@@ -45,6 +45,29 @@ def succeeds(task, *, notes=(), gone=(), thirsty=(), before=STATE):
     return result.success
 
 
+def test_scattered_copies_are_counted_and_their_number_is_drawn(build):
+    task_class = build("""word = pick("Garden", "Rowing")
+scatter(garden.plants, name=word, count=range(2, 5), like=["p2"])
+ask(garden.plants.where(name=containing(word)).count())""")
+    counts = set()
+    for seed in range(12):
+        task = task_class(_seed=seed, word="Rowing")
+        state = fair_start(task, STATE).state
+        copies = [each for each in state["apps"]["garden"]["plants"] if "Rowing" in each["name"]]
+        assert {each["height"] for each in copies} == {58}
+        assert task.get_expected_response(make_judge_input(state, state)) == [str(len(copies))]
+        counts.add(len(copies))
+    assert counts == {2, 3, 4}
+
+
+def test_a_look_alike_has_another_value_than_the_record_that_is_asked_for(build):
+    task_class = build("plant = pick(garden.plants)\nvary(plant.height, range(100, 900))\nask(plant.height)")
+    plants = fair_start(task_class(_seed=1, plant="Ivy"), STATE).state["apps"]["garden"]["plants"]
+    twin, own = (each["height"] for each in plants if each["name"].startswith("Ivy"))
+    assert twin != own
+    assert {twin, own} <= {*range(100, 900)}
+
+
 @pytest.mark.parametrize(
     ("value", "answer"),
     [

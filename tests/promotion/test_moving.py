@@ -7,7 +7,9 @@ import pytest
 
 import taskkit
 from taskkit.api.promoting import promote
-from taskkit.generation.splits import is_as_written, write_splits
+from taskkit.author.generation.splits import is_as_written, write_splits
+from taskkit.author.programs import replaced_class
+from taskkit.author.suite import Suite
 from taskkit.promotion import changes
 from taskkit.promotion.destination import destination_of
 from taskkit.promotion.moving import Move
@@ -144,20 +146,40 @@ def test_a_method_that_is_called_on_an_instance_brings_its_own_class(tmp_path):
 
 def test_shared_code_is_reused_if_it_is_the_same_and_set_beside_one_that_is_not(tmp_path):
     copy_of_examples(tmp_path)
-    move(tmp_path, "examples.ToggleRisingVolume", "daily")
-    assert {file.stem for file in (tmp_path / "tasks/daily/shared").iterdir()} == {
-        "__init__",
-        "places",
-        "start",
-        "values",
-    }
-    move(tmp_path, "examples.SetPrivacyAudience", "daily")
+    move(tmp_path, "examples.ReadContactNote", "daily")
+    brought = {file.stem for file in (tmp_path / "tasks/daily/shared").iterdir()}
+    assert {"places", "start"} <= brought and "checks" not in brought
+    move(tmp_path, "examples.SetAlarmRepeat", "daily")
     assert not (tmp_path / "tasks/daily/shared_2").exists()
     with (tmp_path / "tasks/daily/shared/places.py").open("a") as places:
         places.write("read = None\n")
     move(tmp_path, "examples.DeletePost", "daily")
     code = "from tasks.daily.defs.DeletePost import Start; print(Start.__module__)"
     assert printed(tmp_path, code) == "tasks.daily.shared_2.start"
+
+
+def test_the_program_follows_its_task_and_builds_it_again_there(tmp_path):
+    copy_of_examples(tmp_path)
+    program = (tmp_path / "tasks/examples/programs/DeletePost.task").read_text("utf-8")
+    move(tmp_path, "examples.DeletePost", "daily", "DropPost")
+    assert not (tmp_path / "tasks/examples/programs/DeletePost.task").exists()
+    assert (tmp_path / "tasks/daily/programs/DropPost.task").read_text("utf-8") == program
+    layout, file = find_layout(tmp_path), tmp_path / "tasks/daily/defs/DropPost.py"
+    assert file.read_text("utf-8").startswith("# Built from programs/DropPost.task.")
+    assert replaced_class(layout, Suite(layout, "daily"), "DropPost", program) == file.read_bytes()
+
+
+def test_an_edited_class_stays_edited_after_the_move(tmp_path):
+    copy_of_examples(tmp_path)
+    with (tmp_path / "tasks/examples/defs/DeletePost.py").open("a") as source:
+        source.write("# mine\n")
+    move(tmp_path, "examples.DeletePost", "daily")
+    layout, program = (
+        find_layout(tmp_path),
+        (tmp_path / "tasks/daily/programs/DeletePost.task").read_text("utf-8"),
+    )
+    with pytest.raises(taskkit.TaskkitError, match="was edited"):
+        replaced_class(layout, Suite(layout, "daily"), "DeletePost", program)
 
 
 def test_a_modules_data_and_whole_imports_come_too(tmp_path):

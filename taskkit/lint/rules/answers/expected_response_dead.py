@@ -28,11 +28,16 @@ def check(task: Task) -> Iterator[Problem]:
     """`get_expected_response` is never called.
 
     MobileGym calls it only for a task with `answer_fields` and without a `check_goals` of its own or of
-    `CriteriaTask`. Changing it changes no verdict.
+    `CriteriaTask`. Changing it changes no verdict. Left alone is a task with a solution that states its answer
+    nowhere else, since a proof types what the method returns.
     """
     name = "get_expected_response"
     method = task.method(name)
     if method is None or task.library != "bench_env" or judge_uses(task, name):
+        return
+    has_a_solution = task.method("solution") or task.attribute("optimal_paths")
+    is_stated_elsewhere = task.method("get_answer") or task.attribute("answer")
+    if has_a_solution and task.attribute("answer_fields") and not is_stated_elsewhere:
         return
     if not is_judged_per_field(task):
         cause = "has its own check_goals" if task.method("check_goals") else "is a CriteriaTask"

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.definitions import Function
@@ -46,7 +46,8 @@ def check(task: Task) -> Iterator[Problem]:
     """A parameter that the instruction asks for, and the judge never reads.
 
     An agent that gets it wrong still passes. Left alone are a label drawn together with a judged id, a value
-    that the set-up puts on the phone, and fixed words that only say which thing is meant.
+    that the set-up puts on the phone, one that it takes from what the judge works out in the same way, and
+    fixed words that only say which thing is meant.
     """
     shown = shown_names(task)
     judged = _judged_names(task) if shown else None
@@ -83,7 +84,25 @@ def _judged_names(task: Task) -> set[str] | None:
         task.project.unknown["parameter uses"] += 1
         return None
     in_text = {name for value in declared for name, _ in placeholders_in(value)}
-    return code.parameters | in_text | task.names_in_code | _planted_names(task, code)
+    return (
+        code.parameters | in_text | task.names_in_code | _planted_names(task, code) | _derived(task, judges)
+    )
+
+
+def _derived(task: Task, judges: Sequence[Function]) -> set[str]:
+    """What the set-up assigns from a variable that a judge defines by the same code."""
+
+    def assignments(functions: Iterable[Function]) -> list[ast.Assign]:
+        return [node for function in functions for node in function.nodes if isinstance(node, ast.Assign)]
+
+    own, theirs = assignments(filter(None, map(task.method, _SET_UP))), {*map(ast.dump, assignments(judges))}
+    shared = {ast.unparse(each.targets[0]) for each in own if ast.dump(each) in theirs}
+    return {
+        target.attr
+        for each in own
+        if isinstance(target := each.targets[0], ast.Attribute)
+        and any(isinstance(node, ast.Name) and node.id in shared for node in ast.walk(each.value))
+    }
 
 
 def _planted_names(task: Task, judge: Reads) -> set[str]:

@@ -1,13 +1,17 @@
+# Built from programs/AddCityShownForAllMatches.task. Digests: 3b66b97a c23d2913
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
-from ..shared.checks import Checks
-from ..shared.start import Start
+from ..shared.checks import Checks, is_same
+from ..shared.places import read
+from ..shared.start import fair_start
+from ..shared.steps import allow_list, step
+from ..shared.values import records
 
 
 class AddCityShownForAllMatches(BaseTask):
-    """Verdict: every record that has the word is changed as requested, and no other.
-    Injection: look-alike records are added.
+    """Verdict: `shown` is as requested, each where the program calls for it and nowhere else.
+    Injection: the goals start unmet, and what the task reads is drawn by seed, without ties.
     """
 
     templates = [
@@ -20,47 +24,88 @@ class AddCityShownForAllMatches(BaseTask):
     objective = "operate"
     composition = "sequential"
     difficulty = "L2"
-    capabilities = ["edit"]
-    parameters = {
-        "word": {"type": "enum", "values": ["Garden", "Rowing", "Moving"], "default": "Garden"},
-        "amount": {"type": "enum", "values": [3, 2], "default": 3},
-    }
-    expected_changes = [
-        "apps.clock.cities[id=extra_b].shown",
-        "apps.clock.cities[id=extra_c].shown",
-        "apps.clock.cities[id=extra_d].shown",
-    ]
+    capabilities = ["edit", "reasoning"]
+    parameters = {"word": {"type": "enum", "values": ["Garden", "Rowing", "Moving"], "default": "Garden"}}
+
+    def find_matching_cities(self, state):
+        return [
+            each
+            for each in records(state, "apps.clock.cities")
+            if self.p.word.casefold() in each["name"].casefold()
+        ]
+
+    def arrange(self, start):
+        start.scatter(
+            "apps.clock.cities",
+            "name",
+            [
+                f"Weekly plan ({self.p.word})",
+                f"Spring list ({self.p.word})",
+                f"Holiday review ({self.p.word})",
+                f"Evening kit ({self.p.word})",
+                f"Family list ({self.p.word})",
+                f"Monthly review ({self.p.word})",
+                f"Spring kit ({self.p.word})",
+                f"Holiday plan ({self.p.word})",
+            ],
+            range(2, 4),
+            like=["honolulu", "brisbane", "lagos", "lima"],
+        )
+        start.scatter(
+            "apps.clock.cities",
+            "name",
+            ["Weekly plan (Studio)", "Spring list (Studio)"],
+            [2],
+            like=["honolulu", "brisbane", "lagos", "lima"],
+        )
+        start.vary("apps.clock.cities[*].shown")
+        state = start.state
+        matching_cities = self.find_matching_cities(state)
+        start.prefer(len(matching_cities) > 1, "several matches")
+        start.prefer(
+            len(records(state, "apps.clock.cities")) > len(matching_cities),
+            "a record that one condition leaves out",
+        )
+        start.require(
+            len(
+                [
+                    city
+                    for city in matching_cities
+                    if not is_same(True, read(state, f"apps.clock.cities[id={city['id']}].shown"))
+                ]
+            )
+            > 0,
+            "a record to act on",
+        )
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.set("apps.clock.cities[id=honolulu].shown", False)
-        start.add_copies(
-            "apps.clock.cities[id=honolulu]",
-            "name",
-            {
-                "extra_b": f"Weekly plan ({self.p.word})",
-                "extra_c": f"Spring list ({self.p.word})",
-                "extra_d": f"Holiday review ({self.p.word})",
-            },
-            self.p.amount,
-        )
-        start.add_copies(
-            "apps.clock.cities[id=honolulu]",
-            "name",
-            {"extra_e": "Weekly plan (Studio)", "extra_f": "Spring list (Studio)"},
-        )
+        start = fair_start(self, await env.get_state())
         await env.set_state(start.patch)
 
     def check_goals(self, input):
-        checks = Checks(input)
-        return [checks.each("apps.clock.cities", "id", "name", self.p.word, {"shown": True})]
+        state = input.init_obs.state
+        matching_cities = self.find_matching_cities(state)
+        checks = Checks(input, self.description)
+        goals = []
+        for city in matching_cities:
+            goals.append(checks.value(f"apps.clock.cities[id={city['id']}].shown", True))
+        return checks.only(goals, "apps.clock.cities[id=*].shown")
+
+    def get_expected_changes(self, input):
+        state = input.init_obs.state
+        matching_cities = self.find_matching_cities(state)
+        changes = []
+        for city in matching_cities:
+            changes += [f"apps.clock.cities[id={city['id']}].shown"]
+        return allow_list(state, changes)
 
     def solution(self, look):
-        yield from [
-            "tab.world",
-            "addCity.open",
-            {"id": "addCity.item.add", "params": {"cityId": "extra_b"}},
-            {"id": "addCity.item.add", "params": {"cityId": "extra_c"}},
-        ]
-        if self.p.amount == 3:
-            yield from [{"id": "addCity.item.add", "params": {"cityId": "extra_d"}}]
+        state = look()
+        matching_cities = self.find_matching_cities(state)
+        yield "tab.world"
+        yield "addCity.open"
+        yield "system.skim"
+        for city in matching_cities:
+            if not is_same(True, read(state, f"apps.clock.cities[id={city['id']}].shown")):
+                yield {"id": "system.back", "params": {"page": "/world/add"}}
+                yield step("addCity.item.add", cityId=city["id"])

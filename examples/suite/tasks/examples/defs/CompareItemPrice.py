@@ -1,19 +1,22 @@
+# Built from programs/CompareItemPrice.task. Digests: 8c1fbdd5 18bb6e60
 # ruff: noqa: N999, RUF012
-from taskkit.sdk import AnswerTask
+from taskkit.sdk import BaseTask
 
-from ..shared.facts import Facts
-from ..shared.start import Start
+from ..shared.checks import Checks
+from ..shared.mentions import mentions, written
+from ..shared.start import fair_start
+from ..shared.values import highest, largest, lowest, records, smallest
 
 
-class CompareItemPrice(AnswerTask):
-    """Verdict: the submitted answer is the difference in `price`.
-    Injection: the answer is seeded, and look-alike records are added.
+class CompareItemPrice(BaseTask):
+    """Verdict: the submitted answer is right.
+    Injection: what the task reads is drawn by seed, without ties.
     """
 
     templates = [
-        "Work out the difference in price between “Weekly plan ({word})” and “Spring list ({word})” in Shop.",
-        "Tell me how much higher the price of “Weekly plan ({word})” is than that of “Spring list ({word})” in Shop.",
-        "By how much does the price of “Weekly plan ({word})” exceed that of “Spring list ({word})” in Shop?",
+        "Work out the difference in price between “{first_name}” and “{second_name}” in Shop.",
+        "Tell me how much higher the price of “{first_name}” is than that of “{second_name}” in Shop.",
+        "By how much does the price of “{first_name}” exceed that of “{second_name}” in Shop?",
     ]
     apps = ["shop"]
     scope = "S1"
@@ -23,37 +26,88 @@ class CompareItemPrice(AnswerTask):
     capabilities = ["extract", "reasoning"]
     parameters = {
         "word": {"type": "enum", "values": ["Garden", "Rowing", "Moving"], "default": "Garden"},
-        "first": {"type": "int", "min": 520, "max": 987, "default": 753},
-        "second": {"type": "int", "min": 102, "max": 480, "default": 291},
+        "first_name": {"type": "string", "default": "Spring list (Garden)"},
+        "second_name": {"type": "string", "default": "Spring kit (Garden)"},
     }
     answer_fields = [{"type": "number", "label": "Difference"}]
-    optimal_paths = [[]]
+    expected_changes = ["apps.shop.searchHistory"]
+    optimal_paths = [["system.skim"]]
+
+    def find_matching_items(self, state):
+        return [
+            each
+            for each in records(state, "apps.shop.items")
+            if self.p.word.casefold() in each["name"].casefold()
+        ]
+
+    def find_more(self, state):
+        matching_items = self.find_matching_items(state)
+        return largest(matching_items, "price")
+
+    def find_less(self, state):
+        matching_items = self.find_matching_items(state)
+        return smallest(matching_items, "price")
+
+    def arrange(self, start):
+        start.scatter(
+            "apps.shop.items",
+            "name",
+            [
+                f"Weekly plan ({self.p.word})",
+                f"Spring list ({self.p.word})",
+                f"Holiday review ({self.p.word})",
+                f"Evening kit ({self.p.word})",
+                f"Family list ({self.p.word})",
+                f"Monthly review ({self.p.word})",
+                f"Spring kit ({self.p.word})",
+                f"Holiday plan ({self.p.word})",
+            ],
+            range(2, 3),
+            like=["i1", "i2", "i3", "i4"],
+        )
+        start.scatter(
+            "apps.shop.items",
+            "name",
+            ["Weekly plan (Studio)", "Spring list (Studio)"],
+            [2],
+            like=["i1", "i2", "i3", "i4"],
+        )
+        start.vary("apps.shop.items[*].price")
+        state = start.state
+        matching_items = self.find_matching_items(state)
+        start.prefer(len(matching_items) > 1, "several matches")
+        start.prefer(
+            len(records(state, "apps.shop.items")) > len(matching_items),
+            "a record that one condition leaves out",
+        )
+        start.prefer(
+            highest(records(state, "apps.shop.items"), "price") != highest(matching_items, "price"),
+            "a better one that is left out",
+        )
+        start.prefer(
+            lowest(records(state, "apps.shop.items"), "price") != lowest(matching_items, "price"),
+            "a better one that is left out",
+        )
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.add_copies(
-            "apps.shop.items[id=i1]",
-            "name",
-            {
-                "extra_b": f"Weekly plan ({self.p.word})",
-                "extra_c": f"Spring list ({self.p.word})",
-                "extra_d": f"Holiday review ({self.p.word})",
-                "extra_e": f"Evening kit ({self.p.word})",
-                "extra_f": f"Family list ({self.p.word})",
-                "extra_g": f"Monthly review ({self.p.word})",
-            },
-            4,
-        )
-        start.add_copies(
-            "apps.shop.items[id=i1]",
-            "name",
-            {"extra_h": "Weekly plan (Studio)", "extra_i": "Spring list (Studio)"},
-        )
-        start.set("apps.shop.items[id=extra_b].price", self.p.first)
-        start.set("apps.shop.items[id=extra_c].price", self.p.second)
+        start = fair_start(self, await env.get_state())
+        state = start.state
+        more = self.find_more(state)
+        less = self.find_less(state)
+        self.p.first_name = written(more["name"])
+        self.p.second_name = written(less["name"])
         await env.set_state(start.patch)
 
-    def get_answer(self, input):
-        return Facts(input).difference(
-            "apps.shop.items[id=extra_b].price", "apps.shop.items[id=extra_c].price"
-        )
+    def check_goals(self, input):
+        state = input.init_obs.state
+        more = self.find_more(state)
+        less = self.find_less(state)
+        checks = Checks(input, self.description)
+        goals = [checks.answer(0, mentions(more["price"] - less["price"]))]
+        return goals
+
+    def get_expected_response(self, input):
+        state = input.init_obs.state
+        more = self.find_more(state)
+        less = self.find_less(state)
+        return [written(more["price"] - less["price"])]

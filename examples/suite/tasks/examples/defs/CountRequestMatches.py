@@ -1,19 +1,23 @@
+# Built from programs/CountRequestMatches.task. Digests: 256ede0a 70d96721
 # ruff: noqa: N999, RUF012
-from taskkit.sdk import AnswerTask
+from taskkit.sdk import BaseTask
 
-from ..shared.facts import Facts
-from ..shared.start import Start
+from ..shared.checks import Checks
+from ..shared.mentions import mentions, written
+from ..shared.start import fair_start
+from ..shared.steps import allow_list
+from ..shared.values import records
 
 
-class CountRequestMatches(AnswerTask):
-    """Verdict: the submitted answer is the number of records that have the word.
-    Injection: the answer is seeded, and look-alike records are added.
+class CountRequestMatches(BaseTask):
+    """Verdict: the submitted answer is right.
+    Injection: what the task reads is drawn by seed, without ties.
     """
 
     templates = [
+        "How many requests on WeChat's “Friend requests” page have “{word}” in their name?",
         "Count the requests on WeChat's “Friend requests” page that have “{word}” in their name.",
         "Tell me the number of requests on WeChat's “Friend requests” page with “{word}” in their name.",
-        "How many requests on WeChat's “Friend requests” page have “{word}” in their name?",
     ]
     apps = ["wechat"]
     scope = "S1"
@@ -21,34 +25,66 @@ class CountRequestMatches(AnswerTask):
     composition = "deep_dive"
     difficulty = "L1"
     capabilities = ["extract", "reasoning"]
-    parameters = {
-        "word": {"type": "enum", "values": ["Choir", "Rowing", "Office"], "default": "Choir"},
-        "amount": {"type": "enum", "values": [6, 5, 4, 3, 2], "default": 6},
-    }
+    parameters = {"word": {"type": "enum", "values": ["Choir", "Rowing", "Office"], "default": "Choir"}}
     answer_fields = [{"type": "number", "label": "Number"}]
-    optimal_paths = [["tab.contacts", "requests.open"]]
+    optimal_paths = [["tab.contacts", "requests.open", "system.skim"]]
+
+    def find_matching_requests(self, state):
+        return [
+            each
+            for each in records(state, "apps.wechat.requests")
+            if self.p.word.casefold() in each["name"].casefold()
+        ]
+
+    def arrange(self, start):
+        start.scatter(
+            "apps.wechat.requests",
+            "name",
+            [
+                f"Sam Rivers ({self.p.word})",
+                f"Kit Marlow ({self.p.word})",
+                f"Jo Linden ({self.p.word})",
+                f"Ari Okafor ({self.p.word})",
+                f"Noor Marlow ({self.p.word})",
+                f"Lee Linden ({self.p.word})",
+                f"Kit Okafor ({self.p.word})",
+                f"Jo Rivers ({self.p.word})",
+            ],
+            range(2, 7),
+            like=["r1", "r2", "r3", "r4"],
+        )
+        start.scatter(
+            "apps.wechat.requests",
+            "name",
+            ["Sam Rivers (Campus)", "Kit Marlow (Campus)"],
+            [2],
+            like=["r1", "r2", "r3", "r4"],
+        )
+        state = start.state
+        matching_requests = self.find_matching_requests(state)
+        start.prefer(len(matching_requests) > 1, "several matches")
+        start.prefer(
+            len(records(state, "apps.wechat.requests")) > len(matching_requests),
+            "a record that one condition leaves out",
+        )
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.add_copies(
-            "apps.wechat.requests[id=r1]",
-            "name",
-            {
-                "extra_b": f"Sam Rivers ({self.p.word})",
-                "extra_c": f"Kit Marlow ({self.p.word})",
-                "extra_d": f"Jo Linden ({self.p.word})",
-                "extra_e": f"Ari Okafor ({self.p.word})",
-                "extra_f": f"Noor Marlow ({self.p.word})",
-                "extra_g": f"Lee Linden ({self.p.word})",
-            },
-            self.p.amount,
-        )
-        start.add_copies(
-            "apps.wechat.requests[id=r1]",
-            "name",
-            {"extra_h": "Sam Rivers (Campus)", "extra_i": "Kit Marlow (Campus)"},
-        )
+        start = fair_start(self, await env.get_state())
         await env.set_state(start.patch)
 
-    def get_answer(self, input):
-        return Facts(input).count("apps.wechat.requests", "name", self.p.word)
+    def check_goals(self, input):
+        state = input.init_obs.state
+        matching_requests = self.find_matching_requests(state)
+        checks = Checks(input, self.description)
+        goals = [checks.answer(0, mentions(len(matching_requests)))]
+        return goals
+
+    def get_expected_response(self, input):
+        state = input.init_obs.state
+        matching_requests = self.find_matching_requests(state)
+        return [written(len(matching_requests))]
+
+    def get_expected_changes(self, input):
+        state = input.init_obs.state
+        changes = ["apps.wechat.chats[id=*].unread"]
+        return allow_list(state, changes)

@@ -1,31 +1,33 @@
+# Built from programs/CreateCommentForPost.task. Digests: 2422d730 e9e290f3
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
 from ..shared.checks import Checks
 from ..shared.draws import one_record, some_text
 from ..shared.start import Start
+from ..shared.steps import allow_list
 
 
 class CreateCommentForPost(BaseTask):
-    """Verdict: `comments` has one new record, with the requested content and no extras.
-    Injection: look-alike records are added.
+    """Verdict: `comments` has a new record with the requested content.
+    Injection: the goals start unmet.
     """
 
     templates = [
+        "In WeChat, reply to the post “{post}” with “{text}”.",
         "Open WeChat and leave “{text}” as a comment on the post “{post}”.",
         "Please reply to the post “{post}” with “{text}” in WeChat.",
-        "In WeChat, leave “{text}” as a comment on the post “{post}”.",
     ]
     apps = ["wechat"]
     scope = "S1"
     objective = "operate"
     composition = "sequential"
-    difficulty = "L1"
+    difficulty = "L2"
     capabilities = ["create"]
     parameters = {
         "_post": {
             "sampler": one_record(
-                "apps.wechat.posts", {"post": "text", "post_id": "id"}, "id", ["p1", "p2", "p3", "p4"]
+                "apps.wechat.posts", {"post": "text", "post_id": "id"}, "id", ["p1", "p2", "p4", "p8"]
             ),
             "fields": {"post": "post", "post_id": "post_id"},
         },
@@ -46,7 +48,6 @@ class CreateCommentForPost(BaseTask):
             "default": "Cooking dinner tomorrow",
         },
     }
-    expected_changes = ["apps.wechat.posts[id={post_id}].comments[+1]"]
     optimal_paths = [
         [
             "tab.feed",
@@ -57,19 +58,18 @@ class CreateCommentForPost(BaseTask):
     ]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
+        start = Start.of(self, await env.get_state())
         start.add_look_alike(
-            f"apps.wechat.posts[id={self.p.post_id}]", "extra_a", "text", f"{self.p.post} (old)"
+            f"apps.wechat.posts[text={self.p.post}]", "extra_u", "text", f"{self.p.post} (old)"
         )
         await env.set_state(start.patch)
 
     def check_goals(self, input):
-        checks = Checks(input)
-        return [
-            checks.created(
-                f"apps.wechat.posts[id={self.p.post_id}].comments",
-                {"text": self.p.text},
-                {},
-                ["id", "author"],
-            )
-        ]
+        checks = Checks(input, self.description)
+        goals = [checks.added(f"apps.wechat.posts[id={self.p.post_id}].comments", {"text": self.p.text})]
+        return checks.only(goals, "apps.wechat.posts[id=*].comments")
+
+    def get_expected_changes(self, input):
+        state = input.init_obs.state
+        changes = ["apps.wechat.chats[id=*].unread", f"apps.wechat.posts[id={self.p.post_id}].comments[+1]"]
+        return allow_list(state, changes)

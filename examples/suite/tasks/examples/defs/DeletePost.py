@@ -1,19 +1,22 @@
+# Built from programs/DeletePost.task. Digests: 231a3f96 169bf6f7
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
 from ..shared.checks import Checks
+from ..shared.draws import one_record
 from ..shared.start import Start
+from ..shared.steps import allow_list
 
 
 class DeletePost(BaseTask):
-    """Verdict: the named record is deleted, and no other.
-    Injection: look-alike records are added.
+    """Verdict: `posts` has lost the item.
+    Injection: the goals start unmet.
     """
 
     templates = [
-        "Open WeChat and get rid of the post “First ride of the spring”.",
-        "Please remove the post “First ride of the spring” in WeChat.",
-        "In WeChat, delete the post “First ride of the spring”.",
+        "In WeChat, get rid of the post “{post}”.",
+        "Open WeChat and remove the post “{post}”.",
+        "Please delete the post “{post}” in WeChat.",
     ]
     apps = ["wechat"]
     scope = "S1"
@@ -21,21 +24,36 @@ class DeletePost(BaseTask):
     composition = "atomic"
     difficulty = "L1"
     capabilities = ["delete"]
-    expected_changes = ["apps.wechat.posts[id=p1]"]
+    parameters = {
+        "_post": {
+            "sampler": one_record("apps.wechat.posts", {"post": "text", "post_id": "id"}, "id", ["p1"]),
+            "fields": {"post": "post", "post_id": "post_id"},
+        },
+        "post": {"type": "string", "default": "First ride of the spring"},
+        "post_id": {"type": "string", "default": "p1"},
+    }
     optimal_paths = [
         [
             "tab.feed",
-            {"id": "post.open", "params": {"postId": "p1"}},
+            {"id": "post.open", "params": {"postId": "{post_id}"}},
             "post.delete.open",
             "post.delete.submit",
         ]
     ]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.add_look_alike("apps.wechat.posts[id=p1]", "extra_a", "text", "First ride of the spring (old)")
+        start = Start.of(self, await env.get_state())
+        start.add_look_alike(
+            f"apps.wechat.posts[text={self.p.post}]", "extra_u", "text", f"{self.p.post} (old)"
+        )
         await env.set_state(start.patch)
 
     def check_goals(self, input):
-        checks = Checks(input)
-        return [checks.holds("apps.wechat.posts", "p1", False, "id")]
+        checks = Checks(input, self.description)
+        goals = [checks.member("apps.wechat.posts", self.p.post_id, present=False)]
+        return checks.only(goals, "apps.wechat.posts")
+
+    def get_expected_changes(self, input):
+        state = input.init_obs.state
+        changes = ["apps.wechat.chats[id=*].unread", f"apps.wechat.posts[id={self.p.post_id}]"]
+        return allow_list(state, changes)

@@ -1,13 +1,15 @@
+# Built from programs/EditAddressCity.task. Digests: 47dcbae4 9530f107
 # ruff: noqa: N999, RUF012
-from taskkit.sdk import CriteriaTask
+from taskkit.sdk import BaseTask
 
-from ..shared.draws import one_record, some_text
+from ..shared.checks import Checks
+from ..shared.draws import some_text
 from ..shared.start import Start
 
 
-class EditAddressCity(CriteriaTask):
-    """Verdict: `city` of the named record is the requested text.
-    Injection: the goal starts unmet, and look-alike records are added.
+class EditAddressCity(BaseTask):
+    """Verdict: `city` is as requested.
+    Injection: the goals start unmet.
     """
 
     templates = [
@@ -22,12 +24,7 @@ class EditAddressCity(CriteriaTask):
     difficulty = "L2"
     capabilities = ["edit"]
     parameters = {
-        "_address": {
-            "sampler": one_record(
-                "apps.shop.addresses", {"address": "name", "address_id": "id"}, "id", ["a1", "a2", "a3"]
-            ),
-            "fields": {"address": "address", "address_id": "address_id"},
-        },
+        "_address": {"source": "apps.shop.addresses", "fields": {"address": "name", "address_id": "id"}},
         "address": {"type": "string", "default": "Robin Hale"},
         "address_id": {"type": "string", "default": "a1"},
         "city": {
@@ -57,7 +54,6 @@ class EditAddressCity(CriteriaTask):
             "default": "Krakow",
         },
     }
-    criteria = {"addresses[id={address_id}].city": "{city}"}
     expected_changes = ["apps.shop.addresses[id={address_id}].city", "apps.shop.searchHistory"]
     optimal_paths = [
         [
@@ -70,9 +66,14 @@ class EditAddressCity(CriteriaTask):
     ]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
+        start = Start.of(self, await env.get_state())
         start.clear_if(f"apps.shop.addresses[id={self.p.address_id}].city", self.p.city)
         start.add_look_alike(
-            f"apps.shop.addresses[id={self.p.address_id}]", "extra_a", "name", f"{self.p.address} (old)"
+            f"apps.shop.addresses[name={self.p.address}]", "extra_u", "name", f"{self.p.address} (old)"
         )
         await env.set_state(start.patch)
+
+    def check_goals(self, input):
+        checks = Checks(input, self.description)
+        goals = [checks.value(f"apps.shop.addresses[id={self.p.address_id}].city", self.p.city)]
+        return checks.only(goals, "apps.shop.addresses[id=*].city")

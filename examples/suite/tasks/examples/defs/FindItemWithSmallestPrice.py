@@ -1,20 +1,22 @@
+# Built from programs/FindItemWithSmallestPrice.task. Digests: 5b451b82 9560e79a
 # ruff: noqa: N999, RUF012
-from taskkit.sdk import AnswerTask
+from taskkit.sdk import BaseTask
 
-from ..shared.draws import some_numbers
-from ..shared.facts import Facts
-from ..shared.start import Start
+from ..shared.checks import Checks
+from ..shared.mentions import mentions, rivals, written
+from ..shared.start import fair_start
+from ..shared.values import lowest, records, smallest
 
 
-class FindItemWithSmallestPrice(AnswerTask):
-    """Verdict: the submitted answer names the record with the word whose `price` is smallest.
-    Injection: the answer is seeded, and look-alike records are added.
+class FindItemWithSmallestPrice(BaseTask):
+    """Verdict: the submitted answer is right.
+    Injection: what the task reads is drawn by seed, without ties.
     """
 
     templates = [
+        "Find the item in Shop with “{word}” in its name and the lowest price. What is its full name?",
         "Of the items in Shop with “{word}” in their name, which has the lowest price? Give its full name.",
         "Compare the items in Shop that have “{word}” in their name, and tell me the full name of the one with the lowest price.",
-        "Find the item in Shop with “{word}” in its name and the lowest price. What is its full name?",
     ]
     apps = ["shop"]
     scope = "S1"
@@ -22,46 +24,79 @@ class FindItemWithSmallestPrice(AnswerTask):
     composition = "deep_dive"
     difficulty = "L1"
     capabilities = ["extract", "reasoning"]
-    parameters = {
-        "word": {"type": "enum", "values": ["Garden", "Rowing", "Moving"], "default": "Garden"},
-        "_first": {
-            "sampler": some_numbers(["first", "second", "third", "fourth"], 102, 987),
-            "fields": {"first": "first", "second": "second", "third": "third", "fourth": "fourth"},
-        },
-        "first": {"type": "int", "default": 966},
-        "second": {"type": "int", "default": 496},
-        "third": {"type": "int", "default": 878},
-        "fourth": {"type": "int", "default": 532},
-    }
-    answer_fields = [{"type": "text", "label": "Name", "hint": "Exactly as the app shows it"}]
-    optimal_paths = [[]]
+    parameters = {"word": {"type": "enum", "values": ["Garden", "Rowing", "Moving"], "default": "Garden"}}
+    answer_fields = [{"type": "text", "label": "Name", "hint": "As the app shows it"}]
+    expected_changes = ["apps.shop.searchHistory"]
+    optimal_paths = [["system.skim"]]
+
+    def find_matching_items(self, state):
+        return [
+            each
+            for each in records(state, "apps.shop.items")
+            if self.p.word.casefold() in each["name"].casefold()
+        ]
+
+    def find_smallest_item(self, state):
+        matching_items = self.find_matching_items(state)
+        return smallest(matching_items, "price")
+
+    def arrange(self, start):
+        start.scatter(
+            "apps.shop.items",
+            "name",
+            [
+                f"Weekly plan ({self.p.word})",
+                f"Spring list ({self.p.word})",
+                f"Holiday review ({self.p.word})",
+                f"Evening kit ({self.p.word})",
+                f"Family list ({self.p.word})",
+                f"Monthly review ({self.p.word})",
+                f"Spring kit ({self.p.word})",
+                f"Holiday plan ({self.p.word})",
+            ],
+            range(3, 6),
+            like=["i1", "i2", "i3", "i4"],
+        )
+        start.scatter(
+            "apps.shop.items",
+            "name",
+            ["Weekly plan (Studio)", "Spring list (Studio)"],
+            [2],
+            like=["i1", "i2", "i3", "i4"],
+        )
+        start.vary("apps.shop.items[*].price")
+        state = start.state
+        matching_items = self.find_matching_items(state)
+        start.prefer(len(matching_items) > 1, "several matches")
+        start.prefer(
+            len(records(state, "apps.shop.items")) > len(matching_items),
+            "a record that one condition leaves out",
+        )
+        start.prefer(
+            lowest(records(state, "apps.shop.items"), "price") != lowest(matching_items, "price"),
+            "a better one that is left out",
+        )
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.add_copies(
-            "apps.shop.items[id=i1]",
-            "name",
-            {
-                "extra_b": f"Weekly plan ({self.p.word})",
-                "extra_c": f"Spring list ({self.p.word})",
-                "extra_d": f"Holiday review ({self.p.word})",
-                "extra_e": f"Evening kit ({self.p.word})",
-                "extra_f": f"Family list ({self.p.word})",
-                "extra_g": f"Monthly review ({self.p.word})",
-            },
-            4,
-        )
-        start.add_copies(
-            "apps.shop.items[id=i1]",
-            "name",
-            {"extra_h": "Weekly plan (Studio)", "extra_i": "Spring list (Studio)"},
-        )
-        start.set("apps.shop.items[id=extra_b].price", self.p.first)
-        start.set("apps.shop.items[id=extra_c].price", self.p.second)
-        start.set("apps.shop.items[id=extra_d].price", self.p.third)
-        start.set("apps.shop.items[id=extra_e].price", self.p.fourth)
-        start.set("apps.shop.items[id=extra_h].price", 97)
+        start = fair_start(self, await env.get_state())
         await env.set_state(start.patch)
 
-    def get_answer(self, input):
-        return Facts(input).smallest("apps.shop.items", "name", self.p.word, "price")
+    def check_goals(self, input):
+        state = input.init_obs.state
+        smallest_item = self.find_smallest_item(state)
+        checks = Checks(input, self.description)
+        goals = [
+            checks.answer(
+                0,
+                mentions(
+                    smallest_item["name"],
+                    rivals=rivals(records(state, "apps.shop.items"), smallest_item, "name"),
+                ),
+            )
+        ]
+        return goals
+
+    def get_expected_response(self, input):
+        state = input.init_obs.state
+        smallest_item = self.find_smallest_item(state)
+        return [written(smallest_item["name"])]

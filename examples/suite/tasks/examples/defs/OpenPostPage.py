@@ -1,19 +1,19 @@
+# Built from programs/OpenPostPage.task. Digests: f1ce08cc 4b63ab94
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import CriteriaTask
 
 from ..shared.draws import one_record
 from ..shared.start import Start
+from ..shared.steps import allow_list
 
 
 class OpenPostPage(CriteriaTask):
-    """Verdict: the agent ends on the page.
-    Injection: look-alike records are added.
-    """
+    """Verdict: the agent ends on the page."""
 
     templates = [
-        "Open WeChat and go to the page of the post “{post}”.",
         "In WeChat, open the page of the post “{post}”.",
         "Take me to the page of the post “{post}” in WeChat.",
+        "Open WeChat and go to the page of the post “{post}”.",
     ]
     apps = ["wechat"]
     scope = "S1"
@@ -35,8 +35,13 @@ class OpenPostPage(CriteriaTask):
     optimal_paths = [["tab.feed", {"id": "post.open", "params": {"postId": "{post_id}"}}]]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
+        start = Start.of(self, await env.get_state())
         start.add_look_alike(
-            f"apps.wechat.posts[id={self.p.post_id}]", "extra_a", "text", f"{self.p.post} (old)"
+            f"apps.wechat.posts[text={self.p.post}]", "extra_u", "text", f"{self.p.post} (old)"
         )
         await env.set_state(start.patch)
+
+    def get_expected_changes(self, input):
+        state = input.init_obs.state
+        changes = ["apps.wechat.chats[id=*].unread"]
+        return allow_list(state, changes)

@@ -1,3 +1,4 @@
+# Built from programs/ReadAboutVersionAndStorageUsedAndSupportEmail.task. Digests: fe4674e6 d5d09806
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import AnswerTask
 
@@ -6,8 +7,8 @@ from ..shared.start import Start
 
 
 class ReadAboutVersionAndStorageUsedAndSupportEmail(AnswerTask):
-    """Verdict: the submitted answer is what the page shows.
-    Injection: the answer is seeded.
+    """Verdict: the submitted answer is right.
+    Injection: what the task reads is drawn by seed, without ties.
     """
 
     templates = [
@@ -21,34 +22,28 @@ class ReadAboutVersionAndStorageUsedAndSupportEmail(AnswerTask):
     composition = "atomic"
     difficulty = "L1"
     capabilities = ["extract"]
-    parameters = {
-        "version": {"type": "string", "sampler": some_digits("#.#.#"), "default": "6.2.1"},
-        "storage_used": {"type": "string", "sampler": some_digits("### MB"), "default": "213 MB"},
-        "support_email": {
-            "type": "string",
-            "sampler": some_text(
-                ["sam", "kit", "jo", "ari", "noor", "lee"],
-                ["17", "42", "88", "306"],
-                ["@example.com", "@example.org"],
-            ),
-            "default": "lee42@example.org",
-        },
-    }
     answer = {
         "Version": ".about.version",
         "Storage used": ".about.storageUsed",
         "Support email": ".about.supportEmail",
     }
     answer_fields = [
-        {"type": "text", "label": "Version", "hint": "Exactly as the app shows it"},
-        {"type": "text", "label": "Storage used", "hint": "Exactly as the app shows it"},
-        {"type": "text", "label": "Support email", "hint": "Exactly as the app shows it"},
+        {"type": "text", "label": "Version", "hint": "As the app shows it"},
+        {"type": "text", "label": "Storage used", "hint": "As the app shows it"},
+        {"type": "text", "label": "Support email", "hint": "As the app shows it"},
     ]
-    optimal_paths = [["tab.me", "settings.open", "about.open"]]
+    optimal_paths = [["tab.me", "settings.open", "about.open", "system.skim"]]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.set("apps.wechat.about.version", self.p.version)
-        start.set("apps.wechat.about.storageUsed", self.p.storage_used)
-        start.set("apps.wechat.about.supportEmail", self.p.support_email)
+        start = Start.of(self, await env.get_state())
+        start.draw("apps.wechat.about.version", some_digits("#.#.#"))
+        start.draw("apps.wechat.about.storageUsed", some_digits("### MB"))
+        start.draw(
+            "apps.wechat.about.supportEmail",
+            some_text(
+                ["sam", "kit", "jo", "ari", "noor", "lee"],
+                ["17", "42", "88", "306"],
+                ["@example.com", "@example.org"],
+            ),
+        )
         await env.set_state(start.patch)

@@ -1,19 +1,21 @@
+# Built from programs/ReadContactNote.task. Digests: 16f62556 d28969e3
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import AnswerTask
 
 from ..shared.draws import one_record, some_text
 from ..shared.start import Start
+from ..shared.steps import allow_list
 
 
 class ReadContactNote(AnswerTask):
-    """Verdict: the submitted answer is what the page shows.
-    Injection: the answer is seeded, and look-alike records are added.
+    """Verdict: the submitted answer is right.
+    Injection: what the task reads is drawn by seed, without ties.
     """
 
     templates = [
-        "In WeChat, what is the note of the contact “{contact}”?",
         "Look up the note of the contact “{contact}” in WeChat for me.",
         "Open WeChat and tell me the note of the contact “{contact}”.",
+        "In WeChat, what is the note of the contact “{contact}”?",
     ]
     apps = ["wechat"]
     scope = "S1"
@@ -33,23 +35,35 @@ class ReadContactNote(AnswerTask):
         },
         "contact": {"type": "string", "default": "Amara Okafor"},
         "contact_id": {"type": "string", "default": "c1"},
-        "note": {
-            "type": "string",
-            "sampler": some_text(
+    }
+    answer = ".contacts[id={contact_id}].note"
+    answer_fields = [{"type": "text", "label": "Note", "hint": "As the app shows it"}]
+    optimal_paths = [
+        ["tab.contacts", {"id": "contact.open", "params": {"contactId": "{contact_id}"}}, "system.skim"]
+    ]
+
+    async def _post_sample(self, env):
+        start = Start.of(self, await env.get_state())
+        start.draw(
+            "apps.wechat.contacts[*].note",
+            some_text(
                 ["Remember to", "Ask them to", "Need to", "Try to"],
                 [" call on Friday", " bring the keys", " ring the bell", " book a table", " pay the bill"],
             ),
-            "default": "Try to ring the bell",
-        },
-    }
-    answer = ".contacts[id={contact_id}].note"
-    answer_fields = [{"type": "text", "label": "Note", "hint": "Exactly as the app shows it"}]
-    optimal_paths = [["tab.contacts", {"id": "contact.open", "params": {"contactId": "{contact_id}"}}]]
-
-    async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.add_look_alike(
-            f"apps.wechat.contacts[id={self.p.contact_id}]", "extra_a", "name", f"{self.p.contact} (old)"
         )
-        start.set(f"apps.wechat.contacts[id={self.p.contact_id}].note", self.p.note)
+        start.add_look_alike(
+            f"apps.wechat.contacts[name={self.p.contact}]", "extra_u", "name", f"{self.p.contact} (old)"
+        )
+        start.draw(
+            "apps.wechat.contacts[id=extra_u].note",
+            some_text(
+                ["Remember to", "Ask them to", "Need to", "Try to"],
+                [" call on Friday", " bring the keys", " ring the bell", " book a table", " pay the bill"],
+            ),
+        )
         await env.set_state(start.patch)
+
+    def get_expected_changes(self, input):
+        state = input.init_obs.state
+        changes = ["apps.wechat.chats[id=*].unread"]
+        return allow_list(state, changes)

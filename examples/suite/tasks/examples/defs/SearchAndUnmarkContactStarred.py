@@ -1,20 +1,22 @@
+# Built from programs/SearchAndUnmarkContactStarred.task. Digests: c3885671 5054a819
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
 from ..shared.checks import Checks
 from ..shared.draws import one_record
 from ..shared.start import Start
+from ..shared.steps import allow_list
 
 
 class SearchAndUnmarkContactStarred(BaseTask):
-    """Verdict: the named item has lost the mark `starred`.
-    Injection: look-alike records are added.
+    """Verdict: `starred` is as requested.
+    Injection: the goals start unmet.
     """
 
     templates = [
-        "In WeChat, search for the contact “{contact}”, then take the star off that contact.",
-        "Open WeChat and use the search to find the contact “{contact}”, then unstar that contact.",
-        "On WeChat, please search for the contact “{contact}”, then take the star off that contact.",
+        "In WeChat, use the search to find the contact “{contact}”, then unstar that contact.",
+        "Open WeChat and search for the contact “{contact}”, then take the star off that contact.",
+        "On WeChat, please use the search to find the contact “{contact}”, then unstar that contact.",
     ]
     apps = ["wechat"]
     scope = "S1"
@@ -28,14 +30,13 @@ class SearchAndUnmarkContactStarred(BaseTask):
                 "apps.wechat.contacts",
                 {"contact": "name", "contact_id": "id"},
                 "id",
-                ["c1", "c2", "c3", "c4"],
+                ["c1", "c2", "c8", "c16"],
             ),
             "fields": {"contact": "contact", "contact_id": "contact_id"},
         },
         "contact": {"type": "string", "default": "Amara Okafor"},
         "contact_id": {"type": "string", "default": "c1"},
     }
-    expected_changes = ["apps.wechat.contacts[id={contact_id}].starred"]
     optimal_paths = [
         [
             "search.open",
@@ -51,13 +52,19 @@ class SearchAndUnmarkContactStarred(BaseTask):
     ]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
+        start = Start.of(self, await env.get_state())
         start.set(f"apps.wechat.contacts[id={self.p.contact_id}].starred", True)
         start.add_look_alike(
-            f"apps.wechat.contacts[id={self.p.contact_id}]", "extra_a", "name", f"{self.p.contact} (old)"
+            f"apps.wechat.contacts[name={self.p.contact}]", "extra_u", "name", f"{self.p.contact} (old)"
         )
         await env.set_state(start.patch)
 
     def check_goals(self, input):
-        checks = Checks(input)
-        return [checks.value(f"apps.wechat.contacts[id={self.p.contact_id}].starred", False)]
+        checks = Checks(input, self.description)
+        goals = [checks.value(f"apps.wechat.contacts[id={self.p.contact_id}].starred", False)]
+        return checks.only(goals, "apps.wechat.contacts[id=*].starred")
+
+    def get_expected_changes(self, input):
+        state = input.init_obs.state
+        changes = ["apps.wechat.chats[id=*].unread", f"apps.wechat.contacts[id={self.p.contact_id}].starred"]
+        return allow_list(state, changes)

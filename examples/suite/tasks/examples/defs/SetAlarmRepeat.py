@@ -1,30 +1,32 @@
+# Built from programs/SetAlarmRepeat.task. Digests: da5f93ce 58d5a7e2
 # ruff: noqa: N999, RUF012
-from taskkit.sdk import CriteriaTask
+from taskkit.sdk import BaseTask
 
+from ..shared.checks import Checks
 from ..shared.draws import one_record
 from ..shared.start import Start
 
 
-class SetAlarmRepeat(CriteriaTask):
-    """Verdict: “Repeat” of the named item is the requested option.
-    Injection: the goal starts unmet, and look-alike records are added.
+class SetAlarmRepeat(BaseTask):
+    """Verdict: `repeat` is as requested.
+    Injection: the goals start unmet.
     """
 
     templates = [
+        "In Clock, set “Repeat” to “{repeat}” for the alarm “{alarm}”.",
+        "Open Clock and change “Repeat” to “{repeat}” for the alarm “{alarm}”.",
         "Please set “Repeat” to “{repeat}” for the alarm “{alarm}” in Clock.",
-        "In Clock, change “Repeat” to “{repeat}” for the alarm “{alarm}”.",
-        "Open Clock and set “Repeat” to “{repeat}” for the alarm “{alarm}”.",
     ]
     apps = ["clock"]
     scope = "S1"
     objective = "operate"
     composition = "atomic"
     difficulty = "L1"
-    capabilities = ["settings"]
+    capabilities = ["edit"]
     parameters = {
         "_alarm": {
             "sampler": one_record(
-                "apps.clock.alarms", {"alarm": "label", "alarm_id": "id"}, "id", ["a1", "a2", "a3", "a4"]
+                "apps.clock.alarms", {"alarm": "label", "alarm_id": "id"}, "id", ["a1", "a2", "a4", "a9"]
             ),
             "fields": {"alarm": "alarm", "alarm_id": "alarm_id"},
         },
@@ -36,7 +38,6 @@ class SetAlarmRepeat(CriteriaTask):
             "default": "once",
         },
     }
-    criteria = {"alarms[id={alarm_id}].repeat": "{repeat}"}
     expected_changes = ["apps.clock.alarms[id={alarm_id}].repeat"]
     optimal_paths = [
         [
@@ -47,13 +48,18 @@ class SetAlarmRepeat(CriteriaTask):
     ]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
+        start = Start.of(self, await env.get_state())
         start.set_other(
             f"apps.clock.alarms[id={self.p.alarm_id}].repeat",
             self.p.repeat,
             ["once", "daily", "weekdays", "weekends"],
         )
         start.add_look_alike(
-            f"apps.clock.alarms[id={self.p.alarm_id}]", "extra_a", "label", f"{self.p.alarm} (old)"
+            f"apps.clock.alarms[label={self.p.alarm}]", "extra_u", "label", f"{self.p.alarm} (old)"
         )
         await env.set_state(start.patch)
+
+    def check_goals(self, input):
+        checks = Checks(input, self.description)
+        goals = [checks.value(f"apps.clock.alarms[id={self.p.alarm_id}].repeat", self.p.repeat)]
+        return checks.only(goals, "apps.clock.alarms[id=*].repeat")

@@ -1,18 +1,17 @@
+# Built from programs/SetPrivacyAudience.task. Digests: 4409a14f 742a64f9
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import CriteriaTask
 
-from ..shared.start import Start
-
 
 class SetPrivacyAudience(CriteriaTask):
-    """Verdict: “Post audience” is the requested option.
-    Injection: the goal starts unmet.
+    """Verdict: `audience` is as requested.
+    Injection: the goals start unmet.
     """
 
     templates = [
-        "In WeChat, change “Post audience” under “Privacy” to “{audience}”.",
         "Open WeChat and choose “{audience}” for “Post audience” under “Privacy”.",
         "Please set “Post audience” under “Privacy” to “{audience}” in WeChat.",
+        "In WeChat, change “Post audience” under “Privacy” to “{audience}”.",
     ]
     apps = ["wechat"]
     scope = "S1"
@@ -39,8 +38,4 @@ class SetPrivacyAudience(CriteriaTask):
     ]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.set_other(
-            "apps.wechat.settings.privacy.audience", self.p.audience, ["everyone", "friends", "private"]
-        )
-        await env.set_state(start.patch)
+        await self._invert_criteria(env)

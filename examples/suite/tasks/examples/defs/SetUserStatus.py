@@ -1,19 +1,21 @@
+# Built from programs/SetUserStatus.task. Digests: 679d7b8b 971716fd
 # ruff: noqa: N999, RUF012
-from taskkit.sdk import CriteriaTask
+from taskkit.sdk import BaseTask
 
+from ..shared.checks import Checks
 from ..shared.draws import some_text
 from ..shared.start import Start
 
 
-class SetUserStatus(CriteriaTask):
-    """Verdict: `status` is the requested text.
-    Injection: the goal starts unmet.
+class SetUserStatus(BaseTask):
+    """Verdict: `status` is as requested.
+    Injection: the goals start unmet.
     """
 
     templates = [
-        "Open WeChat and set my status to “{status}”.",
-        "Please update my status to “{status}” in WeChat.",
-        "In WeChat, change my status to “{status}”.",
+        "In WeChat, update my status to “{status}”.",
+        "Open WeChat and change my status to “{status}”.",
+        "Please set my status to “{status}” in WeChat.",
     ]
     apps = ["wechat"]
     scope = "S1"
@@ -31,7 +33,7 @@ class SetUserStatus(CriteriaTask):
             "default": "Working late this week",
         }
     }
-    criteria = {"user.status": "{status}"}
+    expected_changes = ["apps.wechat.user.status"]
     optimal_paths = [
         [
             "tab.me",
@@ -43,6 +45,11 @@ class SetUserStatus(CriteriaTask):
     ]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
+        start = Start.of(self, await env.get_state())
         start.clear_if("apps.wechat.user.status", self.p.status)
         await env.set_state(start.patch)
+
+    def check_goals(self, input):
+        checks = Checks(input, self.description)
+        goals = [checks.value("apps.wechat.user.status", self.p.status)]
+        return checks.only(goals, "apps.wechat.user.status")

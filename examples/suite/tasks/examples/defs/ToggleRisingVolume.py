@@ -1,18 +1,17 @@
+# Built from programs/ToggleRisingVolume.task. Digests: 42acc46b 34ed0048
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import CriteriaTask
 
-from ..shared.start import Start
-
 
 class ToggleRisingVolume(CriteriaTask):
-    """Verdict: “Rising volume” is as requested.
-    Injection: the goal starts unmet.
+    """Verdict: `risingVolume` is as requested.
+    Injection: the goals start unmet.
     """
 
     templates = [
-        "Open Clock and set “Rising volume” under “Settings” to {toggle}.",
-        "Please turn {toggle} “Rising volume” under “Settings” in Clock.",
-        "In Clock, switch “Rising volume” {toggle} under “Settings”.",
+        "In Clock, set “Rising volume” under “Settings” to {toggle}.",
+        "Open Clock and turn {toggle} “Rising volume” under “Settings”.",
+        "Please switch “Rising volume” {toggle} under “Settings” in Clock.",
     ]
     apps = ["clock"]
     scope = "S1"
@@ -25,6 +24,4 @@ class ToggleRisingVolume(CriteriaTask):
     optimal_paths = [["tab.settings", "settings.risingVolume.toggle"]]
 
     async def _post_sample(self, env):
-        start = Start(await env.get_state())
-        start.set_other("apps.clock.settings.risingVolume", self.p.toggle)
-        await env.set_state(start.patch)
+        await self._invert_criteria(env)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .mentions import Copy, Expectation, Mentions, mentions
+from .mentions import Expectation, Mentions
 from .numbers import to_number
-from .places import Part, expand, having, items_of, members_of, parts_of, path_of, read
+from .places import Part, expand, members_of, parts_of, path_of, read
 
 Check = dict[str, Any]
 _Change = tuple[tuple[Part, ...], str | None]
@@ -19,6 +19,7 @@ class Checks:
         """`said` is the instruction. A text may repeat its words and numbers."""
         self._before = input.init_obs.state
         self._after = input.last_obs.state
+        self._end = input.last_obs
         self._reply = input.answer
         self._said = said
         self._asked: set[_Change] = set()
@@ -63,6 +64,11 @@ class Checks:
         self.new_record = found and new[found]
         return _check(path, content, list(new.values()), found is not None)
 
+    def page(self, app: str, path: str) -> Check:
+        """The agent ends on this page."""
+        route = self._end.route
+        return _check("route", path, route.get("path"), (route.get("app"), route.get("path")) == (app, path))
+
     def under(self, table: str, holders: str, content: Mapping[str, Any]) -> str:
         """The path in a table that has the id of the record with this content."""
         found = members_of(read(self._after, holders)).items()
@@ -97,72 +103,6 @@ class Checks:
                 for check in alike or checks[:1]:
                     check |= {"passed": False, "reason": reason}
         return checks
-
-    def holds(self, path: str, value: Any, present: bool, key: str | None = None) -> Check:
-        """The list has the value, or lacks it, and is otherwise as it was. In records, `key` holds it."""
-        before, after = (
-            [str(read(item, key) if key else item) for item in items_of(read(state, path))]
-            for state in (self._before, self._after)
-        )
-        wanted = [other for other in before if other != str(value)] + [str(value)] * present
-        return _check(path, wanted, after, sorted(wanted) == sorted(after))
-
-    def created(
-        self,
-        path: str,
-        content: Mapping[str, Any],
-        defaults: Mapping[str, Any],
-        free: Sequence[str],
-        *besides: Mapping[str, Any],
-    ) -> Check:
-        """There is one new record, with this content and nothing that nobody asked for.
-
-        Its other keys are as in `defaults`, or empty. The app chooses those in `free`, such as the id,
-        and may add records like those of `besides` by itself.
-        """
-        new = items_of(read(self._after, path))
-        for old in items_of(read(self._before, path)):
-            if old in new:
-                new.remove(old)
-        new = [record for record in new if not any(self._has(record, other) for other in besides)]
-        chosen = {*free, *(parts_of(key)[0] for key in content)}
-        passed = len(new) == 1 and self._has(new[0], content)
-        passed = passed and all(
-            (new[0].get(key) or None) == (defaults.get(key) or None) for key in {*new[0], *defaults} - chosen
-        )
-        return _check(path, {**defaults, **content}, new, passed)
-
-    def copying(self, check: Check, path: str, copies: Mapping[str, Sequence[Any]]) -> Check:
-        """The check of a new record, whose lists also repeat those at these paths, on these keys."""
-        content = {
-            key: Copy(items_of(read(self._before, source)), keys) for key, (source, keys) in copies.items()
-        }
-        if check["passed"] and not self.added(path, content)["passed"]:
-            return {**check, "passed": False, "reason": f"its {', '.join(content)} are not {_plain(content)}"}
-        return check
-
-    def each(self, path: str, key: str, field: str, word: str, goal: Mapping[str, Any] | None) -> Check:
-        """The records with `word` in `field`, and no other, got the values of `goal`; with None, are gone."""
-        before = items_of(read(self._before, path))
-        wanted = [record[key] for record in having(before, field, word)]
-        after = {record[key]: record for record in items_of(read(self._after, path))}
-
-        def is_done(record: Any) -> bool:
-            return record is None if goal is None else record is not None and self._has(record, goal)
-
-        done = [record[key] for record in before if is_done(after.get(record[key])) != is_done(record)]
-        return _check(path, wanted, done, bool(wanted) and done == wanted)
-
-    def either(self, takes_first: bool, first: Check, second: Check) -> Check:
-        """The goal that the condition calls for is met, and the other one is not."""
-        right, wrong = (first, second) if takes_first else (second, first)
-        if wrong["passed"]:
-            return {**right, "passed": False, "reason": f"{wrong['field']} belongs to the other case"}
-        return right
-
-    def answered(self, expected: int) -> Check:
-        """The answer names this number, and no other."""
-        return _check("answer", expected, self._reply, mentions(expected).matches(self._reply))
 
     def _changes(self, shape: str) -> set[_Change]:
         changes: set[_Change] = set()

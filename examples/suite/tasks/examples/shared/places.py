@@ -88,8 +88,3 @@ def members_of(collection: Any) -> dict[str, Any]:
 def items_of(collection: Any) -> list[Any]:
     """The items of a list, or of an object that keeps them by id."""
     return list(collection.values() if isinstance(collection, dict) else collection or ())
-
-
-def having(collection: Any, field: str, word: str) -> list[Any]:
-    """The records whose `field` contains `word`."""
-    return [record for record in items_of(collection) if word in str(read(record, field) or "")]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from datetime import timedelta
@@ -13,11 +12,13 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
-from .places import Part, expand, key_of, parts_of, read, slot_of
+from .draws import Sampler
+from .places import ANY, Part, expand, key_of, parts_of, read, slot_of
 from .values import Unclear, later, number, time_of
 
 # A copy lands among the first records, where a long list still shows it.
 _FIRST_RECORDS = 8
+_FIRST_SPARE_NUMBER = 90_000
 _THINNED_SHARE = 0.25
 _SPREAD = 0.4
 _TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
@@ -31,13 +32,12 @@ def fair_start(task: Any, state: Mapping[str, Any], attempts: int = 400, compare
     """
     own = {"apps": {app: state["apps"].get(app) or {} for app in task.apps}, "os": state["os"]}
     fair: list[Start] = []
-    # Not the sampler's own, which MobileGym gives only to a task that has parameters.
-    rng = Random(None if task._seed is None else f"start {task._seed}")
+    rng = _generator(task)
     for attempt in range(attempts):
         start = Start(own, rng)
         try:
             task.arrange(start)
-            seen = SimpleNamespace(state=start.state)
+            seen = SimpleNamespace(state=start.state, route={})
             checks = task.check_goals(SimpleNamespace(init_obs=seen, last_obs=seen, answer=None))
             if all(check["passed"] for check in checks):
                 raise Unclear("there is nothing left to do")
@@ -60,6 +60,12 @@ class Start:
         """The decoys that it has not."""
         self._state = state
         self._rng = rng or Random(0)
+        self._draws: list[tuple[list[Part], Callable[[Any], Any]]] = []
+
+    @classmethod
+    def of(cls, task: Any, state: Mapping[str, Any]) -> Start:
+        """One that draws by the task's seed."""
+        return cls(state, _generator(task))
 
     @property
     def state(self) -> Any:
@@ -75,10 +81,58 @@ class Start:
 
     def vary(self, path: str, choices: Sequence[Any] = ()) -> None:
         """Draw each value at a path with stars anew: one of `choices`, or one like those there."""
-        found = [(place, value) for place, value in expand(self.state, path) if value not in (None, "")]
-        peers = [value for _, value in found]
-        for place, value in found:
-            self.put(place, self._draw.choice(choices) if choices else _another(value, peers, self._draw))
+        peers = [value for _, value in expand(self.state, path) if value not in (None, "")]
+
+        def another(value: Any) -> Any:
+            if value in (None, ""):
+                return value
+            return self._draw.choice(choices) if choices else _another(value, peers, self._draw)
+
+        self._redraw(parts_of(path), another)
+
+    def draw(self, path: str, sampler: Sampler) -> None:
+        """Give each place at a path with stars a made-up value."""
+
+        def made_up(value: Any) -> Any:
+            drawn = sampler(self._state, self._draw)
+            return str(drawn) if isinstance(value, str) else drawn
+
+        self._redraw(parts_of(path), made_up)
+
+    def _redraw(self, path: Sequence[Part], another: Callable[[Any], Any]) -> None:
+        self._draws.append((list(path), another))
+        for place, value in list(expand(self.state, path)):
+            if (drawn := another(value)) is not value:
+                self.put(place, drawn)
+
+    def scatter(
+        self,
+        path: str,
+        field: str,
+        names: Sequence[str],
+        counts: Sequence[int],
+        like: Sequence[Any] = (),
+        apart: Sequence[str] = (),
+    ) -> None:
+        """Add copies of records to their list, under some of these names.
+
+        `like` has the ids to copy. No two records get the same values under all the keys of `apart`.
+        """
+        items = self._editable(parts_of(path))
+        key = key_of(items[0]) or ""
+        originals = [each for each in items if not like or each[key] in like]
+        self.require(bool(originals), f"a record to copy in {path}")
+        for name in self._draw.sample(names, self._draw.choice(counts)):
+            original = self._draw.choice(originals)
+            own = {
+                each: _another(read(original, each), [read(i, each) for i in items], self._draw)
+                for each in apart
+            }
+            self.require(
+                not own or own not in ({k: read(i, k) for k in own} for i in items), "copies that differ"
+            )
+            copy = _edited(original, {**own, key: _spare_id(original[key], len(items)), field: name})
+            items.insert(self._draw.randint(0, min(len(items), _FIRST_RECORDS)), copy)
 
     def thin(self, path: str) -> None:
         """Drop some records of a list, but none whose id the state has in another place too."""
@@ -96,11 +150,7 @@ class Start:
 
     def add(self, path: str, record: Mapping[str, Any], edits: Mapping[str, Any]) -> None:
         """Append a copy of the record, with other values under these dotted keys."""
-        copy = deepcopy(dict(record))
-        for key, value in edits.items():
-            *parents, last = parts_of(key)
-            read(copy, parents)[last] = value
-        self._editable(parts_of(path)).append(copy)
+        self._editable(parts_of(path)).append(_edited(record, edits))
 
     @property
     def _draw(self) -> Random:
@@ -133,26 +183,19 @@ class Start:
         items[:] = [item for item in items if (read(item, key) if key else item) != value]
 
     def add_look_alike(self, path: str, copy_id: Any, field: str, name: str) -> None:
-        """Put a copy of the record at `path` before it, under a name that is almost the same."""
-        items, position, copy = self._copy(path, copy_id, field, name)
-        items.insert(position, copy)
+        """Put a copy of the record at `path` before it, under a name that is almost the same.
 
-    def add_copies(self, path: str, field: str, names: Mapping[Any, str], count: int | None = None) -> None:
-        """Scatter copies of the record at `path` over its list: the first `count` of `names`, by id."""
-        for copy_id, name in list(names.items())[:count]:
-            items, _, copy = self._copy(path, copy_id, field, name)
-            items.insert(zlib.crc32(name.encode()) % (min(len(items), _FIRST_RECORDS) + 1), copy)
-
-    def _copy(self, path: str, copy_id: Any, field: str, name: str) -> tuple[list[Any], int, Any]:
+        What was drawn for the list is drawn anew for the copy, so that reading it gives a wrong answer.
+        """
         *parents, pick = parts_of(path)
         items = self._editable(parents)
-        position = slot_of(items, pick)
-        if position is None:
+        if (position := slot_of(items, pick)) is None:
             raise Unclear(f"nothing is stored at {path}")
-        copy = {**deepcopy(items[position]), key_of(items[position]) or pick[0]: copy_id}
-        *inner, last = parts_of(field)
-        read(copy, inner)[last] = name
-        return items, position, copy
+        key = key_of(items[position]) or pick[0]
+        items.insert(position, _edited(items[position], {key: copy_id, field: name}))
+        for drawn, another in list(self._draws):
+            if drawn[: len(parents) + 1] == [*parents, ANY]:
+                self._redraw([*parents, (key, str(copy_id)), *drawn[len(parents) + 1 :]], another)
 
     def _editable(self, parts: Sequence[Part]) -> Any:
         """The patch's own node at this place. A patch replaces a list whole, so a list is copied."""
@@ -169,6 +212,25 @@ class Start:
                 return found
             node = node.setdefault(part, {})
         return node
+
+
+def _generator(task: Any) -> Random:
+    """Not the sampler's own, which MobileGym gives only to a task that has parameters."""
+    return Random(None if task._seed is None else f"start {task._seed}")
+
+
+def _edited(record: Mapping[str, Any], edits: Mapping[str, Any]) -> dict[str, Any]:
+    copy = deepcopy(dict(record))
+    for key, value in edits.items():
+        *parents, last = parts_of(key)
+        read(copy, parents)[last] = value
+    return copy
+
+
+def _spare_id(like: Any, number: int) -> Any:
+    """None is a part of another, since MobileGym's filters fall back on substrings."""
+    letters = "".join(chr(ord("a") + int(digit)) for digit in f"{number:04}")
+    return _FIRST_SPARE_NUMBER + number if isinstance(like, int) else f"copy_{letters}"
 
 
 def _overlaid(state: Any, patch: Any) -> Any:

@@ -1,0 +1,142 @@
+"""Which goals a family makes its tasks of."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from taskkit.author.families import Family
+from taskkit.author.fragments.fragment import Fragment
+from taskkit.author.generation.shapes import (
+    Composed,
+    Setting,
+    alone,
+    are_independent,
+    can_share_a_task,
+    compose,
+)
+from taskkit.author.generation.sides import Sides
+from taskkit.program.lexicon import Lexicon
+from taskkit.workspace.ledger import Side
+
+# Unless a family sets its own limit lower, it makes a task for so many of the goals that it could take.
+_GOALS_A_TASK = {"together": 2.5, "condition": 3, "handover": 0.4, "act_then_ask": 1}
+_ATTEMPTS = 30
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """A task, before it has a name and a file."""
+
+    family: Family
+    goal: Fragment
+    program: str
+    side: Side
+
+
+@dataclass(frozen=True)
+class Stock:
+    """What tasks are made of."""
+
+    goals: Mapping[str, Sequence[Fragment]]
+    lexicons: Mapping[str, Lexicon]
+    languages: Mapping[str, str]
+    app_names: dict[str, str]
+    sides: Sides
+    seed: int
+
+
+def blueprints(family: Family, app: str, stock: Stock, uses: Counter[str]) -> Iterator[Blueprint]:
+    """The family's tasks that start in this app. `uses` counts how often each goal was joined with others."""
+    frames = family.frames(stock.languages[app])
+    if frames is None:
+        return
+    subjects = Counter(
+        goal.slots["subject"] for goal in stock.goals[app] if "subject" in goal.slots and not goal.asked
+    )
+    setting = Setting(
+        stock.lexicons[app], stock.app_names, Random(f"{stock.seed} {family.name} {app}"), subjects
+    )
+    first, *others = family.recipe.goals
+    pool = [goal for goal in stock.goals[app] if first.takes(goal)]
+    if others:
+        found = _Composer(family, app, stock, setting, uses).tasks(pool)
+    else:
+        found = (alone(goal, setting) for goal in pool[: family.recipe.per_app])
+    for composed in found:
+        if composed and (side := _side_of(composed.whole, stock.sides)):
+            yield Blueprint(family, composed.whole, composed.program(frames, stock.seed), side)
+
+
+class _Composer:
+    def __init__(self, family: Family, app: str, stock: Stock, setting: Setting, uses: Counter[str]) -> None:
+        self._recipe = family.recipe
+        self._sides = stock.sides
+        self._setting = setting
+        self._uses = uses
+        crosses = family.recipe.shape == "handover"
+        apps = [
+            other
+            for other in stock.goals
+            if (other != app) == crosses and stock.languages[other] == stock.languages[app]
+        ]
+        self._partners = [goal for other in apps for goal in stock.goals[other] if can_share_a_task(goal)]
+        self._judges: set[str] = set()
+
+    def tasks(self, pool: list[Fragment]) -> Iterator[Composed | None]:
+        pool = [goal for goal in pool if can_share_a_task(goal)]
+        wanted = -int(-len(pool) // _GOALS_A_TASK[self._recipe.shape])
+        for number in range(min(wanted, self._recipe.per_app or wanted)):
+            length = self._recipe.actions[number % len(self._recipe.actions)]
+            firsts = self._ranked(pool, [])[:_ATTEMPTS]
+            yield next(filter(None, (self._completed([first], length) for first in firsts)), None)
+
+    def _completed(self, parts: list[Fragment], length: int) -> Composed | None:
+        places = self._recipe.goals[len(parts) :]
+        if not places or places[0].optional:
+            composed = compose(self._recipe.shape, parts, self._setting)
+            if composed is None:
+                return None
+            is_short = bool(places) and composed.whole.agent_actions < length
+            return (is_short and self._extended(parts, length)) or self._accepted(composed, parts)
+        return self._extended(parts, length)
+
+    def _extended(self, parts: list[Fragment], length: int) -> Composed | None:
+        place, *later = self._recipe.goals[len(parts) :]
+        side = _side_of(parts[0], self._sides)
+        needs_the_same_list = self._recipe.shape == "act_then_ask"
+        fitting = [
+            goal
+            for goal in self._partners
+            if place.takes(goal)
+            and _side_of(goal, self._sides) == side
+            and (needs_the_same_list or all(are_independent(goal, part) for part in parts))
+        ]
+        tried = self._ranked(fitting, parts)[: _ATTEMPTS if not later else 3]
+        return next(filter(None, (self._completed([*parts, goal], length) for goal in tried)), None)
+
+    def _accepted(self, composed: Composed, parts: list[Fragment]) -> Composed | None:
+        if composed.whole.judge in self._judges or not _side_of(composed.whole, self._sides):
+            return None
+        self._judges.add(composed.whole.judge)
+        self._uses.update(part.judge for part in parts)
+        return composed
+
+    def _ranked(self, goals: Sequence[Fragment], beside: Sequence[Fragment]) -> list[Fragment]:
+        """The least used first; of those, the least like the goals that they would join."""
+
+        def rank(goal: Fragment) -> tuple[bool, int, int]:
+            likeness = sum((goal.kind == part.kind) + (goal.page == part.page) for part in beside)
+            # The system's shared stores are reset by reloading the page, which makes every run slow.
+            is_slow = any(path.startswith("os.") for path in goal.changes)
+            return is_slow, self._uses[goal.judge], likeness
+
+        return sorted(self._setting.rng.sample(goals, len(goals)), key=rank)
+
+
+def _side_of(goal: Fragment, sides: Sides) -> Side | None:
+    """None if its parts belong to different splits."""
+    found = {sides.side_of(mark) for mark in goal.marks}
+    return found.pop() if len(found) == 1 else None

@@ -1,1 +1,0 @@
-"""From what an app was seen to do to goals that were tried on every item and value."""

@@ -1,0 +1,1 @@
+"""What the tasks of this suite share. It works on plain data, and needs no library."""
