@@ -23,7 +23,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import taskkit
 from benchmarks.targets import at_most
-from taskkit.inspection.visual.graph_view import drawing_for
+from taskkit.api.inspection.visual.graph_view import drawing_for
 from taskkit.phone.arguments import ARGUMENTS
 from taskkit.phone.chromium import find_chromium
 

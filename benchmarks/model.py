@@ -22,13 +22,13 @@ from pathlib import Path
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
 from benchmarks.targets import at_most
-from taskkit.appmodel.modelling import bench_for
+from taskkit.appmodel.crawl.cache import journal_of
+from taskkit.appmodel.crawl.declared import DeclaredCrawl
+from taskkit.appmodel.crawl.walker import Walker
+from taskkit.appmodel.current_model import bench_for
 from taskkit.appmodel.survey import survey
-from taskkit.crawl.cache import journal_of
-from taskkit.crawl.declared import DeclaredCrawl
-from taskkit.crawl.walker import Walker
-from taskkit.pool.worker import Worker
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.pool.worker import Worker
 from taskkit.workspace.session import Session
 
 UNCHANGED_SECONDS = 2

@@ -29,14 +29,14 @@ from typing import Any
 import taskkit
 from benchmarks.bench_env_replay import Scripted, bench_env_phones
 from benchmarks.targets import at_least, at_most
+from taskkit.episodes.messages import Request, Start, Wants
+from taskkit.episodes.rollout import Rollout, Rules, raising
+from taskkit.episodes.stage import stage_of
 from taskkit.phone.agent import Element
 from taskkit.phone.bridge import FROZEN_TIME, RANDOM_SEED, TIME_ZONE
-from taskkit.rollout.messages import Request, Start, Wants
-from taskkit.rollout.rollout import Rollout, Rules, raising
-from taskkit.rollout.stage import stage_of
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import diff
-from taskkit.state.hashing import NewIds, digest
+from taskkit.state.signatures import NewIds, digest
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.missing_data import missing_data_files
 from taskkit.workspace.selectors import select_tasks

@@ -16,13 +16,13 @@ from typing import Any
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
 from taskkit.base.errors import TaskkitError
-from taskkit.pool.worker import Worker
-from taskkit.proof.answering import Answer, judge_with
 from taskkit.proof.episode import open_episode
 from taskkit.proof.runs import follow
 from taskkit.proof.solution import Solution
+from taskkit.proof.true_answer import Answer, judge_with
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.pool.worker import Worker
 from taskkit.workspace.session import Session
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "mobilegym"

@@ -11,15 +11,15 @@ from pydantic import BaseModel
 from taskkit.appmodel.format import AppModel
 from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
-from taskkit.codegen.spec import TaskSpec
-from taskkit.crawl.record import Crawl
-from taskkit.exporting.folder import Manifest as ExportManifest
+from taskkit.program.codegen.spec import TaskSpec
+from taskkit.appmodel.crawl.record import Crawl
+from taskkit.episodes.export.folder import Manifest as ExportManifest
 from taskkit.author.families import Recipe
 from taskkit.lint.baseline import Baseline
 from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration
 from taskkit.proof.solutions_json import SolutionsFile
-from taskkit.rollout.episode_file import Line
+from taskkit.episodes.episode_file import Line
 from taskkit.workspace.apps import Manifest
 from taskkit.workspace.ledger import Ledger
 

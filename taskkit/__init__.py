@@ -9,17 +9,15 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from taskkit.api.authoring import blank_task, new_task, task_from_program, task_from_spec
     from taskkit.api.coverage import coverage
-    from taskkit.api.crawling import crawl_app, crawl_apps
+    from taskkit.api.crawl import crawl_app, crawl_apps
     from taskkit.api.doctor import doctor
     from taskkit.api.episodes import replay, score
-    from taskkit.api.exporting import export
-    from taskkit.api.generating import generate
-    from taskkit.api.inspecting import app_helpers, describe_screen, list_screens, open_phone, query_state
-    from taskkit.api.linting import lint_paths, rules
-    from taskkit.api.listing import tasks
-    from taskkit.api.modelling import add_operation, app_model, app_models, try_operation
+    from taskkit.api.export import export
+    from taskkit.api.generate import generate
+    from taskkit.api.inspect import app_helpers, describe_screen, list_screens, open_phone, query_state
+    from taskkit.api.lint import lint_paths, rules
+    from taskkit.api.model import add_operation, app_model, app_models, try_operation
     from taskkit.api.navigation import (
         apps,
         enumerate_paths,
@@ -30,13 +28,15 @@ if TYPE_CHECKING:
         stream_paths,
         tour,
     )
+    from taskkit.api.new_task import blank_task, new_task, task_from_program, task_from_spec
+    from taskkit.api.phone import serve_phone
     from taskkit.api.pictures import draw
-    from taskkit.api.promoting import promote
-    from taskkit.api.proving import merge, validate
-    from taskkit.api.recording import record_steps, task_from_recording
+    from taskkit.api.promote import promote
+    from taskkit.api.record import record_steps, task_from_recording
     from taskkit.api.reports import graph_diff, report
-    from taskkit.api.scaffolding import init, new_app
-    from taskkit.api.serving import serve_phone
+    from taskkit.api.scaffold import init, new_app
+    from taskkit.api.tasks import tasks
+    from taskkit.api.validate import merge, validate
     from taskkit.base.errors import TaskkitError
     from taskkit.explorer.server import explore
 
@@ -90,16 +90,16 @@ __all__ = [
 
 # Imported on first use, so that a task file or `--help` pays for none of them.
 _MODULES = {
-    "api.authoring": ("blank_task", "new_task", "task_from_program", "task_from_spec"),
+    "api.new_task": ("blank_task", "new_task", "task_from_program", "task_from_spec"),
     "api.coverage": ("coverage",),
-    "api.crawling": ("crawl_app", "crawl_apps"),
+    "api.crawl": ("crawl_app", "crawl_apps"),
     "api.doctor": ("doctor",),
     "api.episodes": ("replay", "score"),
-    "api.exporting": ("export",),
-    "api.generating": ("generate",),
-    "api.linting": ("lint_paths", "rules"),
-    "api.listing": ("tasks",),
-    "api.modelling": ("add_operation", "app_model", "app_models", "try_operation"),
+    "api.export": ("export",),
+    "api.generate": ("generate",),
+    "api.lint": ("lint_paths", "rules"),
+    "api.tasks": ("tasks",),
+    "api.model": ("add_operation", "app_model", "app_models", "try_operation"),
     "api.navigation": (
         "apps",
         "enumerate_paths",
@@ -111,13 +111,13 @@ _MODULES = {
         "tour",
     ),
     "api.pictures": ("draw",),
-    "api.proving": ("merge", "validate"),
+    "api.validate": ("merge", "validate"),
     "api.reports": ("graph_diff", "report"),
-    "api.serving": ("serve_phone",),
-    "api.inspecting": ("app_helpers", "describe_screen", "list_screens", "open_phone", "query_state"),
-    "api.promoting": ("promote",),
-    "api.recording": ("record_steps", "task_from_recording"),
-    "api.scaffolding": ("init", "new_app"),
+    "api.phone": ("serve_phone",),
+    "api.inspect": ("app_helpers", "describe_screen", "list_screens", "open_phone", "query_state"),
+    "api.promote": ("promote",),
+    "api.record": ("record_steps", "task_from_recording"),
+    "api.scaffold": ("init", "new_app"),
     "explorer.server": ("explore",),
     "base.errors": ("TaskkitError",),
 }

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.pool.progress import Meter, Progress
-from taskkit.rollout.episode_file import RecordedEpisode, read_episodes
-from taskkit.rollout.host import pool_for
-from taskkit.rollout.replaying import Divergence, Replayed, Replays, replay_episode
-from taskkit.scoring.results import read_results
-from taskkit.scoring.scores import Scores, default_ks, scores_of
+from taskkit.episodes.episode_file import RecordedEpisode, read_episodes
+from taskkit.episodes.host import pool_for
+from taskkit.episodes.replay import Divergence, Replayed, Replays, replay_episode
+from taskkit.episodes.scoring.results import read_results
+from taskkit.episodes.scoring.scores import Scores, default_ks, scores_of
 from taskkit.workspace.builds import check_built_for
 from taskkit.workspace.layout import Layout, find_layout
+from taskkit.workspace.pool.progress import Meter, Progress
 from taskkit.workspace.selectors import select_tasks
 
 MIN_EPISODES = 5

@@ -48,7 +48,7 @@ def load_graph(
     if data_limit is not None and data_limit < 1:
         raise TaskkitError(f"the data limit is {data_limit}", remedy="Give 1 or more, or none to bind all.")
     if crawled:
-        from taskkit.crawl.cache import crawled_graph
+        from taskkit.appmodel.crawl.cache import crawled_graph
 
         declared = app.graph(rules=rules) if app.declaration_path or app.error else None
         graph = crawled_graph(layout, app, declared, url)
@@ -60,7 +60,7 @@ def load_graph(
 def _bound(
     graph: NavGraph, layout: Layout, app: App, source: str | Path | bool, limit: int | None, url: str | None
 ) -> NavGraph:
-    from taskkit.nav.data.binding import bind_graph
+    from taskkit.nav.data.bound_graph import bind_graph
     from taskkit.workspace.app_data import app_data
 
     data = app_data(layout, app, "defaults" if isinstance(source, bool) else source, url)

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from taskkit.appmodel.traces import is_trace
+from taskkit.base.names import words
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import words
 from taskkit.state.paths import Added, Filter, Index, Key, Quota, Removed, Segment, parse, render
 
 Run = tuple[Sequence[Mapping[str, Any]], Mapping[str, str]]

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.appmodel.calls import Call
+from taskkit.appmodel.crawl.observer import Observer, Sight
+from taskkit.appmodel.crawl.record import RecordedStep, StateChange, Way
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.facts import Facts, Slot, facts_of
 from taskkit.appmodel.format import Operation
 from taskkit.appmodel.words import Cues
 from taskkit.appmodel.world import World
-from taskkit.crawl.observer import Observer, Sight
-from taskkit.crawl.record import RecordedStep, StateChange, Way
-from taskkit.crawl.walk import Walk
 from taskkit.nav.model import NavGraph, Node
 from taskkit.nav.routes import screens_at
 from taskkit.phone.records import Control

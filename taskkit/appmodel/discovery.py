@@ -9,20 +9,20 @@ from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, plain
 from taskkit.appmodel.calls import names_in
+from taskkit.appmodel.crawl.fallback_steps import PLAIN_TEXT
+from taskkit.appmodel.crawl.record import ActionResult, Crawl, RecordedStep, ScreenResult, Way
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import Operation
-from taskkit.appmodel.lasting import NOTHING_LASTS, plainly_lasting, seems_to_last
+from taskkit.appmodel.hidden_controls import Prober
+from taskkit.appmodel.lasting_changes import NOTHING_LASTS, plainly_lasting, seems_to_last
 from taskkit.appmodel.learner import Learner, covers
 from taskkit.appmodel.names import named
 from taskkit.appmodel.pages import Pages
-from taskkit.appmodel.probing import Prober
-from taskkit.appmodel.reaching import by_wider_list, with_search
-from taskkit.appmodel.seeding import seeded_way
+from taskkit.appmodel.record_ways import by_wider_list, with_search
+from taskkit.appmodel.seeded_start import seeded_way
 from taskkit.appmodel.world import World
-from taskkit.codegen.names import singular, words
-from taskkit.crawl.moves import PLAIN_TEXT
-from taskkit.crawl.record import ActionResult, Crawl, RecordedStep, ScreenResult, Way
-from taskkit.crawl.walk import Walk
+from taskkit.base.names import singular, words
 from taskkit.state.paths import lookup, parse
 
 # Each is a look at a screen with the new records in the state, and a probe of their rows if it shows them.

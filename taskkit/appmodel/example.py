@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, typed_by
 from taskkit.appmodel.calls import WHOLE, Call, fill, id_of, names_in
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation, Option
 from taskkit.appmodel.world import lacks_record
 from taskkit.base.templates import placeholder
-from taskkit.crawl.walk import Walk
 from taskkit.state.paths import Segment, parse
 
 

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from taskkit.appmodel.crawl.record import StateChange
 from taskkit.appmodel.format import Effect, EffectKind
 from taskkit.appmodel.world import fields_of, records_in
-from taskkit.crawl.record import StateChange
 from taskkit.phone.bridge import FROZEN_TIME
 from taskkit.state.diff import ORDER, RELATIVE_ORDER, diff, identity_key
 from taskkit.state.paths import Added, AnyKey, Filter, Key, Removed, Segment, parse, render

@@ -10,7 +10,7 @@ from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.facts import CLOCK_TIME, ISO_DAY, moment_of, slots_of
 from taskkit.appmodel.format import Collection, FieldType, Operation, TypedField, View
 from taskkit.appmodel.world import World, fields_of, records_in
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 
 _CURRENCY = re.compile("[¥￥$€£元]")
 _KEYWORD = re.compile(r"[A-Za-z][A-Za-z_-]{0,23}")

@@ -10,7 +10,9 @@ from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, is_in_the_corner, new_controls, page_before
 from taskkit.appmodel.calls import Call, names_in
-from taskkit.appmodel.essence import Essence
+from taskkit.appmodel.crawl.explore.pages import probe_for
+from taskkit.appmodel.crawl.walk import Walk
+from taskkit.appmodel.effect_templates import path_template, spelling_of, texts_of
 from taskkit.appmodel.facts import (
     CLOCK_TIME,
     ISO_DAY,
@@ -23,15 +25,13 @@ from taskkit.appmodel.facts import (
     slots_of,
 )
 from taskkit.appmodel.format import Argument, ArgumentType, Operation, OperationStep
-from taskkit.appmodel.lasting import BACK, plainly_lasting
+from taskkit.appmodel.lasting_changes import BACK, plainly_lasting
+from taskkit.appmodel.minimal_steps import Essence
 from taskkit.appmodel.names import argument_name
 from taskkit.appmodel.options import Rival, chooser, rivals_of
+from taskkit.appmodel.polarity import stored_when_on
 from taskkit.appmodel.samples import first_value
-from taskkit.appmodel.sense import stored_when_on
-from taskkit.appmodel.templating import path_template, spelling_of, texts_of
 from taskkit.base.templates import constant, escape
-from taskkit.crawl.explore.pages import probe_for
-from taskkit.crawl.walk import Walk
 from taskkit.phone.records import Control, Wheel
 from taskkit.phone.steps import Step
 

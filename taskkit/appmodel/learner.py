@@ -9,20 +9,20 @@ from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, label_of, opens_page, page_before, touched, typed_by
 from taskkit.appmodel.calls import fill, names_in
-from taskkit.appmodel.essence import OWN_RECORD, Essence, essence_of, holds_text, refuse_own_record
+from taskkit.appmodel.crawl.record import Way
+from taskkit.appmodel.crawl.walk import Walk
+from taskkit.appmodel.effect_templates import expectations, path_template
 from taskkit.appmodel.facts import Facts, Slot, befores_of, effects_of, moment_of, slots_of
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation
 from taskkit.appmodel.forms import type_of_field, with_its_form
-from taskkit.appmodel.lasting import NOTHING_LASTS
+from taskkit.appmodel.lasting_changes import NOTHING_LASTS
+from taskkit.appmodel.minimal_steps import OWN_RECORD, Essence, essence_of, holds_text, refuse_own_record
 from taskkit.appmodel.names import argument_name, named
 from taskkit.appmodel.records import Chosen
 from taskkit.appmodel.settings import with_its_value
-from taskkit.appmodel.templating import expectations, path_template
-from taskkit.appmodel.verifying import verified
+from taskkit.appmodel.verification import verified
+from taskkit.base.names import words
 from taskkit.base.templates import constant, placeholder
-from taskkit.codegen.names import words
-from taskkit.crawl.record import Way
-from taskkit.crawl.walk import Walk
 from taskkit.phone.steps import Step
 from taskkit.runtime.checks import is_same
 from taskkit.state.diff import identity_key

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import count
 
 from taskkit.appmodel.calls import names_in
+from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.format import ArgumentType, Operation
-from taskkit.codegen.names import singular, snake, words
-from taskkit.crawl.explore.names import unused
+from taskkit.base.names import singular, snake, words
 
 _FILLER_WORDS = {"is", "settings", "enabled", "ids", "id", "list", "providers", "ts", "at"}
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 
 from taskkit.appmodel.bench import AppBench, Unsuitable
-from taskkit.appmodel.lasting import plainly_lasting
-from taskkit.crawl.record import Crawl, ScreenResult, Way
-from taskkit.crawl.walk import Walk
+from taskkit.appmodel.crawl.record import Crawl, ScreenResult, Way
+from taskkit.appmodel.crawl.walk import Walk
+from taskkit.appmodel.lasting_changes import plainly_lasting
 
 Pages = list[tuple[ScreenResult, Walk]]
 

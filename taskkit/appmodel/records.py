@@ -11,12 +11,12 @@ from typing import Any
 
 from taskkit.appmodel.bench import AppBench, page_before, touched, typed_by
 from taskkit.appmodel.calls import fill
+from taskkit.appmodel.crawl.explore.names import unused
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.format import Argument, Collection, OperationStep, Option
 from taskkit.appmodel.world import DATA, MAX_TITLE_LENGTH, Record, World, fields_of
+from taskkit.base.names import singular, snake, words
 from taskkit.base.templates import constant, escape
-from taskkit.codegen.names import singular, snake, words
-from taskkit.crawl.explore.names import unused
-from taskkit.crawl.walk import Walk
 from taskkit.phone.records import Control
 from taskkit.state.paths import lookup
 

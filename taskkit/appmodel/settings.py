@@ -6,12 +6,12 @@ from typing import Any
 
 from taskkit.appmodel.bench import AppBench, label_of, page_before, touched
 from taskkit.appmodel.calls import names_in
-from taskkit.appmodel.essence import Essence
 from taskkit.appmodel.facts import facts_of, moment_of
 from taskkit.appmodel.format import Argument, Operation, OperationStep
+from taskkit.appmodel.minimal_steps import Essence
 from taskkit.appmodel.names import argument_name
 from taskkit.appmodel.options import MAX_OPTIONS, Rival, chooser, rivals_of
-from taskkit.appmodel.sense import stored_when_on
+from taskkit.appmodel.polarity import stored_when_on
 
 # The step that decides, what closes its sheet, and a Save button.
 _LAST_STEPS = 3

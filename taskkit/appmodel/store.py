@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from taskkit.appmodel.checking import check_model
+from taskkit.appmodel.file_checks import check_model
 from taskkit.appmodel.format import AppModel
 from taskkit.appmodel.words import cues_of
 from taskkit.base.files import in_any_case, read_text, rewrite, write_atomic

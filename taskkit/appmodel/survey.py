@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from taskkit.appmodel.bench import AppBench
-from taskkit.crawl.declared import DeclaredCrawl
-from taskkit.crawl.explore.explorer import DEFAULT_BUDGET, explore
-from taskkit.crawl.observer import Sight, patch_of
-from taskkit.crawl.record import Crawl, ShownValue
-from taskkit.crawl.shown import labels_showing, shown_values
-from taskkit.crawl.walker import Walker
+from taskkit.appmodel.crawl.declared import DeclaredCrawl
+from taskkit.appmodel.crawl.explore.explorer import DEFAULT_BUDGET, explore
+from taskkit.appmodel.crawl.observer import Sight, patch_of
+from taskkit.appmodel.crawl.record import Crawl, ShownValue
+from taskkit.appmodel.crawl.shown import labels_showing, shown_values
+from taskkit.appmodel.crawl.walker import Walker
 from taskkit.state.leaves import leaves
 from taskkit.state.merge import merge
 from taskkit.state.paths import parse, render

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from taskkit.appmodel.world import MAX_TITLE_LENGTH, TITLE_WORDS, Record, fields_of
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 from taskkit.state.paths import lookup
 
 # What MobileGym's paths, which cannot escape, would misread.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 from taskkit.state.diff import ORDER, RELATIVE_ORDER
 from taskkit.state.paths import Key, Segment, parse, render
 

@@ -8,15 +8,15 @@ from contextlib import suppress
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, opens_page
 from taskkit.appmodel.calls import BadArgument, choices_of, id_of
+from taskkit.appmodel.crawl.explore.names import screen_name, unused
+from taskkit.appmodel.crawl.record import ScreenResult
+from taskkit.appmodel.crawl.walk import Walk
+from taskkit.appmodel.effect_templates import path_template
 from taskkit.appmodel.format import FirstPage, Operation, Shown, View
 from taskkit.appmodel.records import Chosen
-from taskkit.appmodel.templating import path_template
 from taskkit.appmodel.traces import is_trace
+from taskkit.base.names import snake
 from taskkit.base.templates import constant, escape
-from taskkit.codegen.names import snake
-from taskkit.crawl.explore.names import screen_name, unused
-from taskkit.crawl.record import ScreenResult
-from taskkit.crawl.walk import Walk
 from taskkit.state.paths import Filter, parse
 
 # A longer text around a value is a sentence that mentions it.

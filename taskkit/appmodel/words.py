@@ -10,14 +10,14 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from taskkit.appmodel.calls import names_in
-from taskkit.appmodel.checking import check_words
 from taskkit.appmodel.facts import Slot
+from taskkit.appmodel.file_checks import check_words
 from taskkit.appmodel.format import AppModel, Words
 from taskkit.base.files import in_any_case
 from taskkit.base.jsonfile import Model, validate
+from taskkit.base.names import snake, words
 from taskkit.base.resources import bundled
 from taskkit.base.tomlfile import read_toml
-from taskkit.codegen.names import snake, words
 from taskkit.phone.records import Control
 from taskkit.workspace.apps import App, Language
 from taskkit.workspace.layout import Layout

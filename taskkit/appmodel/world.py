@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from taskkit.appmodel.crawl.explore.names import unused
+from taskkit.appmodel.crawl.observer import as_patch
 from taskkit.appmodel.format import Collection, Operation
 from taskkit.base.errors import TaskkitError
-from taskkit.codegen.names import snake, words
-from taskkit.crawl.explore.names import unused
-from taskkit.crawl.observer import as_patch
+from taskkit.base.names import snake, words
 from taskkit.state.diff import identity_key
 from taskkit.state.merge import merge
 from taskkit.state.paths import Filter, lookup, parse

@@ -8,12 +8,17 @@ from pathlib import Path
 from random import Random
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, plain
+from taskkit.appmodel.crawl.cache import RESULT_KEY
+from taskkit.appmodel.crawl.declared_actions import perform
+from taskkit.appmodel.crawl.record import Crawl, ShownValue
+from taskkit.appmodel.crawl.shown import shown_values
+from taskkit.appmodel.crawl.walker import Walker
+from taskkit.appmodel.current_model import Subject, bench_for, model_of
 from taskkit.appmodel.format import AppModel, Operation
-from taskkit.appmodel.lasting import NOTHING_LASTS
+from taskkit.appmodel.lasting_changes import NOTHING_LASTS
 from taskkit.appmodel.learner import Learner
-from taskkit.appmodel.modelling import Subject, bench_for, model_of
-from taskkit.author.building import Order
 from taskkit.author.candidates import Candidate, Coverage, candidates_for, candidates_of_action
+from taskkit.author.drafts import Order
 from taskkit.author.families import Family, Library
 from taskkit.author.fragments.bench import Bench
 from taskkit.author.fragments.fragment import Fragment, Kind
@@ -24,14 +29,9 @@ from taskkit.author.programs import ProgramOrder, build_program, schema_of
 from taskkit.author.report import NewTask, NewTasks, Skipped
 from taskkit.author.suite import Suite
 from taskkit.base.errors import TaskkitError
-from taskkit.codegen.names import pascal
-from taskkit.crawl.cache import RESULT_KEY
-from taskkit.crawl.performing import perform
-from taskkit.crawl.record import Crawl, ShownValue
-from taskkit.crawl.shown import shown_values
-from taskkit.crawl.walker import Walker
+from taskkit.base.names import pascal
 from taskkit.phone.phone import PhoneError
-from taskkit.program.fitting import MAX_RECORDS
+from taskkit.program.fitter import MAX_RECORDS
 from taskkit.workspace.apps import App
 from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.ledger import GoalMark

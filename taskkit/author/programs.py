@@ -11,19 +11,19 @@ from pathlib import Path
 import taskkit.program
 import taskkit.runtime
 from taskkit.appmodel.bench import AppBench
+from taskkit.appmodel.crawl.cache import journal_of
+from taskkit.appmodel.current_model import bench_for
 from taskkit.appmodel.format import AppModel
-from taskkit.appmodel.modelling import bench_for
 from taskkit.appmodel.words import words_for
-from taskkit.author.building import Order, as_json, example_of, settle_draft
+from taskkit.author.drafts import Order, as_json, example_of, settle_draft
 from taskkit.author.report import Mutants, NewTasks, Skipped
 from taskkit.author.seal import is_as_built, sealed
 from taskkit.author.suite import Draft, Suite
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
-from taskkit.codegen.spec import TaskSpec
-from taskkit.crawl.cache import journal_of
 from taskkit.program.as_spec import spec_of
-from taskkit.program.fitting import Fitted, fit
+from taskkit.program.codegen.spec import TaskSpec
+from taskkit.program.fitter import Fitted, fit
 from taskkit.program.lexicon import Lexicon
 from taskkit.program.reader import name_of_app, read_program
 from taskkit.program.schema import AppSchema, Schema

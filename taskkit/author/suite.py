@@ -16,18 +16,19 @@ from taskkit import runtime
 from taskkit.author.families import Library
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text, rewrite, write_atomic
-from taskkit.codegen.app_module import AppModule
-from taskkit.codegen.blank import write_blank
-from taskkit.codegen.offline_test import Example, write_test
-from taskkit.codegen.spec import TaskSpec, check_class_name
-from taskkit.codegen.task_class import write_task
 from taskkit.nav.static_walk import AppMap
+from taskkit.program.codegen.app_module import AppModule
+from taskkit.program.codegen.blank import write_blank
+from taskkit.program.codegen.offline_test import Example, write_test
+from taskkit.program.codegen.spec import TaskSpec, check_class_name
+from taskkit.program.codegen.task_class import write_task
 from taskkit.program.task_class import Home
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import digest_of_text, is_unedited, read_ledger, turn_at_ledgers, write_ledger
 
+_RUNTIME_STYLE = "# A formatter that rewrote this copy would make it count as edited.\nline-length = 110\n"
 _DEFINITION = re.compile(r"^(?:    )?(?:def|class) ([A-Za-z]\w*)", re.MULTILINE)
 
 
@@ -102,6 +103,9 @@ class Suite:
             file = self.folder / name
             if not (file.is_file() and is_unedited(file, digest_of_text(text))):
                 write_atomic(file, text, overwrite=True)
+        settings = (self.folder / next(iter(self.shared_code))).with_name("ruff.toml")
+        if not settings.exists():
+            write_atomic(settings, _RUNTIME_STYLE, overwrite=True)
         return _digest(self.shared_code) if [*self.shared_code.values()] == [*_runtime().values()] else None
 
     def draft(self, spec: TaskSpec) -> Draft:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import shutil
 import stat
@@ -11,17 +10,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import webencodings
+
 from taskkit.base.errors import TaskkitError
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
-
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path) -> str:
@@ -38,7 +31,7 @@ def read_text(path: Path) -> str:
             f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB", file=path, remedy="Split it."
         )
     try:
-        text = raw.decode(encoding_of(raw))
+        text: str = webencodings.decode(raw, "utf-8", "strict")[0]
     except UnicodeDecodeError as error:
         raise _not_utf8(path, raw.count(b"\n", 0, error.start) + 1) from error
     if "\0" in text:
@@ -57,9 +50,18 @@ def in_any_case(path: Path) -> Path:
     return path
 
 
-def encoding_of(start: bytes) -> str:
-    """Of a file that begins with these bytes."""
-    return next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
+def encoding_of(content: bytes) -> str:
+    """It reads a byte order mark as a character, and so writes it back."""
+    return str(webencodings.decode(content[:4], "utf-8")[1].codec_info.name)
+
+
+def saved_like(before: bytes, text: str) -> bytes:
+    """New text for a file, with the encoding, the mark and the line ends that it had."""
+    encoding = encoding_of(before)
+    old = before.decode(encoding)
+    text = "\ufeff" * old.startswith("\ufeff") + text.replace("\n", "\r\n" if "\r\n" in old else "\n")
+    # A lone surrogate from an app becomes \udXXX, which is its escape in JSON too.
+    return text.encode(encoding, "backslashreplace")
 
 
 def _not_utf8(path: Path, line: int) -> TaskkitError:

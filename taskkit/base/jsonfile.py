@@ -17,6 +17,7 @@ from taskkit.base.files import read_text
 if TYPE_CHECKING:
     from jsonschema import ValidationError
     from pydantic import BaseModel
+    from tree_sitter import Node
 
 MAX_NESTING = 100
 
@@ -27,8 +28,7 @@ Model = TypeVar("Model", bound="BaseModel")
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING_OR_STRUCTURE = re.compile(rf"{_STRING}|[\[{{](?:\s*+,)?|[\]}}]|,(?=\s*+[\]}}])")
-_TOKEN = re.compile(rf'{_STRING}|[\[\]{{}},]|[^\s\[\]{{}},:"]+')
-_NUMBER = re.compile(r"NaN|-?Infinity|-?\d+(\.\d+)?([eE][-+]?\d+)?")
+_STRING_OR_NUMBER = re.compile(rf"{_STRING}|(NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 _TYPE_WORDS = {
     "string": "text in quotes",
     "integer": "a whole number",
@@ -84,20 +84,22 @@ def parse_document(text: str, path: Path) -> Document:
         ) from None
     except ValueError:
         raise _refused_token(text, path) from None
-    return Document(path, value, partial(_line_of, text))
+    return Document(path, value, partial(_line_of_keys, text, path))
 
 
 def _strict_json(text: str, path: Path) -> str:
-    """`text` with blanks for its comments and trailing commas, so that every position stays."""
+    """`text` with blanks for its comments and trailing commas, so that every byte stays in its place."""
     depth = 0
 
     def refuse(match: re.Match[str], message: str, remedy: str) -> TaskkitError:
-        return TaskkitError(message, file=path, line=_line_at(text, match.start()), remedy=remedy)
+        return TaskkitError(message, file=path, line=_line_at(match.string, match.start()), remedy=remedy)
 
     def blank_comment(match: re.Match[str]) -> str:
         if match[0].startswith("/*") and not match[0][2:].endswith("*/"):
             raise refuse(match, "this comment never ends", "Close it with */.")
-        return match[0] if match[0][0] == '"' else re.sub(".", " ", match[0])
+        return (
+            match[0] if match[0][0] == '"' else re.sub(".", lambda one: " " * len(one[0].encode()), match[0])
+        )
 
     def blank_comma(match: re.Match[str]) -> str:
         nonlocal depth
@@ -124,43 +126,48 @@ def _finite(token: str) -> float:
 
 def _refused_token(text: str, path: Path) -> TaskkitError:
     """Find the repeated key or the impossible number, whose position `json` does not tell."""
+    for found in _STRING_OR_NUMBER.finditer(text):
+        if found[1] and not math.isfinite(float(found[1])):
+            message, line = (
+                f"{found[1][:20]} is not a number that JSON can hold",
+                _line_at(text, found.start()),
+            )
+            return TaskkitError(message, file=path, line=line, remedy="Put it in quotes.")
     seen: set[KeyPath] = set()
-    for keys, start, token in _values(text):
+    for keys, node in values_in(text, path):
         if keys in seen:
-            message, remedy = f"the key {keys[-1]!r} appears twice", "Keep one of the two."
-        elif (number := _NUMBER.match(token)) and not math.isfinite(float(number[0])):
-            message, remedy = f"{token[:20]} is not a number that JSON can hold", "Put it in quotes."
-        else:
-            seen.add(keys)
-            continue
-        return TaskkitError(message, file=path, line=_line_at(text, start), remedy=remedy)
+            message = f"the key {keys[-1]!r} appears twice"
+            return TaskkitError(message, file=path, line=line_of(node), remedy="Keep one of the two.")
+        seen.add(keys)
     return TaskkitError("not valid JSON", file=path, remedy="Check its keys and numbers.")
 
 
-def _values(text: str) -> Iterator[tuple[KeyPath, int, str]]:
-    """For each value: the keys that lead to it, where its key (or it) starts, and its first token."""
-    keys: list[str | int] = []
-    key_start: int | None = None
-    wants_key = False
-    for match in _TOKEN.finditer(text):
-        token = match[0]
-        if token in ("]", "}"):
-            keys.pop()
-        elif token == ",":
-            wants_key = isinstance(keys[-1], str)
-            if isinstance(keys[-1], int):
-                keys[-1] += 1
-        elif wants_key:
-            keys[-1], key_start, wants_key = json.loads(token), match.start(), False
-        else:
-            yield tuple(keys), match.start() if key_start is None else key_start, token
-            key_start, wants_key = None, token == "{"
-            if token in ("[", "{"):
-                keys.append("" if wants_key else 0)
+def values_in(text: str, path: Path) -> Iterator[tuple[KeyPath, Node]]:
+    """For each value: the keys that lead to it, and its node, which for a field includes the key."""
+    import tree_sitter_json
+    from tree_sitter import Language, Parser
+
+    def below(keys: KeyPath, node: Node) -> Iterator[tuple[KeyPath, Node]]:
+        yield keys, node
+        value = node.children[-1] if node.type == "pair" else node
+        for at, child in enumerate(value.named_children if value.type in ("object", "array") else ()):
+            yield from below(
+                (*keys, json.loads(child.children[0].text or "") if child.type == "pair" else at), child
+            )
+
+    # The grammar has no plus sign in an exponent.
+    strict = re.sub(r"(?<=[0-9][eE])\+(?=[0-9]+\s*[],}])", "0", _strict_json(text, path))
+    for root in Parser(Language(tree_sitter_json.language())).parse(strict.encode()).root_node.named_children:
+        yield from below((), root)
 
 
-def _line_of(text: str, wanted: KeyPath) -> int:
-    return _line_at(text, max(start for keys, start, _ in _values(text) if keys == wanted[: len(keys)]))
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def _line_of_keys(text: str, path: Path, wanted: KeyPath) -> int:
+    around = (node for keys, node in values_in(text, path) if keys == wanted[: len(keys)])
+    return max(map(line_of, around), default=1)
 
 
 def _line_at(text: str, position: int) -> int:

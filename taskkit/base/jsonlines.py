@@ -59,7 +59,7 @@ class JsonLines:
                     if len(line) > MAX_FILE_BYTES:
                         message = f"a line is longer than the limit of {MAX_FILE_BYTES >> 20} MiB"
                         raise TaskkitError(message, file=self.path, remedy="Write one object on each line.")
-                    yield line
+                    yield line.removeprefix("\ufeff")
         except OSError as error:
             remedy = "Check its name and permissions."
             raise TaskkitError(

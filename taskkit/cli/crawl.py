@@ -12,8 +12,8 @@ from taskkit.cli.output import note, show, show_json
 from taskkit.cli.progress import progress_text
 
 if TYPE_CHECKING:
-    from taskkit.crawl.record import Crawl
-    from taskkit.pool.progress import Progress
+    from taskkit.appmodel.crawl.record import Crawl
+    from taskkit.workspace.pool.progress import Progress
 
 
 @click.command()
@@ -61,7 +61,7 @@ def command(
 
 
 def _crawl_one(app: str, draft: str | None, output_format: str, **options: Any) -> int:
-    from taskkit.api.crawling import crawl_app
+    from taskkit.api.crawl import crawl_app
     from taskkit.cli.crawl_text import progress_line, show_crawl
 
     file = None if draft is None else Path(draft or f"{Path(app).name}.declaration.json")
@@ -77,7 +77,7 @@ def _crawl_one(app: str, draft: str | None, output_format: str, **options: Any) 
 
 
 def _crawl_several(apps: tuple[str, ...], output_format: str, **options: Any) -> int:
-    from taskkit.api.crawling import crawl_apps
+    from taskkit.api.crawl import crawl_apps
     from taskkit.cli.crawl_text import progress_line, show_crawl
 
     overall = ""

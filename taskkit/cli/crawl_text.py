@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from taskkit.base.counting import counted
+from taskkit.appmodel.crawl.record import ActionResult, Crawl, EdgeResult
+from taskkit.base.plurals import counted
 from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import note, show
-from taskkit.crawl.record import ActionResult, Crawl, EdgeResult
 
 _SECONDS_BETWEEN_LOG_LINES = 3
 _CHANGES_SHOWN = 3

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 
 from taskkit.api.reports import GraphDiff
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.nav_text import one_line
 from taskkit.cli.output import show
 from taskkit.nav.comparison import Change

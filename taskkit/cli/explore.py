@@ -11,7 +11,7 @@ import click
 
 from taskkit.cli.options import port_option, url_option, workspace_option
 from taskkit.cli.output import note, show
-from taskkit.cli.waiting import wait_for_interrupt
+from taskkit.cli.shutdown import wait_for_interrupt
 
 
 @click.command()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.misplaced import warn_of_misplaced_tasks
 from taskkit.cli.options import (
     allow_host_option,
@@ -24,7 +24,7 @@ from taskkit.cli.output import note, show, show_json
 from taskkit.cli.progress import progress_display
 
 if TYPE_CHECKING:
-    from taskkit.exporting.order import Export, Kind
+    from taskkit.episodes.export.order import Export, Kind
 
 
 @click.command()
@@ -85,7 +85,7 @@ def command(
       taskkit export demos clock -o demos --wrong-turns 0.3
       taskkit export tasks -o task-set --seeds 100
     """
-    from taskkit.api.exporting import export
+    from taskkit.api.export import export
 
     warn_of_misplaced_tasks(options["workspace"])
     with closing(progress_display()) as progress:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.options import (
     format_option,
     jobs_option,
@@ -23,7 +23,7 @@ from taskkit.cli.progress import progress_text
 if TYPE_CHECKING:
     from taskkit.author.generation.report import Generated, Skipped
     from taskkit.author.generation.splits import Splits
-    from taskkit.pool.progress import Progress
+    from taskkit.workspace.pool.progress import Progress
 
 _NAMES_SHOWN = 12
 _WIDTH = 100
@@ -61,7 +61,7 @@ def command(apps: tuple[str, ...], output_format: str, **options: Any) -> int:
     Example:
       taskkit generate clock shop --count 20
     """
-    from taskkit.api.generating import generate
+    from taskkit.api.generate import generate
     from taskkit.cli.crawl_text import progress_line
 
     overall = ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import show
 from taskkit.nav.declaration import Action

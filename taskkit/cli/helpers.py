@@ -25,8 +25,8 @@ def command(app: str, find: str | None, kind: str | None, output_format: str, wo
     Example:
       taskkit helpers wechat --kind sampler
     """
-    from taskkit.api.inspecting import app_helpers
-    from taskkit.inspection.helpers import grouped
+    from taskkit.api.inspect import app_helpers
+    from taskkit.api.inspection.helpers import grouped
 
     result = app_helpers(app, find=find, kind=kind, workspace=workspace)
     if output_format == "json":

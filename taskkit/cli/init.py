@@ -30,7 +30,7 @@ def command(source: str | None, workspace: Path | None, output_format: str) -> N
     Example:
       taskkit init --source vendor/gui_taskkit-0.1.0-py3-none-any.whl
     """
-    from taskkit.api.scaffolding import init
+    from taskkit.api.scaffold import init
 
     result = init(source=source, workspace=workspace)
     if output_format == "json":

@@ -87,7 +87,7 @@ def command(
     if no_baseline and baseline:
         raise click.UsageError("Give --baseline or --no-baseline, not both.")
     with collector_paused():
-        from taskkit.api.linting import lint_layout, lint_paths
+        from taskkit.api.lint import lint_layout, lint_paths
         from taskkit.cli.lint_text import show_result
 
         result = lint_paths(

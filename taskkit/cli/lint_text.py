@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.base.terminal import without_controls
 from taskkit.cli.output import note, plain, show, show_json
 from taskkit.lint.render.github import annotation

@@ -11,9 +11,9 @@ from pathlib import Path
 import click
 
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.cli.completing import with_completions
 from taskkit.cli.output import note
-from taskkit.cli.waiting import interrupted_by_sigterm
+from taskkit.cli.shutdown import interrupted_by_sigterm
+from taskkit.cli.value_completion import with_completions
 
 # Each is the attribute `command` of the module taskkit.cli.<name>.
 COMMANDS = {

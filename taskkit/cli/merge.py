@@ -27,7 +27,7 @@ def command(reports: tuple[Path, ...], output_format: str, **options: Any) -> in
       taskkit validate --shard 2/2 --format json > 2.json
       taskkit merge 1.json 2.json --html report.html
     """
-    from taskkit.api.proving import merge
+    from taskkit.api.validate import merge
 
     result = merge(*reports, **options)
     if output_format == "text":

@@ -33,7 +33,7 @@ def command(
       taskkit model wechat
       taskkit model clock --try create_alarm --with time=07:15
     """
-    from taskkit.api.modelling import app_models, try_operation
+    from taskkit.api.model import app_models, try_operation
     from taskkit.cli.crawl_text import progress_line
     from taskkit.cli.model_text import show_model, show_performance
 

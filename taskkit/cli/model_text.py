@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from taskkit.api.inspection.outline import abridged
+from taskkit.appmodel.execution import Performance
 from taskkit.appmodel.format import AppModel, Operation, Words
-from taskkit.appmodel.performing import Performance
 from taskkit.appmodel.store import FOLDER
 from taskkit.appmodel.words import words_in_use
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.crawl_text import show_table
 from taskkit.cli.nav_text import one_line
 from taskkit.cli.output import show
-from taskkit.inspection.outline import abridged
 
 
 def show_model(model: AppModel, *, in_full: bool) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError
+from taskkit.base.plurals import counted
 from taskkit.cli.output import note, plain
 
 

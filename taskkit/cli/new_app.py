@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.options import format_option, workspace_option
 from taskkit.cli.output import show, show_json
 from taskkit.cli.scaffold_text import show_next
@@ -47,7 +47,7 @@ def command(
       taskkit new-app pantry
       taskkit new-app library --from library.json --name 图书馆
     """
-    from taskkit.api.scaffolding import new_app
+    from taskkit.api.scaffold import new_app
 
     app = new_app(app_id, declaration=declaration, name=name, lang=lang, color=color, workspace=workspace)
     if output_format == "json":

@@ -81,15 +81,13 @@ def _write(
     answer_sheet: bool,
     **common: Any,
 ) -> NewTasks:
-    from taskkit.api import authoring
+    from taskkit.api.new_task import blank_task, new_task, task_from_program, task_from_spec
 
     learning = {"--action": actions, "--family": family}
     if program is not None:
         others = {"--spec": spec, "--blank": blank, "--answer-sheet": answer_sheet, "APP": apps}
         _refuse("--program", {**learning, **others})
-        return authoring.task_from_program(
-            program, instructions=instructions, lang=lang, progress=note, **common
-        )
+        return task_from_program(program, instructions=instructions, lang=lang, progress=note, **common)
     if instructions or lang:
         raise click.UsageError("--instruction and --lang go with --program.")
     if blank is not None:
@@ -97,7 +95,7 @@ def _write(
             "--blank",
             {**learning, "--spec": spec, "--name": common["name"], "--with-test": common["with_test"]},
         )
-        return authoring.blank_task(
+        return blank_task(
             blank, *apps, answer_sheet=answer_sheet, suite=common["suite"], workspace=common["workspace"]
         )
     if answer_sheet:
@@ -106,10 +104,10 @@ def _write(
         )
     if spec is not None:
         _refuse("--spec", learning)
-        return authoring.task_from_spec(spec, *apps, progress=note, **common)
+        return task_from_spec(spec, *apps, progress=note, **common)
     if len(apps) != 1:
         raise click.UsageError("Name one APP; `taskkit apps` lists them. Only --blank takes several.")
-    return authoring.new_task(apps[0], actions=actions, family=family, progress=note, **common)
+    return new_task(apps[0], actions=actions, family=family, progress=note, **common)
 
 
 def _refuse(option: str, others: Mapping[str, object]) -> None:

@@ -9,7 +9,7 @@ from itertools import groupby
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import plain, show
 from taskkit.nav.model import Edge

@@ -9,7 +9,7 @@ import click
 
 from taskkit.cli.options import port_option, workspace_option
 from taskkit.cli.output import note, show
-from taskkit.cli.waiting import wait_for_interrupt
+from taskkit.cli.shutdown import wait_for_interrupt
 
 
 @click.command()
@@ -22,7 +22,7 @@ def command(port: int, workspace: Path | None) -> None:
     Example:
       taskkit phone --port 3000
     """
-    from taskkit.api.serving import serve_phone
+    from taskkit.api.phone import serve_phone
 
     with serve_phone(port=port, workspace=workspace) as url, suppress(KeyboardInterrupt):
         show(url)

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError
+from taskkit.base.plurals import counted
 from taskkit.cli.output import note, show
 
 PICTURE_FORMATS = ("svg", "png", "dot")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from taskkit.cli.output import note
 
 if TYPE_CHECKING:
-    from taskkit.pool.progress import Progress
+    from taskkit.workspace.pool.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 5
 

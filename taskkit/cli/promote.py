@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.options import format_option, seeds_option, url_option, workspace_option
 from taskkit.cli.output import note, show, show_json
 
 if TYPE_CHECKING:
-    from taskkit.promotion.report import Promotion
+    from taskkit.author.promotion.report import Promotion
 
 
 @click.command()
@@ -34,7 +34,7 @@ def command(task: str, suite: str, output_format: str, **options: Any) -> int:
     Example:
       taskkit promote clock.ToggleRisingVolume daily
     """
-    from taskkit.api.promoting import promote
+    from taskkit.api.promote import promote
 
     result = promote(task, suite, progress=note, **options)
     if output_format == "json":

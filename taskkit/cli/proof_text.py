@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.output import show
 
 if TYPE_CHECKING:
@@ -19,9 +19,9 @@ _NAMED_MEMBERS = 4
 
 
 def show_proof(proof: TaskProof) -> None:
+    from taskkit.proof.render.phrases import instances_text
     from taskkit.proof.render.tally import outcome_of
     from taskkit.proof.render.text import proof_lines
-    from taskkit.proof.render.wording import instances_text
 
     headline, outcome = f"{proof.verdict:<{_MARGIN}}{proof.id}", outcome_of(proof)
     remarks = [*[outcome] * (outcome != proof.verdict), instances_text(proof), "cached" * proof.cached]
@@ -121,8 +121,8 @@ def _table(headings: Sequence[str], rows: Sequence[tuple[str, Sequence[int | Non
 
 
 def _shared_causes(tasks: Sequence[TaskProof]) -> list[str]:
+    from taskkit.proof.render.phrases import cause_text
     from taskkit.proof.render.tally import shared_causes
-    from taskkit.proof.render.wording import cause_text
 
     lines = []
     for group in shared_causes(tasks):

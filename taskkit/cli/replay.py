@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.options import (
     allow_host_option,
     format_option,
@@ -23,7 +23,7 @@ from taskkit.cli.output import show, show_json
 from taskkit.cli.progress import progress_display
 
 if TYPE_CHECKING:
-    from taskkit.rollout.replaying import Divergence, Replayed
+    from taskkit.episodes.replay import Divergence, Replayed
 
 _CHANGES_SHOWN = 8
 
@@ -74,7 +74,7 @@ def _show_episode(episode: Replayed) -> None:
 
 
 def _show_divergence(found: Divergence) -> None:
-    from taskkit.inspection.outline import outline
+    from taskkit.api.inspection.outline import outline
 
     action = f" {json.dumps(found.action, ensure_ascii=False)}" if found.action else ""
     show(f"  {f'step {found.step}{action}' if found.step else 'at the start'}: {found.reason}")

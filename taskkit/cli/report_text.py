@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from taskkit.api.reports import Report
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import show
 

@@ -24,7 +24,7 @@ def command(selectors: tuple[str, ...], output_format: str) -> None:
     Example:
       taskkit rule unknown-state-path
     """
-    from taskkit.api.linting import rules
+    from taskkit.api.lint import rules
     from taskkit.lint.registry import named_rule
 
     found = rules(*selectors)

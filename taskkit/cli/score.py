@@ -12,8 +12,8 @@ from taskkit.cli.options import format_option, workspace_option
 from taskkit.cli.output import show, show_json
 
 if TYPE_CHECKING:
-    from taskkit.scoring.estimates import Estimate
-    from taskkit.scoring.scores import Metrics, Scores
+    from taskkit.episodes.scoring.estimates import Estimate
+    from taskkit.episodes.scoring.scores import Metrics, Scores
 
 
 @click.command()

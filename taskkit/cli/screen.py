@@ -37,7 +37,7 @@ def command(
       taskkit screen clock /settings
       taskkit screen clock --find snooze
     """
-    from taskkit.api.inspecting import describe_screen, list_screens
+    from taskkit.api.inspect import describe_screen, list_screens
     from taskkit.cli.screen_text import show_screen, show_screens
 
     if listing or find is not None:

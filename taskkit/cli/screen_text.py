@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from taskkit.base.counting import counted
+from taskkit.api.inspection.descriptions import ListedScreen, Move, Screen, ScreenAction
+from taskkit.api.inspection.outline import abridged_change
+from taskkit.appmodel.crawl.record import RecordedStep, StateChange, Way
+from taskkit.base.plurals import counted
 from taskkit.cli.nav_text import columns, one_line
 from taskkit.cli.output import note, show
-from taskkit.crawl.record import RecordedStep, StateChange, Way
-from taskkit.inspection.descriptions import ListedScreen, Move, Screen, ScreenAction
-from taskkit.inspection.outline import abridged_change
-from taskkit.proof.render.wording import sides_of, value_text
+from taskkit.proof.render.phrases import sides_of, value_text
 
 _CHANGES_AN_ACTION = 5
 _PASSING_TASKS = 5

@@ -33,7 +33,7 @@ def command(path: str, seed: int | None, output_format: str, **options: Any) -> 
       taskkit state 'clock.alarms[label]'
       taskkit state --find Gym
     """
-    from taskkit.api.inspecting import query_state
+    from taskkit.api.inspect import query_state
     from taskkit.cli.state_text import state_lines
 
     view = query_state(path, seed=seed_of(options["task"], seed), **options)

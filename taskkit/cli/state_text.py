@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from taskkit.base.counting import counted
-from taskkit.inspection.state import StateView
-from taskkit.proof.render.wording import value_text
+from taskkit.api.inspection.state import StateView
+from taskkit.base.plurals import counted
+from taskkit.proof.render.phrases import value_text
 
 _PARTS = {"object": "key", "list": "item", "text": "character"}
 _ONE_LINE = 200

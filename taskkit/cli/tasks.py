@@ -22,7 +22,7 @@ def command(selectors: tuple[str, ...], output_format: str, workspace: Path | No
     Example:
       taskkit tasks 'clock.*'
     """
-    from taskkit.api.listing import tasks
+    from taskkit.api.tasks import tasks
 
     warn_of_misplaced_tasks(workspace)
     listed = tasks(*selectors, workspace=workspace)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.cli.graph_options import graph_options
 from taskkit.cli.options import workspace_option
 from taskkit.cli.output import note, show_json

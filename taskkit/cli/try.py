@@ -53,9 +53,9 @@ def command(
       taskkit try clock system.tap text=Settings --screenshot page.png
       taskkit try clock '[{"id": "alarm.open", "params": {"alarmId": "a1"}}, "system.back"]'
     """
-    from taskkit.api.inspecting import open_phone
+    from taskkit.api.inspect import open_phone
+    from taskkit.api.inspection.step_syntax import read_steps
     from taskkit.cli.try_text import show_attempt, show_judged, show_start, show_view
-    from taskkit.inspection.spelling import read_steps
 
     if answers and task is None:
         raise click.UsageError("--answer goes with --task.")

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from taskkit.base.counting import counted
+from taskkit.api.inspection.offers import Offer
+from taskkit.api.inspection.sights import Attempt, Check, Judged, Sight, TakenStep, TaskStart
+from taskkit.api.inspection.state import StateView
+from taskkit.base.plurals import counted
 from taskkit.cli.nav_text import one_line
 from taskkit.cli.output import show
 from taskkit.cli.screen_text import change_text, show_section
 from taskkit.cli.state_text import state_lines
-from taskkit.inspection.offers import Offer
-from taskkit.inspection.sights import Attempt, Check, Judged, Sight, TakenStep, TaskStart
-from taskkit.inspection.state import StateView
-from taskkit.proof.render.wording import step_text, value_text
+from taskkit.proof.render.phrases import step_text, value_text
 
 _CONTROLS, _ROWS, _CHANGES = 40, 30, 15
 

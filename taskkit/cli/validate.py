@@ -91,7 +91,7 @@ def command(
       taskkit validate 'clock.Toggle*' --seeds 20 --html report.html
       taskkit validate clock --solve
     """
-    from taskkit.api.proving import validate
+    from taskkit.api.validate import validate
 
     warn_of_misplaced_tasks(options["workspace"])
     with closing(progress_display()) as progress:

@@ -8,21 +8,21 @@ from typing import Any
 from pydantic import ConfigDict, validate_call
 
 from taskkit.explorer import app_calls, episode_calls, record_calls, task_calls
-from taskkit.explorer.desk import Desk
+from taskkit.explorer.server_state import ServerState
 
 NEWS_SECONDS = 25
 
 
-def news(desk: Desk, since: int) -> dict[str, Any]:
-    return desk.jobs.news(since, NEWS_SECONDS)
+def news(server: ServerState, since: int) -> dict[str, Any]:
+    return server.jobs.news(since, NEWS_SECONDS)
 
 
-def result(desk: Desk, job: int) -> object:
-    return desk.jobs.get(job).result
+def result(server: ServerState, job: int) -> object:
+    return server.jobs.get(job).result
 
 
-def cancel(desk: Desk, job: int, gently: bool = False) -> None:
-    desk.jobs.cancel(job, gently=gently)
+def cancel(server: ServerState, job: int, gently: bool = False) -> None:
+    server.jobs.cancel(job, gently=gently)
 
 
 _checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))

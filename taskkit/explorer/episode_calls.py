@@ -6,26 +6,26 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from taskkit.api.inspection.visual import episodes as recorded
 from taskkit.base.errors import TaskkitError
-from taskkit.explorer.desk import Desk
+from taskkit.episodes.episode_file import RecordedEpisode, episodes_in, recordings_at
 from taskkit.explorer.jobs import Job
-from taskkit.inspection.visual import episodes as recorded
-from taskkit.rollout.episode_file import RecordedEpisode, episodes_in, recordings_at
+from taskkit.explorer.server_state import ServerState
 from taskkit.workspace.editions import edition_of
 
 
-def _files(desk: Desk) -> dict[str, Path]:
+def _files(server: ServerState) -> dict[str, Path]:
     """The page can name no other file."""
-    named = [file for path in desk.recordings for file in recordings_at(path)]
-    files = named if desk.recordings else recorded.recordings_below(desk.layout.root)
-    return {desk.layout.relative(file): file for file in files}
+    named = [file for path in server.recordings for file in recordings_at(path)]
+    files = named if server.recordings else recorded.recordings_below(server.layout.root)
+    return {server.layout.relative(file): file for file in files}
 
 
-def episodes(desk: Desk) -> list[dict[str, Any]]:
+def episodes(server: ServerState) -> list[dict[str, Any]]:
     return [
         row
-        for name, file in _files(desk).items()
-        for row in desk.kept(("episodes", name), edition_of(file), lambda: _rows(name, file))  # noqa: B023
+        for name, file in _files(server).items()
+        for row in server.kept(("episodes", name), edition_of(file), lambda: _rows(name, file))  # noqa: B023
     ]
 
 
@@ -48,8 +48,8 @@ def _row(name: str, each: RecordedEpisode) -> dict[str, Any]:
     }
 
 
-def _episode(desk: Desk, name: str, line: int) -> RecordedEpisode:
-    file = _files(desk).get(name)
+def _episode(server: ServerState, name: str, line: int) -> RecordedEpisode:
+    file = _files(server).get(name)
     found = next((each for each in episodes_in(file) if each.line >= line), None) if file else None
     if found is None:
         remedy = "Name its folder with `taskkit explore --recording PATH`."
@@ -57,20 +57,20 @@ def _episode(desk: Desk, name: str, line: int) -> RecordedEpisode:
     return found
 
 
-def episode(desk: Desk, file: str, line: int = 1) -> dict[str, Any]:
-    found = _episode(desk, file, line)
+def episode(server: ServerState, file: str, line: int = 1) -> dict[str, Any]:
+    found = _episode(server, file, line)
     return _row(file, found) | {"film": recorded.film_of(found)}
 
 
-def rerun(desk: Desk, file: str, line: int = 1) -> int:
-    found = _episode(desk, file, line)
-    task = desk.task(found.start.task)
+def rerun(server: ServerState, file: str, line: int = 1) -> int:
+    found = _episode(server, file, line)
+    task = server.task(found.start.task)
 
     def work(_: Job) -> recorded.Rerun:
-        desk.viewer.renew_if_edited(task.apps)
-        return desk.viewer.run(recorded.rerun, task, found)
+        server.viewer.renew_if_edited(task.apps)
+        return server.viewer.run(recorded.rerun, task, found)
 
-    return desk.jobs.start(f"Replay {task.id}", "looking", work).id
+    return server.jobs.start(f"Replay {task.id}", "looking", work).id
 
 
 CALLS: list[Callable[..., object]] = [episodes, episode, rerun]

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from taskkit.base.errors import TaskkitError
 from taskkit.explorer.replies import problem_of
-from taskkit.pool.cancelling import Cancellation
+from taskkit.workspace.pool.cancellation import Cancellation
 
 FINISHED_KEPT = 30
 

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from taskkit.base.errors import unknown_name
 from taskkit.lint.project import Project
-from taskkit.lint.splits import Split, all_splits
+from taskkit.lint.splits import Split, all_splits, is_as_written
 from taskkit.lint.tasks.flow_values import ANY, Keys, home_of, keys_of
 from taskkit.lint.tasks.footprint import Footprint, footprint_of, is_within
 from taskkit.lint.tasks.subjects import tasks_named
 from taskkit.nav.written_steps import has_placeholder, ids_matching, is_open_ended
+from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.ledger import Entry, GoalMark, generated_tasks
 
 _keys_of = lru_cache(maxsize=4096)(keys_of)
@@ -109,3 +111,31 @@ def _is_same_screen(pattern: str, route: str) -> bool:
         part == other or part.startswith((":", ANY)) or (has_placeholder(other) and position > 1)
         for position, (part, other) in enumerate(zip(wanted, found, strict=True))
     )
+
+
+def benchmark_of(project: Project) -> Benchmark:
+    """Refuses a test split that cannot be read, since its goals would then pass into training."""
+    benchmark = project.shared(Benchmark)
+    for file, error in project.unreadable.items():
+        if file.suffix.lower() == ".py" or not Split(project, file, ()).is_for_training:
+            raise error
+    return benchmark
+
+
+def check_listed_ids(
+    project: Project, unwritten: Collection[str] = (), *, beyond_tests: bool = False
+) -> None:
+    """Refuse a misspelt id in a test split, since the task that it means would be trained on.
+
+    The suites `unwritten` may still gain tasks. `beyond_tests` checks every split that is not for training.
+    """
+    benchmark_of(project)
+    ids = [task.id for task in Catalog(project.layout).tasks()]
+    known = set(map(str.casefold, ids))
+    for split in project.shared(all_splits):
+        is_checked = split.is_held_out or (beyond_tests and not split.is_for_training)
+        for entry in split.entries if is_checked and not is_as_written(split.file) else ():
+            if entry.id.casefold() not in known and entry.id.partition(".")[0] not in unwritten:
+                raise unknown_name(
+                    "task", entry.id, ids, file=project.layout.relative(split.file), line=entry.line
+                )

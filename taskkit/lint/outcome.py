@@ -71,7 +71,7 @@ def fixed_outcome(
     *,
     write: bool,
 ) -> tuple[Outcome, LintResult]:
-    from taskkit.lint.editing import Editor  # libcst is slow to import
+    from taskkit.lint.file_edits import Editor  # libcst is slow to import
 
     editor = Editor(project(), write=write)
     outcome = Outcome(project(), selection, accepted)

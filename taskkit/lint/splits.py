@@ -11,7 +11,9 @@ from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.lint.project import Project
 from taskkit.workspace.conventions import conventions_of
+from taskkit.workspace.ledger import digest_of_text
 
+_HEADER = "# Written by `taskkit generate`, which leaves an edited file alone. Digest: "
 _HELD_OUT = frozenset({"test", "val", "valid", "validation", "eval", "dev"})
 
 
@@ -68,3 +70,13 @@ def all_splits(project: Project) -> list[Split]:
         entries = (Entry(task_id, number) for number, task_id in enumerate(ids, start=1) if task_id)
         splits.append(Split(project, file, tuple(entries)))
     return splits
+
+
+def is_as_written(file: Path) -> bool:
+    header, _, body = read_text(file).partition("\n")
+    return header.rstrip() == _HEADER + digest_of_text(body)
+
+
+def split_text(tasks: list[str]) -> str:
+    body = "".join(f"{task}\n" for task in tasks)
+    return f"{_HEADER}{digest_of_text(body)}\n{body}"

@@ -22,7 +22,7 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent, T
 from pydantic import BaseModel, ValidationError
 
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.pool.cancelling import Cancellation
+from taskkit.workspace.pool.cancellation import Cancellation
 
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 ACTS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)

@@ -7,15 +7,15 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from taskkit.api.inspection.offers import WrittenStep
+from taskkit.api.inspection.outline import abridged_change
+from taskkit.api.inspection.pagination import Page, page_of
+from taskkit.appmodel.crawl.record import StateChange
 from taskkit.author.report import NewTask, NewTasks, Skipped
 from taskkit.base.files import read_text
-from taskkit.crawl.record import StateChange
-from taskkit.inspection.offers import WrittenStep
-from taskkit.inspection.outline import abridged_change
-from taskkit.inspection.paging import Page, page_of
 from taskkit.proof.render.findings import NOTED, Finding, findings_of
+from taskkit.proof.render.phrases import cause_text, lacks_data_text, shortened
 from taskkit.proof.render.text import MAX_CHANGES, reason_lines
-from taskkit.proof.render.wording import cause_text, lacks_data_text, shortened
 from taskkit.proof.report import TaskProof, Validation, Verdict
 from taskkit.workspace.layout import Layout
 

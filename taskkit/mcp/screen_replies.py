@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from taskkit.crawl.record import RecordedStep, ShownValue, StateChange, Status
-from taskkit.inspection.descriptions import Move, Screen, ScreenAction, ScreenTask, Ways
-from taskkit.inspection.offers import WrittenStep, written
-from taskkit.inspection.outline import abridged_change
-from taskkit.inspection.paging import Page, page_of
+from taskkit.api.inspection.descriptions import Move, Screen, ScreenAction, ScreenTask, Ways
+from taskkit.api.inspection.offers import WrittenStep, written
+from taskkit.api.inspection.outline import abridged_change
+from taskkit.api.inspection.pagination import Page, page_of
+from taskkit.appmodel.crawl.record import RecordedStep, ShownValue, StateChange, Status
 from taskkit.phone.steps import Step
 
 _CHANGES_AN_ACTION = 4

@@ -11,16 +11,16 @@ from importlib.metadata import version
 import psutil
 
 from taskkit.base.jsonfile import schema_of
-from taskkit.codegen.spec import TaskSpec
-from taskkit.mcp.authoring import SPEC_SCHEMA_URI, Authoring
 from taskkit.mcp.calls import ACTS, READS, ToolServer
-from taskkit.mcp.looking import Looking
-from taskkit.mcp.modelling import Modelling
-from taskkit.mcp.phone import PhoneTools
-from taskkit.mcp.recording import RecordingTools
-from taskkit.mcp.scaffolding import Scaffolding
-from taskkit.pool.processes import await_end, descendants
+from taskkit.mcp.inspection_tools import Looking
+from taskkit.mcp.model_tools import Modelling
+from taskkit.mcp.phone_tools import PhoneTools
+from taskkit.mcp.recorder_tools import RecordingTools
+from taskkit.mcp.scaffold_tools import Scaffolding
+from taskkit.mcp.task_tools import SPEC_SCHEMA_URI, Authoring
+from taskkit.program.codegen.spec import TaskSpec
 from taskkit.workspace.layout import Layout
+from taskkit.workspace.pool.processes import await_end, descendants
 
 _ENDINGS = (signal.SIGTERM, signal.SIGINT)
 _GRACE_SECONDS = 1.0

@@ -16,8 +16,8 @@ from math import prod
 from taskkit.base.errors import TaskkitError
 from taskkit.nav.collector import collector_paused
 from taskkit.nav.model import Edge
-from taskkit.nav.moves import Moves, back_step, replaces
 from taskkit.nav.paths import Steps
+from taskkit.nav.screen_steps import Moves, back_step, replaces
 
 MAX_WORK = 2_000_000
 

@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterator
 from itertools import count
 
 from taskkit.nav.model import Edge
-from taskkit.nav.moves import Moves
 from taskkit.nav.paths import Steps
+from taskkit.nav.screen_steps import Moves
 
 MAX_DEPTH = 100
 MAX_COUNTING_WORK = 3_000_000

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Sequence
 from itertools import count
 
 from taskkit.nav.model import ANYWHERE, Edge
-from taskkit.nav.moves import Moves, back_step, replaces
 from taskkit.nav.paths import Steps
+from taskkit.nav.screen_steps import Moves, back_step, replaces
 
 # A screen, and whether it is the only one on the Back stack.
 _Place = tuple[str, bool]

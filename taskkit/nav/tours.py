@@ -15,8 +15,8 @@ from typing import Any
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.nav.itinerary import Itineraries
 from taskkit.nav.model import ANYWHERE, Edge, NavGraph
-from taskkit.nav.moves import Moves, action_step, step_to_json
 from taskkit.nav.paths import ShortestPaths, Steps
+from taskkit.nav.screen_steps import Moves, action_step, step_to_json
 from taskkit.nav.targets import remembered_screens, start_screens
 from taskkit.nav.tour_walker import Walker, goal_of
 

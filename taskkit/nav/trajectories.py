@@ -13,8 +13,8 @@ from taskkit.nav.declaration import Action
 from taskkit.nav.itinerary import Itineraries
 from taskkit.nav.loopless import SimplePaths, TooManyToCountError, shortest_first
 from taskkit.nav.model import NavGraph, Node
-from taskkit.nav.moves import Moves, step_to_json
 from taskkit.nav.paths import ShortestPaths, Steps
+from taskkit.nav.screen_steps import Moves, step_to_json
 from taskkit.nav.selection import Listing, Selection
 from taskkit.nav.targets import Target, remembered_screens, start_screens, target_named, why_unreachable
 

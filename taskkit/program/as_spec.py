@@ -9,8 +9,8 @@ from typing import Any
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.format import Effect
 from taskkit.base.templates import placeholder
-from taskkit.codegen.spec import TaskSpec
 from taskkit.program.calls import Bound
+from taskkit.program.codegen.spec import TaskSpec
 from taskkit.program.declaration import ROUTE, Declaration
 from taskkit.program.expressions import Computed
 from taskkit.program.findings import Row

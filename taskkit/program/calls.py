@@ -11,7 +11,7 @@ from taskkit.appmodel.calls import names_in, references
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Argument, Effect, OperationStep
 from taskkit.base.errors import TaskkitError
-from taskkit.codegen.names import is_name
+from taskkit.base.names import is_name
 from taskkit.program.expressions import Computed, code_of, over_parameters, template_code
 from taskkit.program.schema import AppSchema
 from taskkit.program.tree import (

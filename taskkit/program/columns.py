@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from taskkit.codegen.names import snake
-from taskkit.crawl.explore.names import unused
+from taskkit.appmodel.crawl.explore.names import unused
+from taskkit.base.names import snake
 from taskkit.program.expressions import code_of, runtime_names
 from taskkit.program.findings import Row
 from taskkit.program.schema import EACH

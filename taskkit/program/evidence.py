@@ -11,11 +11,11 @@ from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable
 from taskkit.appmodel.calls import BadArgument, names_in
+from taskkit.appmodel.crawl.explore.names import unused
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Argument, Operation, OperationStep
 from taskkit.base.templates import escape
-from taskkit.crawl.explore.names import unused
-from taskkit.crawl.walk import Walk
 from taskkit.phone.steps import Step
 from taskkit.program.needs import Need, needs_of
 from taskkit.program.schema import EACH, AppSchema, keys_on, outer_place

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any, Literal
 
+from inflection import pluralize
 from pydantic import BaseModel, ConfigDict
 
 from taskkit.appmodel.bench import Unsuitable
 from taskkit.appmodel.format import Words
 from taskkit.appmodel.words import Pattern, matches, read_generator
 from taskkit.base.errors import TaskkitError
+from taskkit.base.names import singular, snake, words
 from taskkit.base.templates import escape
-from taskkit.codegen.names import singular, snake, words
 from taskkit.workspace.layout import Layout
 
 
@@ -218,7 +219,7 @@ class Lexicon:
         if self.vocabulary.nouns:
             return self.noun(list_name)
         own = self.of_app.nouns.get(snake(list_name))
-        return f"{own}s" if own else " ".join(words(list_name))
+        return pluralize(own) if own else " ".join(words(list_name))
 
     def item(self, list_name: str | None, name: str) -> str:
         entry = self._entry(list_name) if list_name else None

@@ -9,15 +9,15 @@ from itertools import count
 from pathlib import Path
 
 from taskkit.appmodel.calls import references
+from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Argument, Operation
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.codegen.names import snake
-from taskkit.crawl.explore.names import unused
+from taskkit.base.names import snake
 from taskkit.program.calls import option_labels
 from taskkit.program.schema import EACH, AppSchema, Schema, keys_on
-from taskkit.program.seeding import read_scatter, read_vary
 from taskkit.program.soundness import check_goals, checked_template
+from taskkit.program.start_statements import read_scatter, read_vary
 from taskkit.program.tree import (
     DAY,
     LOOK,

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
+from taskkit.appmodel.crawl.lab import Opening, judged_changes
 from taskkit.base.levels import BUDGETS
-from taskkit.crawl.lab import Opening, judged_changes
 from taskkit.phone.look import Look
 from taskkit.phone.phone import Phone
 from taskkit.phone.steps import InvalidStep, Step, parse_step
@@ -18,7 +18,7 @@ from taskkit.program.findings import Row
 from taskkit.program.tree import Call, Program
 from taskkit.runtime.values import Unclear
 from taskkit.sdk import JudgeInput, JudgeResult, make_judge_input
-from taskkit.state.editing import scalars
+from taskkit.state.edits import scalars
 from taskkit.state.merge import merge
 
 _MOST_ACTIONS = max(BUDGETS.values())

@@ -13,7 +13,7 @@ from taskkit.appmodel.facts import ISO_DAY, slots_of
 from taskkit.appmodel.fields import Typist, shape_of
 from taskkit.appmodel.format import AppModel, Argument, Collection, Operation, TypedField
 from taskkit.appmodel.world import DATA, World
-from taskkit.codegen.names import snake
+from taskkit.base.names import snake
 from taskkit.program.lexicon import Lexicon
 from taskkit.program.tree import Kind, Type
 from taskkit.runtime.places import expand, key_of

@@ -14,17 +14,22 @@ from pathlib import Path
 from typing import Any
 
 from taskkit.base.levels import difficulty_of
-from taskkit.codegen.expressions import Code
-from taskkit.codegen.names import words
-from taskkit.codegen.task_class import TEMPLATES, fixed_attributes, load_skeleton, render_class, scope_of
+from taskkit.base.names import words
 from taskkit.nav.static_walk import AppMap
 from taskkit.program.calls import Bound
+from taskkit.program.codegen.task_class import (
+    TEMPLATES,
+    fixed_attributes,
+    load_skeleton,
+    render_class,
+    scope_of,
+)
 from taskkit.program.columns import Columns, is_plain
 from taskkit.program.declaration import Declaration
 from taskkit.program.expressions import DATETIME, RUNTIME, runtime_names
 from taskkit.program.findings import Findings, Row
+from taskkit.program.local_names import with_names
 from taskkit.program.methods import fact_methods
-from taskkit.program.naming import with_names
 from taskkit.program.needs import places_read
 from taskkit.program.schema import EACH
 from taskkit.program.solution import Solver
@@ -44,6 +49,7 @@ from taskkit.program.tree import (
 from taskkit.program.types import Types
 from taskkit.program.words import Speaker
 from taskkit.sdk import BaseTask
+from taskkit.source.python_literals import Code
 
 MAX_CAPABILITIES = 4
 

@@ -11,7 +11,7 @@ from typing import Any
 from taskkit.appmodel.facts import ISO_DAY
 from taskkit.appmodel.world import DATA
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.codegen.names import snake
+from taskkit.base.names import snake
 from taskkit.program.schema import EACH, Schema
 from taskkit.program.tree import (
     DAY,

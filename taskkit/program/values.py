@@ -11,9 +11,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.codegen.names import singular
-from taskkit.crawl.explore.names import unused
+from taskkit.base.names import singular
 from taskkit.program.expressions import RESERVED, runtime_names
 from taskkit.program.schema import EACH, AppSchema, Schema, keys_on
 from taskkit.program.tree import (

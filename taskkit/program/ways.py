@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.format import Argument, Operation, OperationStep, Steps
-from taskkit.appmodel.reaching import choosing_step
+from taskkit.appmodel.record_ways import choosing_step
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.templates import escape, placeholder
 from taskkit.program.schema import AppSchema

@@ -12,8 +12,8 @@ from taskkit.appmodel.facts import Slot
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Argument
 from taskkit.appmodel.words import matches
+from taskkit.base.names import singular, words
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import singular, words
 from taskkit.program.calls import Bound
 from taskkit.program.lexicon import Lexicon, fill
 from taskkit.program.needs import places_read

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from taskkit.proof.spelling import NUMBER, folded
+from taskkit.proof.spellings import NUMBER, folded
 
 Entry = str | list[str]
 Field = Mapping[str, Any]

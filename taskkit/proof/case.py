@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.phone.steps import InvalidStep, Step
-from taskkit.proof.answering import NO_ANSWER, Answer, judge_with
-from taskkit.proof.constructing import construct_goal
+from taskkit.proof.constructed_goal import construct_goal
 from taskkit.proof.episode import Episode, open_episode
 from taskkit.proof.findings import Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.seeds import Draws
 from taskkit.proof.solution import Solution, Unsolved
+from taskkit.proof.true_answer import NO_ANSWER, Answer, judge_with
 from taskkit.workspace.adapters import Judgement, Snapshot
 
 _NEED_DATA = ("solution", "other-route", "answer-visible")

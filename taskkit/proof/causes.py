@@ -12,10 +12,10 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
-from taskkit.proof.answering import judge_with
 from taskkit.proof.findings import Exhibit, Finding
 from taskkit.proof.instance import Instance
 from taskkit.proof.report import Cause
+from taskkit.proof.true_answer import judge_with
 from taskkit.sdk.roots import of_expected_change
 from taskkit.source.python import class_attribute, parse_python
 

@@ -14,7 +14,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.phrases import shown
 from taskkit.proof.siblings import done_to
 from taskkit.state.diff import Change, identity_key
-from taskkit.state.editing import GONE, Address, inserted, locate, path_of, rewritten, scalars, value_at
+from taskkit.state.edits import GONE, Address, inserted, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import Key, render
 
 MAX_DEPTH = 4

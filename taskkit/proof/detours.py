@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 from taskkit.nav.model import Edge, NavGraph, Node
 from taskkit.nav.routes import path_values, screens_at
 from taskkit.phone.steps import Step
-from taskkit.proof.moves import Move, moves_of, walking_ids
-from taskkit.proof.naming import Naming
+from taskkit.proof.namesakes import Naming
 from taskkit.proof.runs import Run
+from taskkit.proof.step_roles import Move, moves_of, walking_ids
 
 MAX_FURTHER_EDGES = 2
 MAX_EXPANSIONS = 5000

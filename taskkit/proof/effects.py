@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from taskkit.appmodel.traces import is_trace
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 from taskkit.phone.bridge import FROZEN_TIME
 from taskkit.proof.instance import Instance
 from taskkit.state.diff import Change
-from taskkit.state.editing import scalars
+from taskkit.state.edits import scalars
 from taskkit.state.paths import Filter, Index, Key, Segment, render
 from taskkit.workspace.adapters import Snapshot
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
+from taskkit.appmodel.crawl.record import StateChange
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import keep_in_cache
-from taskkit.crawl.record import StateChange
 from taskkit.phone.records import Replay
 from taskkit.proof.case import Case
 from taskkit.proof.causes import cause_of

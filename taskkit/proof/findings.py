@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taskkit.phone.steps import Step
-from taskkit.proof.answering import Answer
 from taskkit.proof.report import Status
 from taskkit.proof.runs import Run
+from taskkit.proof.true_answer import Answer
 from taskkit.workspace.adapters import Snapshot
 
 

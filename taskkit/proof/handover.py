@@ -12,10 +12,10 @@ from taskkit.appmodel.traces import is_trace
 from taskkit.phone.steps import Step
 from taskkit.proof.case import Case
 from taskkit.proof.instance import Instance
-from taskkit.proof.moves import moves_of
 from taskkit.proof.runs import Run
-from taskkit.proof.spelling import NUMBER, spells
-from taskkit.state.editing import Address, locate, rewritten, scalars, value_at
+from taskkit.proof.spellings import NUMBER, spells
+from taskkit.proof.step_roles import moves_of
+from taskkit.state.edits import Address, locate, rewritten, scalars, value_at
 from taskkit.workspace.adapters import Snapshot
 
 MAX_FACTS = 6

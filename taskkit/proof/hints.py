@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from taskkit.proof.answering import Answer, judge_with, true_answer, with_entry
 from taskkit.proof.answers import Entry
 from taskkit.proof.cues import GIVES_AN_EXAMPLE
 from taskkit.proof.instance import Instance
-from taskkit.proof.spelling import NUMBER
+from taskkit.proof.spellings import NUMBER
+from taskkit.proof.true_answer import Answer, judge_with, true_answer, with_entry
 from taskkit.workspace.adapters import Snapshot
 
 _END = re.compile(r"[)）\n。；;]|\.(?:\s|$)")

@@ -18,7 +18,7 @@ from taskkit.state.diff import Change, diff
 from taskkit.workspace.adapters import Judgement, Snapshot, as_plain
 from taskkit.workspace.catalog import TaskRef, suite_folder_of
 from taskkit.workspace.session import Session
-from taskkit.workspace.still_phone import NeedsPage
+from taskkit.workspace.snapshot_phone import NeedsPage
 
 # Large, and only read once set-up is over.
 _SHARED_ATTRIBUTES = ("_env_state", "sampler")

@@ -8,7 +8,7 @@ from taskkit.appmodel.traces import is_trace
 from taskkit.proof.case import Case
 from taskkit.proof.effects import deeds_among
 from taskkit.state.diff import Change
-from taskkit.state.editing import reverted
+from taskkit.state.edits import reverted
 from taskkit.workspace.adapters import Snapshot
 
 MAX_JUDGED_CHANGES = 12

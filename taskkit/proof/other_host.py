@@ -10,12 +10,12 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from taskkit.phone.bridge import TIME_ZONE
-from taskkit.pool.worker import Worker
-from taskkit.pool.zones import tz_setting
-from taskkit.proof.observing import Ending, Observation, observe, observe_ending
+from taskkit.proof.observations import Ending, Observation, observe, observe_ending
 from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.pool.worker import Worker
+from taskkit.workspace.pool.zones import tz_setting
 from taskkit.workspace.session import Session
-from taskkit.workspace.still_phone import Stills
+from taskkit.workspace.snapshot_phone import Stills
 
 OTHER_ZONE = "Pacific/Honolulu"
 # Another year, month, weekday, hour and minute.

@@ -8,7 +8,7 @@ from typing import Any
 from taskkit.proof.instance import BrokenTask, Instance, set_up
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
-from taskkit.workspace.still_phone import NeedsPage, StillPhone
+from taskkit.workspace.snapshot_phone import NeedsPage, SnapshotPhone
 
 __all__ = ["NeedsPage", "rehearse"]
 
@@ -17,7 +17,7 @@ async def rehearse(
     session: Session, ref: TaskRef, seed: int, params: Mapping[str, Any] | None = None
 ) -> Instance:
     session.report(None)
-    phone = StillPhone(session.stills)
+    phone = SnapshotPhone(session.stills)
     try:
         async with set_up(session, ref, seed, params, phone) as (task, baseline):
             if not phone.wanted_page:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from taskkit.crawl.record import StateChange
+from taskkit.appmodel.crawl.record import StateChange
 
 Status = Literal["passed", "failed", "skipped"]
 Verdict = Literal["proven", "faulty", "unproven", "error"]

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from taskkit.appmodel.performing import steps_of_operation
+from taskkit.appmodel.execution import steps_of_operation
 from taskkit.phone.look import Look
 from taskkit.phone.records import Replay
 from taskkit.phone.steps import InvalidStep, Step, parse_step
-from taskkit.proof.answering import Answer, true_answer
 from taskkit.proof.answers import Entry, as_reply
 from taskkit.proof.episode import Episode
 from taskkit.proof.solution import Solution
+from taskkit.proof.true_answer import Answer, true_answer
 from taskkit.workspace.adapters import Judgement, Snapshot
 from taskkit.workspace.layout import Layout
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from taskkit.state.diff import Change
-from taskkit.state.editing import GONE, Address, inserted, locate, path_of, rewritten, value_at
+from taskkit.state.edits import GONE, Address, inserted, locate, path_of, rewritten, value_at
 from taskkit.state.paths import parse
 
 

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from taskkit.base.files import read_text, write_atomic
-from taskkit.base.jsonfile import read_document
+from taskkit.base.files import read_text, saved_like, write_atomic
+from taskkit.base.jsonfile import line_of, read_document, values_in
 from taskkit.nav.load import validate_quickly
 from taskkit.proof.solution import Solution
 
 _NEW_FILE = '{\n  "version": 1,\n  "solutions": {\n  }\n}\n'
-_TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:[^"\\]|\\.)*+"|\S)', re.DOTALL)
 
 
 class StepWithParams(BaseModel):
@@ -44,12 +42,7 @@ class SolutionsFile(BaseModel):
 
 def listed_tasks(file: Path) -> dict[str, int]:
     read_paths(file)
-    text = read_text(file)
-    return {
-        json.loads(token[0]): text.count("\n", 0, token.start()) + 1
-        for token in _table_tokens(text)
-        if token[0].startswith('"')
-    }
+    return {str(keys[1]): line_of(node) for keys, node in values_in(read_text(file), file) if len(keys) == 2}
 
 
 def load_solution(file: Path, task_id: str) -> Solution | None:
@@ -62,12 +55,8 @@ def store_paths(file: Path, paths: Mapping[str, Sequence[Any]]) -> list[str]:
     listed = read_paths(file) if exists else {}
     added = {task_id: path for task_id, path in sorted(paths.items()) if task_id not in listed}
     if added:
-        text = _with_entries(read_text(file) if exists else _NEW_FILE, added)
-        original = file.read_bytes() if exists else b""
-        text = text.replace("\n", "\r\n") if b"\r\n" in original else text
-        encoding = "utf-8-sig" if original.startswith(codecs.BOM_UTF8) else "utf-8"
-        # A lone surrogate from an app becomes \udXXX, which is its escape in JSON too.
-        write_atomic(file.resolve(), text.encode(encoding, "backslashreplace"), overwrite=exists)
+        text = _with_entries(read_text(file) if exists else _NEW_FILE, file, added)
+        write_atomic(file.resolve(), saved_like(file.read_bytes() if exists else b"", text), overwrite=exists)
     return list(added)
 
 
@@ -77,23 +66,15 @@ def read_paths(file: Path) -> dict[str, list[Any]]:
     return dict(document.value["solutions"])
 
 
-def _table_tokens(text: str) -> Iterator[re.Match[str]]:
-    """The braces of "solutions", the one object of a valid file, and what lies directly between them."""
-    depth = 0
-    for token in _TOKEN.finditer(text):
-        depth += token[1] in ("{", "[")
-        if token[1] and (depth == 2 or (depth == 3 and token[1] == "]")):
-            yield token
-        depth -= token[1] in ("}", "]")
-
-
-def _with_entries(text: str, paths: Mapping[str, Sequence[Any]]) -> str:
+def _with_entries(text: str, file: Path, paths: Mapping[str, Sequence[Any]]) -> str:
     """The entries are spliced into the text, so that its comments and layout stay."""
-    *_, last, closing = _table_tokens(text)
-    comma = "," if last[0] == "]" else ""
-    comments = text[last.end() : closing.start()].rstrip()
+    table = dict(values_in(text, file))["solutions",].children[-1]
+    *_, last, closing = table.children
+    head, tail = text.encode()[: last.end_byte], text.encode()[closing.start_byte :]
+    between = text.encode()[last.end_byte : closing.start_byte].decode().rstrip()
+    has_a_comma = last.type == "{" or re.match(r"(?:\s|//.*|/\*[\s\S]*?\*/)*+,", between)
     entries = ",\n".join(_entry(task_id, path) for task_id, path in paths.items())
-    return f"{text[: last.end()]}{comma}{comments}\n{entries}\n  {text[closing.start() :]}"
+    return f"{head.decode()}{'' if has_a_comma else ','}{between}\n{entries}\n  {tail.decode()}"
 
 
 def _entry(task_id: str, path: Sequence[Any]) -> str:

@@ -7,20 +7,20 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
+from taskkit.api.inspection.pristine import pristine_state
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.inspection.pristine import pristine_state
 from taskkit.phone.phone import check_patch
-from taskkit.pool.worker import Worker
 from taskkit.proof.answers import Entry, as_reply
 from taskkit.pytest_plugin import jobs
 from taskkit.pytest_plugin.settings import Task, task_ref
-from taskkit.state.lending import copied
+from taskkit.state.lazy_copy import copied
 from taskkit.state.merge import merge
 from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.builds import check_built_for
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.in_process import InProcess
 from taskkit.workspace.layout import Layout
+from taskkit.workspace.pool.worker import Worker
 from taskkit.workspace.session import Session
 
 Patch = Mapping[str, Any]

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from taskkit.promotion.endings import solved_case
-from taskkit.proof.answering import Answer, handed_in
+from taskkit.author.promotion.endings import solved_case
 from taskkit.proof.answers import as_reply
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.seeds import Draws
-from taskkit.state.lending import copied
+from taskkit.proof.true_answer import Answer, handed_in
+from taskkit.state.lazy_copy import copied
 from taskkit.workspace.adapters import Snapshot, as_plain
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session

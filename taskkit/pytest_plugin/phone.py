@@ -7,10 +7,10 @@ from typing import Any, cast
 
 import pytest
 
-from taskkit.inspection.live import LivePhone
-from taskkit.inspection.sights import Attempt, TaskStart
+from taskkit.api.inspection.live import LivePhone
+from taskkit.api.inspection.sights import Attempt, TaskStart
 from taskkit.phone.phone import check_patch
-from taskkit.proof.render.wording import step_text
+from taskkit.proof.render.phrases import step_text
 from taskkit.pytest_plugin import jobs
 from taskkit.pytest_plugin.settings import Task, task_ref
 from taskkit.state.paths import lookup

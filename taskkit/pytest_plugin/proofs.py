@@ -12,15 +12,15 @@ import pytest
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.terminal import plain
-from taskkit.pool.work import WorkerSetup
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.render.text import proof_lines
 from taskkit.proof.report import DEFAULT_SEEDS
-from taskkit.pytest_plugin.proving import Prover
+from taskkit.pytest_plugin.prover import Prover
 from taskkit.pytest_plugin.settings import arguments_of, layout_of
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
+from taskkit.workspace.pool.work import WorkerSetup
 from taskkit.workspace.selectors import select_tasks
 
 MARKER = "taskkit_proof"

@@ -15,6 +15,7 @@ except ModuleNotFoundError as error:
         f"taskkit.rl needs {error.name}. {install_remedy('rl')}", name=error.name
     ) from None
 
+from taskkit.episodes.episode_file import read_episodes
 from taskkit.rl.env import PhoneEnv
 from taskkit.rl.fitted_guide import fit_guide
 from taskkit.rl.rewards import (
@@ -30,7 +31,6 @@ from taskkit.rl.rewards import (
 from taskkit.rl.sampling import PositiveReplay, failure_weights
 from taskkit.rl.trainers import compute_score, evaluate_episode
 from taskkit.rl.vector import PhoneVectorEnv
-from taskkit.rollout.episode_file import read_episodes
 
 __all__ = [
     "PhoneEnv",

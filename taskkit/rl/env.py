@@ -8,11 +8,11 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
+from taskkit.episodes.actions import Action
 from taskkit.rl.player import Info, Player, reset_all, step_all
 from taskkit.rl.settings import Settings
 from taskkit.rl.spaces import Actions, Observation, observation_space, pixels_of
 from taskkit.rl.vector import PhoneVectorEnv, group_of
-from taskkit.rollout.actions import Action
 
 
 class PhoneEnv(gymnasium.Env[Observation, Any]):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
+from taskkit.episodes.episode_file import RecordedEpisode
 from taskkit.rl.rewards import fit_values
-from taskkit.rollout.episode_file import RecordedEpisode
 
 Feature = tuple[str, ...]
 

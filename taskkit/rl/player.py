@@ -12,14 +12,14 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from taskkit.base.errors import TaskkitError, unknown_name
+from taskkit.episodes.actions import Action
+from taskkit.episodes.episode_writer import EpisodeWriter
+from taskkit.episodes.host import Host
+from taskkit.episodes.messages import Request, Start, Wants
+from taskkit.episodes.rollout import Rollout, Rules, Turn, advance, begin, first_request, raising
 from taskkit.proof.solutions_file import entries_of
 from taskkit.rl.settings import Settings, check_names, check_number
 from taskkit.rl.spaces import Observation, observation_of
-from taskkit.rollout.actions import Action
-from taskkit.rollout.episode_writing import EpisodeWriter
-from taskkit.rollout.host import Host
-from taskkit.rollout.messages import Request, Start, Wants
-from taskkit.rollout.rollout import Rollout, Rules, Turn, advance, begin, first_request, raising
 from taskkit.workspace.builds import check_built_for
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import required_tasks

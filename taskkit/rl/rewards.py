@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from taskkit.base.errors import TaskkitError
-from taskkit.rollout import outcome
+from taskkit.episodes import outcome
 
 Floats = NDArray[np.float64]
 

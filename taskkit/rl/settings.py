@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.rollout.messages import Wants
-from taskkit.rollout.rollout import Rules
+from taskkit.episodes.messages import Wants
+from taskkit.episodes.rollout import Rules
 
 _CHOICES = {
     "observation": ("screenshot", "elements", "both"),

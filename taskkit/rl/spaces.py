@@ -10,11 +10,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from PIL import Image
 
+from taskkit.episodes.actions import TYPES, Action, InvalidAction, read_action
+from taskkit.episodes.messages import Frame, Wants
 from taskkit.phone.agent import Element, ElementKind
 from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH
 from taskkit.rl.shared_memory import share_by_pickling
-from taskkit.rollout.actions import TYPES, Action, InvalidAction, read_action
-from taskkit.rollout.messages import Frame, Wants
 
 Observation = dict[str, Any]
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
+from taskkit.episodes.outcome import Outcome
+from taskkit.episodes.replies import actions_in
 from taskkit.rl.env import PhoneEnv
-from taskkit.rollout.outcome import Outcome
-from taskkit.rollout.replies import actions_in
 
 _turn = threading.Lock()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import write_atomic
-from taskkit.scaffold.templating import Files
+from taskkit.scaffold.template_files import Files
 
 
 def check_free(folder: Path) -> None:

@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
+from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.base.errors import TaskkitError
+from taskkit.base.names import pascal, snake
 from taskkit.base.tomlfile import read_toml
-from taskkit.codegen.names import pascal, snake
-from taskkit.crawl.explore.names import unused
-from taskkit.scaffold.templating import TEMPLATES
+from taskkit.scaffold.template_files import TEMPLATES
 from taskkit.workspace.apps import Language
 from taskkit.workspace.layout import Layout
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from taskkit.nav.load import read_declaration
 from taskkit.scaffold.apps import kit, module
 from taskkit.scaffold.apps.starter import starter_declaration, starter_defaults
-from taskkit.scaffold.declared.completing import complete
+from taskkit.scaffold.declared.completion import complete
 from taskkit.scaffold.declared.pages import plan_app
 from taskkit.scaffold.folders import check_free, write_folder
 from taskkit.scaffold.identity import Identity, check_id, colour_of, display_name

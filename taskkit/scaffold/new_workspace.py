@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import write_atomic
+from taskkit.base.plurals import counted
 from taskkit.lint.baseline import DEFAULT_BASELINE
 from taskkit.lint.report import LintResult
 from taskkit.lint.settings import find_settings

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
-from taskkit.state.lending import settled
-from taskkit.state.pairing import common_subsequence, identity_key, pair_records, surplus
+from taskkit.state.item_pairs import common_subsequence, identity_key, pair_records, surplus
+from taskkit.state.lazy_copy import settled
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, parse, render
 from taskkit.state.values import fingerprint, same
 

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from taskkit.state.lending import copied
+from taskkit.state.lazy_copy import copied
 
 _APPEND = re.compile(r"(\w+)\[\]", re.ASCII)
 _MATCHING = re.compile(r"(\w+)\[(\w+)=(.+)\]", re.ASCII)

@@ -23,7 +23,7 @@ from taskkit.phone.env import PhoneEnv
 from taskkit.phone.phone import Phone
 from taskkit.sdk import episode
 from taskkit.sdk.roots import of_expected_change
-from taskkit.state.lending import lend, settled
+from taskkit.state.lazy_copy import lend, settled
 from taskkit.workspace.checkout_needs import EXTRA_REMEDY
 from taskkit.workspace.layout import Layout
 

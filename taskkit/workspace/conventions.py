@@ -12,8 +12,8 @@ from itertools import count
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
-from taskkit.codegen.dialect import Accessor, Dialect
 from taskkit.source.python import base_names, parse_python
+from taskkit.workspace.dialect import Accessor, Dialect
 from taskkit.workspace.layout import Layout
 
 

@@ -12,7 +12,7 @@ from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import MAX_FILE_BYTES
-from taskkit.base.resources import bundled
+from taskkit.base.resources import PACKAGE, bundled
 from taskkit.workspace.apps import App
 from taskkit.workspace.layout import Layout
 
@@ -21,7 +21,7 @@ _MEDIA = {
     ".avif", ".gif", ".jpeg", ".jpg", ".m4a", ".mp3", ".mp4", ".ogg", ".otf", ".png", ".ttf", ".wav", ".webm",
     ".webp", ".woff", ".woff2",
 }  # fmt: skip
-_NO_PART = {"cli", "explorer", "lint", "mcp", "pytest_plugin", "rl", "scaffold", "scoring"}
+_NO_PART = {"cli", "explorer", "lint", "mcp", "pytest_plugin", "rl", "scaffold"}
 _FETCH_SECONDS = 10
 _SCRIPT = re.compile(rb"""<script[^>]+src=["']([^"']+)""")
 
@@ -65,9 +65,8 @@ class Contents:
 
     def of_taskkit(self) -> str:
         """The code that runs and judges tasks. The faces, the linter and the bundled data are no part."""
-        package = Path(__file__).parents[1]
-        names = sorted(entry.name for entry in package.iterdir() if (entry / "__init__.py").is_file())
-        return digest_of(*(self.of_tree(package / name) for name in names if name not in _NO_PART))
+        names = sorted(entry.name for entry in PACKAGE.iterdir() if (entry / "__init__.py").is_file())
+        return digest_of(*(self.of_tree(PACKAGE / name) for name in names if name not in _NO_PART))
 
     def of_simulator(self, layout: Layout, url: str | None) -> str:
         return digest_of(*_served_content(url)) if url else self.of_tree(_simulator_folder(layout))

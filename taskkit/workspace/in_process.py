@@ -17,8 +17,8 @@ from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.checkout_needs import EXTRA_REMEDY
 from taskkit.workspace.conventions import conventions_of
-from taskkit.workspace.importing import import_task
 from taskkit.workspace.layout import Layout
+from taskkit.workspace.task_import import import_task
 
 
 class InProcess:

@@ -15,7 +15,7 @@ from taskkit.base.files import in_any_case, read_text, write_atomic
 from taskkit.base.jsonfile import read_model
 from taskkit.base.levels import Difficulty
 from taskkit.base.locks import turn_at
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 

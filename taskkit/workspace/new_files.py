@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import Literal
 
-from taskkit.codegen.names import pascal
+from taskkit.base.names import pascal
 from taskkit.workspace.layout import Layout
 
 AppForm = Literal["kit", "module"]

@@ -20,10 +20,10 @@ from taskkit.workspace.apps import App
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.fingerprint import Contents, digest_of
-from taskkit.workspace.importing import import_task
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.simulator import running_simulator
-from taskkit.workspace.still_phone import Stills
+from taskkit.workspace.snapshot_phone import Stills
+from taskkit.workspace.task_import import import_task
 
 
 class Session:

@@ -6,6 +6,7 @@ import ast
 from dataclasses import dataclass
 from pathlib import Path
 
+from taskkit.base.resources import PACKAGE
 from taskkit.source.python import parse_python
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
@@ -37,13 +38,12 @@ def shared_modules(layout: Layout) -> list[SharedModule]:
             for file in sorted(root.folder.glob("*.py"))
             if _MACHINERY.get(file.stem) != ()
         ]
-    package = Path(__file__).parents[1]
     return [
         SharedModule(
-            package.joinpath(*node.module.split(".")[1:]).with_suffix(".py"),
+            PACKAGE.joinpath(*node.module.split(".")[1:]).with_suffix(".py"),
             "taskkit.sdk",
             tuple(alias.name for alias in node.names),
         )
-        for node in parse_python(package / "sdk" / "__init__.py").body
+        for node in parse_python(PACKAGE / "sdk" / "__init__.py").body
         if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith("taskkit.")
     ]

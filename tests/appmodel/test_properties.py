@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taskkit.appmodel.calls import Call, fill, names_in
+from taskkit.appmodel.crawl.record import StateChange
 from taskkit.appmodel.facts import facts_of
 from taskkit.appmodel.format import Operation
 from taskkit.appmodel.store import readable_json
 from taskkit.appmodel.world import World
 from taskkit.base.templates import constant
-from taskkit.crawl.record import StateChange
 from taskkit.state.diff import diff
 
 data = st.recursive(

@@ -1,8 +1,8 @@
 import pytest
 
 from taskkit.base.errors import TaskkitError
-from taskkit.codegen.app_module import AppModule
-from taskkit.codegen.dialect import Accessor, Dialect
+from taskkit.program.codegen.app_module import AppModule
+from taskkit.workspace.dialect import Accessor, Dialect
 
 DIALECT = Dialect("taskkit.sdk", "taskkit.sdk", "..")
 OWN = "\ufeff# mine\r\nfrom taskkit.sdk import BaseApp\r\n\r\nLIMIT=3 #odd\r\nclass Notes(BaseApp): pass\r\n"

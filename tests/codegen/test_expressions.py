@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taskkit.base.templates import escape
-from taskkit.codegen.expressions import add_to_patch, docstring, filled, literal
+from taskkit.source.python_literals import add_to_patch, docstring, filled, literal
 from taskkit.state.excerpt import excerpt
 from taskkit.state.merge import merge
 from taskkit.state.paths import lookup

@@ -4,7 +4,7 @@ import pytest
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_model
-from taskkit.codegen.spec import TaskSpec
+from taskkit.program.codegen.spec import TaskSpec
 
 SPEC = {
     "name": "SetDark",

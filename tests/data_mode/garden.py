@@ -1,6 +1,6 @@
 """An invented app, and a short way to bind it."""
 
-from taskkit.nav.data.binding import bind_graph
+from taskkit.nav.data.bound_graph import bind_graph
 from taskkit.nav.declaration import Declaration
 from taskkit.nav.graph import build_graph
 

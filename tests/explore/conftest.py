@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from taskkit.crawl.explore.explorer import DEFAULT_BUDGET, explore
-from taskkit.crawl.journal import Journal
-from taskkit.crawl.lab import Lab, Opening
-from taskkit.crawl.observer import Observer
+from taskkit.appmodel.crawl.explore.explorer import DEFAULT_BUDGET, explore
+from taskkit.appmodel.crawl.journal import Journal
+from taskkit.appmodel.crawl.lab import Lab, Opening
+from taskkit.appmodel.crawl.observer import Observer
 from taskkit.phone.browser import open_browser
 from taskkit.phone.server import Site, serve
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.crawl.draft_declaration import draft_declaration
-from taskkit.crawl.explore.data import AppData
-from taskkit.crawl.record import ActionResult, Crawl, EdgeResult, RecordedStep, ScreenResult
+from taskkit.appmodel.crawl.draft_declaration import draft_declaration
+from taskkit.appmodel.crawl.explore.data import AppData
+from taskkit.appmodel.crawl.record import ActionResult, Crawl, EdgeResult, RecordedStep, ScreenResult
 from taskkit.nav.graph import build_graph
 from taskkit.nav.load import load_declaration
 

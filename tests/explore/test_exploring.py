@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from taskkit.appmodel.crawl.draft_declaration import draft_declaration
 from taskkit.base.resources import bundled
-from taskkit.crawl.draft_declaration import draft_declaration
 from taskkit.nav.declaration import Declaration
 from taskkit.nav.graph import build_graph
 from taskkit.phone.server import Site, serve

@@ -54,7 +54,7 @@ def test_its_own_origin_is_served_and_a_link_may_open_the_page(address):
         ("/api/workspace", None, {**JSON, "Content-Length": "2000000"}, 413),
         ("/api/workspace", "[1", JSON, 400),
         ("/api/workspace", "[" * 100_000, JSON, 400),
-        ("/api/workspace", '{"desk": 1}', JSON, 400),
+        ("/api/workspace", '{"server": 1}', JSON, 400),
         ("/api/graph", '{"app": "hall", "by": "colour"}', JSON, 400),
         ("/api/act", '{"gesture": {"kind": "touch"}}', JSON, 400),
         ("/api/nothing", "{}", JSON, 404),

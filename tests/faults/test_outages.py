@@ -5,13 +5,17 @@ import random
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
 import taskkit
-from taskkit.phone.server import Handler, serve
+from taskkit.phone.server import serve
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.simulator import simulator_site
 from tests.faults.house import build_house, files_of, outcome_of, undeclare
@@ -72,20 +76,34 @@ def test_a_browser_that_is_killed_changes_no_result(line, written, is_declared, 
         assert outcome_of(run_here(*arguments, cwd=struck), struck) == expected
 
 
+@contextmanager
+def in_front(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
 def test_a_simulator_that_stops_is_an_error_and_no_fault_of_the_task(house):
     """The app's code loads on demand, as in MobileGym, so the page outlives its server."""
     (house / "apps_nav/hall/late.js").write_text("export const on = true;")
     (house / "apps_nav/hall/screens.js").write_text(LAZY_SCREENS)
     is_up = False
 
-    class Stopping(Handler):
+    class Stopping(BaseHTTPRequestHandler):
         def do_GET(self):
             if is_up or not self.path.endswith("late.js"):
-                return super().do_GET()
-            self.close_connection = True
-            return None
+                with closing(HTTPConnection(urlsplit(simulator).netloc)) as connection:
+                    connection.request("GET", self.path)
+                    reply = connection.getresponse()
+                    self.send_response(reply.status)
+                    self.send_header("Content-Type", reply.headers["Content-Type"])
+                    self.end_headers()
+                    self.wfile.write(reply.read())
 
-    with serve(simulator_site(find_layout(house)), handler=Stopping) as url:
+    with serve(simulator_site(find_layout(house))) as simulator, in_front(Stopping) as url:
         options = {"workspace": house, "url": url, "seeds": 1, "probes": ["solution"]}
         (during,) = taskkit.validate("Lamp", **options).tasks
         is_up = True

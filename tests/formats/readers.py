@@ -12,7 +12,7 @@ from taskkit.appmodel.store import ModelFile
 from taskkit.appmodel.words import words_for
 from taskkit.author.families import Library
 from taskkit.base.jsonfile import read_model
-from taskkit.codegen.spec import TaskSpec
+from taskkit.program.codegen.spec import TaskSpec
 from taskkit.proof.solutions_file import listed_tasks
 from taskkit.workspace.bundled_site import bundled_site
 from taskkit.workspace.layout import find_layout

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from taskkit.appmodel.crawl.record import Crawl
 from taskkit.author.generation.report import Generated
 from taskkit.author.receipts import Receipt
 from taskkit.author.report import NewTasks
-from taskkit.crawl.record import Crawl
-from taskkit.exporting.folder import Manifest
+from taskkit.episodes.export.folder import Manifest
 from taskkit.lint.report import LintResult
 from taskkit.proof.batch.cache import Entry
 from taskkit.proof.report import Validation
-from taskkit.workspace.still_phone import Still
+from taskkit.workspace.snapshot_phone import Still
 from tests.formats.readers import READERS, SAMPLES
 
 WRITTEN_BY_TASKKIT = {

@@ -6,8 +6,8 @@ import pytest
 
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
-from taskkit.appmodel.lasting import NOTHING_LASTS
-from taskkit.appmodel.sense import UNREADABLE
+from taskkit.appmodel.lasting_changes import NOTHING_LASTS
+from taskkit.appmodel.polarity import UNREADABLE
 from tests.workspaces import with_hall
 
 SCREEN = """\

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from taskkit.api.linting import lint_paths
+from taskkit.api.lint import lint_paths
 from taskkit.author.generation.splits import write_splits
 from taskkit.base.errors import TaskkitError
 from taskkit.workspace.layout import find_layout

@@ -1,7 +1,7 @@
 import importlib
 import json
 
-from taskkit.api.inspecting import app_helpers
+from taskkit.api.inspect import app_helpers
 
 APP = '''\
 from taskkit.sdk import BaseApp

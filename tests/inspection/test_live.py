@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from taskkit.api.inspecting import open_phone, query_state
+from taskkit.api.inspect import open_phone, query_state
+from taskkit.api.inspection.offers import TEXT_TO_TYPE
 from taskkit.base.errors import TaskkitError
-from taskkit.inspection.offers import TEXT_TO_TYPE
 from taskkit.phone.steps import Step
-from taskkit.proof.render.wording import step_text
+from taskkit.proof.render.phrases import step_text
 
 TASKS = """\
 from taskkit.sdk import AnswerTask, CriteriaTask

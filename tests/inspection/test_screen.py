@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from taskkit.api.inspecting import describe_screen, list_screens
+from taskkit.api.inspect import describe_screen, list_screens
+from taskkit.api.inspection.screen import load_atlas
+from taskkit.appmodel.crawl.cache import RESULT_KEY, journal_of
+from taskkit.appmodel.crawl.record import Crawl
 from taskkit.base.errors import TaskkitError
-from taskkit.crawl.cache import RESULT_KEY, journal_of
-from taskkit.crawl.record import Crawl
-from taskkit.inspection.screen import load_atlas
 from taskkit.workspace.layout import find_layout
 from tests.nav.samples import write
 from tests.reports.workspaces import write_app, write_tasks

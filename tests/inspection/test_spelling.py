@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.inspection.offers import written
-from taskkit.inspection.spelling import read_step, read_steps
+from taskkit.api.inspection.offers import written
+from taskkit.api.inspection.step_syntax import read_step, read_steps
 from taskkit.phone.steps import InvalidStep, Step, parse_step
-from taskkit.proof.render.wording import step_text
+from taskkit.proof.render.phrases import step_text
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taskkit.api.inspection.pagination import PAGE_CHARACTERS, page_of
+from taskkit.api.inspection.state import view_of
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.state_text import state_lines
-from taskkit.inspection.paging import PAGE_CHARACTERS, page_of
-from taskkit.inspection.state import view_of
 from taskkit.state.paths import lookup
 
 PLANTS = [{"id": f"p{n}", "name": f"Fern {n}", "bed": n % 2, "notes": "dry " * 60} for n in range(200)]

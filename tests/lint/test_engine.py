@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from taskkit.api.linting import lint_paths
+from taskkit.api.lint import lint_paths
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.cli.main import main

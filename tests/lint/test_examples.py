@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from taskkit.api.linting import lint_paths
+from taskkit.api.lint import lint_paths
 from taskkit.lint.registry import all_rules
 
 each_rule = pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.code)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.lint.fixing import apply_fixes
+from taskkit.lint.fixes import apply_fixes
 from taskkit.lint.rule import Fix, Replacement
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from taskkit.pool.processes import await_end, is_alive
+from taskkit.workspace.pool.processes import await_end, is_alive
 from tests.mcp_server.client import agent_in
 from tests.workspaces import with_hall
 

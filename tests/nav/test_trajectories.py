@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from taskkit.base.errors import TaskkitError
 from taskkit.nav import loopless
 from taskkit.nav.model import Edge, NavGraph, Node
-from taskkit.nav.moves import Moves
+from taskkit.nav.screen_steps import Moves
 from taskkit.nav.selection import Selection
 from taskkit.nav.trajectories import to_targets
 from tests.nav.brute_force import (

@@ -8,12 +8,12 @@ import pyarrow.parquet
 import pytest
 
 import taskkit
-from taskkit.pool.work import WorkerSetup
 from taskkit.proof.batch.cache import ProofCache
 from taskkit.proof.batch.job import Assignment, Done
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import TaskProof
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.pool.work import WorkerSetup
 from taskkit.workspace.selectors import select_tasks
 from tests.proof.reported import result
 

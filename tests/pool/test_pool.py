@@ -8,13 +8,13 @@ import psutil
 import pytest
 
 from taskkit.base.errors import TaskkitError
-from taskkit.pool import work
-from taskkit.pool.capacity import default_jobs
-from taskkit.pool.pool import Pool
-from taskkit.pool.processes import end_family, is_alive
-from taskkit.pool.progress import Meter
-from taskkit.pool.work import WorkerSetup
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.pool import work
+from taskkit.workspace.pool.capacity import default_jobs
+from taskkit.workspace.pool.pool import Pool
+from taskkit.workspace.pool.processes import end_family, is_alive
+from taskkit.workspace.pool.progress import Meter
+from taskkit.workspace.pool.work import WorkerSetup
 from tests.pool import jobs
 from tests.pool.watching import leaving_no_process
 
@@ -123,7 +123,9 @@ def test_the_default_fits_cores_and_memory(tmp_path, monkeypatch, line, files, b
 
 def test_the_estimate_leaves_out_start_up_and_what_was_cached(monkeypatch):
     clock, seen = [0], []
-    monkeypatch.setattr("taskkit.pool.progress.time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    monkeypatch.setattr(
+        "taskkit.workspace.pool.progress.time", type("Clock", (), {"monotonic": lambda: clock[0]})
+    )
     meter = Meter(100, 4, seen.append)
     meter.advance(96)
     clock[0] = 17

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import psutil
 
-from taskkit.pool.processes import await_end, is_alive
+from taskkit.workspace.pool.processes import await_end, is_alive
 
 
 @contextmanager

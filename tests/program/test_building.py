@@ -8,11 +8,11 @@ import pytest
 
 import taskkit
 from taskkit.base.errors import TaskkitError
-from taskkit.pool.worker import Worker
 from taskkit.proof.episode import open_episode
 from taskkit.state.merge import merge
 from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.pool.worker import Worker
 from tests.docs.manual import PAGES, blocks
 
 ORDER = """\

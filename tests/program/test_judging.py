@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from taskkit.base.errors import TaskkitError
-from taskkit.program.drawing import Drawer
 from taskkit.program.findings import Findings, NewRecord
 from taskkit.program.mutants import wrong_programs
+from taskkit.program.pick_values import Drawer
 from taskkit.program.task_class import TaskClass
 from taskkit.program.types import Types
 from taskkit.runtime.start import fair_start

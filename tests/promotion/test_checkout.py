@@ -2,7 +2,7 @@ import pytest
 
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
-from taskkit.api.promoting import promote
+from taskkit.api.promote import promote
 from tests.promotion.workspaces import python, write
 
 SEE_TRASH = """

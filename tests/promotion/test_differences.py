@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.promotion.case_module import TEMPLATE, written
-from taskkit.promotion.differences import applied, edits_for
+from taskkit.author.promotion.case_module import TEMPLATE, written
+from taskkit.author.promotion.differences import applied, edits_for
 from taskkit.state.diff import diff
 
 PLAIN = st.integers(0, 3) | st.sampled_from(["a", "b.c"])

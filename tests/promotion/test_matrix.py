@@ -3,10 +3,10 @@ from textwrap import dedent
 import libcst as cst
 import pytest
 
-from taskkit.promotion.matrix import with_rows
-from taskkit.promotion.source import Imported, Source
-from taskkit.workspace.homes import homes_of
+from taskkit.author.promotion.matrix import with_rows
+from taskkit.author.promotion.source import Imported, Source
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.suite_layout import suite_layout_of
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def listed(tmp_path):
         file = tmp_path / "tasks/own/tests/test_tasks.py"
         tests = Source(file, "tasks.own.tests.test_tasks", cst.parse_module(dedent(code)))
         module = Imported("tasks.own.tests", "test_New")
-        result = with_rows(tests, "New", module, ("solved", "idle"), homes_of(find_layout(tmp_path)))
+        result = with_rows(tests, "New", module, ("solved", "idle"), suite_layout_of(find_layout(tmp_path)))
         return result and result.tree.code
 
     return add_rows

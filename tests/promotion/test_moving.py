@@ -6,17 +6,18 @@ import json
 import pytest
 
 import taskkit
-from taskkit.api.promoting import promote
-from taskkit.author.generation.splits import is_as_written, write_splits
+from taskkit.api.promote import promote
+from taskkit.author.generation.splits import write_splits
 from taskkit.author.programs import replaced_class
+from taskkit.author.promotion import changes
+from taskkit.author.promotion.destination import destination_of
+from taskkit.author.promotion.move import Move
 from taskkit.author.suite import Suite
-from taskkit.promotion import changes
-from taskkit.promotion.destination import destination_of
-from taskkit.promotion.moving import Move
-from taskkit.workspace.homes import homes_of
+from taskkit.lint.splits import is_as_written
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.ledger import generated_tasks
 from taskkit.workspace.selectors import select_tasks
+from taskkit.workspace.suite_layout import suite_layout_of
 from tests.promotion.workspaces import contents, copy_of_examples, python, write
 
 GENERATED = {
@@ -72,9 +73,9 @@ DRAWS = "label = Ring.parameters['label']; print(label['default'], label['sample
 
 
 def planned(root, task, suite, name=None):
-    homes = homes_of(find_layout(root))
-    (ref,) = select_tasks(homes.layout, [task])
-    return Move(homes, ref, destination_of(homes, ref, suite, name))
+    suites = suite_layout_of(find_layout(root))
+    (ref,) = select_tasks(suites.layout, [task])
+    return Move(suites, ref, destination_of(suites, ref, suite, name))
 
 
 def move(root, task, suite, name=None):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import taskkit
-from taskkit.api.promoting import promote
+from taskkit.api.promote import promote
 from tests.promotion.workspaces import contents, copy_of_examples, python, write
 
 OWN = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import taskkit
-from taskkit.api import proving
+from taskkit.api import validate as proving
 from taskkit.proof.batch.job import Assignment
 
 

@@ -1,6 +1,6 @@
 """Proofs to report, one of each kind."""
 
-from taskkit.crawl.record import StateChange
+from taskkit.appmodel.crawl.record import StateChange
 from taskkit.proof.report import (
     Cause,
     Counterexample,

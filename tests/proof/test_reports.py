@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from taskkit.appmodel.crawl.record import StateChange
 from taskkit.cli.proof_text import show_proof, show_summary
-from taskkit.crawl.record import StateChange
 from taskkit.proof.groups import groups_of
 from taskkit.proof.render.html import html_of
 from taskkit.proof.render.junit import junit_of
-from taskkit.proof.render.wording import seeds_text, sides_of, step_text
+from taskkit.proof.render.phrases import seeds_text, sides_of, step_text
 from taskkit.proof.report import Validation
 from tests.proof.reported import CHANGES, damaging, every_kind, proof, result
 

@@ -10,7 +10,7 @@ from taskkit.appmodel.traces import is_trace
 from taskkit.proof.alternatives import alternatives_in
 from taskkit.proof.answers import guesses_around, hedges, unrelated
 from taskkit.proof.hints import examples_in
-from taskkit.proof.spelling import shows, spells
+from taskkit.proof.spellings import shows, spells
 
 words = st.text("abcXYZ019 .|(\\*山水", min_size=1, max_size=8)
 

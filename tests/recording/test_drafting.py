@@ -3,15 +3,15 @@
 import pytest
 
 from taskkit import TaskkitError
-from taskkit.recording.draft import Choices, DraftStep, Option, Recording, Value
-from taskkit.recording.drafting import draft_task
-from taskkit.recording.effects import effects_of
+from taskkit.author.recording.draft import Choices, DraftStep, Option, Recording, Value
+from taskkit.author.recording.effects import effects_of
+from taskkit.author.recording.task_draft import draft_task
 from taskkit.sdk import make_judge_input
 from taskkit.state.diff import diff
 from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.conventions import conventions_of
-from taskkit.workspace.importing import import_task
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.task_import import import_task
 
 OLD = {"id": "n1", "title": "Old", "done": False}
 NEW = {"id": "n1773800000000", "title": "Milk {2}", "done": False}

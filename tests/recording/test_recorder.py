@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import taskkit
+from taskkit.author.recording.recorder import Recorder
 from taskkit.phone.gestures import Gesture
-from taskkit.recording.recorder import Recorder
 from taskkit.workspace.layout import find_layout
 from tests.recording.using import prove, use
 

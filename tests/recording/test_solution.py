@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taskkit.author.recording.solution import solution_of
+from taskkit.author.recording.stored_values import with_placeholders
 from taskkit.phone.gestures import Act
 from taskkit.phone.steps import Step
-from taskkit.recording.matching import with_placeholders
-from taskkit.recording.solution import solution_of
 
 
 def act(step_id, role="step", **params):

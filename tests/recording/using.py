@@ -1,7 +1,7 @@
 """Using a recorder as a person would: by pointing at what the screen shows."""
 
+from taskkit.author.recording.draft import Choices
 from taskkit.phone.gestures import Gesture
-from taskkit.recording.draft import Choices
 
 
 async def place_of(session, name):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taskkit.episodes.actions import TYPES, InvalidAction, read_action
+from taskkit.episodes.replies import actions_in
 from taskkit.phone.agent import Element
 from taskkit.rl.spaces import Actions
-from taskkit.rollout.actions import TYPES, InvalidAction, read_action
-from taskkit.rollout.replies import actions_in
 
 ELEMENTS = [
     Element("control", "OK", [0, 0, 200, 100], [100, 50]),

@@ -5,7 +5,7 @@ import pytest
 
 import taskkit
 from taskkit.author.generation.splits import write_splits
-from taskkit.exporting.sides import Sides
+from taskkit.episodes.export.sides import Sides
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import select_tasks
 from tests.generation.ledgers import BENCHMARK, add_generated, setting, write_files

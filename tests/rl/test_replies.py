@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.rollout.replies import actions_in
+from taskkit.episodes.replies import actions_in
 
 TAP = '{"action": "CLICK", "point": [1, 2]}'
 

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import taskkit
-from taskkit.scoring.estimates import estimate, pass_at
+from taskkit.episodes.scoring.estimates import estimate, pass_at
 
 RECORDED = Path(__file__).parents[1] / "formats/v1/episode.jsonl"
 

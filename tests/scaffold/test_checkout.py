@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import taskkit
-from taskkit.api.scaffolding import init, new_app
+from taskkit.api.scaffold import init, new_app
 from tests.scaffold.following import follow_in_checkout
 
 pytestmark = pytest.mark.slow

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import taskkit
-from taskkit.api.scaffolding import new_app
+from taskkit.api.scaffold import new_app
 from taskkit.base.errors import TaskkitError
 from taskkit.nav.graph import build_graph
 from taskkit.nav.load import load_declaration

@@ -12,7 +12,7 @@ import click
 import pytest
 
 import taskkit
-from taskkit.api.scaffolding import init, new_app
+from taskkit.api.scaffold import init, new_app
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.main import cli
 from taskkit.lint.settings import Settings, read_settings

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import taskkit
-from taskkit.api.scaffolding import new_app
+from taskkit.api.scaffold import new_app
 from taskkit.base.errors import TaskkitError
 from taskkit.scaffold import folders
 from taskkit.workspace.builds import check_built

@@ -3,7 +3,7 @@
 import pytest
 
 import taskkit
-from taskkit.api.scaffolding import init, new_app
+from taskkit.api.scaffold import init, new_app
 from tests.scaffold.following import follow_alone
 
 

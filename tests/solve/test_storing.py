@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from taskkit.phone.steps import Step
 from taskkit.proof.report import Solving, TaskProof
-from taskkit.solve.generalising import generalised, gives
-from taskkit.solve.path_editing import with_paths
-from taskkit.solve.storing import store
+from taskkit.proof.solver.parameters import generalised, gives
+from taskkit.proof.solver.path_edits import with_paths
+from taskkit.proof.solver.store import store
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import select_tasks
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from taskkit.base.errors import TaskkitError
 from taskkit.state.diff import MAX_DEPTH, Change, diff, identity_key
-from taskkit.state.pairing import common_subsequence
+from taskkit.state.item_pairs import common_subsequence
 from taskkit.state.paths import Filter, Key, parse
 from taskkit.state.values import same
 from tests.state.strategies import states, values

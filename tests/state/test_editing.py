@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taskkit.state.diff import diff
-from taskkit.state.editing import GONE, locate, path_of, reverted, rewritten, scalars, value_at
+from taskkit.state.edits import GONE, locate, path_of, reverted, rewritten, scalars, value_at
 from taskkit.state.paths import parse
 
 values = st.integers(0, 5) | st.sampled_from(["a", "b", "名"])

@@ -1,7 +1,7 @@
 from hypothesis import given
 
 from taskkit.state.diff import diff
-from taskkit.state.hashing import NewIds, digest
+from taskkit.state.signatures import NewIds, digest
 from tests.state.strategies import states
 
 

@@ -7,7 +7,7 @@ import pickle
 import pytest
 
 from taskkit.state.diff import diff
-from taskkit.state.lending import lend, settled
+from taskkit.state.lazy_copy import lend, settled
 
 
 def phone_state():

@@ -9,7 +9,7 @@ import pytest
 from taskkit.sdk import BaseTask
 from taskkit.workspace.adapters import adapter_for
 from taskkit.workspace.layout import find_layout
-from taskkit.workspace.still_phone import Still, StillPhone, Stills
+from taskkit.workspace.snapshot_phone import SnapshotPhone, Still, Stills
 
 STATE = {"os": {"settings": {"wifi": True}}, "apps": {"notes": {"items": [1]}, "clock": {"alarms": [7]}}}
 
@@ -43,7 +43,7 @@ def stills(tmp_path):
 
 async def scribble(adapter, stills):
     task = adapter.instantiate(Scribbler, "suite", 0, {})
-    start = await adapter.start(task, adapter.env(StillPhone(stills)))
+    start = await adapter.start(task, adapter.env(SnapshotPhone(stills)))
     return start, await adapter.judge(task, start, start, None), await stills.pristine()
 
 

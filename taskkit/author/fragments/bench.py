@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable
+from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.appmodel.format import OperationStep
 from taskkit.author.fragments.fragment import literal
-from taskkit.codegen.names import is_name, snake
-from taskkit.crawl.explore.names import unused
+from taskkit.base.names import is_name, snake
 from taskkit.program.lexicon import Lexicon
 from taskkit.program.reader import name_of_app
 from taskkit.program.schema import AppSchema

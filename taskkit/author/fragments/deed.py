@@ -12,8 +12,8 @@ from taskkit.author.fragments.bench import Bench, keys_of, marked_path
 from taskkit.author.fragments.fragment import Choice, Fragment, Kind
 from taskkit.author.fragments.item import Item, chooses_an_item, item_of
 from taskkit.author.fragments.labels import places
+from taskkit.base.names import pascal, words
 from taskkit.base.templates import reworded
-from taskkit.codegen.names import pascal, words
 from taskkit.state.paths import Segment
 from taskkit.workspace.ledger import GoalMark
 

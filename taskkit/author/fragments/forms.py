@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from taskkit.appmodel.bench import Unsuitable, label_of
 from taskkit.appmodel.calls import Call, fill, names_in
+from taskkit.appmodel.crawl.fallback_steps import fields_of
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.example import Example
 from taskkit.appmodel.facts import Slot, moment_of
 from taskkit.appmodel.format import Argument, Operation
@@ -18,10 +20,8 @@ from taskkit.author.fragments.fragment import Choice, Fragment, Listed, literal
 from taskkit.author.fragments.item import record_stem
 from taskkit.author.fragments.labels import field_name, is_data, is_name
 from taskkit.author.fragments.values import NUMBER, VAGUE_KINDS, kind_of, made_up
+from taskkit.base.names import pascal, words
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import pascal, words
-from taskkit.crawl.moves import fields_of
-from taskkit.crawl.walk import Walk
 from taskkit.program import lexicon as phrases
 from taskkit.state.paths import render
 

@@ -11,8 +11,10 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from taskkit.appmodel.bench import Unsuitable
+from taskkit.appmodel.crawl.record import Crawl, ScreenResult
+from taskkit.appmodel.crawl.walk import Walk
+from taskkit.appmodel.current_model import Subject, bench_for, model_of, reporter
 from taskkit.appmodel.format import AppModel, Operation
-from taskkit.appmodel.modelling import Subject, bench_for, model_of, reporter
 from taskkit.appmodel.pages import pages_of
 from taskkit.appmodel.survey import Report, survey
 from taskkit.author.fragments.bench import Bench
@@ -24,12 +26,10 @@ from taskkit.author.fragments.variants import by_search, for_all_matches
 from taskkit.author.programs import compiler_digest, schema_of
 from taskkit.base.errors import TaskkitError
 from taskkit.base.templates import placeholder
-from taskkit.crawl.record import Crawl, ScreenResult
-from taskkit.crawl.walk import Walk
+from taskkit.phone.crashes import tried_twice
 from taskkit.phone.phone import PhoneError
-from taskkit.phone.retrying import tried_twice
 from taskkit.program.findings import Row
-from taskkit.program.fitting import fit
+from taskkit.program.fitter import fit
 from taskkit.program.reader import read_program
 from taskkit.program.schema import Schema
 from taskkit.workspace.fingerprint import digest_of

@@ -8,6 +8,7 @@ from typing import Any
 
 from taskkit.appmodel.bench import Unsuitable, page_before
 from taskkit.appmodel.calls import Call, id_of, names_in
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.format import Argument, Collection
 from taskkit.appmodel.records import pieces
 from taskkit.appmodel.titles import name_field, nameable
@@ -15,9 +16,8 @@ from taskkit.appmodel.world import MAX_TITLE_LENGTH, fields_of
 from taskkit.author.fragments.bench import Bench
 from taskkit.author.fragments.fragment import Choice, Listed
 from taskkit.author.fragments.labels import is_name, places
+from taskkit.base.names import pascal, singular, words
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import pascal, singular, words
-from taskkit.crawl.walk import Walk
 from taskkit.state.paths import Filter, Key, Segment, lookup, render
 
 _NAMING_WORDS = ("title", "name", "nickname", "username", "content", "text")

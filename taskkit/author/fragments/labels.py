@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from string import Template
 
 from taskkit.appmodel.bench import Unsuitable, label_of, opens_page
+from taskkit.appmodel.crawl.walk import Walk, picks_of
 from taskkit.appmodel.words import matches, without
 from taskkit.author.fragments.bench import Bench
+from taskkit.base.names import words
 from taskkit.base.templates import escape
-from taskkit.codegen.names import words
-from taskkit.crawl.walk import Walk, picks_of
 from taskkit.nav.declaration import Action
 from taskkit.program.lexicon import Vocabulary, fill
 

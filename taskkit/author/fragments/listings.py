@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.appmodel.bench import Unsuitable
+from taskkit.appmodel.crawl.record import ShownValue
+from taskkit.appmodel.crawl.walk import Walk, picks_of
 from taskkit.appmodel.records import Chosen
 from taskkit.author.fragments.bench import Bench, dotted
 from taskkit.author.fragments.fragment import Choice, Fragment, Kind, Listed, literal
 from taskkit.author.fragments.item import record_stem
 from taskkit.author.fragments.labels import page_names
 from taskkit.author.fragments.values import NUMBER, kind_of
+from taskkit.base.names import pascal, words
 from taskkit.base.templates import constant, escape
-from taskkit.codegen.names import pascal, words
-from taskkit.crawl.record import ShownValue
-from taskkit.crawl.walk import Walk, picks_of
-from taskkit.program.seeding import MOST_COPIES, tagged_names
+from taskkit.program.start_statements import MOST_COPIES, tagged_names
 from taskkit.state.paths import Filter, Key, lookup, parse, render
 from taskkit.workspace.ledger import GoalMark
 

@@ -13,7 +13,7 @@ from taskkit.author.fragments.forms import creations, editing
 from taskkit.author.fragments.fragment import Fragment
 from taskkit.author.fragments.options import choosing
 from taskkit.author.fragments.switches import deleting, flagging, membership, pressing
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 from taskkit.program.schema import EACH
 from taskkit.state.paths import Filter
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from taskkit.appmodel.bench import Unsuitable, label_of, opens_page
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.format import Argument, Option
 from taskkit.appmodel.words import matches
 from taskkit.author.fragments.deed import Deed
@@ -12,7 +13,6 @@ from taskkit.author.fragments.fragment import Choice, Fragment
 from taskkit.author.fragments.labels import group_name, is_name
 from taskkit.author.fragments.values import OPTION
 from taskkit.base.templates import escape, placeholder
-from taskkit.crawl.walk import Walk
 from taskkit.program.calls import option_labels
 from taskkit.program.lexicon import fill
 from taskkit.state.paths import render

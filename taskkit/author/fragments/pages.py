@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from taskkit.appmodel.bench import Unsuitable, opens_page
+from taskkit.appmodel.crawl.record import ShownValue
+from taskkit.appmodel.crawl.walk import Walk, picks_of
 from taskkit.appmodel.format import Operation, OperationStep
-from taskkit.appmodel.lasting import plainly_lasting
+from taskkit.appmodel.lasting_changes import plainly_lasting
 from taskkit.appmodel.records import Chosen
 from taskkit.appmodel.traces import is_trace
 from taskkit.author.fragments.bench import Bench, dotted, keys_of, marked_path
@@ -18,10 +20,8 @@ from taskkit.author.fragments.fragment import Fragment
 from taskkit.author.fragments.item import Item, item_of, item_on
 from taskkit.author.fragments.labels import field_name, is_data, page_name, page_names, places
 from taskkit.author.fragments.values import CODE, NUMBER, VAGUE_KINDS, drawn_like, kind_of, range_like
+from taskkit.base.names import pascal, words
 from taskkit.base.templates import constant, escape
-from taskkit.codegen.names import pascal, words
-from taskkit.crawl.record import ShownValue
-from taskkit.crawl.walk import Walk, picks_of
 from taskkit.state.paths import Filter, Key, Segment, lookup, parse, render
 from taskkit.workspace.ledger import GoalMark
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from taskkit.appmodel.bench import Unsuitable, label_of, opens_page, touched
-from taskkit.appmodel.sense import UNREADABLE
+from taskkit.appmodel.polarity import UNREADABLE
 from taskkit.appmodel.traces import is_setting
 from taskkit.appmodel.words import matches
 from taskkit.author.fragments.deed import Deed
 from taskkit.author.fragments.fragment import Choice, Fragment
 from taskkit.author.fragments.labels import cleaned, deed_phrase, is_name, page_name, page_names
+from taskkit.base.names import pascal, words
 from taskkit.base.templates import escape
-from taskkit.codegen.names import pascal, words
 from taskkit.program.lexicon import fill
 from taskkit.state.paths import render
 
@@ -173,10 +173,11 @@ def _switch_name(deed: Deed) -> str:
     bench, shown = deed.bench, label_of(deed.doer)
     twins = [each for each in deed.page.controls if each.kind == "action" and each.first_line == shown]
     tells_state = matches(bench.own.vocabulary.state_words, shown)
-    if is_name(bench, shown) and len({each.id for each in twins}) < 2 and not tells_state:
+    label = next((each.label for each in deed.page.node.actions if each.id == deed.doer.move[0].id), "")
+    is_its_name = is_name(bench, shown) or (bool(shown) and shown == label)
+    if is_its_name and len({each.id for each in twins}) < 2 and not tells_state:
         return shown
-    labels = (action.label for action in deed.page.node.actions if action.id == deed.doer.move[0].id)
-    declared = cleaned(bench, next(labels, ""))
+    declared = cleaned(bench, label)
     name = _page_title(deed) if tells_state else declared if declared in "\n".join(deed.page.texts) else None
     if not name or name == shown:
         raise Unsuitable("the words beside it do not tell it from the other switches")

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from taskkit.appmodel.bench import Unsuitable
 from taskkit.appmodel.calls import names_in
+from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.format import Operation
-from taskkit.appmodel.reaching import choosing_step, with_search
+from taskkit.appmodel.record_ways import choosing_step, with_search
 from taskkit.author.fragments.bench import Bench, as_written
 from taskkit.author.fragments.fragment import Fragment, literal
 from taskkit.author.fragments.listings import Matches
-from taskkit.crawl.walk import Walk
 from taskkit.program.lexicon import fill
 
 _CHANGED = range(2, 4)

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from pydantic import BaseModel
 
-import taskkit
-from taskkit.author.building import Order
+from taskkit.appmodel.crawl.journal import Journal
+from taskkit.author.drafts import Order
 from taskkit.author.programs import ProgramOrder, compiler_digest, try_program
 from taskkit.author.suite import Draft, Suite
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
-from taskkit.crawl.journal import Journal
+from taskkit.base.resources import PACKAGE
 from taskkit.phone.phone import PhoneError
-from taskkit.pool.pool import Pool
-from taskkit.pool.progress import Meter, Progress
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
 from taskkit.proof.report import TaskProof, Verdict
 from taskkit.workspace.fingerprint import Contents, digest_of
+from taskkit.workspace.pool.pool import Pool
+from taskkit.workspace.pool.progress import Meter, Progress
 from taskkit.workspace.session import Session
 
 _PROVING_CODE = ("proof", "workspace", "phone", "sdk", "state")
@@ -55,7 +54,7 @@ class Builder:
         self._seeds = tuple(seeds)
         self._on_progress = on_progress
         self._journal = Journal(pool.setup.layout.cache_dir / "generate")
-        trees = (Contents().of_tree(Path(taskkit.__path__[0]) / name) for name in _PROVING_CODE)
+        trees = (Contents().of_tree(PACKAGE / name) for name in _PROVING_CODE)
         self._code = digest_of(*trees, compiler_digest(), str(self._seeds))
 
     def rulings(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Ruling]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from taskkit.appmodel.modelling import Subject
+from taskkit.appmodel.current_model import Subject
 from taskkit.author.families import Family, Library
 from taskkit.author.fragments.inventory import UNWANTED, Inventory, take_inventory
 from taskkit.author.generation.blueprints import Blueprint, Stock
@@ -17,12 +17,12 @@ from taskkit.author.generation.report import Generated, Skipped
 from taskkit.author.generation.sides import Sides
 from taskkit.author.generation.splits import write_splits
 from taskkit.base.errors import TaskkitError
-from taskkit.pool.pool import Pool
-from taskkit.pool.progress import Progress
 from taskkit.program.lexicon import Lexicon
 from taskkit.workspace.apps import App
 from taskkit.workspace.fingerprint import fingerprint_of
 from taskkit.workspace.layout import Layout
+from taskkit.workspace.pool.pool import Pool
+from taskkit.workspace.pool.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.appmodel.traces import is_trace
 from taskkit.appmodel.words import matches
 from taskkit.author.families import Frames, Shape
 from taskkit.author.fragments.fragment import Fragment, literal
 from taskkit.author.fragments.listings import matching
 from taskkit.author.fragments.values import NUMBER
+from taskkit.base.names import pascal, words
 from taskkit.base.templates import escape, placeholder
-from taskkit.codegen.names import pascal, words
-from taskkit.crawl.explore.names import unused
 from taskkit.program.lexicon import Lexicon, fill
 
 # Every value, and every parameter, costs the proof a replay of the whole task.

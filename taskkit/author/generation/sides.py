@@ -5,9 +5,8 @@ from __future__ import annotations
 import hashlib
 
 from taskkit.base.errors import TaskkitError
-from taskkit.lint.goal_overlap import Benchmark, generated
+from taskkit.lint.goal_overlap import benchmark_of, generated
 from taskkit.lint.project import Project
-from taskkit.lint.splits import Split
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import GoalMark, Side
 
@@ -43,12 +42,3 @@ class Sides:
             return self._settled[goal.key]
         digest = hashlib.sha256(f"{self._seed} {goal.key}".encode()).digest()
         return "test" if int.from_bytes(digest[:4], "big") < self._test_share * 2**32 else "train"
-
-
-def benchmark_of(project: Project) -> Benchmark:
-    """Refuses a test split that cannot be read, since its goals would then pass into training."""
-    benchmark = project.shared(Benchmark)
-    for file, error in project.unreadable.items():
-        if file.suffix.lower() == ".py" or not Split(project, file, ()).is_for_training:
-            raise error
-    return benchmark

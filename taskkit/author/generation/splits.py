@@ -8,20 +8,16 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from taskkit.author.generation.sides import benchmark_of
-from taskkit.base.errors import TaskkitError, unknown_name
-from taskkit.base.files import read_text, write_atomic
-from taskkit.lint.goal_overlap import generated
+from taskkit.base.errors import TaskkitError
+from taskkit.base.files import write_atomic
+from taskkit.lint.goal_overlap import benchmark_of, check_listed_ids, generated
 from taskkit.lint.project import Project
-from taskkit.lint.splits import all_splits
-from taskkit.workspace.catalog import Catalog
+from taskkit.lint.splits import all_splits, is_as_written, split_text
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.ledger import Entry, digest_of_text
+from taskkit.workspace.ledger import Entry
 
 DEFAULT_NAME = "generated"
-
-_HEADER = "# Written by `taskkit generate`, which leaves an edited file alone. Digest: "
 
 
 class Overlap(BaseModel):
@@ -52,25 +48,6 @@ def check_split_name(name: str) -> None:
     if not re.fullmatch(r"\w[\w-]*", name) or {"train", "test"} & set(re.split("[^a-z]+", name.lower())):
         remedy = "Use letters, digits, _ and -, without the words train and test."
         raise TaskkitError(f"{name!r} cannot name a pair of splits", remedy=remedy)
-
-
-def check_listed_ids(
-    project: Project, unwritten: Collection[str] = (), *, beyond_tests: bool = False
-) -> None:
-    """Refuse a misspelt id in a test split, since the task that it means would be trained on.
-
-    The suites `unwritten` may still gain tasks. `beyond_tests` checks every split that is not for training.
-    """
-    benchmark_of(project)
-    ids = [task.id for task in Catalog(project.layout).tasks()]
-    known = set(map(str.casefold, ids))
-    for split in project.shared(all_splits):
-        is_checked = split.is_held_out or (beyond_tests and not split.is_for_training)
-        for entry in split.entries if is_checked and not is_as_written(split.file) else ():
-            if entry.id.casefold() not in known and entry.id.partition(".")[0] not in unwritten:
-                raise unknown_name(
-                    "task", entry.id, ids, file=project.layout.relative(split.file), line=entry.line
-                )
 
 
 def write_splits(
@@ -162,16 +139,6 @@ def _reasons_against_training(
         for goal in entry.goals
         if task not in tested and goal.key in twins
     }
-
-
-def is_as_written(file: Path) -> bool:
-    header, _, body = read_text(file).partition("\n")
-    return header.rstrip() == _HEADER + digest_of_text(body)
-
-
-def split_text(tasks: list[str]) -> str:
-    body = "".join(f"{task}\n" for task in tasks)
-    return f"{_HEADER}{digest_of_text(body)}\n{body}"
 
 
 def _write(file: Path, tasks: list[str]) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from taskkit.base.counting import counted
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
+from taskkit.base.plurals import counted
 from taskkit.lint.registry import all_rules
 from taskkit.lint.report import Finding, LintResult, Statistics
 

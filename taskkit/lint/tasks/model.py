@@ -16,7 +16,6 @@ from taskkit.lint.rule import Problem
 from taskkit.lint.tasks.definitions import MUTATORS, Class, Function, Module
 from taskkit.lint.tasks.evaluator import Evaluator
 from taskkit.lint.tasks.names import Scope
-from taskkit.lint.tasks.reads import ReadCollector, Reads
 from taskkit.lint.tasks.values import Place, Value
 from taskkit.workspace.catalog import Misplaced
 
@@ -135,14 +134,6 @@ class Task(TaskCode):
         if key not in known:
             known[key] = [(call, self._callee(call, function)) for call in function.calls]
         return known[key]
-
-    def reads(self, *functions: Function) -> Reads:
-        """What functions whose first argument is the task read of it, through their helpers too."""
-        collector = ReadCollector(self)
-        for function in functions:
-            if "staticmethod" not in function.decorators:
-                collector.visit(function)
-        return collector.reads
 
     @cached_property
     def names_in_code(self) -> set[str]:

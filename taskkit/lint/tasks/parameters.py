@@ -8,6 +8,7 @@ from typing import Any
 
 from taskkit.lint.tasks.definitions import Function
 from taskkit.lint.tasks.model import Task
+from taskkit.lint.tasks.reads import reads_of
 from taskkit.lint.tasks.values import Value
 
 TYPES = ("enum", "bool", "int", "float", "string")
@@ -82,7 +83,7 @@ def parameter_names(task: Task) -> set[str] | None:
     declared = task.attribute("parameters")
     if declared and not (isinstance(declared.data, dict) and declared.complete):
         return None
-    code = task.reads(*task.methods.values())
+    code = reads_of(task, *task.methods.values())
     names = set(code.written)
     for parameter in parameters_of(task):
         fields = parameter.get("fields")

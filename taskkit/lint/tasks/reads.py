@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import ast
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from taskkit.lint.tasks.definitions import Function
-
-if TYPE_CHECKING:
-    from taskkit.lint.tasks.model import Task
+from taskkit.lint.tasks.model import Task
 
 _HOLDERS = ("p", "params")
 
@@ -29,7 +26,16 @@ class Reads:
     """Whether it assigns parameters whose names cannot be told."""
 
 
-class ReadCollector:
+def reads_of(task: Task, *functions: Function) -> Reads:
+    """What functions whose first argument is the task read of it, through their helpers too."""
+    collector = _Collector(task)
+    for function in functions:
+        if "staticmethod" not in function.decorators:
+            collector.visit(function)
+    return collector.reads
+
+
+class _Collector:
     """Follows a function into the methods, properties and functions that it gives the task to."""
 
     def __init__(self, task: Task) -> None:

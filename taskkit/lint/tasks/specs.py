@@ -83,7 +83,7 @@ def _located(document: Document, data: object, keys: KeyPath) -> Value:
 def _mistakes(document: Document) -> Iterator[TaskkitError]:
     """Validation stops at the first mistake, so each faulty key is set aside in turn."""
     from taskkit.base.jsonfile import validate
-    from taskkit.codegen.spec import TaskSpec
+    from taskkit.program.codegen.spec import TaskSpec
 
     data = _STAND_INS | document.value
     for key in ("name", "apps"):

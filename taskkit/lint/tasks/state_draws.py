@@ -9,6 +9,7 @@ from typing import Any
 from taskkit.base.errors import TaskkitError
 from taskkit.base.templates import placeholders_in
 from taskkit.lint.tasks.model import Task
+from taskkit.lint.tasks.reads import reads_of
 from taskkit.lint.tasks.state_data import StaticState
 from taskkit.lint.tasks.state_setup import setup_of
 from taskkit.lint.tasks.state_trace import trace
@@ -114,5 +115,5 @@ def _may_be_rewritten(task: Task, names: set[str]) -> bool:
     hooks = [
         hook for name in ("__init__", "setup", "_prepare", "_post_sample") if (hook := task.method(name))
     ]
-    reads = task.reads(*hooks)
+    reads = reads_of(task, *hooks)
     return task.is_opaque or reads.writes_unknown or not reads.written.isdisjoint(names)

@@ -10,8 +10,8 @@ import networkx as nx
 
 from taskkit.base.errors import TaskkitError
 from taskkit.nav.conditions import Evaluator
+from taskkit.nav.data.declared_edges import Move, instance_id, path_parameters
 from taskkit.nav.data.items import Item, Items, mapping_of, ref_parameters
-from taskkit.nav.data.moves import Move, instance_id, path_parameters
 from taskkit.nav.declaration import Condition
 from taskkit.nav.model import ANYWHERE, NavGraph, Node
 

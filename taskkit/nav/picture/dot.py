@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import graphviz  # type: ignore[import-untyped]
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.nav.model import Edge
 from taskkit.nav.picture.scene import Arrow, Box, Scene
 from taskkit.nav.picture.text import markup, printable, tooltip, wrapped

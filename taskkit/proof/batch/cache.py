@@ -12,11 +12,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from taskkit.base.files import keep_in_cache
-from taskkit.pool.work import WorkerSetup
 from taskkit.proof.batch.inputs import InputReader, Inputs
 from taskkit.proof.batch.job import Assignment, Done
 from taskkit.proof.report import TaskProof
 from taskkit.workspace.fingerprint import Contents
+from taskkit.workspace.pool.work import WorkerSetup
 
 
 class Entry(BaseModel, extra="allow"):

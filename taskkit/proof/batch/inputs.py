@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from taskkit.pool.reads import Read
-from taskkit.pool.work import WorkerSetup
 from taskkit.proof.batch.job import Assignment
 from taskkit.workspace.catalog import suite_folder_of
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.fingerprint import Contents, digest_of
 from taskkit.workspace.imported_code import ImportedCode, ImportMap
+from taskkit.workspace.pool.reads import Read
+from taskkit.workspace.pool.work import WorkerSetup
 
 _NOT_DATA = {".py", ".pyc", ".md"}
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from taskkit.pool.reads import Read, reads_so_far
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
 from taskkit.proof.report import TaskProof
 from taskkit.proof.solution import Solution
 from taskkit.proof.solutions_file import Entry, load_solution
 from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.pool.reads import Read, reads_so_far
 from taskkit.workspace.session import Session
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator, Sequence
 
-from taskkit.pool.work import WorkerSetup
-from taskkit.pool.worker import DEFAULT_TIME_LIMIT
 from taskkit.proof.report import TaskProof
 from taskkit.workspace.catalog import TaskRef, suite_folder_of
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout, find_layout
+from taskkit.workspace.pool.work import WorkerSetup
+from taskkit.workspace.pool.worker import DEFAULT_TIME_LIMIT
 
 
 def options_of(setup: WorkerSetup) -> Iterator[str]:

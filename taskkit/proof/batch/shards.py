@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_document
-from taskkit.proof.batch.packing import Packed, pack_screenshots, unpack_screenshots
+from taskkit.proof.batch.shard_screenshots import Packed, pack_screenshots, unpack_screenshots
 from taskkit.proof.groups import groups_of
 from taskkit.proof.report import TaskProof, Validation
 from taskkit.workspace.fingerprint import digest_of

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from taskkit.proof.answering import with_entry
 from taskkit.proof.case import Case
 from taskkit.proof.cues import PICKS_AMONG_EQUALS
 from taskkit.proof.effects import deeds_among
 from taskkit.proof.findings import Exhibit, Finding
 from taskkit.proof.instance import BrokenTask
-from taskkit.proof.naming import Mention, Naming
+from taskkit.proof.namesakes import Mention, Naming
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.siblings import done_to
-from taskkit.proof.spelling import spells
+from taskkit.proof.spellings import spells
+from taskkit.proof.true_answer import with_entry
 from taskkit.state.diff import Change
-from taskkit.state.editing import Address, locate, path_of, reverted, rewritten, scalars, value_at
+from taskkit.state.edits import Address, locate, path_of, reverted, rewritten, scalars, value_at
 from taskkit.state.paths import Filter, Index
 
 

@@ -10,15 +10,15 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from taskkit.proof.answering import with_entry
 from taskkit.proof.answers import as_entries, unrelated
 from taskkit.proof.case import Case
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask
 from taskkit.proof.phrases import shown
 from taskkit.proof.runs import Rows, Run
-from taskkit.proof.spelling import NUMBER, as_date, folded, numbers_in, shows, spells
-from taskkit.state.editing import Address, locate, path_of, rewritten, scalars, value_at
+from taskkit.proof.spellings import NUMBER, as_date, folded, numbers_in, shows, spells
+from taskkit.proof.true_answer import with_entry
+from taskkit.state.edits import Address, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import parse
 
 MAX_PLACES = 40

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from taskkit.phone.bridge import TIME_ZONE
 from taskkit.proof.case import Case
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
-from taskkit.proof.observing import Ending, Observation, describe, difference, observe, observe_ending
+from taskkit.proof.observations import Ending, Observation, describe, difference, observe, observe_ending
 from taskkit.proof.other_host import OTHER_ZONE, observe_elsewhere
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes.solution import assess

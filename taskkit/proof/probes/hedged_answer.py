@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from taskkit.phone.steps import Step
-from taskkit.proof.answering import with_entry
 from taskkit.proof.answers import guesses_around, hedges, unrelated
 from taskkit.proof.case import Case
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.handover import Fact, checks_on, rivals_of, typed_facts
-from taskkit.proof.moves import moves_of
 from taskkit.proof.phrases import shown
 from taskkit.proof.probes.wrong_answer import answer_checks
 from taskkit.proof.runs import Run
+from taskkit.proof.step_roles import moves_of
+from taskkit.proof.true_answer import with_entry
 
 
 async def probe_hedged_answer(case: Case) -> Finding:

@@ -13,8 +13,8 @@ from taskkit.proof.effects import effects
 from taskkit.proof.findings import Exhibit, Finding, skipped
 from taskkit.proof.phrases import checks_in_words, warnings_in_words
 from taskkit.proof.probes.solution import assess, badly_written
-from taskkit.proof.reordering import first_deed_last
 from taskkit.proof.runs import Run, steps_of
+from taskkit.proof.step_order import first_deed_last
 
 MAX_DETOURS = 3
 

@@ -9,10 +9,10 @@ from taskkit.nav.routes import screens_at
 from taskkit.proof.case import Case
 from taskkit.proof.effects import effects
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
-from taskkit.proof.moves import Move, moves_of
 from taskkit.proof.phrases import listed
 from taskkit.proof.runs import Run
-from taskkit.state.editing import reverted, scalars
+from taskkit.proof.step_roles import Move, moves_of
+from taskkit.state.edits import reverted, scalars
 
 MAX_BLIND_DROPS = 6
 

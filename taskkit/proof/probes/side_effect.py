@@ -14,7 +14,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.needs import needed_changes
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
-from taskkit.state.editing import Address
+from taskkit.state.edits import Address
 from taskkit.state.paths import parse
 
 MAX_TRIES = 8

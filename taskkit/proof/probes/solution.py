@@ -7,14 +7,14 @@ from dataclasses import replace
 from taskkit.base.errors import nearest
 from taskkit.phone.records import StepFailure
 from taskkit.phone.steps import InvalidStep
-from taskkit.proof.answering import NO_ANSWER, is_answer_check, with_entry
 from taskkit.proof.answers import equal_spellings
 from taskkit.proof.case import Case
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.instance import Instance
-from taskkit.proof.moves import declared_ids, walking_ids
 from taskkit.proof.phrases import checks_in_words, shown, warnings_in_words
 from taskkit.proof.runs import Run
+from taskkit.proof.step_roles import declared_ids, walking_ids
+from taskkit.proof.true_answer import NO_ANSWER, is_answer_check, with_entry
 
 
 async def probe_solution(case: Case) -> Finding:

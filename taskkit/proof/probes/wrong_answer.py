@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from taskkit.proof.alternatives import alternatives_in
-from taskkit.proof.answering import Answer
 from taskkit.proof.answers import near_misses, unrelated, wrong_answers
 from taskkit.proof.case import Case
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.handover import Fact, checks_on, typed_facts
 from taskkit.proof.phrases import shown
+from taskkit.proof.true_answer import Answer
 from taskkit.workspace.adapters import Judgement
 
 

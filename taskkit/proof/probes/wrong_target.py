@@ -7,22 +7,22 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from taskkit.phone.steps import Step
-from taskkit.proof.answering import Answer, true_answer
 from taskkit.proof.answers import are_far_apart
 from taskkit.proof.case import Case
 from taskkit.proof.cues import SETS_A_BOUND
 from taskkit.proof.effects import effects
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance
-from taskkit.proof.moves import moves_of
-from taskkit.proof.naming import Naming
+from taskkit.proof.namesakes import Naming
 from taskkit.proof.needs import needed_changes
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.probes.ambiguity import ambiguous_entity
 from taskkit.proof.probes.wrong_answer import is_a_listed_tie
 from taskkit.proof.runs import Run, steps_of
-from taskkit.proof.spelling import NUMBER
-from taskkit.state.pairing import identity_key
+from taskkit.proof.spellings import NUMBER
+from taskkit.proof.step_roles import moves_of
+from taskkit.proof.true_answer import Answer, true_answer
+from taskkit.state.item_pairs import identity_key
 
 MAX_OTHER_ANSWERS = 3
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from taskkit.proof.render.wording import seeds_text
+from taskkit.proof.render.phrases import seeds_text
 from taskkit.proof.report import ProbeResult, TaskProof
 
 Kind = Literal["failed", "flaky", "warned", "passed", "skipped"]
@@ -72,3 +72,10 @@ def _instruction(proof: TaskProof, result: ProbeResult) -> str | None:
     if result.counterexample:
         return result.counterexample.instruction
     return next((sample.instruction for sample in proof.samples if sample.seed == result.seed), None)
+
+
+def probes_by_reason(findings: Iterable[Finding]) -> dict[str, list[str]]:
+    probes: dict[str, list[str]] = {}
+    for finding in findings:
+        probes.setdefault(finding.reason or "no reason given", []).append(finding.probe)
+    return probes

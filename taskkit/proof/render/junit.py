@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from taskkit.proof.render.findings import findings_of
+from taskkit.proof.render.phrases import printable, shortened
 from taskkit.proof.render.tally import LACKS_DATA, by_suite, outcome_of
 from taskkit.proof.render.text import MAX_SENTENCE, proof_lines
-from taskkit.proof.render.wording import printable, shortened
 from taskkit.proof.report import TaskProof, Validation
 
 _TAGS = {"faulty": "failure", "error": "error", "unproven": "skipped"}

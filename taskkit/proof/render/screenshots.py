@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from taskkit.phone.window import as_data_url
-from taskkit.proof.render.markup import tag
 from taskkit.workspace.layout import find_layout
 
 MAX_IMAGE_BYTES = 4 << 20
@@ -26,20 +24,15 @@ class Screenshots:
         self._folders = (root.resolve(), find_layout(root).cache_dir.resolve())
         self._room = MAX_TOTAL_BYTES
 
-    def figure(self, name: str) -> Element:
+    def inlined(self, name: str) -> tuple[str | None, str | None]:
+        """Its data URL, or else why there is none."""
         try:
-            data = as_data_url(self._read(name))
+            return as_data_url(self._read(name)), None
         except _LeftOut as why:
-            return tag("p.no-screenshot", "The screenshot ", tag("code", name), f" {why}.")
-        image = tag("img", alt="The phone at the end of this run", loading="lazy", title=name)
-        image.set("src", data)
-        return tag("figure", image)
+            return None, str(why)
 
     def data_url(self, name: str) -> str | None:
-        try:
-            return as_data_url(self._read(name))
-        except _LeftOut:
-            return None
+        return self.inlined(name)[0]
 
     def _read(self, name: str) -> bytes:
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from taskkit.base.counting import counted
+from taskkit.base.plurals import counted
 from taskkit.proof.groups import groups_of
 from taskkit.proof.render.findings import Kind, findings_of, gravest_by_probe
 from taskkit.proof.report import Group, TaskProof

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from taskkit.base.counting import counted
-from taskkit.crawl.record import StateChange
+from taskkit.appmodel.crawl.record import StateChange
+from taskkit.base.plurals import counted
 from taskkit.proof.render.findings import Finding, findings_of
-from taskkit.proof.render.wording import (
+from taskkit.proof.render.phrases import (
     answers_text,
     cause_text,
     lacks_data_text,

@@ -9,7 +9,7 @@ from taskkit.scaffold.apps.kit_pages import KitPage
 from taskkit.scaffold.declared.pages import Plan
 from taskkit.scaffold.identity import Identity
 from taskkit.scaffold.script import json_file, quoted
-from taskkit.scaffold.templating import Files, fill
+from taskkit.scaffold.template_files import Files, fill
 from taskkit.workspace.apps import Manifest
 
 

@@ -14,7 +14,7 @@ from taskkit.scaffold.declared.model import Move, Page
 from taskkit.scaffold.declared.pages import Plan
 from taskkit.scaffold.identity import Identity, words_of
 from taskkit.scaffold.script import Code, Nest, json_file, literal, quoted, render, wrapped
-from taskkit.scaffold.templating import Files, fill
+from taskkit.scaffold.template_files import Files, fill
 
 _SHELL = (
     *("manifest.ts", "navigation.ts", "navigation.types.ts", "records.ts", "data/index.ts", "res/icons.tsx"),

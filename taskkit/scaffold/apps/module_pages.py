@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from taskkit.codegen.names import pascal, snake
-from taskkit.crawl.explore.names import unused
+from taskkit.appmodel.crawl.explore.names import unused
+from taskkit.base.names import pascal, snake
 from taskkit.scaffold.apps.page_code import PageCode, appending, bare, block, list_of
 from taskkit.scaffold.declared.model import (
     Append,
@@ -22,7 +22,7 @@ from taskkit.scaffold.declared.model import (
     Remove,
     member,
 )
-from taskkit.scaffold.declared.moves import ICONS
+from taskkit.scaffold.declared.transitions import ICONS
 from taskkit.scaffold.script import Code, Nest, call, mapping, names_used, one_line, quoted, render, wrapped
 
 _BINDERS = {"longPress": "bindLongPress", "doubleTap": "bindDoubleTap"}

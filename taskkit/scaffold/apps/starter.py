@@ -8,7 +8,7 @@ from typing import Any
 from taskkit.nav.declaration import Declaration
 from taskkit.scaffold.identity import Identity
 from taskkit.scaffold.script import quoted
-from taskkit.scaffold.templating import fill
+from taskkit.scaffold.template_files import fill
 
 
 def starter_declaration(app: Identity) -> Declaration:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from taskkit.codegen.names import pascal
-from taskkit.crawl.explore.names import unused
+from taskkit.appmodel.crawl.explore.names import unused
+from taskkit.base.names import pascal
 
 SAMPLES = 3
 FIRST_ID = "1"
@@ -127,9 +127,3 @@ def is_key(text: str) -> bool:
 def camel(*parts: str, fallback: str = "value") -> str:
     name = pascal(*parts).lstrip("0123456789")
     return name[0].lower() + name[1:] if name else fallback
-
-
-def plural(noun: str) -> str:
-    if re.search(r"(?:ss|us|x|ch|sh)$", noun):
-        return noun + "es"
-    return noun if noun.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"

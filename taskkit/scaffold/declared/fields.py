@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from taskkit.codegen.names import pascal
-from taskkit.crawl.draft_declaration import UNTAGGED_STEPS
-from taskkit.crawl.explore.names import screen_name, unused, word_for
-from taskkit.nav.data.moves import path_parameters
+from taskkit.appmodel.crawl.draft_declaration import UNTAGGED_STEPS
+from taskkit.appmodel.crawl.explore.names import screen_name, unused, word_for
+from taskkit.base.names import pascal
+from taskkit.nav.data.declared_edges import path_parameters
 from taskkit.nav.screens import values_of
 
 Json = dict[str, Any]

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from taskkit.codegen.names import words
-from taskkit.nav.data.moves import path_parameters
+from inflection import pluralize
+
+from taskkit.base.names import words
+from taskkit.nav.data.declared_edges import path_parameters
 from taskkit.nav.declaration import Condition, Declaration, Transition
-from taskkit.scaffold.declared.data import FIRST_ID, Collection, Data, KeyPath, camel, is_key, plural
+from taskkit.scaffold.declared.data import FIRST_ID, Collection, Data, KeyPath, camel, is_key
 
 # `contacts`, `settings.sound` or `contacts[wxid={id}].starred`. Any other ref gets no data.
 _REF = re.compile(r"(?P<path>[\w.]+)(?:\[(?P<key>\w+)=\{\w+\}\](?:\.(?P<field>\w+))?)?")
@@ -49,12 +51,12 @@ class Lists:
         return self._of_transition.get((transition.id, name)) or self.of_parameter(target, name)
 
     def named(self, noun: str) -> Collection:
-        return self.known([noun]) or self._data.samples((plural(noun),))
+        return self.known([noun]) or self._data.samples((pluralize(noun),))
 
     def known(self, nouns: list[str]) -> Collection | None:
         """The sample list that the first of these words names, in the singular or the plural."""
         lists = {each.path[-1].lower(): each for each in self._data.collections() if each.has_samples}
-        return next((lists[name] for noun in nouns if (name := plural(noun).lower()) in lists), None)
+        return next((lists[name] for noun in nouns if (name := pluralize(noun).lower()) in lists), None)
 
     def _hand_on(self, inherited: list[tuple[str, str, str]]) -> None:
         """A page that is opened with its opener's parameter shows the same item."""

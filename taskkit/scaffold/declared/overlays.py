@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from taskkit.codegen.names import words
+from taskkit.base.names import words
 from taskkit.nav.model import Node
 
 _WORDS = {"modal", "menu", "dialog", "picker", "panel", "sheet", "drawer", "popup", "confirm", "overlay"}

@@ -9,12 +9,12 @@ from typing import Any
 from taskkit.nav.declaration import Declaration, Route
 from taskkit.nav.model import Node
 from taskkit.nav.screens import Screens
+from taskkit.scaffold.declared.actions import Deeds
 from taskkit.scaffold.declared.data import Data
-from taskkit.scaffold.declared.deeds import Deeds
 from taskkit.scaffold.declared.lists import Lists
 from taskkit.scaffold.declared.model import Control, GoBack, Page, Section, Sheet, States, member
-from taskkit.scaffold.declared.moves import Moves
 from taskkit.scaffold.declared.overlays import page_under
+from taskkit.scaffold.declared.transitions import Moves
 
 MAX_TABS = 6
 # From the top of a page down.

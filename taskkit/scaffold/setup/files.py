@@ -15,7 +15,7 @@ from taskkit.base.installation import install_remedy
 from taskkit.lint.settings import read_settings
 from taskkit.scaffold.script import json_file
 from taskkit.scaffold.setup.texts import GUIDE_TITLE, guide_text, mcp_server, workflow_text
-from taskkit.scaffold.templating import fill
+from taskkit.scaffold.template_files import fill
 from taskkit.workspace.layout import Layout
 
 _IGNORES_CACHE = re.compile(r"^(?:\*\*)?/?\.taskkit(?:/\*{0,2})?\s*$", re.MULTILINE)

@@ -6,7 +6,7 @@ import shutil
 import sys
 
 from taskkit.scaffold.script import quoted
-from taskkit.scaffold.templating import fill
+from taskkit.scaffold.template_files import fill
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.new_files import new_files_of

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from taskkit.api.linting import lint_paths
+from taskkit.api.lint import lint_paths
 from taskkit.lint.rules.judges._examples import checkout_task, clock_task
 
 INVERT = "\nasync def _post_sample(self, env):\n    await self._invert_criteria(env)"

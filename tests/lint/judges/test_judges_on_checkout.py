@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from taskkit.api.linting import lint_paths
+from taskkit.api.lint import lint_paths
 
 RULE_OF_KIND = {
     "optimal_path_unknown_id": "unknown-step-id",

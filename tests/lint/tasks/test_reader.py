@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from taskkit.lint.project import Project
 from taskkit.lint.tasks.model import Task
+from taskkit.lint.tasks.reads import reads_of
 from taskkit.lint.tasks.subjects import subjects
 from taskkit.lint.tasks.values import UNKNOWN
 from taskkit.workspace.layout import find_layout
@@ -130,9 +131,9 @@ def test_reads_follow_helpers_until_the_parameters_escape(tmp_path):
                 return print(self.params)
     """
     [task] = read(tmp_path, source)
-    reads = task.reads(task.method("check_goals"))
+    reads = reads_of(task, task.method("check_goals"))
     assert (reads.parameters, reads.escapes) == ({"a", "b", "c"}, False)
-    assert task.reads(task.method("leak")).escapes
+    assert reads_of(task, task.method("leak")).escapes
 
 
 def test_a_named_folder_outside_the_suites_is_read(tmp_path):

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from taskkit.api.linting import lint_paths
+from taskkit.api.lint import lint_paths
 from taskkit.lint.tasks.examples import task_example
 
 DEFAULT_RULES = ["TK30", "TK31", "TK32", "TK33"]

@@ -10,6 +10,7 @@ from taskkit.lint.project import Project
 from taskkit.lint.rule import Problem
 from taskkit.lint.tasks.definitions import Function
 from taskkit.lint.tasks.model import Task
+from taskkit.lint.tasks.reads import reads_of
 
 _CHECK_KEYS = frozenset({"field", "expected", "actual", "passed", "reason"})
 _BRANCHES = (ast.If, ast.IfExp, ast.For, ast.While, ast.Try, ast.Match, ast.Raise, ast.Assert)
@@ -82,7 +83,7 @@ def judge_uses(task: Task, *names: str) -> bool:
                     return True
                 case ast.Call(args=arguments) if any(getattr(a, "id", None) == "self" for a in arguments):
                     return True
-    taken = task.reads(*(function for function in functions if function.is_method)).attributes
+    taken = reads_of(task, *(function for function in functions if function.is_method)).attributes
     return task.is_opaque or not taken.isdisjoint(names)
 
 

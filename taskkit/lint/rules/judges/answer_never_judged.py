@@ -4,6 +4,7 @@ from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.judges._examples import clock_task
 from taskkit.lint.rules.judges._judge import defers_to_library, has_answer, judge_uses
 from taskkit.lint.tasks.model import Task
+from taskkit.lint.tasks.reads import reads_of
 from taskkit.lint.tasks.state_paths import line_of
 
 _TASK = """
@@ -29,7 +30,7 @@ def check(task: Task) -> Iterator[Problem]:
         return
     name = "get_answer" if task.method("get_answer") else "answer"
     others = [method for method in task.methods.values() if method.name != name]
-    reads = task.reads(*others)
+    reads = reads_of(task, *others)
     if (
         task.is_opaque
         or reads.escapes

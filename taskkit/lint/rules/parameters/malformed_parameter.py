@@ -9,6 +9,7 @@ from taskkit.lint.tasks.parameters import (
     Parameter,
     parameters_of,
 )
+from taskkit.lint.tasks.reads import reads_of
 
 
 @rule(
@@ -41,7 +42,7 @@ def check(task: Task) -> Iterator[Problem]:
             yield sampler.problem(
                 name, message, f"Define {sampler.text}(self, state), or give a function of (state, rng)."
             )
-        elif _has_no_value(parameter) and name not in task.reads(*task.methods.values()).written:
+        elif _has_no_value(parameter) and name not in reads_of(task, *task.methods.values()).written:
             message = f"{name!r} has no default, and nothing draws it"
             yield parameter.key.problem(name, message, 'Add a "default", a "source" or a "sampler".')
 

@@ -19,7 +19,7 @@ from taskkit.lint.tasks.placeholders import (
     shown_names,
     templates_of,
 )
-from taskkit.lint.tasks.reads import Reads
+from taskkit.lint.tasks.reads import Reads, reads_of
 
 _JUDGES = ("check_goals", "is_successful", "evaluate", "get_answer", "get_expected_response")
 _SET_UP = ("setup", "_prepare", "_post_sample")
@@ -79,7 +79,7 @@ def _judged_names(task: Task) -> set[str] | None:
     if not declared and not judges:
         return None
     judges += [part.data for value in declared for part in value.walk() if isinstance(part.data, Function)]
-    code = task.reads(*judges)
+    code = reads_of(task, *judges)
     if code.escapes or task.is_opaque or not all(value.known for value in declared):
         task.project.unknown["parameter uses"] += 1
         return None
@@ -109,7 +109,7 @@ def _planted_names(task: Task, judge: Reads) -> set[str]:
     """What the set-up puts on the phone, or hands on to the judge."""
     if start := filled_attribute(task, "start"):
         return {name for value in start.children for name, _ in placeholders_in(value)}
-    set_up = task.reads(*filter(None, map(task.method, _SET_UP)))
+    set_up = reads_of(task, *filter(None, map(task.method, _SET_UP)))
     if set_up.written or set_up.writes_unknown or set_up.attributes & judge.attributes:
         return set_up.parameters
     steering = {name for name, uses in set_up.required.items() if all(_only_steers(*use) for use in uses)}

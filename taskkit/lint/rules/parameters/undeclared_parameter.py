@@ -9,6 +9,7 @@ from taskkit.lint.tasks.model import Task
 from taskkit.lint.tasks.parameters import (
     parameter_names,
 )
+from taskkit.lint.tasks.reads import reads_of
 
 
 @rule(
@@ -40,7 +41,7 @@ def check(task: Task) -> Iterator[Problem]:
 
     It raises when the episode is set up or judged.
     """
-    required = task.reads(*task.methods.values()).required
+    required = reads_of(task, *task.methods.values()).required
     known = parameter_names(task) if required else None
     for name, [(function, node), *_] in required.items():
         if known is not None and name not in known:

@@ -16,6 +16,7 @@ from taskkit.lint.tasks.placeholders import (
     shown_names,
     templates_of,
 )
+from taskkit.lint.tasks.reads import reads_of
 
 
 @rule(
@@ -43,8 +44,8 @@ def check(task: Task) -> Iterator[Problem]:
     if not parameters or not templates_of(task):
         return
     parts = [part for value in attributes if value for part in value.walk()]
-    code = task.reads(
-        *task.methods.values(), *(part.data for part in parts if isinstance(part.data, Function))
+    code = reads_of(
+        task, *task.methods.values(), *(part.data for part in parts if isinstance(part.data, Function))
     )
     if code.escapes or task.is_opaque or not all(value.known for value in attributes if value):
         task.project.unknown["parameter uses"] += 1

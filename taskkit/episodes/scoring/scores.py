@@ -1,0 +1,158 @@
+"""The metrics of some episodes, and what they say about each template."""
+
+from __future__ import annotations
+
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, Field
+
+from taskkit.base.levels import BUDGETS, difficulty_of
+from taskkit.base.plurals import counted
+from taskkit.episodes.outcome import Outcome
+from taskkit.episodes.scoring.estimates import Estimate, estimate, pass_at
+from taskkit.episodes.scoring.results import Result, Results
+
+Name = TypeVar("Name", bound=Hashable)
+
+_LEVELS = list(BUDGETS)
+_NONE = "(none)"
+
+
+class Metrics(BaseModel):
+    episodes: int
+    errors: int
+    sr: Estimate = Field(description="Successes, of the episodes without an error.")
+    pr: Estimate = Field(description="Mean progress.")
+    fc: Estimate = Field(description="Ended with COMPLETE, and no success.")
+    use: Estimate = Field(description="With side effects.")
+    ot: Estimate = Field(description="Met the goal, and ran out of steps.")
+    pass_at: dict[int, Estimate]
+    dense_reward: float
+
+
+class TemplateScore(BaseModel):
+    id: str
+    episodes: int = Field(description="Without those that had an error.")
+    successes: int
+    difficulty: str
+    flag: Literal["always", "never"] | None = None
+    proposed_difficulty: str | None = Field(default=None, description="Given if there are enough episodes.")
+    reason: str | None = None
+
+
+class Scores(BaseModel):
+    version: Literal[1] = 1
+    confidence: float
+    overall: Metrics
+    by_app: dict[str, Metrics]
+    by_difficulty: dict[str, Metrics]
+    templates: list[TemplateScore]
+    notes: list[str] = []
+
+
+def scores_of(results: Results, ks: Sequence[int], confidence: float, min_episodes: int) -> Scores:
+    episodes = results.episodes
+
+    def table(names: Callable[[Result], Iterable[str]]) -> dict[str, Metrics]:
+        groups = _grouped(episodes, names)
+        return {name: _metrics(groups[name], ks, confidence) for name in sorted(groups)}
+
+    trials = [len(each) for each in _trials(episodes)]
+    few = [(k, count) for k in ks if (count := sum(tried < k for tried in trials))]
+    notes = [
+        f"pass@{k} is too low for {counted(count, 'instance')} with fewer than {k} trials."
+        for k, count in few
+    ]
+    templates = _grouped(episodes, lambda each: [each.task])
+    return Scores(
+        confidence=confidence,
+        overall=_metrics(episodes, ks, confidence),
+        by_app=table(lambda each: set(each.apps) or [_NONE]),
+        by_difficulty=table(lambda each: [each.difficulty or _NONE]),
+        templates=[_template_score(name, templates[name], min_episodes) for name in sorted(templates)],
+        notes=[*results.notes, *notes],
+    )
+
+
+def default_ks(episodes: Sequence[Result]) -> list[int]:
+    """1, and as many trials as most instances have."""
+    return sorted({1, statistics.mode([len(each) for each in _trials(episodes)] or [1])})
+
+
+def _grouped(
+    episodes: Iterable[Result], names: Callable[[Result], Iterable[Name]]
+) -> dict[Name, list[Result]]:
+    groups = defaultdict(list)
+    for episode in episodes:
+        for name in names(episode):
+            groups[name].append(episode)
+    return groups
+
+
+def _judged(episodes: Iterable[Result]) -> list[Result]:
+    return [each for each in episodes if not each.outcome.error]
+
+
+def _trials(episodes: Iterable[Result]) -> list[list[Result]]:
+    return list(_grouped(_judged(episodes), lambda each: [each.instance]).values())
+
+
+def _successes(episodes: Iterable[Result]) -> list[Result]:
+    return [each for each in episodes if each.outcome.success]
+
+
+def _metrics(episodes: Sequence[Result], ks: Sequence[int], confidence: float) -> Metrics:
+    def mean(among: Iterable[Result], value: Callable[[Outcome], float]) -> Estimate:
+        return estimate(((each.task, value(each.outcome)) for each in among), confidence)
+
+    judged = _judged(episodes)
+    counts = [(trials[0].task, len(trials), len(_successes(trials))) for trials in _trials(episodes)]
+    return Metrics(
+        episodes=len(episodes),
+        errors=len(episodes) - len(judged),
+        sr=mean(judged, lambda ended: ended.success),
+        pr=mean(episodes, lambda ended: ended.progress),
+        fc=mean(episodes, lambda ended: ended.false_complete),
+        use=mean(episodes, lambda ended: not ended.clean),
+        ot=mean(episodes, lambda ended: ended.overdue),
+        pass_at={
+            k: estimate(((task, pass_at(k, n, won)) for task, n, won in counts), confidence) for k in ks
+        },
+        dense_reward=statistics.fmean(each.outcome.dense_reward() for each in episodes),
+    )
+
+
+def _template_score(name: str, episodes: Sequence[Result], min_episodes: int) -> TemplateScore:
+    judged = _judged(episodes)
+    won = _successes(judged)
+    score = TemplateScore(
+        id=name, episodes=len(judged), successes=len(won), difficulty=episodes[-1].difficulty
+    )
+    if len(judged) >= min_episodes:
+        score.flag = "always" if len(won) == len(judged) else None if won else "never"
+        score.proposed_difficulty, score.reason = _proposal(score.difficulty, judged, won)
+    return score
+
+
+def _proposal(level: str, judged: Sequence[Result], won: Sequence[Result]) -> tuple[str | None, str]:
+    """MobileGym's levels stand for numbers of actions, and each sets a budget."""
+    if won:
+        actions = statistics.median_low(each.steps - 1 for each in won)
+        if actions == 0:
+            return difficulty_of(
+                0
+            ), "it passes with no action at all: check its judge with `taskkit validate`"
+        return difficulty_of(actions), f"a success takes {counted(actions, 'action')}, at the median"
+    ran_out = sum(each.outcome.stop_reason == "MAX_STEPS" for each in judged)
+    harder = _LEVELS[min(_LEVELS.index(level) + 1, len(_LEVELS) - 1)] if level in _LEVELS else None
+    if 2 * ran_out > len(judged):
+        return harder, f"{ran_out} of {len(judged)} ran out of steps"
+    if all(each.outcome.goal_met and not each.outcome.clean for each in judged):
+        return (
+            level or None,
+            "each met the goal with side effects: check expected_changes with `taskkit validate`",
+        )
+    return harder, "most ended by themselves: first make sure with `taskkit validate` that it can be passed"

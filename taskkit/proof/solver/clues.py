@@ -1,0 +1,144 @@
+"""What an instance's instruction, parameters and unmet checks say about the steps to take."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from taskkit.proof.instance import Instance
+from taskkit.proof.solver.terms import Terms, terms_of
+from taskkit.proof.spellings import NUMBER, as_date, spells
+from taskkit.state.edits import scalars
+
+Check = dict[str, Any]
+
+_QUOTED = re.compile(r"'([^']+)'|\"([^\"]+)\"|「([^」]+)」|“([^”]+)”|《([^》]+)》")
+BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+_TIME = re.compile(r"(\d{1,2}):(\d\d)")
+_MAX_FACTS = 4
+
+
+@dataclass(frozen=True)
+class Value:
+    """Something to look for on a page, or to type."""
+
+    text: str
+    role: Terms = frozenset()
+    """The name of its parameter, or of its check."""
+    is_said: bool = True
+    """Whether the instruction has it. If not, it is a key or was taken from the judge."""
+    is_expected: bool = False
+    is_stored: bool = False
+    """Whether the apps hold it at the start, so that it names something that is there."""
+    facts: tuple[str, ...] = ()
+    """The parts of it that an agent must look up."""
+
+    @property
+    def is_number(self) -> bool:
+        return bool(NUMBER.fullmatch(self.text))
+
+
+@dataclass(frozen=True)
+class Clues:
+    weights: dict[str, float]
+    values: tuple[Value, ...]
+    routes: tuple[str, ...]
+    """Those on which a check wants the phone to end."""
+    fields: tuple[str, ...]
+    apps: tuple[str, ...]
+
+    @property
+    def times(self) -> list[tuple[int, int]]:
+        found = (_TIME.fullmatch(value.text) for value in self.values if value.is_expected)
+        return [(int(time[1]), int(time[2])) for time in found if time]
+
+
+class ClueReader:
+    def __init__(self, instance: Instance) -> None:
+        self._instance = instance
+        self._apps = tuple(instance.task.apps)
+        state = instance.baseline.state
+        held = [state["os"].get("providers"), *(state["apps"].get(app) for app in self._apps)]
+        self._stored = json.dumps(held, ensure_ascii=False)
+
+    def read(self, unmet: Sequence[Check], topics: Sequence[str] = ()) -> Clues:
+        """`topics` are further words, such as the paths that an answer is read from."""
+        fields = [str(check.get("field", "")) for check in unmet]
+        routes = [
+            str(route)
+            for check, field in zip(unmet, fields, strict=True)
+            for _, route in scalars(check.get("expected"))
+            if field.startswith("route") and str(route).startswith("/")
+        ]
+        values = {value.text: value for value in reversed([*self._given(unmet), *self._judged(unmet)])}
+        weights = self._weights(unmet, [*fields, *routes, *topics])
+        if any(value.facts for value in values.values()):
+            weights.setdefault("#create", 0.8)
+        return Clues(weights, tuple(reversed(values.values())), tuple(routes), tuple(fields), self._apps)
+
+    def _weights(self, unmet: Sequence[Check], places: Sequence[str]) -> dict[str, float]:
+        instance = self._instance
+        expected = [str(value) for check in unmet for _, value in scalars(check.get("expected"))]
+        weights = dict.fromkeys(terms_of(" ".join(expected)[:400]), 0.7)
+        weights |= dict.fromkeys(terms_of(" ".join(map(str, instance.params))), 0.6)
+        weights |= dict.fromkeys(terms_of(instance.instruction), 1.0)
+        places = [BRACKETED.sub("", place) for place in places]
+        weights |= dict.fromkeys(terms_of(" ".join(places)), 1.0)
+        leaves = [place.rpartition(".")[2] for place in places]
+        weights |= dict.fromkeys(terms_of(" ".join(leaves)), 1.4)
+        if any(check.get("expected") is None and check.get("actual") for check in unmet):
+            weights["#delete"] = 1.0
+        apps = instance.session.apps
+        names = " ".join(f"{app} {apps[app].name}" for app in self._apps if app in apps)
+        faint = {term for term in terms_of(names) if term in weights} | ({"#confirm"} & weights.keys())
+        return weights | dict.fromkeys(faint, 0.25)
+
+    def _given(self, unmet: Sequence[Check]) -> Iterator[Value]:
+        instruction = self._instance.instruction
+        judged = json.dumps([[c.get("field"), c.get("expected")] for c in unmet], ensure_ascii=False)
+        given = [(str(place[0]), str(value)) for place, value in scalars(self._instance.params)]
+        for name, text in [*given, *(("", text) for text in _quoted(instruction))]:
+            if day := as_date(text):
+                yield Value(str(day.day), terms_of(name), is_said=False)
+            if text.strip() and (text in instruction or not day):
+                is_stored = text in self._stored and not NUMBER.fullmatch(text)
+                yield Value(text, terms_of(name), spells(instruction, text), spells(judged, text), is_stored)
+
+    def _judged(self, unmet: Sequence[Check]) -> Iterator[Value]:
+        """What a check expects: the names in it, and its text, for the judge's sake in one piece."""
+        instruction = self._instance.instruction
+        wholes = [(str(check.get("field", "")), parts_of(check)) for check in unmet]
+        # In one app, a bare value that the instruction does not say is a key, not something to type.
+        may_look_up = len(self._apps) > 1 or any("['" in str(check.get("expected")) for check in unmet)
+        everything = list(dict.fromkeys(part for _, parts in wholes for part in parts))
+        for field, parts in [*wholes, ("", everything)]:
+            facts = tuple(part for part in parts if not spells(instruction, part))
+            is_a_day = len(parts) == 1 and as_date(parts[0]) is not None
+            is_worth_typing = may_look_up and len(facts) <= _MAX_FACTS if facts else bool(field and parts)
+            if is_worth_typing and not is_a_day and not field.startswith("route"):
+                yield Value(" ".join(parts), terms_of(field), not facts, is_expected=True, facts=facts)
+        for field, parts in wholes:
+            if len(parts) == 1:
+                yield Value(parts[0], terms_of(field), is_said=False, is_expected=True)
+        for check in unmet:
+            for text in _quoted(BRACKETED.sub("", str(check.get("expected")))):
+                if text in self._stored and isinstance(check.get("expected"), str):
+                    yield Value(text, is_said=spells(instruction, text), is_stored=True)
+
+
+def parts_of(check: Check) -> list[str]:
+    """The pieces of text that a check looks for: `["a", "b"]` of "a note with ['a', 'b']"."""
+    expected = check.get("expected")
+    if isinstance(expected, str) and (lists := BRACKETED.findall(expected)):
+        take = 1 if expected.startswith("any") else None
+        return [text for listed in lists for text in _quoted(listed)[:take]]
+    if isinstance(expected, str) and _quoted(expected):
+        return _quoted(expected)[-1:]
+    return [str(value) for place, value in scalars(expected) if value != "" and "tolerance" not in place]
+
+
+def _quoted(text: str) -> list[str]:
+    return ["".join(groups) for groups in _QUOTED.findall(text)]

@@ -1,0 +1,144 @@
+"""Deriving a task's solution on every seed that a proof will try."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from taskkit.phone.bridge import PhoneError
+from taskkit.phone.crashes import raising_on_second_crash
+from taskkit.phone.steps import Step
+from taskkit.proof.constructed_goal import construct_goal
+from taskkit.proof.instance import BrokenTask, Instance
+from taskkit.proof.rehearsal import NeedsPage, rehearse
+from taskkit.proof.solution import Look, Solution, Unsolved
+from taskkit.proof.solver.bench import Bench, open_bench
+from taskkit.proof.solver.instances import InstanceSolver, NothingToDo
+from taskkit.proof.solver.parameters import Path, filled, generalised, gives, literal
+from taskkit.proof.solver.questions import unmet_deeds
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.missing_data import missing_data_files
+from taskkit.workspace.session import Session
+
+PATIENCE = 30
+
+
+@dataclass(frozen=True)
+class Solved:
+    instance: Instance
+    steps: list[Step]
+    path: Path
+
+
+class Derivation:
+    """`own_paths` are those that the task has. They may walk to the right page, or be right in part."""
+
+    def __init__(self, session: Session, task: TaskRef, own_paths: Sequence[Any] = ()) -> None:
+        self._session = session
+        self._task = task
+        self._own_paths = own_paths
+        apps = [session.apps[app] for app in task.apps if app in session.apps]
+        self._lacks_data = any(map(missing_data_files, apps))
+        self._has_given_up = False
+        self.solved: list[Solved] = []
+        self.seeds: list[int] = []
+        """Those that were solved."""
+        self.setbacks: dict[int, str] = {}
+        self.trials = 0
+
+    async def solve(self, seeds: Sequence[int]) -> None:
+        """Once a search has failed, the other seeds get only the paths that are known."""
+        for seed in seeds:
+            if seed in self.seeds or seed in self.setbacks or (self._has_given_up and not self.solved):
+                continue
+            try:
+                await self._solve_twice(seed)
+                self.seeds.append(seed)
+            except (Unsolved, BrokenTask, PhoneError) as setback:
+                self.setbacks[seed] = str(setback)
+                self._has_given_up |= not isinstance(setback, NothingToDo)
+
+    async def unify(self) -> None:
+        """A later seed may have needed a longer way that serves the earlier ones too."""
+        if self.setbacks or not self.solved or self.path:
+            return
+        path, unified = self.solved[-1].path, []
+        for each in self.solved:
+            steps = filled(path, each.instance.params)
+            if not gives(path, each.instance.params, each.steps):
+                async with open_bench(self._session, self._task, each.instance.seed) as bench:
+                    serves = await InstanceSolver(bench, 0).is_solved_by(steps)
+                    self.trials += bench.trials
+                if not serves:
+                    return
+            unified.append(Solved(each.instance, steps, path))
+        self.solved = unified
+
+    @property
+    def path(self) -> Path | None:
+        """One that serves every seed."""
+        paths = [each.path for each in self.solved] + [literal(each.steps) for each in self.solved[:1]]
+        serving = (
+            p for p in paths if all(gives(p, each.instance.params, each.steps) for each in self.solved)
+        )
+        return None if self.setbacks else next(serving, None)
+
+    @property
+    def solution(self) -> Solution:
+        return Solution("derived", [self.path]) if self.path else Solution("derived", generator=self._steps)
+
+    def _steps(self, task: Any, _: Look) -> Iterable[object]:
+        """The same values may need other steps on another seed, so the task's own seed comes first."""
+        alike = [each for each in self.solved if each.instance.fresh_task().params == task.params]
+        alike.sort(key=lambda each: each.instance.task._seed != task._seed)
+        if not alike:
+            raise Unsolved
+        return literal(alike[0].steps)
+
+    async def _solve_twice(self, seed: int) -> None:
+        trials = self.trials
+
+        async def attempt() -> None:
+            self.trials = trials
+            await self._solve_seed(seed)
+
+        await raising_on_second_crash(attempt, self._session.discard_phone)
+
+    async def _solve_seed(self, seed: int) -> None:
+        if self._lacks_data and len(self._task.apps) > 1:
+            raise Unsolved("it was not tried, since it takes several apps and one lacks its data")
+        rehearsed = None
+        with suppress(NeedsPage):
+            rehearsed = await rehearse(self._session, self._task, seed)
+            if twin := next((each for each in self.solved if rehearsed.is_same(each.instance)), None):
+                self.solved.append(Solved(rehearsed, twin.steps, twin.path))
+                return
+        async with open_bench(self._session, self._task, seed) as bench:
+            try:
+                self.solved.append(await self._solved_on(bench, is_slow=rehearsed is None))
+            finally:
+                self.trials += bench.trials
+
+    async def _solved_on(self, bench: Bench, *, is_slow: bool) -> Solved:
+        instance = bench.instance
+        solver = InstanceSolver(bench, await _patience(instance, self._lacks_data, is_slow))
+        known = list({json.dumps(each.path): each.path for each in self.solved}.values())
+        for path in known[:1] + known[1:][-1:]:
+            if (steps := filled(path, instance.params)) and await solver.is_solved_by(steps):
+                return Solved(instance, steps, path)
+        if self._has_given_up:
+            raise Unsolved("the steps of the other seeds do not serve it")
+        leads = known[-1:] or self._own_paths[:1]
+        steps = await solver.solve([filled(path, instance.params) for path in leads])
+        return Solved(instance, steps, generalised(steps, instance.params))
+
+
+async def _patience(instance: Instance, *slim_chances: bool) -> int:
+    """Halved for each sign that the search is futile, unless it only asks or its checks name their paths."""
+    unmet = await unmet_deeds(instance, instance.baseline)
+    if not unmet or (await construct_goal(instance)).edits:
+        return PATIENCE
+    return PATIENCE >> sum([*slim_chances, len(unmet) > 2 or len(instance.task.apps) > 2])

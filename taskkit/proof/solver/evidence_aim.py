@@ -1,0 +1,104 @@
+"""The aim of passing the pages from which an answer can be read or worked out.
+
+A page shows a value only if changing the value changes the page.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from taskkit.proof.phrases import shown
+from taskkit.proof.runs import Rows
+from taskkit.proof.solver.bench import Bench
+from taskkit.proof.solver.clues import Clues
+from taskkit.proof.solver.facts import Fact, is_distinctive
+from taskkit.proof.solver.search import Standing
+from taskkit.proof.solver.sources import Source
+from taskkit.proof.solver.trail import Trail
+from taskkit.proof.solver.views import View
+from taskkit.proof.spellings import shows
+from taskkit.state.edits import GONE, value_at
+
+MAX_REFUTED = 3
+_NEARBY_ROWS = 5
+
+Allows = Callable[[View], Awaitable[bool]]
+"""Whether the phone may be left like that."""
+
+
+class Reading:
+    def __init__(self, bench: Bench, facts: Sequence[Fact], clues: Clues, allows: Allows) -> None:
+        self._bench = bench
+        self._facts = facts
+        self._clues = clues
+        self._allows = allows
+        self._state = bench.instance.baseline.state
+        self._refuted: set[str] = set()
+        self.is_hopeless = False
+
+    def __str__(self) -> str:
+        return shown(", ".join(item for fact in self._facts for item in fact.items))
+
+    async def rate(self, trail: Trail) -> Standing | None:
+        return Standing(await self.is_read(trail), self._clues) if await self._allows(trail.view) else None
+
+    async def is_read(self, trail: Trail) -> bool:
+        pages = [hop.view.rows for hop in trail.hops if hop.app]
+        showing = [[page for page in pages if self._seems_shown(fact, page)] for fact in self._facts]
+        if not all(showing) or (key := repr([found[-1] for found in showing])) in self._refuted:
+            return False
+        if not all(fact.sources or self._is_about_the_subject(trail) for fact in self._facts):
+            return False
+        doubted = [fact for fact in self._facts if not any(self._is_labelled(fact, page) for page in pages)]
+        for source in {s.address: s for fact in doubted for s in fact.sources}.values():
+            if not await self._changes_a_page(trail, source):
+                self._refuted.add(key)
+                self.is_hopeless = len(self._refuted) >= MAX_REFUTED
+                return False
+        return True
+
+    def _seems_shown(self, fact: Fact, page: Rows) -> bool:
+        if not fact.is_said and shows(page, fact.items):
+            return True
+        if not fact.sources or (fact.is_copied_text and not fact.is_said):
+            return False
+        return all(any(shows(page, sign) for sign in self._signs_of(source)) for source in fact.sources)
+
+    def _is_labelled(self, fact: Fact, page: Rows) -> bool:
+        """Whether it stands beside the name of the one record that it comes from, which the task asks about.
+
+        That also serves for a catalogue that the state only mirrors, where a change reaches no page.
+        """
+        records = {source.address[:-1] for source in fact.sources if source.other is not GONE}
+        if fact.is_said or not records or not fact.is_telling:
+            return False
+        asked = {value.text for value in self._clues.values if value.is_said and not value.is_number}
+        held = [value_at(self._state, record) for record in records]
+        names = [name for name in asked if all(isinstance(r, dict) and name in r.values() for r in held)]
+        spans = (page[at : at + _NEARBY_ROWS] for at in range(len(page)))
+        return any(shows(span, [name, *fact.items]) for span in spans for name in names)
+
+    def _signs_of(self, source: Source) -> list[Any]:
+        """The value, or the texts by which its record may be known."""
+        record = source.value if source.other is GONE else value_at(self._state, source.address[:-1])
+        is_record = isinstance(record, dict) and any(isinstance(part, int) for part in source.address[-2:])
+        names = [text for text in record.values() if isinstance(text, str)] if is_record else []
+        return [*([] if source.other is GONE else [source.value]), *filter(is_distinctive, names)]
+
+    def _is_about_the_subject(self, trail: Trail) -> bool:
+        """An answer with no source must stand on a page that names what was asked about."""
+        names = [
+            value.text for value in self._clues.values if value.is_said and value.role and not value.is_number
+        ]
+        return len(trail.hops) > 1 and any(
+            all(shows(hop.view.rows, name) for name in names)
+            for hop in trail.hops
+            if any(shows(hop.view.rows, fact.items) for fact in self._facts)
+        )
+
+    async def _changes_a_page(self, trail: Trail, source: Source) -> bool:
+        usual = [hop.view.rows for hop in trail.hops if hop.app]
+        pages = await self._bench.pages(trail.steps, source.patch(self._state), usual)
+        # The pages must not differ of their own accord, as a clock's do.
+        return pages is not None and pages != await self._bench.pages(trail.steps, {}, usual)

@@ -1,0 +1,135 @@
+"""What a worker does for one task under `--solve`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from taskkit.base.errors import TaskkitError
+from taskkit.base.files import read_text
+from taskkit.base.resources import bundled
+from taskkit.phone.bridge import PhoneError
+from taskkit.phone.steps import InvalidStep
+from taskkit.proof.batch.job import Assignment
+from taskkit.proof.episode import open_episode
+from taskkit.proof.instance import BrokenTask, blamed_on
+from taskkit.proof.prove import prove
+from taskkit.proof.report import Solving, TaskProof
+from taskkit.proof.runs import follow
+from taskkit.proof.seeds import choose_seeds
+from taskkit.proof.solution import Solution, Unsolved, own_solution
+from taskkit.proof.solver.crawled import crawl_digests
+from taskkit.proof.solver.derivation import Derivation
+from taskkit.workspace.pool.work import WorkerSetup
+from taskkit.workspace.session import Session
+
+# A path that is stored will meet seeds that this run did not try.
+INSTANCES_BEFORE_STORING = 5
+
+
+@dataclass(frozen=True)
+class SolvingAssignment(Assignment):
+    crawls: str = ""
+    """A digest of the cached crawls of its apps."""
+    is_to_store: bool = False
+
+    def key_parts(self) -> list[str]:
+        words = read_text(bundled("generators") / "solving.toml")
+        return [*super().key_parts(), "solve", words, self.crawls, str(self.is_to_store)]
+
+    async def carry_out(self, session: Session) -> TaskProof:
+        written = self.written_solution(session)
+        try:
+            given = written or self._own(session)
+            derivation = await self._derive(session, given)
+        except BrokenTask:  # the proof will say why
+            derivation = None
+        if derivation is None:
+            return await prove(session, self.task, self.plan, written)
+        if not derivation.solved:
+            proof = await prove(session, self.task, self.plan, written)
+        else:
+            proof = await prove(session, self.task, self.plan, derivation.solution)
+            proof.derived_path = derivation.path
+            if given and "solution" in self.plan.probes:
+                alone = replace(self.plan, probes=("solution",))
+                _keep_fault(proof, await prove(session, self.task, alone, written))
+        proof.solving = Solving(seeds=derivation.seeds, trials=derivation.trials)
+        _explain(proof, derivation)
+        if self.is_to_store and derivation.path:
+            proof.solving.not_stored = await self._why_not_to_store(session, derivation, given)
+        return proof
+
+    def _own(self, session: Session) -> Solution | None:
+        with blamed_on(session, self.task, "loading the task"):
+            task_class = session.task_class(self.task)
+            return own_solution(session.adapter.instantiate(task_class, self.task.suite, 0, {}))
+
+    async def _derive(self, session: Session, given: Solution | None) -> Derivation | None:
+        """None if the task needs no other solution. Further seeds are drawn only once the first is solved."""
+        if given and await self._serves(
+            session, given, (await choose_seeds(session, self.task, self.plan)).seeds
+        ):
+            return None
+        derivation = Derivation(session, self.task, given.paths if given else ())
+        await derivation.solve(self.plan.seeds)
+        if derivation.solved and self.plan.widen:
+            await derivation.solve((await choose_seeds(session, self.task, self.plan)).seeds)
+        with suppress(PhoneError):
+            await derivation.unify()
+        return derivation
+
+    async def _serves(self, session: Session, solution: Solution, seeds: Sequence[int]) -> bool:
+        try:
+            for seed in seeds:
+                async with open_episode(session, self.task, seed) as episode:
+                    if not (await follow(episode, solution)).passed:
+                        return False
+        except PhoneError:
+            await session.discard_phone()
+            return False
+        except (InvalidStep, Unsolved, TaskkitError):
+            return False
+        return True
+
+    async def _why_not_to_store(
+        self, session: Session, derivation: Derivation, given: Solution | None
+    ) -> str | None:
+        if given and given.generator and given.origin == "own":
+            return "its solution() method comes before optimal_paths; mend or remove that"
+        others = (await choose_seeds(session, self.task, replace(self.plan, widen=False))).draws.distinct
+        seeds = [each.seed for each in others[:INSTANCES_BEFORE_STORING] if each.seed not in derivation.seeds]
+        if await self._serves(session, derivation.solution, seeds):
+            return None
+        return "the path does not serve every seed; run again with more --seeds"
+
+
+def with_solving(
+    assignments: Sequence[Assignment], setup: WorkerSetup, *, is_to_store: bool
+) -> list[Assignment]:
+    crawls = crawl_digests(setup.layout, setup.url)
+    return [
+        SolvingAssignment(
+            **vars(each),
+            crawls=" ".join(crawls.get(app, "") for app in each.task.apps or sorted(crawls)),
+            is_to_store=is_to_store,
+        )
+        for each in assignments
+    ]
+
+
+def _keep_fault(proof: TaskProof, as_written: TaskProof) -> None:
+    """A stale solution is the task's fault, however well another does."""
+    failed = {probe.seed: probe for probe in as_written.probes if probe.status == "failed"}
+    proof.probes = [failed.get(p.seed, p) if p.name == "solution" else p for p in proof.probes]
+    if failed:
+        proof.verdict = "faulty"
+
+
+def _explain(proof: TaskProof, derivation: Derivation) -> None:
+    for probe in proof.probes:
+        setback = derivation.setbacks.get(probe.seed)
+        if setback and probe.name == "solution" and probe.status == "skipped":
+            before = "" if derivation.solved else f"{probe.reason}\n"
+            probe.reason = f"{before}--solve found no solution for seed {probe.seed}: {setback}"

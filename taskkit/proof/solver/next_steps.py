@@ -1,0 +1,129 @@
+"""All that can be done at the end of a trail: taps, typing, and the phone's own keys."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from taskkit.phone.records import Control
+from taskkit.phone.steps import Step
+from taskkit.proof.solver.clues import Value
+from taskkit.proof.solver.remaining_work import RemainingWork
+from taskkit.proof.solver.taps import taps
+from taskkit.proof.solver.terms import fit, terms_of
+from taskkit.proof.solver.trail import Move
+
+BACK = Step("system.back")
+ENTER = Step("system.enter")
+# The odds that the right move is on another page, and what each further step costs.
+_ELSEWHERE = math.exp(2.0)
+_STEP_COST = 0.15
+_SURE = 7.0
+
+
+def priced_moves(remaining: RemainingWork, app_scores: dict[str, float]) -> list[tuple[float, Move]]:
+    """Each move with its cost: minus the logarithm of the chance that it is the right one."""
+    found = [*_openings(remaining, app_scores)]
+    if remaining.trail.app in app_scores or (remaining.trail.app and not app_scores):
+        found += [*taps(remaining), *_typings(remaining), *_dials(remaining), *_keys(remaining)]
+    moves = _with_form_first(remaining, [_softened(_in_context(remaining, move)) for move in found])
+    best = {str(move.steps): move for move in sorted(moves, key=_score)}
+    total = math.log(_ELSEWHERE + sum(math.exp(move.score) for move in best.values()))
+    return [(total - move.score + _STEP_COST, move) for move in best.values()]
+
+
+def _score(move: Move) -> float:
+    return move.score
+
+
+def _softened(move: Move) -> Move:
+    """Many signs for one control often have one cause, and must not shut out the others."""
+    return replace(move, score=min(move.score, _SURE + 0.5 * (move.score - _SURE)))
+
+
+def _with_form_first(remaining: RemainingWork, moves: list[Move]) -> list[Move]:
+    """However well the page's other words fit, a draft is likely to need confirming."""
+    top = max(map(_score, moves), default=0.0)
+    if not remaining.has_draft:
+        return moves
+    return [replace(m, score=max(m.score, top - 1.0)) if m.confirms and m.score > 1 else m for m in moves]
+
+
+def _in_context(remaining: RemainingWork, move: Move) -> Move:
+    step, trail = move.steps[0], remaining.trail
+    if step != BACK and any(hop.move.steps == move.steps for hop in trail.hops):
+        is_recent = any(other.steps == move.steps for other in [trail.move, *trail.recent_moves])
+        return replace(move, score=move.score - (4.0 if is_recent else 1.0))
+    is_led = step in remaining.leads or any(
+        lead.id == step.id and (move.typed or not step.id.startswith("system.")) for lead in remaining.leads
+    )
+    return replace(move, score=move.score + 3.0) if is_led and step != BACK else move
+
+
+def _openings(remaining: RemainingWork, app_scores: dict[str, float]) -> Iterator[Move]:
+    trail = remaining.trail
+    if trail.app is None or (trail.gained and len(app_scores) > 1):
+        for app, score in app_scores.items():
+            if app != trail.app:
+                yield Move((Step("system.open", {"app": app}),), score)
+
+
+def _typings(remaining: RemainingWork) -> Iterator[Move]:
+    texts = {value.text for value in remaining.clues.values}
+    fields = [control for control in remaining.page if control.takes_text and control.is_usable]
+    for position, control in enumerate(fields):
+        if control.value in remaining.typed & texts:
+            continue
+        for rank, value in enumerate(remaining.clues.values):
+            if value.text != control.value and (value.is_said or value.facts):
+                score = _typing_score(remaining, control, value) - 0.3 * position - 0.15 * rank
+                yield Move((control.typing(value.text, is_alone=len(fields) == 1),), score, typed=value.text)
+
+
+def _typing_score(remaining: RemainingWork, control: Control, value: Value) -> float:
+    terms = terms_of(f"{control.name or control.beside} {control.id or ''}")
+    if "#search" in terms or "#search" in terms_of(remaining.trail.route):
+        came_for_it = "#search" in remaining.trail.move.terms or "#search" in remaining.clues.weights
+        score = 4.0 if value in remaining.out_of_sight else 1.0 if value in remaining.sought else -2.0
+        return score + 3.0 * came_for_it - 4.0 * (value.text in remaining.typed)
+    wanted = remaining.clues.weights.keys()
+    if not remaining.clues.fields:
+        return -9.0  # there is only something to read
+    if value.is_stored and wanted & {"#delete", "#restore", "#mark"}:
+        return -9.0  # a new record of the same name might pass for the old one
+    if value.facts and control.value:
+        return -9.0  # a result is added, and overwrites nothing
+    score = 4.5 + 2.5 * value.is_expected + 3 * fit(terms, remaining.weights)
+    score += 4 * fit(value.role, dict.fromkeys(terms, 1.0)) + 0.5 * len(value.facts[:3])
+    is_used = value.text in remaining.typed or value.text in remaining.picked
+    return score - 5.0 * is_used - 1.5 * value.is_stored - 2.0 * value.is_number
+
+
+def _dials(remaining: RemainingWork) -> Iterator[Move]:
+    """Wheels set to a time, and sliders set to a number."""
+    if remaining.trail.view.wheels >= 2:
+        for time in remaining.clues.times:
+            first = remaining.trail.view.wheels - 2
+            steps = (
+                Step("system.pick", {"wheel": first + at, "value": part}) for at, part in enumerate(time)
+            )
+            yield Move(tuple(steps), 8.0, typed=str(time))
+    numbers = [value.text for value in remaining.clues.values if value.is_number and value.is_expected]
+    for control in remaining.page:
+        if control.id and not control.field and type(control.params.get("value")) in (int, float):
+            worth = 4 + 6 * fit(terms_of(control.id), remaining.weights)
+            yield from (Move((Step(control.id, {"value": n}),), worth, typed=n) for n in numbers)
+
+
+def _keys(remaining: RemainingWork) -> Iterator[Move]:
+    trail = remaining.trail
+    if trail.move.typed and trail.view.keyboard:
+        yield Move((ENTER,), 4.0)
+    earlier = [hop for hop in trail.hops[:-1] if hop.app == trail.app]
+    if any(hop.view.state_key != trail.view.state_key for hop in earlier) or remaining.typed:
+        score = 3.0 if trail.gained or trail.move.typed or trail.move.steps == (BACK,) else 0.5
+        if remaining.signposts and len(trail.recent) < len(trail.hops) and not remaining.typed:
+            routes = [hop.route for hop in earlier]
+            score += 5 * remaining.signposts.pull_back(trail.route, routes, remaining.passed)
+        yield Move((BACK,), score)

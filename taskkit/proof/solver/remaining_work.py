@@ -1,0 +1,88 @@
+"""What is still to be done at the end of a trail, as far as the clues tell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from taskkit.nav.model import Edge
+from taskkit.phone.steps import Step
+from taskkit.proof.solver.clues import Clues, Value
+from taskkit.proof.solver.signposts import Signposts
+from taskkit.proof.solver.terms import terms_of
+from taskkit.proof.solver.trail import Trail
+from taskkit.proof.solver.value_controls import likeness
+
+_SPENT = 0.4
+
+
+class RemainingWork:
+    def __init__(
+        self, trail: Trail, clues: Clues, signposts: Signposts | None, leads: Sequence[Step]
+    ) -> None:
+        self.trail = trail
+        self.page = trail.view.controls
+        self.clues = clues
+        self.signposts = signposts
+        self.leads = leads
+        """Steps that are likely to belong to the solution."""
+        self.picked = {hop.move.picked for hop in trail.hops if hop.app == trail.app}
+        self.typed = {move.typed for move in trail.recent_moves if move.typed}
+        self.passed = [hop.route for hop in trail.recent[1:] if hop.app == trail.app]
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """The task's words. Those that led here, and those of what was typed, count less."""
+        moves = [*self.trail.recent_moves, *(hop.move for hop in self.trail.hops if hop.gained)]
+        spent = {term for move in moves for term in move.terms}
+        rarity = self.signposts.map.rarity if self.signposts else lambda _: 1.0
+        used = terms_of(" ".join(filter(None, self.picked)))
+        return {
+            term: weight
+            * rarity(term)
+            * (_SPENT if term in spent else 1.0)
+            * (_SPENT if term in used else 1.0)
+            for term, weight in self.clues.weights.items()
+        }
+
+    @cached_property
+    def edges(self) -> dict[Edge, float]:
+        return self.signposts.edges(self.trail.route, self.passed) if self.signposts else {}
+
+    @cached_property
+    def sought(self) -> list[Value]:
+        """The names of things that are there already, and were not chosen yet."""
+        makes = "#create" in self.clues.weights and "#search" not in self.clues.weights
+        return [
+            value
+            for value in self.clues.values
+            if value.is_said and value.role and not value.is_number and value.text not in self.picked
+            if value.is_stored
+            or not (value.role & {"#body", "#message"} or (makes and "#title" in value.role))
+        ]
+
+    @cached_property
+    def out_of_sight(self) -> list[Value]:
+        return [
+            value
+            for value in self.sought
+            if not any(likeness(c, value) > 0.6 for c in self.page if not c.field)
+        ]
+
+    @cached_property
+    def needs_a_search(self) -> bool:
+        """Whether something is named that is neither on the page nor among the user's own records."""
+        is_a_setting = "#settings" in self.clues.weights
+        return not is_a_setting and any(len(v.text) > 2 and not v.is_stored for v in self.out_of_sight)
+
+    @property
+    def wants_a_menu(self) -> bool:
+        """Whether the deed is one that apps keep behind a long press."""
+        return bool(self.clues.weights.keys() & {"#delete", "#mark", "#restore"})
+
+    @property
+    def has_draft(self) -> bool:
+        """Whether something was typed or chosen that a further control may have to confirm."""
+        trail = self.trail
+        stayed = trail.origin and trail.origin.route.partition("?")[0] == trail.route.partition("?")[0]
+        return bool(self.typed or (stayed and not trail.gained))

@@ -1,0 +1,138 @@
+"""The places in the state that an answer depends on, found by changing them."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from taskkit.proof.spellings import NUMBER, spells
+from taskkit.state.edits import GONE, Address, locate, path_of, rewritten, value_at
+from taskkit.state.paths import parse
+from taskkit.workspace.adapters import Snapshot
+
+Reckon = Callable[[Snapshot, Snapshot], Awaitable[list[str]]]
+"""The answers for a start and an end, or none if the task breaks on them."""
+
+MAX_PLACES = 400
+_MARK = "Qz"
+_TIMESTAMP = 1e9
+
+
+@dataclass(frozen=True)
+class Source:
+    """With `other` at the address in place of `value`, the answers at `positions` differ."""
+
+    address: Address
+    value: Any
+    other: Any
+    positions: frozenset[int]
+
+    def patch(self, state: dict[str, Any]) -> dict[str, Any]:
+        """For `set_state`, which replaces a list as a whole."""
+        depth = next((at for at, part in enumerate(self.address) if isinstance(part, int)), len(self.address))
+        patch = value_at(rewritten(state, self.address, self.other), self.address[:depth])
+        for key in reversed(self.address[:depth]):
+            patch = {key: patch}
+        return dict(patch)
+
+
+async def sources_of(
+    reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str], said: str
+) -> list[Source]:
+    """Of those that the steps left alone. A text that is `said` in the instruction is a key, not a source."""
+    roots: list[Address] = [*(("apps", app) for app in apps), ("os", "providers")]
+    reads: dict[Address, None] = {}
+    answers = await reckon(_watched(start, roots, reads), _watched(end, roots, reads))
+    found = []
+    for address, later, value in [*_places(start, end, list(reads))][:MAX_PLACES] if answers else ():
+        for other in _others(value, said):
+            new = await reckon(
+                replace(start, state=rewritten(start.state, address, other)),
+                replace(end, state=rewritten(end.state, later, other)),
+            )
+            if not (answers and new) or len(new) != len(answers) or new == answers:
+                continue
+            if not str(other).endswith(_MARK) or any(_MARK in answer for answer in new):
+                positions = frozenset(at for at, answer in enumerate(answers) if new[at] != answer)
+                found.append(Source(address, value, other, positions))
+                break
+    return found
+
+
+def _places(
+    start: Snapshot, end: Snapshot, reads: Sequence[Address]
+) -> Iterator[tuple[Address, Address, Any]]:
+    """The values that were read and the items of lists, with where each is at the start and the end."""
+    for address in reads:
+        held = _held(start.state, address)
+        for place in [(*address, at) for at in range(len(held))] if isinstance(held, list) else [address]:
+            value = _held(start.state, place)
+            if value is GONE or (isinstance(value, dict) and not isinstance(place[-1], int)):
+                continue
+            has_moved = value != _held(end.state, place)
+            later = locate(end.state, parse(path_of(start.state, place))) if has_moved else place
+            if later and value == _held(end.state, later):
+                yield place, later, value
+
+
+def _held(state: Any, address: Address) -> Any:
+    try:
+        return value_at(state, address)
+    except (IndexError, TypeError):
+        return GONE
+
+
+def _others(value: Any, said: str) -> list[Any]:
+    if isinstance(value, dict):
+        return [GONE]
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or value == "":
+        return []
+    if not NUMBER.fullmatch(str(value)):
+        return [] if spells(said, value) else [f"{value}{_MARK}"]
+    number = float(value) if "." in str(value) else int(value)
+    if abs(number) > _TIMESTAMP:
+        shift = 4020 * (1000 if abs(number) > 100 * _TIMESTAMP else 1)
+        return [type(value)(number + shift), type(value)(number - shift)]
+    return [type(value)(number * 3 + 7), type(value)(number // 3 - 1)]
+
+
+class _Watched(dict[str, Any]):
+    """A dict that notes which of its keys are read."""
+
+    address: Address
+    reads: dict[Address, None]
+
+    def __getitem__(self, key: str) -> Any:
+        value = super().__getitem__(key)
+        self.reads[(*self.address, key)] = None
+        return value
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def __iter__(self) -> Iterator[str]:
+        """Being overridden makes `dict(self)` go through `__getitem__`."""
+        return super().__iter__()
+
+    def __deepcopy__(self, _: object) -> _Watched:
+        copy: _Watched = _watching(dict(self.items()), self.address, self.reads)
+        return copy
+
+
+def _watched(snapshot: Snapshot, roots: Sequence[Address], reads: dict[Address, None]) -> Snapshot:
+    state = snapshot.state
+    for root in roots:
+        if section := value_at(state, root):
+            state = rewritten(state, root, _watching(section, root, reads))
+    return replace(snapshot, state=state)
+
+
+def _watching(node: Any, address: Address, reads: dict[Address, None]) -> Any:
+    if isinstance(node, list):
+        return [_watching(item, (*address, at), reads) for at, item in enumerate(node)]
+    if not isinstance(node, dict):
+        return node
+    watched = _Watched({key: _watching(value, (*address, key), reads) for key, value in node.items()})
+    watched.address, watched.reads = address, reads
+    return watched

@@ -1,0 +1,149 @@
+"""The controls of a page as moves, each scored by how much speaks for it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from taskkit.phone.records import Control
+from taskkit.phone.steps import Step
+from taskkit.proof.solver.clues import Value
+from taskkit.proof.solver.remaining_work import RemainingWork
+from taskkit.proof.solver.terms import Terms, fit, joint, terms_of
+from taskkit.proof.solver.trail import Move
+from taskkit.proof.solver.value_controls import labels_of, likeness, step_for
+
+_ANY_ROWS = 2
+_ROWS_OF_A_LIST = 8
+# Longer texts are content, which shares words with an instruction without being a way to anything.
+_LABEL_TERMS = 9
+
+
+def taps(remaining: RemainingWork) -> Iterator[Move]:
+    page = remaining.page
+    usable = [control for control in page if not (control.disabled or control.takes_text)]
+    kinds = Counter(_kind(control) for control in usable)
+    twins: Counter[tuple[str, float]] = Counter()
+    for control in usable:
+        tag = control.id
+        value, alike = _value_shown(remaining, control)
+        terms, worth = _wording(remaining, control)
+        score = 6 * worth + 5 * alike + _as_a_button(remaining, control, terms)
+        score -= 2.0 * bool(control.gesture != "tap" and not remaining.wants_a_menu)
+        pull = 6 * _pull(remaining, control, terms)
+        kind = _kind(control)
+        if alike < 0.5 and kinds[kind] > (1 if tag else _ROWS_OF_A_LIST):  # some row, not the one named
+            if tag and (remaining.needs_a_search or any(each.is_stored for each in remaining.sought)):
+                score, pull = score - 1.0 * bool(control.params), pull * 0.35
+            rank = twins[kind, round(score, 1)]
+            twins[kind, round(score, 1)] += 1
+            if rank >= (_ANY_ROWS if tag or not control.lines else _ROWS_OF_A_LIST):
+                continue
+            score -= rank * (0.8 if tag else 0.1)
+        name = value.text if value and alike >= 0.5 else None
+        if step := step_for(control, page, name):
+            confirms = "#confirm" in terms and _is_short(control) and not _cancels(control, terms)
+            is_choice = score > 5 and control.kind != "trigger"
+            move = Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
+            yield move
+            yield from _other_gestures(remaining, control, replace(move, score=score))
+
+
+def _other_gestures(remaining: RemainingWork, control: Control, tap: Move) -> Iterator[Move]:
+    """On the row that is named, a long press or a swipe may bring out a menu."""
+    step = tap.steps[0]
+    if not tap.picked or step.id != "system.tap" or "gesture" in step.params or not control.lines:
+        return
+    held = step.given(gesture="longPress")
+    yield replace(tap, steps=(held,), score=tap.score + (0.5 if remaining.wants_a_menu else -4))
+    if "#delete" in remaining.clues.weights and control.point:
+        ends = {"from": [800, control.point[1]], "to": [200, control.point[1]]}
+        yield replace(tap, steps=(Step("system.swipe", ends),), score=tap.score - 1.5)
+
+
+def _kind(control: Control) -> str:
+    return control.id or control.shape
+
+
+def _value_shown(remaining: RemainingWork, control: Control) -> tuple[Value | None, float]:
+    def strength(value: Value) -> float:
+        return likeness(control, value) * (0.25 if value.text in remaining.picked else 1.0)
+
+    best = max(remaining.clues.values, key=strength, default=None)
+    return best, strength(best) if best else 0.0
+
+
+def _wording(remaining: RemainingWork, control: Control) -> tuple[Terms, float]:
+    shown = [terms_of(label[:40]) for label in labels_of(control) or [""]]
+    coded = [terms_of(control.icon)]
+    if tag := control.id:
+        keys = " ".join(value for value in control.params.values() if isinstance(value, str))
+        declared = remaining.signposts.map.labels.get(tag, "") if remaining.signposts else ""
+        coded += [terms_of(f"{tag} {keys[:40]}")]
+        shown += [terms_of(declared)]
+    fits = [
+        max(fit(terms, remaining.weights) * min(1, _LABEL_TERMS / (len(terms) or 1)) for terms in shown),
+        max(fit(terms, remaining.weights) for terms in coded),
+    ]
+    return frozenset().union(*shown[:1], *shown[-1:], *coded), joint(*fits)
+
+
+def _as_a_button(remaining: RemainingWork, control: Control, terms: Terms) -> float:
+    """What it is for in any app: to confirm, to cancel, to search, or to lead to more."""
+    trail = remaining.trail
+    is_short = _is_short(control)
+    score = 0.0
+    if _cancels(control, terms):
+        return -4.0
+    if "#confirm" in terms and is_short:
+        score += 4.5 if remaining.typed else 3.0 if remaining.has_draft else 1.0
+    if "#search" in terms and is_short and (remaining.typed or remaining.out_of_sight):
+        score += 4.0 if remaining.needs_a_search else 2.5
+    if not control.lines:
+        score += 0.8 + 3.0 * bool(remaining.typed and not terms and _is_in_a_corner(control))
+    if is_short and terms & {"#more", "#me", "#settings"}:
+        score += 2.0 if "#settings" in remaining.clues.weights else 1.0
+    if trail.origin and trail.origin.route == trail.route and not trail.gained:
+        before = {_look(other) for other in trail.origin.view.controls}
+        if _look(control) not in before:
+            score += 1.5
+        elif trail.move.typed is None and is_short and "#confirm" not in terms:
+            score -= 1.0
+    return score
+
+
+def _cancels(control: Control, terms: Terms) -> bool:
+    """Its own words come first: the declaration may say of a Save button that it saves and goes back."""
+    words = "".join(control.lines)
+    is_bare = _is_short(control) and (words.isascii() or len(words) <= 2)
+    return is_bare and "#cancel" in (terms_of(words) if words else terms)
+
+
+def _is_in_a_corner(control: Control) -> bool:
+    """Where a form has the nameless button that saves or sends it."""
+    return control.point is not None and control.point[0] > 800 and not 130 < control.point[1] < 500
+
+
+def _is_short(control: Control) -> bool:
+    return sum(map(len, control.lines)) <= (16 if control.first_words.isascii() else 6)
+
+
+def _look(control: Control) -> tuple[object, ...]:
+    return (control.first_words, control.name, control.drawing, control.disabled)
+
+
+def _pull(remaining: RemainingWork, control: Control, terms: Terms) -> float:
+    """Of the edge that a control takes: by its tag, or else by the words that they share."""
+    if own := [pull for edge, pull in remaining.edges.items() if edge.id == control.id]:
+        return max(own)
+    if control.id or not remaining.signposts:
+        return 0.0
+    tagged = {other.id for other in remaining.page}
+    best = 0.0
+    for edge, pull in remaining.edges.items():
+        if pull > 0.05 and edge.id not in tagged:
+            shared = fit(terms, dict.fromkeys(remaining.signposts.map.edge_terms(edge), 1.0))
+            shared = max(shared, 0.5 * ("#more" in terms))  # its control may be in a menu
+            best = max(best, pull * (min(1.3 * shared, 1.0) if terms else 0.4 * bool(control.drawing)))
+    return best
