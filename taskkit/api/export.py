@@ -69,8 +69,9 @@ def export(
         refused: list[Left] = []
         for task in tasks:
             own, entry = vetted.get(task.id), written.get(task.id)
-            if own is None or (own.fault and not include_faulty):
-                reason = leaks[task.id] if own is None else own.fault or ""
+            guess = own and kind == "demos" and own.guess and f"it would teach a guess: {own.guess}"
+            if own is None or guess or (own.fault and not include_faulty):
+                reason = leaks[task.id] if own is None else guess or own.fault or ""
                 is_error = own is not None and own.verdict == "error"
                 refused += [
                     Left(task=task.id, seed=seed, reason=reason, is_error=is_error) for seed in chosen_seeds

@@ -19,12 +19,17 @@ _NAMED_MEMBERS = 4
 
 
 def show_proof(proof: TaskProof) -> None:
-    from taskkit.proof.render.phrases import instances_text
+    from taskkit.proof.render.phrases import instances_text, tried_text
     from taskkit.proof.render.tally import outcome_of
     from taskkit.proof.render.text import proof_lines
 
     headline, outcome = f"{proof.verdict:<{_MARGIN}}{proof.id}", outcome_of(proof)
-    remarks = [*[outcome] * (outcome != proof.verdict), instances_text(proof), "cached" * proof.cached]
+    remarks = [
+        *[outcome] * (outcome != proof.verdict),
+        instances_text(proof),
+        tried_text(proof),
+        "cached" * proof.cached,
+    ]
     if remark := "; ".join(filter(None, remarks)):
         headline += f" ({remark})"
     show(headline, colour="red" if proof.proof_required else VERDICT_COLOURS.get(outcome))

@@ -67,12 +67,13 @@ class PageFault(PhoneError):
 
 
 @cache
-def _page_script() -> str:
+def _page_script(now: datetime | None) -> str:
     """The driver's code, to run in each new document before the simulator's own."""
     config = {
         "width": SCREEN_WIDTH,
         "height": SCREEN_HEIGHT,
-        "frozenAt": int(FROZEN_TIME.timestamp() * 1000),
+        "frozenAt": int((now or FROZEN_TIME).timestamp() * 1000),
+        "clockAt": now and int(now.timestamp() * 1000),
         "seed": RANDOM_SEED,
     }
     folder = Path(__file__).with_name("page")
@@ -81,14 +82,14 @@ def _page_script() -> str:
     return f'if ({is_simulator}) ((config) => {{\n"use strict";\n{code}}})({json.dumps(config)});'
 
 
-async def attach(page: Page, scopes: ScopeOpener) -> CDPSession:
+async def attach(page: Page, scopes: ScopeOpener, now: datetime | None = None) -> CDPSession:
     """Put the driver's code into each of the page's documents, and let it wait for imported scripts."""
     devtools = await page.context.new_cdp_session(page)
     _outages[page] = OutageWatch(devtools)
     await ImportWatch(devtools).start()
     await scopes.serve(devtools)
     page.on("popup", _close_popup)
-    await page.add_init_script(_page_script())
+    await page.add_init_script(_page_script(now))
     return devtools
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -46,7 +47,9 @@ class Browser:
     def is_alive(self) -> bool:
         return self._chromium.is_connected()
 
-    async def new_phone(self, url: str, scale: int = 1, locale: str = LOCALE) -> Phone:
+    async def new_phone(
+        self, url: str, scale: int = 1, locale: str = LOCALE, now: datetime | None = None
+    ) -> Phone:
         """Boot the simulator at `url` in a context of its own, with `scale` pixels to a CSS pixel."""
         # Chromium lets loopback addresses skip a proxy unless "<-loopback>" says otherwise.
         bypass = f"<-loopback>,{_host_and_port(url)}"
@@ -64,7 +67,7 @@ class Browser:
                 proxy={"server": self._refusing_proxy, "bypass": bypass},
             )
             page = await context.new_page()
-            phone = Phone(page, url, Window(page, await attach(page, self._scopes)))
+            phone = Phone(page, url, Window(page, await attach(page, self._scopes, now)))
         try:
             await phone.load()
         except TaskkitError:

@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+from taskkit.proof.sentences import non_answers
 from taskkit.proof.spellings import NUMBER, folded
 
 Entry = str | list[str]
@@ -60,6 +61,14 @@ def wrong_answers(entries: Sequence[Entry], fields: Sequence[Field]) -> Iterator
             yield WrongAnswer("two fields swapped", swapped)
     if fields:
         yield WrongAnswer("a sheet that was never submitted", list(entries), submitted=False)
+
+
+def evasions(entries: Sequence[Entry], fields: Sequence[Field], question: str) -> Iterator[WrongAnswer]:
+    """Each gives no answer in one field."""
+    for position, (entry, field) in enumerate(zip(entries, fields or [{}] * len(entries), strict=True)):
+        for flaw, text in non_answers(question):
+            if isinstance(entry, str) and field.get("type") != "choice" and text != entry:
+                yield WrongAnswer(flaw, [*entries[:position], text, *entries[position + 1 :]])
 
 
 def near_misses(text: str) -> list[tuple[str, str]]:

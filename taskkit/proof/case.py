@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from taskkit.appmodel.traces import trace_root
 from taskkit.phone.steps import InvalidStep, Step
+from taskkit.proof.bench import Bench, open_bench
 from taskkit.proof.constructed_goal import construct_goal
 from taskkit.proof.episode import Episode, open_episode
 from taskkit.proof.findings import Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance
+from taskkit.proof.report import Tried
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.seeds import Draws
 from taskkit.proof.solution import Solution, Unsolved
 from taskkit.proof.true_answer import NO_ANSWER, Answer, judge_with
+from taskkit.proof.views import View
+from taskkit.state.edits import reverted
 from taskkit.workspace.adapters import Judgement, Snapshot
 
 _NEED_DATA = ("solution", "other-route", "answer-visible")
@@ -48,11 +54,16 @@ class Case:
         self.lacks_data = False
         self.is_thorough = True
         """Whether to try the wrong runs that cost a replay and seldom depend on the seed."""
+        self.is_novel = False
+        """Its solution takes steps that no earlier instance's did, so the runs around it are explored."""
+        self.tried = Tried()
         self.run: Run | None = None
         """Of the solution, however it ended."""
         self.problem: InvalidStep | Unsolved | None = None
         self.other_solutions: list[Run] = []
         self._goal: Goal | None = None
+        self._views: list[View] | None = None
+        self._runs: dict[str, Run | None] = {}
 
     @property
     def solved(self) -> Run | None:
@@ -68,6 +79,34 @@ class Case:
         if not self.browser:
             return "it needs a replay, and there is no browser"
         return "the solution did not pass" if self.solution else "the task has no solution"
+
+    @property
+    def explorable(self) -> Run | None:
+        """The solution's run, if the runs around it are to be tried."""
+        return self.solved if self.is_novel and self.solved and self.solved.passed else None
+
+    def bench(self) -> AbstractAsyncContextManager[Bench]:
+        """No other run may be taken while it is open."""
+        return open_bench(self.instance.session, self.instance.ref, self.instance.seed)
+
+    async def views(self) -> list[View]:
+        """The page before each step of the solution, and the last one."""
+        if self._views is None:
+            steps = self.solved.steps if self.solved else []
+            async with self.bench() as bench:
+                self._views = [await bench.see(steps[:length]) for length in range(len(steps) + 1)]
+        return self._views
+
+    async def find_judged_traces(self) -> None:
+        """A name such as `selectedCityIds` must not hide what the task is about."""
+        if not (run := self.solved):
+            return
+        changes = self.instance.changes(run.end)
+        for root in filter(None, {trace_root(change.path) for change in changes}):
+            own = [change for change in changes if trace_root(change.path) == root]
+            if (without := reverted(run.end.state, own)) is not run.end.state:
+                judgement = await self.judge(replace(run.end, state=without))
+                self.instance.judged_traces |= {root} if judgement and not judgement.success else set()
 
     async def goal(self) -> Goal:
         if self._goal is None:
@@ -107,11 +146,23 @@ class Case:
         judgement = await self.judge(end)
         return judgement is not None and judgement.passed
 
+    async def passes_wrongly(self, end: Snapshot) -> bool:
+        passes = await self.passes(end)
+        self.tried.wrong_refused += not passes
+        return passes
+
+    async def take_wrong(self, steps: Sequence[Step]) -> Run | None:
+        """The run, if it passes."""
+        run = await self.take(steps)
+        self.tried.wrong_refused += bool(run and run.judgement and not run.passed)
+        return run if run and run.passed else None
+
     async def accepts(self, answer: Answer) -> Judgement | None:
         """The judgement, if this answer does as well as the true one, entered through the sheet too."""
         goal = await self.goal()
         judgement = await self.judge(goal.end, answer)
         if judgement is None or not judgement.is_as_good_as(goal.judgement):
+            self.tried.wrong_refused += 1
             return None
         if self.browser and not goal.exhibit.edits:
             run = await self.take(goal.exhibit.steps, answer)
@@ -137,7 +188,9 @@ class Case:
 
     async def take(self, steps: Sequence[Step], answer: Answer | None = None) -> Run | None:
         """Other steps on the same instance. None if the judge breaks on them, or the seed draws anew."""
-        return await self._run_afresh(lambda episode: take(episode, steps, answer))
+        if (key := repr((steps, answer))) not in self._runs:
+            self._runs[key] = await self._run_afresh(lambda episode: take(episode, steps, answer))
+        return self._runs[key]
 
     async def follow(self, params: Mapping[str, Any]) -> Run | None:
         """The solution for other values of the parameters, on this instance. None if there is none."""
@@ -152,6 +205,7 @@ class Case:
         async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
             if episode.params != self.instance.params:  # that is for `determinism` to report
                 return None
+            episode.judged_traces = self.instance.judged_traces
             try:
                 return await run(episode)
             except BrokenTask:

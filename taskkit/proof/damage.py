@@ -29,6 +29,10 @@ class Damage:
     place: str
     """The path of the list or the value that suffers."""
 
+    @property
+    def deletes(self) -> bool:
+        return self.words.startswith("delete ")
+
 
 def next_door(
     instance: Instance, end: dict[str, Any], judged: Sequence[Change], others: Sequence[Instance]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
-from taskkit.appmodel.traces import is_trace
 from taskkit.base.names import words
 from taskkit.phone.bridge import FROZEN_TIME
 from taskkit.proof.instance import Instance
@@ -21,12 +23,13 @@ Effects = Counter[tuple[str, str]]
 _ID_WORDS = {"id", "ids", "uuid", "key"}
 # The page's time runs on with the steps, so a longer route stamps its records a little later.
 _EPISODE_SECONDS = 600
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
 
 
-def deeds_among(changes: Iterable[Change]) -> list[Change]:
+def deeds_among(instance: Instance, changes: Iterable[Change]) -> list[Change]:
     """The changes that are no mere traces; all of them, if they all look like traces."""
     every = list(changes)
-    return [change for change in every if not is_trace(change.path)] or every
+    return [change for change in every if not instance.is_trace(change.path)] or every
 
 
 def effects(
@@ -40,13 +43,17 @@ def effects(
 
     `within` keeps to some apps or sections of the system, each given by the first two parts of its path.
     """
-    changes = deeds_among(instance.changes(end, since))
+    changes = deeds_among(instance, instance.changes(end, since))
     changes = [change for change in changes if not within or change.segments[:2] in within]
     fresh = new_ids(since or instance.baseline, changes)
     return Counter(
-        (_place(change, fresh), json.dumps(_blanked(change.after, fresh), sort_keys=True))
+        (_place(change, fresh), json.dumps(_blanked(change.after, fresh, instance.now), sort_keys=True))
         for change in changes
     )
+
+
+def creates_a_record(change: Change) -> bool:
+    return change.before is None and isinstance(change.after, dict | list)
 
 
 def new_ids(start: Snapshot, changes: Iterable[Change]) -> set[str]:
@@ -74,14 +81,26 @@ def _place(change: Change, fresh: set[str]) -> str:
     return render(Key("new") if name in fresh else each for each, name in zip(segments, names, strict=True))
 
 
-def _blanked(value: Any, fresh: set[str]) -> Any:
+def is_the_present(moment: datetime, start: datetime) -> bool:
+    return 0 <= (moment - start).total_seconds() < _EPISODE_SECONDS
+
+
+def _blanked(value: Any, fresh: set[str], start: datetime) -> Any:
     if isinstance(value, dict):
-        return {"new" if key in fresh else key: _blanked(item, fresh) for key, item in value.items()}
+        return {"new" if key in fresh else key: _blanked(item, fresh, start) for key, item in value.items()}
     if isinstance(value, list):
-        return [_blanked(item, fresh) for item in value]
+        return [_blanked(item, fresh, start) for item in value]
     if str(value) in fresh:
         return "new"
-    if isinstance(value, int | float):
-        since = (value / scale - FROZEN_TIME.timestamp() for scale in (1, 1000))
-        return "now" if any(0 <= seconds < _EPISODE_SECONDS for seconds in since) else value
+    with suppress(ValueError, OverflowError, OSError):
+        if isinstance(value, str) and _STAMP.match(value):
+            moment = datetime.fromisoformat(value)
+            return (
+                "now"
+                if is_the_present(moment.replace(tzinfo=moment.tzinfo or start.tzinfo), start)
+                else value
+            )
+        if isinstance(value, int | float):
+            moment = datetime.fromtimestamp(value / (1000 if value > 1e11 else 1), UTC)
+            return "now" if is_the_present(moment, start) or is_the_present(moment, FROZEN_TIME) else value
     return value

@@ -18,6 +18,14 @@ __all__ = ["BrokenTask", "Episode", "open_episode"]
 class Episode(Instance):
     phone: Phone
 
+    async def restart_with(self, patch: Mapping[str, Any]) -> None:
+        """Begin as if set-up had also merged this into the state."""
+        await self.phone.set_state(patch)
+        await self.phone.close_apps()
+        if app := self.baseline.route.get("app"):
+            await self.phone.open_app(app)
+        self.baseline = await Snapshot.of(self.phone)
+
     async def judge(self, final: Snapshot | None = None, reply: str | None = None) -> Judgement:
         """Judge the phone as it is, or a given final state."""
         return await super().judge(final or await Snapshot.of(self.phone), reply)

@@ -1,98 +1,194 @@
-"""Turning findings and runs into what a report shows."""
+"""What the right outcome depends on, and whether the solution brought that into view.
+
+A value is unseen if, with it changed, the same steps show the same pages and the judge refuses them.
+"""
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from taskkit.appmodel.crawl.record import StateChange
-from taskkit.base.errors import TaskkitError
-from taskkit.base.files import keep_in_cache
-from taskkit.phone.records import Replay
+from taskkit.proof.answers import unrelated
 from taskkit.proof.case import Case
-from taskkit.proof.causes import cause_of
-from taskkit.proof.episode import Episode, open_episode
-from taskkit.proof.findings import Exhibit, Finding
-from taskkit.proof.instance import Instance
-from taskkit.proof.report import Counterexample, ProbeResult, ReplayedStep, Sample
+from taskkit.proof.effects import names_an_id
+from taskkit.proof.episode import open_episode
+from taskkit.proof.instance import BrokenTask
+from taskkit.proof.runs import Rows, Run
+from taskkit.proof.sources import Source, plausible, sources_of
+from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, shows
+from taskkit.proof.step_roles import moves_of
+from taskkit.proof.true_answer import is_answer_check, judge_with
+from taskkit.state.edits import GONE, locate, path_of, rewritten, value_at
+from taskkit.state.paths import parse
 from taskkit.workspace.adapters import Snapshot
 
+MAX_REPLAYS = 4
+_TIMESTAMP = 1e9
 
-def sample_of(case: Case) -> Sample:
-    instance, run = case.instance, case.run
-    sample = Sample(seed=instance.seed, instruction=instance.instruction, params=instance.params)
-    if run:
-        sample.steps, sample.sheet_steps, sample.answers = (
-            _steps(run.replay),
-            _steps(run.sheet),
-            [*run.entries],
-        )
-    return sample
+_sources: WeakKeyDictionary[Case, list[Source]] = WeakKeyDictionary()
 
 
-def result_of(name: str, seed: int, finding: Finding) -> ProbeResult:
-    return ProbeResult(
-        name=name, status=finding.status, seed=seed, reason=finding.reason, warning=finding.warning
-    )
-
-
-async def documented(name: str, instance: Instance, finding: Finding, *, browser: bool) -> ProbeResult:
-    """The result of a failure, with its counterexample, its cause and a screenshot."""
-    result = result_of(name, instance.seed, finding)
-    if (exhibit := finding.exhibit) is None:
-        return result
-    result.counterexample = Counterexample(
-        instruction=instance.instruction,
-        steps=[step.to_json() for step in exhibit.steps],
-        broke_at=exhibit.broke_at,
-        edits=list(exhibit.edits),
-        answers=list(exhibit.answer.entries),
-        submitted=exhibit.answer.submitted,
-        diff=[
-            StateChange(path=c.path, before=c.before, after=c.after) for c in instance.changes(exhibit.end)
-        ],
-    )
-    result.cause = await cause_of(instance, finding)
-    if browser:
-        layout = instance.session.layout
-        file = layout.cache_dir / "screenshots" / f"{instance.ref.id}-{name}-seed{instance.seed}.png"
-        if keep_in_cache(file, await _photograph(instance, exhibit, shows_sheet=name != "answer-visible")):
-            result.screenshot = layout.relative(file)
-    return result
-
-
-async def _photograph(instance: Instance, exhibit: Exhibit, *, shows_sheet: bool) -> bytes:
-    async with open_episode(instance.session, instance.ref, instance.seed) as episode:
-        phone = episode.phone
-        arrived = (await phone.replay(exhibit.steps)).ok
-        if exhibit.edits:
-            with suppress(TaskkitError):  # an app need not be able to draw a state that it did not make
-                await _impose(episode, exhibit.end)
-        elif arrived and shows_sheet and exhibit.answer.entries and episode.fields:
-            await phone.fill_sheet(exhibit.answer.entries, submit=exhibit.answer.submitted)
-        return await phone.screenshot()
-
-
-async def _impose(episode: Episode, end: Snapshot) -> None:
-    patch: dict[str, dict[str, Any]] = {"apps": {}, "os": {}}
-    for change in episode.changes(end, await Snapshot.of(episode.phone)):
-        group, section = (str(getattr(segment, "name", "")) for segment in change.segments[:2])
-        patch[group][section] = end.state[group].get(section)
-    await episode.phone.set_state(patch, deep=False)
-    if end.route and end.route != await episode.phone.route():
-        await episode.phone.open_link(end.route["app"], end.route["path"])
-
-
-def _steps(replay: Replay | None) -> list[ReplayedStep]:
-    return [
-        ReplayedStep(
-            id=record.step.id,
-            params=dict(record.step.params),
-            text=record.text,
-            point=record.point,
-            box=record.box,
-            route=record.route.get("path"),
-            gestures=record.gestures,
-        )
-        for record in (replay.steps if replay else ())
+async def evidence_of(case: Case, run: Run) -> list[Source]:
+    """The values of the start state whose change would call for another answer, or another deed."""
+    instance = case.instance
+    if case in _sources:
+        return _sources[case]
+    # A check that holds from the start guards something, and calls for no step.
+    guards = [
+        each.get("field") for each in (await instance.judge(instance.baseline)).checks if each["passed"]
     ]
+
+    async def outcome(start: Snapshot, end: Snapshot) -> list[str]:
+        try:
+            stated = instance.stated_answers(end, start) if instance.asks else None
+            with instance.blame("the judge"):
+                checks = instance.session.adapter.goal_checks(instance.fresh_task(), start, end)
+        except BrokenTask:  # the state is of our own making
+            return []
+        if stated and None in stated:
+            return []
+        asked = [each.get("expected") for each in checks if is_answer_check(each)]
+        unmet = [
+            each.get("field") for each in checks if not each.get("passed") and each.get("field") not in guards
+        ]
+        return [repr((stated, asked, unmet))]
+
+    others = plausible(instance.baseline.state, instance.instruction)
+    _sources[case] = await sources_of(outcome, instance.baseline, run.end, instance.task.apps, others)
+    return _sources[case]
+
+
+async def unseen_evidence(case: Case, run: Run) -> Source | None:
+    # What comes into view after the last deed came too late for it.
+    deeds = [move.index for move in moves_of(run) if move.is_deed]
+    length = len(run.steps) if run.entries or not deeds else deeds[-1]
+    sources, state = await evidence_of(case, run), case.instance.baseline.state
+    if not sources:
+        return None
+    pages = [view.rows for view in (await case.views())[: length + 1]]
+    if run.entries and not deeds and all(_is_a_shown_figure(entry, pages) for entry in run.entries):
+        return None
+    doubted = _likeliest_first(
+        [each for each in sources if not _is_spelt_out(state, each, pages)], state, pages
+    )
+    usual, replays = None, 0
+    for source in doubted:
+        if not await _changes_the_verdict(case, run, source):
+            continue
+        if (replays := replays + 1) > MAX_REPLAYS:
+            break
+        usual = usual or await _sights(case, run, {}, length)
+        sights, passes = await _sights(case, run, source.patch(state), length)
+        if sights == usual[0]:
+            # The patch may have pinned a value that the app derives, which a reset does not undo.
+            await (await case.instance.session.phone()).reboot()
+            if not usual[1] or passes:
+                continue
+            if not await _is_only_mirrored(case, run, source, pages, usual[0]):
+                return source
+            case.tried.leave_out(
+                "whether the evidence comes into view, since the pages do not draw on the state"
+            )
+            return None
+    return None
+
+
+async def _is_only_mirrored(
+    case: Case, run: Run, source: Source, pages: Sequence[Rows], usual: list[object]
+) -> bool:
+    """A page that names the record, and keeps that name when the state has another, shows the app's own copy."""
+    state, home = case.instance.baseline.state, source.address[:-1]
+    names = [name for name in _names_of(state, source) if any(shows(page, name) for page in pages)]
+    if source.other is GONE or not names:
+        return False
+    record = value_at(state, home)
+    renamed = {key: unrelated(value) if value in names else value for key, value in record.items()}
+    sights, _ = await _sights(
+        case, run, replace(source, address=home, other=renamed).patch(state), len(usual) - 1
+    )
+    await (await case.instance.session.phone()).reboot()
+    return sights == usual
+
+
+def _is_a_shown_figure(entry: object, pages: Sequence[Rows]) -> bool:
+    """A page may show the very total that the judge adds up."""
+    text = str(entry)
+    return bool(NUMBER.fullmatch(text)) and is_distinctive(text) and any(shows(page, text) for page in pages)
+
+
+def _names_of(state: Any, source: Source) -> list[str]:
+    """The texts by which a page may show the record of a value."""
+    record = source.value if source.other is GONE else value_at(state, source.address[:-1])
+    fields = record.items() if isinstance(record, dict) else ()
+    return [
+        text
+        for key, text in fields
+        if isinstance(text, str) and is_distinctive(text) and not names_an_id((key,))
+    ]
+
+
+def _is_spelt_out(state: Any, source: Source, pages: Sequence[Rows]) -> bool:
+    """Then it needs no replay. That also serves for a catalogue that the state only mirrors."""
+    named = [page for page in pages if any(shows(page, name) for name in _names_of(state, source))]
+    if source.other is GONE or _follows_from_its_position(state, source):
+        return bool(named)
+    if isinstance(source.value, bool):
+        return False
+    return any(shows(page, source.value) for page in (pages if is_distinctive(str(source.value)) else named))
+
+
+def _follows_from_its_position(state: Any, source: Source) -> bool:
+    """A list in the order of time tells which record is the latest, though it may show no time."""
+    *home, position, key = source.address
+    value = source.value
+    is_a_time = as_date(value) if isinstance(value, str) else value > _TIMESTAMP
+    if not (is_a_time and isinstance(position, int)):
+        return False
+    times = [str(record.get(key)) for record in value_at(state, tuple(home))]
+    return len(times) > 1 and times in (sorted(times), sorted(times, reverse=True))
+
+
+def _likeliest_first(sources: Sequence[Source], state: Any, pages: Sequence[Rows]) -> Iterator[Source]:
+    """Each field in turn, and in each the records that no page names."""
+    by_field: dict[object, list[Source]] = {}
+    for source in sorted(
+        sources, key=lambda each: any(shows(page, name) for page in pages for name in _names_of(state, each))
+    ):
+        by_field.setdefault(tuple(part for part in source.address if isinstance(part, str)), []).append(
+            source
+        )
+    return filter(None, chain(*zip_longest(*by_field.values())))
+
+
+async def _changes_the_verdict(case: Case, run: Run, source: Source) -> bool:
+    start = case.instance.baseline
+    later = locate(run.end.state, parse(path_of(start.state, source.address))) or source.address
+    changed = case.instance.starting_at(
+        replace(start, state=rewritten(start.state, source.address, source.other))
+    )
+    try:
+        end = replace(run.end, state=rewritten(run.end.state, later, source.other))
+        return not (await judge_with(changed, end, run.answer)).success
+    except BrokenTask:
+        return False
+
+
+async def _sights(case: Case, run: Run, patch: Mapping[str, Any], length: int) -> tuple[list[object], bool]:
+    """What the first pages look like after the patch, and whether the same steps and answer meet the goal."""
+    async with open_episode(case.instance.session, case.instance.ref, case.instance.seed) as episode:
+        await episode.restart_with(patch)
+        phone, sights = episode.phone, list[object]()
+        for index in range(length + 1):
+            page = await phone.survey()
+            sights.append(
+                (page.rows, [(c.label, c.checked, c.value, c.icon, c.drawing) for c in page.controls])
+            )
+            if not (await phone.replay(run.steps[index : index + 1 if index < length else None])).ok:
+                return [], False
+        try:
+            return sights, (await judge_with(episode, await Snapshot.of(phone), run.answer)).success
+        except BrokenTask:
+            return sights, True

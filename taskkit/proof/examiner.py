@@ -7,15 +7,15 @@ from functools import partial
 
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.case import Case
+from taskkit.proof.counterexamples import documented, result_of, sample_of
 from taskkit.proof.episode import open_episode
-from taskkit.proof.evidence import documented, result_of, sample_of
 from taskkit.proof.findings import Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance, blamed_on
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes import ON_EACH_SEED
 from taskkit.proof.probes.determinism import FirstLook, ends_otherwise, look_first, probe_determinism
 from taskkit.proof.rehearsal import NeedsPage, rehearse
-from taskkit.proof.report import Instances, ProbeResult, TaskProof, verdict_of
+from taskkit.proof.report import Instances, ProbeResult, TaskProof, Tried, verdict_of
 from taskkit.proof.runs import follow
 from taskkit.proof.seeds import Draws, choose_seeds
 from taskkit.proof.solution import Solution, Unsolved, own_solution
@@ -23,6 +23,7 @@ from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
 
 THOROUGH_SEEDS = 2
+EXPLORED_SOLUTIONS = 2
 _SUSPECTS = 5
 # How often these fail is worth knowing. For the others, one counterexample is enough.
 _COUNTED = ("solution", "idle", "hint-answer")
@@ -44,6 +45,8 @@ class Examiner:
         self._supplied = solution
         self._proof = proof
         self._draws = Draws()
+        self._tried = proof.tried = Tried()
+        self._explored: list[set[str]] = []
         self._waivers: dict[str, str] = {}
         self._cases: list[Case] = []
         self._replayed: set[int] = set()
@@ -86,6 +89,14 @@ class Examiner:
                 any(map(case.instance.is_same, self._draws.distinct)) and self._draws.on_snapshot
             )
         case.is_thorough = len(self._cases) < THOROUGH_SEEDS or not self._plan.browser
+        ids = {step.id for step in case.solved.steps} if case.solved else None
+        if (
+            ids is not None
+            and len(self._explored) < EXPLORED_SOLUTIONS
+            and not any(map(ids.issubset, self._explored))
+        ):
+            case.is_novel = True
+            self._explored.append(ids)
         self._cases.append(case)
         self._proof.samples.append(sample_of(case))
         if case.run and case.solution:
@@ -142,7 +153,7 @@ class Examiner:
 
     def _case(self, instance: Instance, browser: bool) -> Case:
         case = Case(instance, self._solution_of(instance), self._draws, browser=browser)
-        case.lacks_data = bool(self._proof.lacks_data)
+        case.lacks_data, case.tried = bool(self._proof.lacks_data), self._tried
         return case
 
     def _solution_of(self, instance: Instance) -> Solution | None:
@@ -159,13 +170,14 @@ class Examiner:
                     self._replayed.add(seed)
                 except (InvalidStep, Unsolved) as problem:
                     case.problem = problem
+        await case.find_judged_traces()
         return case
 
     async def _once_more(self, case: Case) -> Case:
         if not self._plan.browser:
             return case
         again = await self._replayed_case(case.instance.seed)
-        again.is_thorough = case.is_thorough
+        again.is_thorough, again.is_novel, again.tried = case.is_thorough, case.is_novel, Tried()
         return again
 
     async def _confirmed(self, name: str, finding: Finding, case: Case, again: Case) -> ProbeResult:
@@ -189,7 +201,12 @@ class Examiner:
         ]
         proof.probes += [
             ProbeResult(
-                name=each.name, status=each.status, seed=seed, reason=each.reason, warning=each.warning
+                name=each.name,
+                status=each.status,
+                seed=seed,
+                reason=each.reason,
+                warning=each.warning,
+                withholds_proof=each.withholds_proof,
             )
             for each in proof.probes
             if each.seed == earlier and (each.name in _COUNTED or each.name not in self._failed)

@@ -42,6 +42,7 @@ class Finding:
     """The entry of the allow-list that excuses it."""
     is_in_the_source: bool = False
     """The fault is there whatever the apps hold, as an unknown id is."""
+    withholds_proof: bool = False
 
 
 PASSED = Finding("passed")
@@ -49,3 +50,18 @@ PASSED = Finding("passed")
 
 def skipped(reason: str, warning: str | None = None) -> Finding:
     return Finding("skipped", reason, warning)
+
+
+def blamed(run: Run, what_happened: str, remedy: str, *, is_settled: bool = True) -> Finding:
+    """Where the instruction does not settle whether the run is right, the run is only shown."""
+    if is_settled:
+        return Finding("failed", f"{what_happened}\n{remedy}", exhibit=Exhibit.of(run))
+    return Finding("passed", warning=f"{what_happened}\nsteps: {' → '.join(map(str, run.steps))}")
+
+
+def gravest(findings: Sequence[Finding | None]) -> Finding | None:
+    """The first failure, or else a pass with all the warnings."""
+    found = [each for each in findings if each and each.status != "skipped"]
+    warning = "\n".join(dict.fromkeys(each.warning for each in found if each.warning)) or None
+    passed = Finding("passed", warning=warning) if found else None
+    return next((each for each in found if each.status == "failed"), passed)

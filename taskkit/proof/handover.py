@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal
 
-from taskkit.appmodel.traces import is_trace
+from taskkit.base.names import words
 from taskkit.phone.steps import Step
 from taskkit.proof.case import Case
+from taskkit.proof.cues import PROSE, QUOTED
 from taskkit.proof.instance import Instance
 from taskkit.proof.runs import Run
 from taskkit.proof.spellings import NUMBER, spells
@@ -19,7 +20,6 @@ from taskkit.state.edits import Address, locate, rewritten, scalars, value_at
 from taskkit.workspace.adapters import Snapshot
 
 MAX_FACTS = 6
-_QUOTED = re.compile(r"“[^”]*”|「[^」]*」|‘[^’]*’|\"[^\"]*\"")
 _TOKEN = re.compile(r"(?:[A-Z]+-?)?[0-9]+(?:[.:/-][0-9]+)*")
 
 Kind = Literal["dictated", "said", "looked up", "free"]
@@ -37,6 +37,11 @@ class Fact:
     kind: Kind
     rivals: Sequence[str] = ()
     """What the same field holds in the other records of the list that it was read from."""
+
+    @property
+    def is_in_prose(self) -> bool:
+        """Whether it goes into a message or a note, and not into a name or an amount."""
+        return any(PROSE.search(" ".join(words(str(place[-1])))) for place in self.places)
 
     def retyped(self, other: str) -> str:
         edges = (r"(?<![0-9])(?<![0-9][.:])", r"(?![.:]?[0-9])") if _TOKEN.fullmatch(self.text) else ("", "")
@@ -90,7 +95,7 @@ def _kept_values(run: Run) -> list[tuple[Address, Any]]:
     """The texts and numbers that the run left in the state and that were not there before."""
     kept: list[tuple[Address, Any]] = []
     for change in run.episode.changes(run.end):
-        if not is_trace(change.path) and (address := locate(run.end.state, change.segments)):
+        if not run.episode.is_trace(change.path) and (address := locate(run.end.state, change.segments)):
             kept += scalars(change.after, address)
     return kept
 
@@ -120,7 +125,7 @@ def _facts_in(run: Run, typed: str) -> list[tuple[str, Kind, list[str]]]:
 
 
 def _kind_of(text: str, instruction: str) -> Kind:
-    if any(spells(quoted, text) for quoted in _QUOTED.findall(instruction)):
+    if any(spells(quoted, text) for quoted in QUOTED.findall(instruction)):
         return "dictated"
     return "said" if spells(instruction, text) else "looked up"
 

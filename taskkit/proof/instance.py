@@ -6,11 +6,13 @@ import traceback
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
 from copy import copy, deepcopy
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from taskkit.appmodel.traces import trace_root
 from taskkit.base.errors import TaskkitError
-from taskkit.phone.bridge import PhoneError
+from taskkit.phone.bridge import FROZEN_TIME, PhoneError
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.solution import Unsolved
 from taskkit.state.allow import unexcused
@@ -35,6 +37,8 @@ class Instance:
         self.seed = seed
         self.task = task
         self.baseline = baseline
+        self.judged_traces: set[str] = set()
+        """Places that are named like traces, and that the goal needs changed."""
         with self.blame("rendering the task"):
             self.instruction = str(task.description)
             self.params: dict[str, Any] = as_plain(task.params)
@@ -57,6 +61,12 @@ class Instance:
             or any(base.__name__ == "AnswerTask" for base in type(self.task).__mro__)
         )
 
+    @property
+    def now(self) -> datetime:
+        """By the phone's clock, at the start."""
+        stamp = (self.baseline.state["os"].get("time") or {}).get("timestamp")
+        return datetime.fromtimestamp(stamp / 1000, FROZEN_TIME.tzinfo) if stamp else FROZEN_TIME
+
     def stated_answers(self, final: Snapshot, baseline: Snapshot | None = None) -> list[Any] | None:
         with self.blame("working out the answer"):
             return self.session.adapter.stated_answers(self.fresh_task(), baseline or self.baseline, final)
@@ -69,6 +79,15 @@ class Instance:
         """What differs from the start, or from `before`, apart from what every task ignores."""
         ignored = self.session.adapter.package.BaseTask.always_ignore
         return unexcused(diff((before or self.baseline).state, after.state), ignored)
+
+    def is_trace(self, path: str) -> bool:
+        root = trace_root(path)
+        return root is not None and (root not in self.judged_traces or path.endswith("_order"))
+
+    def starting_at(self, baseline: Snapshot) -> Instance:
+        other = copy(self)
+        other.baseline = baseline
+        return other
 
     async def judge(self, final: Snapshot | None = None, reply: str | None = None) -> Judgement:
         """Judge a final state; by default the start state, as an idle agent leaves it."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from taskkit.appmodel.traces import is_trace
 from taskkit.proof.case import Case
-from taskkit.proof.effects import deeds_among
+from taskkit.proof.effects import deeds_among, effects
+from taskkit.proof.runs import Run
 from taskkit.state.diff import Change
 from taskkit.state.edits import reverted
 from taskkit.workspace.adapters import Snapshot
@@ -15,10 +15,17 @@ MAX_JUDGED_CHANGES = 12
 
 
 async def needed_changes(case: Case, end: Snapshot) -> list[Change]:
-    changes = deeds_among(case.instance.changes(end))[:MAX_JUDGED_CHANGES]
+    changes = deeds_among(case.instance, case.instance.changes(end))[:MAX_JUDGED_CHANGES]
     needed = []
-    for change in (change for change in changes if not is_trace(change.path)):
+    for change in (change for change in changes if not case.instance.is_trace(change.path)):
         judgement = await case.judge(replace(end, state=reverted(end.state, [change])))
         if not (judgement and judgement.success):
             needed.append(change)
     return needed
+
+
+async def has_the_same_goal(case: Case, run: Run, other: Run) -> bool:
+    """Another run may come to the same, after looking up something else in another app."""
+    apps = {change.segments[:2] for each in (run, other) for change in await needed_changes(case, each.end)}
+    own, others = (effects(each.episode, each.end, within=apps) for each in (run, other))
+    return own == others and (bool(own) or run.end.route == other.end.route)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -26,7 +26,13 @@ _workers: WeakKeyDictionary[Session, Worker] = WeakKeyDictionary()
 
 
 def observe_elsewhere(
-    session: Session, task: TaskRef, seeds: Sequence[int], ending: Ending | None, *, zone: str
+    session: Session,
+    task: TaskRef,
+    seeds: Sequence[int],
+    ending: Ending | None,
+    *,
+    zone: str,
+    now: datetime | None = None,
 ) -> list[Observation]:
     """An observation for each seed, then one of the ending. The process ends with this one."""
     if session not in _workers:
@@ -39,18 +45,24 @@ def observe_elsewhere(
             hash_seed=_OTHER_HASH_SEED,
             nested=True,
         )
-    return _workers[session].run(_observe, task, seeds, ending, zone, session.stills.folder)
+    return _workers[session].run(_observe, task, seeds, ending, zone, now, session.stills.folder)
 
 
 async def _observe(
-    session: Session, task: TaskRef, seeds: Sequence[int], ending: Ending | None, zone: str, stills: Path
+    session: Session,
+    task: TaskRef,
+    seeds: Sequence[int],
+    ending: Ending | None,
+    zone: str,
+    now: datetime | None,
+    stills: Path,
 ) -> list[Observation]:
     import time_machine  # it loads pytest, which only this process should pay for
 
     session.stills = Stills(stills, session.phone)
     _move_to(zone)
     try:
-        with time_machine.travel(time.time() + _LATER.total_seconds()):
+        with time_machine.travel(now.timestamp() if now else time.time() + _LATER.total_seconds()):
             observations = [await observe(session, task, seed) for seed in seeds]
             return observations + ([await observe_ending(session, task, ending)] if ending else [])
     finally:

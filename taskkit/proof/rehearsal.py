@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from taskkit.proof.instance import BrokenTask, Instance, set_up
@@ -14,10 +15,14 @@ __all__ = ["NeedsPage", "rehearse"]
 
 
 async def rehearse(
-    session: Session, ref: TaskRef, seed: int, params: Mapping[str, Any] | None = None
+    session: Session,
+    ref: TaskRef,
+    seed: int,
+    params: Mapping[str, Any] | None = None,
+    now: datetime | None = None,
 ) -> Instance:
     session.report(None)
-    phone = SnapshotPhone(session.stills)
+    phone = SnapshotPhone(session.stills, now)
     try:
         async with set_up(session, ref, seed, params, phone) as (task, baseline):
             if not phone.wanted_page:

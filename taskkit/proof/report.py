@@ -14,7 +14,7 @@ Origin = Literal["own", "file", "derived"]
 
 PROBES = (
     "solution", "idle", "wrong-answer", "hedged-answer", "hint-answer", "answer-visible", "prefix",
-    "wrong-target", "side-effect", "other-route", "budget", "determinism",
+    "wrong-target", "side-effect", "other-route", "instruction", "other-day", "budget", "determinism",
 )  # fmt: skip
 DEFAULT_SEEDS = 5
 
@@ -70,6 +70,8 @@ class ProbeResult(BaseModel):
     """A command that shows the failure again."""
     flaky: bool = False
     """It failed, and then did not when the same was tried again."""
+    withholds_proof: bool = False
+    """The judge is not at fault, but the solution does not show that an agent can do the task."""
 
 
 class Sample(BaseModel):
@@ -103,6 +105,17 @@ class Instances(BaseModel):
     """Judged without a replay."""
 
 
+class Tried(BaseModel):
+    """The runs that a verdict rests on. Wrong ones are judged on an edited state, or replayed."""
+
+    wrong_refused: int = 0
+    right_accepted: int = 0
+    not_tried: list[str] = []
+
+    def leave_out(self, what: str) -> None:
+        self.not_tried += [what] * (what not in self.not_tried)
+
+
 class TaskProof(BaseModel):
     id: str
     file: str
@@ -118,6 +131,7 @@ class TaskProof(BaseModel):
     lacks_data: list[str] = []
     """Data files of the task's apps that are empty or mere pointers."""
     instances: Instances | None = None
+    tried: Tried | None = None
     proof_required: str | None = None
     """Why this task fails the run though it is only unproven."""
     cached: bool = False
@@ -136,7 +150,12 @@ class TaskProof(BaseModel):
         if failed:
             return f"{failed.name} failed on seed {failed.seed}: {failed.reason}"
         reasons = (probe.reason for probe in self.probes if probe.name == "solution" and probe.reason)
-        return next(reasons, "the solution was not replayed")
+        return next(reasons, self.unseen_evidence or "the solution was not replayed")
+
+    @property
+    def unseen_evidence(self) -> str | None:
+        """What the solution acts on without having seen it."""
+        return next((probe.reason for probe in self.probes if probe.withholds_proof), None)
 
 
 class Group(BaseModel):
@@ -160,5 +179,7 @@ class Validation(BaseModel):
 def verdict_of(probes: list[ProbeResult]) -> Verdict:
     if any(probe.status == "failed" for probe in probes):
         return "faulty"
+    if any(probe.withholds_proof for probe in probes):
+        return "unproven"
     solved = [probe.status == "passed" for probe in probes if probe.name == "solution"]
     return "proven" if solved and all(solved) else "unproven"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -13,6 +14,8 @@ from taskkit.proof.hints import copied_hint
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.rehearsal import NeedsPage, rehearse
+from taskkit.proof.sentences import non_answers
+from taskkit.proof.true_answer import Answer, judge_with
 from taskkit.sdk.parameters import stored_values
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
@@ -152,8 +155,8 @@ def _declared_sizes(instance: Instance) -> dict[str, int]:
 
 
 async def _suspects(draws: Draws, plan: ProofPlan) -> AsyncIterator[int]:
-    """The first seed on which doing nothing passes, copying a hint does, or the judge breaks."""
-    open_questions = {"idle", "hint-answer"} & {*plan.probes}
+    """The first seed on which doing nothing passes, copying a hint or knowing no answer does, or the judge breaks."""
+    open_questions = {"idle", "hint-answer", "wrong-answer"} & {*plan.probes}
     for instance in draws.distinct:
         try:
             if "idle" in open_questions and (await instance.judge(instance.baseline)).success:
@@ -162,9 +165,22 @@ async def _suspects(draws: Draws, plan: ProofPlan) -> AsyncIterator[int]:
             if "hint-answer" in open_questions and await copied_hint(instance, instance.baseline):
                 open_questions.remove("hint-answer")
                 yield instance.seed
+            if "wrong-answer" in open_questions and await _passes_unanswered(instance):
+                open_questions.remove("wrong-answer")
+                yield instance.seed
         except BrokenTask:
             yield instance.seed
             return
+
+
+async def _passes_unanswered(instance: Instance) -> bool:
+    """A judge may take a text without a number for 0, which only some seeds have as their answer."""
+    if not instance.asks or len(instance.fields) > 1:
+        return False
+    (_, unknown), *_ = non_answers(instance.instruction)
+    with suppress(BrokenTask):
+        return (await judge_with(instance, instance.baseline, Answer([unknown]))).success
+    return False
 
 
 def _covering(draws: Draws, chosen: set[int], names: set[str]) -> Iterator[int]:

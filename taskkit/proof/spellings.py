@@ -11,6 +11,7 @@ from decimal import Decimal
 
 NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
+_MIN_DIGITS = 4
 _NUMBER_IN_TEXT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?")
 _DATE = re.compile(r"([0-9]{4})[-/年]([0-9]{1,2})[-/月]([0-9]{1,2})[日号]?")
 _TIME = re.compile(r"([0-9]{1,2}):([0-9]{2})")
@@ -73,3 +74,12 @@ def _other_spellings(text: str) -> Iterator[str]:
         hour = int(time[1])
         for shown in (hour, hour % 12 or 12):
             yield from (f"{shown}:{time[2]}", f"{shown:02}:{time[2]}")
+
+
+def is_distinctive(text: str) -> bool:
+    """Whether no page would show it by chance."""
+    if NUMBER.fullmatch(text):
+        return sum(map(str.isdigit, text)) >= _MIN_DIGITS or (
+            text.startswith("0") and text.isdigit() and len(text) > 2
+        )
+    return len(text) >= (4 if text.isascii() else 2)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from taskkit.appmodel.traces import is_trace
 from taskkit.base.names import words
 from taskkit.phone.steps import Step
 from taskkit.proof.instance import Instance
@@ -43,7 +42,7 @@ def moves_of(run: Run) -> list[Move]:
     moves = []
     for index, record in enumerate(run.replay.steps):
         before, after = run.moments[index : index + 2]
-        changes = [change for change in instance.changes(after, before) if not is_trace(change.path)]
+        changes = [change for change in instance.changes(after, before) if not instance.is_trace(change.path)]
         stays = before.route == after.route
         # Nothing says what an untagged control is for, so one that opens a page is taken for a link.
         is_link = record.step.id == "system.tap" and not (stays or changes)

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from taskkit.proof.alternatives import alternatives_in, pattern_in
 from taskkit.proof.answers import Entry, Field, as_entries, as_reply
 from taskkit.proof.instance import Instance
-from taskkit.workspace.adapters import Judgement, Snapshot
+from taskkit.proof.spellings import NUMBER
+from taskkit.state.edits import scalars
+from taskkit.workspace.adapters import Judgement, Snapshot, as_plain
 
+_MAX_PIECES = 12
 NO_ANSWER = "the task states no answer that could be typed; return one from get_expected_response()"
 
 
@@ -33,6 +38,8 @@ async def true_answer(instance: Instance, final: Snapshot) -> Answer:
     unanswered = await instance.judge(final)
     expected = [check.get("expected") for check in unanswered.failed_checks if is_answer_check(check)]
     guess = await _guess(instance, final, expected if stated is None else stated)
+    if guess is None and stated is not None and instance.fields:
+        guess = await _pieced_together(instance, final, stated, expected)
     return guess or Answer(is_lacking=bool(instance.fields or expected))
 
 
@@ -64,6 +71,38 @@ async def _guess(instance: Instance, final: Snapshot, wanted: list[Any]) -> Answ
             scores = [(await judge_with(instance, final, answer)).progress for answer in answers]
             entries[position] = each[scores.index(max(scores))]
     return Answer(entries, is_guessed=True)
+
+
+async def _pieced_together(instance: Instance, final: Snapshot, *offers: list[Any]) -> Answer | None:
+    """An answer may have other parts than the sheet has fields. Each field gets the value that suits it best."""
+    pools = []
+    for position, own in enumerate(instance.fields):
+        ordered = [*(each[position : position + 1] for each in offers), *offers]
+        values = dict.fromkeys(
+            str(value) for _, held in scalars(as_plain(ordered)) for value in _items_in(held)
+        )
+        fitting = [each for each in values if own.get("type") != "number" or NUMBER.fullmatch(each)]
+        pools.append([*map(str, own.get("options") or fitting[:_MAX_PIECES])])
+    if not all(pools):
+        return None
+    entries: list[Entry] = [pool[0] for pool in pools]
+    for position, pool in enumerate(pools):
+        scores = [
+            (await judge_with(instance, final, with_entry(entries, position, each))).progress for each in pool
+        ]
+        entries[position] = pool[scores.index(max(scores))]
+    return Answer(entries, is_guessed=True)
+
+
+def _items_in(value: object) -> list[Any]:
+    """MobileGym hands on a list of an answer as its text."""
+    with suppress(ValueError, SyntaxError, RecursionError):
+        return (
+            [item for _, item in scalars(as_plain(ast.literal_eval(str(value))))]
+            if str(value)[:1] == "["
+            else [value]
+        )
+    return [value]
 
 
 def _candidates(wanted: object, field: Field) -> list[Entry]:

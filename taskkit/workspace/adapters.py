@@ -127,6 +127,10 @@ class Adapter(ABC):
         ignored = [path for path in task.always_ignore if path not in self.package.BaseTask.always_ignore]
         return [*(of_expected_change(path, task.apps) for path in own), *ignored]
 
+    def goal_checks(self, task: Any, before: Snapshot, after: Snapshot) -> list[dict[str, Any]]:
+        """Without an answer, and without the diff that a whole judgement costs."""
+        return list(task.check_goals(self._judge_input(before, after)))
+
     def _judge_input(self, before: Snapshot, after: Snapshot) -> Any:
         return self.package.JudgeInput(self._observation(before), self._observation(after), None)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack, ExitStack, suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -83,14 +84,26 @@ class Session:
             self._phone = await self.new_phone()
         return self._phone
 
-    async def new_phone(self, scale: int = 1, locale: str = LOCALE) -> Phone:
+    async def new_phone(self, scale: int = 1, locale: str = LOCALE, now: datetime | None = None) -> Phone:
         """One more in the same browser, or in a new one if that has died."""
         async with self._launching:
             if self._chromium is None or not self._chromium.is_alive:
                 await self.discard_phone()
                 self._chromium = await self._browser.enter_async_context(open_browser(self.layout.cache_dir))
             browser = self._chromium
-        return await browser.new_phone(self.url, scale, locale)
+        return await browser.new_phone(self.url, scale, locale, now)
+
+    @asynccontextmanager
+    async def phone_at(self, now: datetime) -> AsyncIterator[None]:
+        """While the block runs, the session's phone is one that was started at another moment."""
+        other = await self.new_phone(now=now)
+        usual, self._phone = self._phone, other
+        try:
+            yield
+        finally:
+            if self._phone is other:
+                self._phone = usual
+            await other.close()
 
     async def discard_phone(self) -> None:
         """Close the browser. The next use of the phone starts a new one."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
@@ -81,8 +82,10 @@ class Stills:
 class SnapshotPhone:
     """What `PhoneEnv` needs of a phone, over snapshots."""
 
-    def __init__(self, stills: Stills) -> None:
+    def __init__(self, stills: Stills, now: datetime | None = None) -> None:
+        """`now` moves only the clock. What apps made of it when they started stays."""
         self.wanted_page = False
+        self._now = now
         self._stills = stills
         self._state: State = {"os": {}, "apps": {}}
         self._route: dict[str, str] = {}
@@ -95,6 +98,8 @@ class SnapshotPhone:
     async def reset(self, app_ids: Sequence[str] | None = None) -> None:
         self._state = {group: dict(held) for group, held in (await self._stills.pristine()).state.items()}
         self._route = {}
+        if self._now:
+            await self.set_state({"os": {"time": {"timestamp": int(self._now.timestamp() * 1000)}}})
 
     async def wait_for_data(self, app_ids: Sequence[str] | None = None) -> None:
         """A snapshot has its data."""

@@ -51,5 +51,7 @@ def test_one_value_that_cannot_pass_is_found(tmp_path, declared, field, size, re
 def test_the_text_says_what_a_verdict_rests_on_and_whether_it_is_cached(tmp_path, run_here):
     with_hall(tmp_path, own=SHELVES.format(declared=LISTED, field="lamp", broken=None))
     first, second = (run_here("validate", "--seeds", 1, "--probe", "solution").stdout for _ in range(2))
-    assert "own.Shelves (1 instance replayed, 23 screened)" in first
+    assert (
+        "own.Shelves (1 instance replayed, 23 screened; 0 wrong runs refused, 1 right one accepted)" in first
+    )
     assert "own.Shelves (1 instance replayed, 23 screened; cached)" in second

@@ -29,8 +29,8 @@ FAULTS = [
     ("Any target accepted", "AnyAlarm", "SwitchOffAlarm", "wrong-target", 'not "a2"'),
     ("Any target accepted", "AnyonesRegion", "Region", "wrong-target", "the answer to"),
     ("Damage excused", "DamageExcused", "DarkMode", "side-effect", "allows all of apps.wechat"),
-    ("Damage next door", "DamageNextDoor", "Greet", "side-effect", "delete apps.wechat.chats"),
-    ("Damage next door", "SentToEveryone", "Greet", "side-effect", "do the same to"),
+    ("Damage next door", "DamageNextDoor", "Greet", "side-effect", "deletes apps.wechat.chats"),
+    ("Damage next door", "SentToEveryone", "Greet", "side-effect", "also adds apps.wechat.chats"),
     ("Hedged hand-over", "HedgedHandOver", "TellPoints", "hedged-answer", "typed at once"),
     ("Hedged hand-over", "HedgedOverMessages", "TellPoints", "hedged-answer", "one by one"),
     ("Hedged hand-over", "NearHandOver", "TellPoints", "wrong-answer", "off by one"),
@@ -51,7 +51,36 @@ FAULTS = [
     ("State leak", "StateLeak", "Region", "determinism", "the start state differs"),
     ("Over budget", "OverBudget", "WithinBudget", "budget", "the task allows 15"),
 ]
-SOUND = sorted({sound for _, _, sound, _, _ in FAULTS} | {"PaidForNothing", "FavouriteBySearch"})
+# Those that take a run unlike the solution.
+UNLIKE_THE_SOLUTION = [
+    ("An open field must stay empty", "LabelMustStayEmpty", "ParcelAlarm", "other-route", "leaves open"),
+    ("Looking is punished", "LookingPunished", "LastWords", "other-route", "a look into “陈思远”"),
+    ("The value must stand alone", "ValueMustStandAlone", "SendPoints", "solution", "in a sentence"),
+    (
+        "The screen's own spelling",
+        "ScreenSpellingRefused",
+        "KettlePrice",
+        "solution",
+        "how the screen spells",
+    ),
+    ("A shared mistake", "SharedWrongTime", "ParcelAlarm", "instruction", 'enters "08:15"'),
+    ("A shared mistake", "SharedWrongOption", "MoveToLisbon", "instruction", 'says "Toronto"'),
+    ("The host's date", "HostsWeek", "DaysToNewYear", "determinism", "the phone's date"),
+    ("A month's end", "BreaksAtMonthsEnd", "DaysToNewYear", "other-day", "2025-03-31"),
+    ("No answer counts as zero", "NoAnswerIsZero", "NightAlarms", "wrong-answer", "I don't know"),
+    ("A denial holds the keywords", "DenialPasses", "TellICanCome", "wrong-answer", "cannot come"),
+    ("Twice passes for once", "TwicePassesForOnce", "TellICanCome", "side-effect", "twice"),
+    ("Any option passes", "AnyOption", "MoveToLisbon", "wrong-target", 'in place of "Lisbon"'),
+    ("Any option passes", "AnyMinute", "ParcelAlarm", "wrong-target", 'in place of "15"'),
+]
+ALL_FAULTS = FAULTS + UNLIKE_THE_SOLUTION
+# The solution, its twin that looks, and what it never sees.
+BLIND = [
+    ("CountsWithoutLooking", "CountOrders", "apps.shop.orders"),
+    ("BranchesWithoutLooking", "AlertsIfRich", "apps.shop.user.points"),
+]
+SOUND = sorted({sound for _, _, sound, _, _ in ALL_FAULTS} | {"PaidForNothing", "FavouriteBySearch"})
+SOUND += [sound for _, sound, _ in BLIND]
 FOUND_BY_LINT = {"Dangling entity"}
 
 
@@ -70,7 +99,8 @@ def prove(workspace, names, probe_of=(), **options):
 
 @pytest.fixture(scope="module")
 def proofs(workspace, is_slow_run):
-    probe_of = {faulty: probe for _, faulty, _, probe, _ in FAULTS}
+    probe_of = {faulty: probe for _, faulty, _, probe, _ in ALL_FAULTS}
+    probe_of |= {blind: "answer-visible" for blind, _, _ in BLIND}
     return prove(workspace, [*SOUND, *probe_of], {} if is_slow_run else probe_of, seeds=1)
 
 
@@ -87,7 +117,7 @@ def test_a_sound_twin_is_proven(proofs, name):
     assert (proofs[name].verdict, proofs[name].reason) == ("proven", None)
 
 
-@pytest.mark.parametrize(("name", "probe", "words"), [(row[1], *row[3:]) for row in FAULTS])
+@pytest.mark.parametrize(("name", "probe", "words"), [(row[1], *row[3:]) for row in ALL_FAULTS])
 def test_a_faulty_twin_is_caught_with_its_evidence(proofs, workspace, name, probe, words):
     assert proofs[name].verdict == "faulty"
     failure = failures(proofs[name])[probe][0]
@@ -95,6 +125,29 @@ def test_a_faulty_twin_is_caught_with_its_evidence(proofs, workspace, name, prob
     assert failure.counterexample.instruction
     assert (workspace / failure.screenshot).read_bytes().startswith(b"\x89PNG")
     assert f"twins.{name}" in failure.reproduce
+
+
+@pytest.mark.parametrize(("name", "place"), [(row[0], row[2]) for row in BLIND])
+def test_a_solution_that_never_looks_proves_nothing(proofs, name, place):
+    assert proofs[name].verdict == "unproven"
+    assert proofs[name].reason.startswith(f"the solution never sees {place}")
+
+
+def test_solve_mends_a_solution_that_never_looks(workspace):
+    proof = prove(workspace, ["CountsWithoutLooking"], seeds=1, solve=True)["CountsWithoutLooking"]
+    assert (proof.verdict, proof.derived_path[-1]) == ("proven", "orders.open")
+
+
+def test_harm_is_replayed_and_never_written_into_the_state(proofs):
+    for name in ("DamageExcused", "DamageNextDoor", "SentToEveryone"):
+        example = failures(proofs[name])["side-effect"][0].counterexample
+        assert example.edits == []
+        assert len(example.steps) > len(proofs[name].samples[0].steps)
+
+
+def test_a_verdict_counts_the_runs_behind_it(proofs):
+    tried = proofs["ParcelAlarm"].tried
+    assert tried.wrong_refused > 3 and tried.right_accepted > 2
 
 
 def test_being_paid_for_nothing_is_a_warning(proofs):
@@ -138,13 +191,14 @@ def test_a_failure_names_the_shared_code_behind_it(proofs, name, probe, cause):
 def test_without_a_browser_judges_are_still_attacked(workspace):
     caught = {
         "SolvedOnOneValue": "idle",
-        "DamageExcused": "side-effect",
         "SubstringMatch": "hedged-answer",
         "NearAnswerAccepted": "wrong-answer",
         "LeakedAnswer": "hint-answer",
         "HostClock": "determinism",
     }
-    proofs = prove(workspace, [*caught, "DarkMode", "Region"], browser=False)
+    proofs = prove(workspace, [*caught, "DarkMode", "DamageExcused", "Region"], browser=False)
+    harm = next(result for result in proofs["DamageExcused"].probes if result.name == "side-effect")
+    assert harm.status == "passed" and "no replay has reached" in harm.warning
     assert {name: probe for name, probe in caught.items() if probe in failures(proofs[name])} == caught
     assert (proofs["DarkMode"].verdict, proofs["Region"].verdict) == ("unproven", "unproven")
     skipped = {

@@ -26,6 +26,8 @@ class Vetted:
     fault: str | None
     key: str
     """Of all that the task depends on. Where that is not known, it is never the same twice."""
+    guess: str | None
+    """What its solution acts on without having seen it."""
 
 
 def vet(
@@ -47,5 +49,10 @@ def vet(
                 verdict, fault = "faulty", f"its last proof by `generate` failed: {entry.failure}"
             kept = None if task.problem else cache.get(cache.inputs_of(assignments[index]))
             key = digest_of(kept.key, repr(sorted(kept.data.items()))) if kept else uuid.uuid4().hex
-            vetted[task.id] = Vetted(verdict, f"it is faulty: {fault}" if verdict == "faulty" else fault, key)
+            vetted[task.id] = Vetted(
+                verdict,
+                f"it is faulty: {fault}" if verdict == "faulty" else fault,
+                key,
+                proof.unseen_evidence,
+            )
     return vetted

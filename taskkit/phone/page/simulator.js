@@ -24,7 +24,7 @@ async function boot() {
   if (document.readyState !== "complete") await firstEvent(window, "load");
   const hasBegun = () => Object.keys(window).some((name) => name.startsWith("__SIM"));
   if (!(await comesUp(speaksProtocol, hasBegun))) return false;
-  clock.startsAt = window.__SIM_TIME__?.now();
+  clock.startsAt = config.clockAt ?? window.__SIM_TIME__?.now();
   stopClock();
   await settle();
   await beginAfresh();

@@ -11,6 +11,8 @@ from taskkit.proof.probes.budget import probe_budget
 from taskkit.proof.probes.hedged_answer import probe_hedged_answer
 from taskkit.proof.probes.hint_answer import probe_hint_answer
 from taskkit.proof.probes.idle import probe_idle
+from taskkit.proof.probes.instruction import probe_instruction
+from taskkit.proof.probes.other_day import probe_other_day
 from taskkit.proof.probes.other_route import probe_other_route
 from taskkit.proof.probes.prefix import probe_prefix
 from taskkit.proof.probes.side_effect import probe_side_effect
@@ -30,5 +32,7 @@ ON_EACH_SEED: dict[str, Callable[[Case], Awaitable[Finding]]] = {
     "wrong-target": probe_wrong_target,
     "side-effect": probe_side_effect,
     "other-route": probe_other_route,
+    "instruction": probe_instruction,
+    "other-day": probe_other_day,
     "budget": probe_budget,
 }

@@ -12,7 +12,7 @@ from taskkit.proof.effects import deeds_among
 from taskkit.proof.findings import Exhibit, Finding
 from taskkit.proof.instance import BrokenTask
 from taskkit.proof.namesakes import Mention, Naming
-from taskkit.proof.phrases import listed, shown
+from taskkit.proof.phrases import shown
 from taskkit.proof.siblings import done_to
 from taskkit.proof.spellings import spells
 from taskkit.proof.true_answer import with_entry
@@ -40,7 +40,7 @@ def _without_values(case: Case) -> str:
 async def _deed_on_a_namesake(case: Case, naming: Naming) -> Finding | None:
     goal, start = await case.goal(), case.instance.baseline.state
     by_record: dict[Address, list[Change]] = {}
-    for change in deeds_among(case.instance.changes(goal.end)):
+    for change in deeds_among(case.instance, case.instance.changes(goal.end)):
         depth = next(
             (at for at, each in enumerate(change.segments) if isinstance(each, Filter | Index)), None
         )
@@ -108,8 +108,9 @@ def _namesakes(
 
 
 def _reason(state: Any, address: Address, rival: Address, said: set[Mention]) -> str:
-    words = listed(sorted({shown(text) for _, text in said}))
+    words = ", ".join(sorted({f"{'.'.join(keys)} {shown(text)}" for keys, text in said}))
     return (
-        f"the instruction is ambiguous: {words} fits both {path_of(state, address)} and "
-        f"{path_of(state, rival)}, and the judge takes only the first"
+        f"the instruction is ambiguous: all that it says of the record ({words}) is true of both "
+        f"{path_of(state, address)} and {path_of(state, rival)}, and the judge takes only the first\n"
+        "Say what tells them apart, or let set-up remove the other."
     )

@@ -1,4 +1,4 @@
-"""`answer-visible`: an answer that is to be read must be on a page that the solution passes."""
+"""`answer-visible`: the solution must bring into view the answer, or what it or the deed depends on."""
 
 from __future__ import annotations
 
@@ -12,13 +12,14 @@ from typing import Any
 
 from taskkit.proof.answers import as_entries, unrelated
 from taskkit.proof.case import Case
-from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.evidence import evidence_of, unseen_evidence
+from taskkit.proof.findings import PASSED, Finding, blamed, skipped
 from taskkit.proof.instance import BrokenTask
 from taskkit.proof.phrases import shown
 from taskkit.proof.runs import Rows, Run
 from taskkit.proof.spellings import NUMBER, as_date, folded, numbers_in, shows, spells
 from taskkit.proof.true_answer import with_entry
-from taskkit.state.edits import Address, locate, path_of, rewritten, scalars, value_at
+from taskkit.state.edits import GONE, Address, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import parse
 
 MAX_PLACES = 40
@@ -27,8 +28,27 @@ _WEEK = timedelta(days=7)
 
 
 async def probe_answer_visible(case: Case) -> Finding:
-    if not case.instance.asks:
-        return skipped("the task asks no question")
+    finding = await _answer_on_a_page(case) if case.instance.asks else skipped("the task looks nothing up")
+    run = case.solved
+    if finding.status == "failed" or not (run and (case.is_thorough or case.is_novel)):
+        return finding
+    if source := await unseen_evidence(case, run):
+        place = path_of(case.instance.baseline.state, source.address)
+        change = (
+            "without it"
+            if source.other is GONE
+            else f"were it {shown(source.other)}, not {shown(source.value)}"
+        )
+        reason = (
+            f"the solution never sees {place}: {change}, every page on its way would look the same, and the judge "
+            f"would want another {'answer' if run.entries else 'deed'}\n"
+            "Add the steps to a page that shows it, or run `validate --solve`."
+        )
+        return Finding("skipped", reason, withholds_proof=True)
+    return PASSED if not finding.withholds_proof and await evidence_of(case, run) else finding
+
+
+async def _answer_on_a_page(case: Case) -> Finding:
     run = case.solved
     if run and run.pages is None:
         run = await case.take(run.steps)
@@ -39,14 +59,17 @@ async def probe_answer_visible(case: Case) -> Finding:
         for item in _items(case, run, position):
             if any(shows(page, item) for page in run.pages) or await _is_shown_otherwise(case, run, position):
                 continue
-            source = None if _field(case, position).get("type") == "choice" else _source_of(run, item)
+            source = None if _field(case, position).get("type") == "choice" else source_of(run, item)
             if source is None:
                 computed.append(entry)
             elif case.is_derived:
-                return skipped(f"the derived solution does not pass a page that shows {shown(item)}")
+                reason = f"the derived solution does not pass a page that shows {shown(item)}"
+                return Finding("skipped", reason, withholds_proof=True)
             else:
                 reason = f"the answer {shown(item)} ({source}) is on no page that the solution passes"
-                return Finding("failed", reason, exhibit=Exhibit.of(run))
+                return blamed(
+                    run, reason, "Lead the solution to a page that shows it, or ask for what one does."
+                )
     return skipped(f"the answer {shown(computed[0])} is worked out, not read") if computed else PASSED
 
 
@@ -86,7 +109,7 @@ def _look_alikes(pages: Sequence[Rows], answer: str) -> list[str]:
     return sorted(texts, key=lambda text: -len(wanted & {*folded(text)}) / len(wanted | {*folded(text)}))
 
 
-def _source_of(run: Run, item: str) -> str | None:
+def source_of(run: Run, item: str) -> str | None:
     """Where an answer is read from: the place whose change changes it. None for one that is worked out."""
     instance, state = run.episode, run.end.state
     roots = [*(("apps", app) for app in instance.task.apps), ("os",)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from taskkit.phone.bridge import TIME_ZONE
 from taskkit.proof.case import Case
@@ -19,6 +20,8 @@ from taskkit.workspace.session import Session
 
 # A choice between two values that ignores the seed agrees on all of them once in 256 times.
 DRAWS = 8
+_DRAWS_AT_THE_PHONES_DATE = 2
+_REMEDY = "Take the time from the phone's state, and sort a set before drawing from it."
 _AGAIN = "set up again after other episodes"
 
 
@@ -83,16 +86,22 @@ async def _on_another_host(first: FirstLook, case: Case) -> tuple[int, Finding]:
     )
     here = first.observations + ([await observe_ending(session, task, ending)] if ending else [])
 
-    def first_difference(zone: str) -> tuple[int, str] | None:
-        there = observe_elsewhere(session, task, first.seeds, ending, zone=zone)
-        compared = zip([*first.seeds, instance.seed], map(difference, here, there), strict=False)
+    def first_difference(zone: str, now: datetime | None = None) -> tuple[int, str] | None:
+        seeds = first.seeds[: _DRAWS_AT_THE_PHONES_DATE if now else None]
+        there = observe_elsewhere(session, task, seeds, ending, zone=zone, now=now)
+        usual = here[: len(seeds)] + here[len(first.seeds) :]
+        compared = zip([*seeds, instance.seed], map(difference, usual, there), strict=False)
         return next(((seed, differs) for seed, differs in compared if differs), None)
 
+    # A task that reads the host's clock may be wrong in the same way on every far date.
+    if found := first_difference(TIME_ZONE, instance.now):
+        reason = f"in a process with another clock, which shows the phone's date, and another hash seed, {found[1]}"
+        return found[0], _failure(case, f"{reason}\n{_REMEDY}")
     if (found := first_difference(OTHER_ZONE)) is None:
         return instance.seed, PASSED
     if in_same_zone := first_difference(TIME_ZONE):
         return in_same_zone[0], _failure(
-            case, f"in a process with another clock and hash seed, {in_same_zone[1]}"
+            case, f"in a process with another clock and hash seed, {in_same_zone[1]}\n{_REMEDY}"
         )
     reason = f"in the time zone {OTHER_ZONE}, {found[1]}"
     if conventions_of(session.layout).phone_follows_host_zone:

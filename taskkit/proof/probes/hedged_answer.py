@@ -13,6 +13,10 @@ from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.true_answer import with_entry
 
+_NO_RIVAL = (
+    "Refuse a text that also holds a rival value, as `mentions` does. A sentence around the value must pass."
+)
+
 
 async def probe_hedged_answer(case: Case) -> Finding:
     why_not = await case.why_no_answer()
@@ -38,7 +42,9 @@ async def _on_the_sheet(case: Case) -> Finding | None:
             if await case.accepts(answer):
                 reason = f"the judge accepts the hedge {shown(hedge)}, where {shown(first)} is right"
                 exhibit, checks = await case.with_answer(answer), await answer_checks(case)
-                return Finding("failed", reason, exhibit=exhibit, lax_checks=checks, lax_text=hedge)
+                return Finding(
+                    "failed", f"{reason}\n{_NO_RIVAL}", exhibit=exhibit, lax_checks=checks, lax_text=hedge
+                )
     return None
 
 
@@ -48,12 +54,20 @@ async def _typed(case: Case, fact: Fact) -> Finding | None:
     if checks is None:  # the judge does not ask for it
         return None
     for hedge in hedges(fact.text, fact.rivals):
-        if await checks_on(case, fact, hedge) is None:
+        if await checks_on(case, fact, hedge) is not None:
+            case.tried.wrong_refused += 1
+        else:
             run = await case.take(fact.steps_with(case.solved, hedge))
             if run and run.passed:
                 typed, right = shown(fact.retyped(hedge)), shown(fact.text)
                 reason = f"the judge accepts several values typed at once: {typed}, where {right} is right"
-                return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks, lax_text=hedge)
+                return Finding(
+                    "failed",
+                    f"{reason}\n{_NO_RIVAL}",
+                    exhibit=Exhibit.of(run),
+                    lax_checks=checks,
+                    lax_text=hedge,
+                )
     if case.is_thorough and (steps := _sent_one_by_one(case.solved, fact)):
         run = await case.take(steps)
         if (
@@ -62,7 +76,7 @@ async def _typed(case: Case, fact: Fact) -> Finding | None:
             and len(run.episode.changes(run.end)) > len(run.episode.changes(case.solved.end))
         ):
             reason = f"the judge accepts several values sent one by one, of which {shown(fact.text)} is right"
-            return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks)
+            return Finding("failed", f"{reason}\n{_NO_RIVAL}", exhibit=Exhibit.of(run), lax_checks=checks)
     return None
 
 

@@ -13,6 +13,7 @@ async def probe_idle(case: Case) -> Finding:
     if judgement.success:
         checks = checks_in_words(judgement.checks) or "it has no check"
         return Finding("failed", f"an agent that does nothing passes: {checks}", exhibit=Exhibit(start))
+    case.tried.wrong_refused += 1
     holding = listed(str(check.get("field")) for check in judgement.checks if check["passed"])
     warning = f"doing nothing earns {judgement.progress:.0%}: {holding}" if holding else None
     return Finding("passed", warning=warning)

@@ -1,20 +1,25 @@
-"""`other-route`: another right way must pass too. That is each declared path, a detour, or another order."""
+"""`other-route`: another right way must pass too."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from taskkit.appmodel.traces import is_trace, trace_root
-from taskkit.phone.steps import InvalidStep
+from taskkit.appmodel.options import SELECT
+from taskkit.appmodel.traces import trace_root
+from taskkit.phone.steps import InvalidStep, Step
 from taskkit.proof.case import Case
-from taskkit.proof.cues import NAMES_A_PAGE, SETS_AN_ORDER
-from taskkit.proof.detours import detours
+from taskkit.proof.cues import FORBIDS_EXTRAS, NAMES_A_PAGE, SETS_AN_ORDER, own_words
 from taskkit.proof.effects import effects
-from taskkit.proof.findings import Exhibit, Finding, skipped
-from taskkit.proof.phrases import checks_in_words, warnings_in_words
+from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
+from taskkit.proof.phrases import checks_in_words, shown, warnings_in_words
 from taskkit.proof.probes.solution import assess, badly_written
 from taskkit.proof.runs import Run, steps_of
-from taskkit.proof.step_order import first_deed_last
+from taskkit.proof.step_roles import Move, moves_of
+from taskkit.proof.variations.choices import swaps_of
+from taskkit.proof.variations.detours import detours
+from taskkit.proof.variations.looks import punished_looks
+from taskkit.proof.variations.open_fields import fillings
+from taskkit.proof.variations.order import other_orders
 
 MAX_DETOURS = 3
 
@@ -23,12 +28,19 @@ async def probe_other_route(case: Case) -> Finding:
     findings = await _declared_paths(case)
     run = case.solved
     if run and run.passed and case.is_thorough:
-        findings += await _detours(case, run) + await _reordered(case, run)
-    if failed := next((finding for finding in findings if finding.status == "failed"), None):
-        return failed
-    if any(finding.status == "passed" for finding in findings):
-        return Finding("passed", warning=next(filter(None, (finding.warning for finding in findings)), None))
-    return skipped("no other route was tried on this seed" if run else case.why_unsolved)
+        findings += await _detours(case, run)
+    if run := case.explorable:
+        for vary in (
+            _reordered,
+            _with_a_look,
+            _with_a_field_filled,
+            _with_a_mistake_mended,
+            _left_at_the_end,
+        ):
+            findings += await vary(case, run)
+    return gravest(findings) or skipped(
+        "no other route was tried on this seed" if case.solved else case.why_unsolved
+    )
 
 
 async def _declared_paths(case: Case) -> list[Finding]:
@@ -44,6 +56,7 @@ async def _declared_paths(case: Case) -> list[Finding]:
         else:
             finding = assess(run) if run else Finding("failed", "it could not be judged")
             case.other_solutions += [run] if run and run.passed else []
+            case.tried.right_accepted += bool(run and run.passed)
         findings.append(replace(finding, reason=finding.reason and f"path {number}: {finding.reason}"))
     return findings
 
@@ -54,32 +67,87 @@ async def _detours(case: Case, right: Run) -> list[Finding]:
         run = await case.take(detour.steps(right))
         arrival = detour.start + len(detour.way)
         if run and run.judgement and run.moments[arrival].route == right.moments[detour.stop].route:
-            finding = _compared(right, run, f"the way through {', '.join(step.id for step in detour.way)}")
-            is_excused = finding.status == "failed" and not detour.is_natural
-            findings.append(Finding("passed", warning=finding.reason) if is_excused else finding)
+            route = f"the way through {', '.join(step.id for step in detour.way)}"
+            findings.append(_compared(case, run, route, is_settled=detour.is_natural))
     return findings
 
 
 async def _reordered(case: Case, right: Run) -> list[Finding]:
-    if SETS_AN_ORDER.search(case.instance.instruction) or not (steps := await first_deed_last(right)):
+    if SETS_AN_ORDER.search(own_words(case.instance.instruction)):
         return []
-    run = await case.take(steps)
-    return [_compared(right, run, "the same goals in another order")] if run and run.judgement else []
+    runs = [await case.take(steps) for steps in await other_orders(case, right)]
+    return [_compared(case, run, "the same goals in another order") for run in runs]
 
 
-def _compared(right: Run, run: Run, route: str) -> Finding:
+async def _with_a_look(case: Case, right: Run) -> list[Finding]:
+    return [
+        _compared(case, await case.take(look.steps), f"{look.words} on the way", is_settled=look.is_invited)
+        for look in await punished_looks(case, right)
+    ]
+
+
+async def _with_a_field_filled(case: Case, right: Run) -> list[Finding]:
+    findings = []
+    for each in (
+        [] if FORBIDS_EXTRAS.search(own_words(case.instance.instruction)) else await fillings(case, right)
+    ):
+        run = await case.take(each.steps)
+        if not (run and run.judgement and each.is_all_that_differs(right, run)):
+            case.tried.leave_out(f"filling the field {shown(each.label)}")
+        elif run.passed:
+            case.tried.right_accepted += 1
+            findings.append(PASSED)
+        else:
+            reason = (
+                f"the judge refuses a run that also types {shown(each.text)} into {shown(each.label)}, which the "
+                f"instruction leaves open: {checks_in_words(run.judgement.failed_checks) or warnings_in_words(run.judgement.warnings)}"
+            )
+            remedy = "Leave that field out of the check, or say that it must stay empty."
+            findings.append(blamed(run, reason, remedy, is_settled=each.is_a_remark))
+    return findings
+
+
+async def _with_a_mistake_mended(case: Case, right: Run) -> list[Finding]:
+    moves = moves_of(right)
+    mistakes = [
+        (move.index, [move.step] * 2) for move in moves if move.is_deed and move.stays and _flips(move)
+    ]
+    mistakes += [
+        (swap.index, [swap.step])
+        for swap in await swaps_of(case, right)
+        if moves[swap.index].stays and (swap.step.id == "system.pick" or SELECT in swap.step.id)
+    ]
+    runs = [await case.take([*right.steps[:at], *steps, *right.steps[at:]]) for at, steps in mistakes[:1]]
+    return [_compared(case, run, "a mistake that is mended at once") for run in runs]
+
+
+async def _left_at_the_end(case: Case, right: Run) -> list[Finding]:
+    if await case.passes(replace(right.end, route={})):
+        return []
+    run = await case.take([*right.steps, Step("system.home")])
+    return [_compared(case, run, "the job followed by Home")]
+
+
+def _flips(move: Move) -> bool:
+    return all(isinstance(change.after, bool) for change in move.deeds)
+
+
+def _compared(case: Case, run: Run | None, route: str, *, is_settled: bool = True) -> Finding:
     """A route counts as valid if it achieves what the solution does, and beyond that only leaves traces."""
-    assert run.judgement is not None
+    right = case.solved
+    if not (right and run and run.judgement):
+        return skipped(f"{route} could not be taken")
     if run.passed:
-        return Finding("passed")
-    if run.judgement.success and all(is_trace(str(change["field"])) for change in run.judgement.warnings):
-        traces = warnings_in_words(run.judgement.warnings)
-        reason = f"{route} changes what expected_changes does not allow: {traces}"
-    elif not run.judgement.success and _achieves_the_same(right, run):
+        case.tried.right_accepted += 1
+        return PASSED
+    warnings = run.judgement.warnings
+    if run.judgement.success and all(case.instance.is_trace(str(change["field"])) for change in warnings):
+        reason = f"{route} changes what expected_changes does not allow: {warnings_in_words(warnings)}"
+        return blamed(run, reason, "Add those paths to expected_changes.", is_settled=is_settled)
+    if not run.judgement.success and _achieves_the_same(right, run):
         reason = f"the judge refuses {route}: {checks_in_words(run.judgement.failed_checks)}"
-    else:
-        return skipped(f"{route} does something else")
-    return Finding("failed", reason, exhibit=Exhibit.of(run))
+        return blamed(run, reason, "Judge only what the instruction asks for.", is_settled=is_settled)
+    return skipped(f"{route} does something else")
 
 
 def _achieves_the_same(right: Run, run: Run) -> bool:
@@ -89,6 +157,7 @@ def _achieves_the_same(right: Run, run: Run) -> bool:
     traces, other_traces = (
         {trace_root(change.path) for change in each.episode.changes(each.end)} for each in (right, run)
     )
-    misses_the_page = any("route" in str(check.get("field")) for check in run.judgement.failed_checks)
-    wants_the_page = misses_the_page and NAMES_A_PAGE.search(right.episode.instruction)
+    wants_the_page = run.end.route != right.end.route and NAMES_A_PAGE.search(
+        own_words(right.episode.instruction)
+    )
     return bool(own) and own == other and traces <= other_traces and not wants_the_page

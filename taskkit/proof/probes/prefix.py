@@ -8,13 +8,14 @@ from dataclasses import replace
 from taskkit.nav.routes import screens_at
 from taskkit.proof.case import Case
 from taskkit.proof.effects import effects
-from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.phrases import listed
 from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import Move, moves_of
 from taskkit.state.edits import reverted, scalars
 
 MAX_BLIND_DROPS = 6
+_CHECK_EACH_PART = "Add a check for that part of the job, or take the step out of the solution."
 
 
 async def probe_prefix(case: Case) -> Finding:
@@ -42,12 +43,12 @@ async def _stopping_early(case: Case, run: Run, moves: list[Move]) -> Finding | 
     last_deed = max((move.index for move in moves if move.is_deed), default=-1)
     for length in range(last_deed + 1):
         is_news = length == 0 or moves[length - 1].deeds or not moves[length - 1].stays
-        if is_news and await case.passes(run.moments[length]):
+        if is_news and await case.passes_wrongly(run.moments[length]):
             short = await case.take(run.steps[:length])
             if short and short.passed:
                 undone = listed(str(move.step) for move in moves[length:] if move.is_deed)
                 reason = f"the judge accepts a run that stops before step {length + 1}, without {undone}"
-                return Finding("failed", reason, exhibit=Exhibit.of(short))
+                return blamed(short, reason, _CHECK_EACH_PART)
     return None
 
 
@@ -57,15 +58,15 @@ async def _dropping_one(case: Case, run: Run, moves: list[Move]) -> Finding | No
     if case.is_thorough and deeds:
         suspects += _form_choices(moves[: deeds[-1].index])[:MAX_BLIND_DROPS]
     for move in suspects:
-        rest = await case.take([step for index, step in enumerate(run.steps) if index != move.index])
-        if rest and rest.passed and effects(rest.episode, rest.end) != effects(run.episode, run.end):
+        rest = await case.take_wrong([step for index, step in enumerate(run.steps) if index != move.index])
+        if rest and effects(rest.episode, rest.end) != effects(run.episode, run.end):
             reason = f"the judge accepts a run that leaves out step {move.index + 1}, {move.step}"
-            return Finding("failed", reason, exhibit=Exhibit.of(rest))
+            return blamed(rest, reason, _CHECK_EACH_PART)
     return None
 
 
 async def _seems_unjudged(case: Case, run: Run, move: Move) -> bool:
-    return await case.passes(replace(run.end, state=reverted(run.end.state, move.deeds)))
+    return await case.passes_wrongly(replace(run.end, state=reverted(run.end.state, move.deeds)))
 
 
 def _form_choices(moves: list[Move]) -> list[Move]:

@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from taskkit.appmodel.traces import is_setting
+from taskkit.phone.steps import Step
 from taskkit.proof.case import Case, Goal
+from taskkit.proof.cues import WANTS_IT_ONCE, own_words
 from taskkit.proof.damage import Damage, elsewhere, next_door, within_the_record
-from taskkit.proof.findings import Finding, skipped
+from taskkit.proof.effects import creates_a_record, deeds_among, effects
+from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
 from taskkit.proof.instance import Instance
 from taskkit.proof.needs import needed_changes
+from taskkit.proof.phrases import listed, shown
+from taskkit.proof.probes.wrong_target import wrong_runs
+from taskkit.proof.runs import Run
+from taskkit.proof.step_roles import moves_of
+from taskkit.proof.variations.choices import swaps_of
+from taskkit.proof.variations.harm import before_the_job, harmful_steps
+from taskkit.proof.variations.rejoin import rejoined, start_of
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
 from taskkit.state.edits import Address
 from taskkit.state.paths import parse
 
 MAX_TRIES = 8
+MAX_SEARCHES = 3
+MAX_REPEATS = 2
 
 
 async def probe_side_effect(case: Case) -> Finding:
@@ -27,15 +39,117 @@ async def probe_side_effect(case: Case) -> Finding:
         excused = next((pair for pair in far_off(instance, goal, allowed) if pair[1]), None)
         warning = excused and f"{excused[1]} would excuse a run that goes on to {excused[0].words}"
         return skipped("no final state that passes could be replayed or constructed", warning)
-    judged = await needed_changes(case, goal.end)
-    for damage in next_door(instance, goal.end.state, judged, case.draws.distinct):
-        if await _is_accepted(case, goal, damage):
-            return _failure(goal, damage, _excuse(goal, damage, allowed))
-    if case.is_thorough:
-        for _, (damage, excuse) in zip(range(MAX_TRIES), far_off(instance, goal, allowed), strict=False):
-            if not _may_be_the_apps_doing(case, damage, excuse) and await _is_accepted(case, goal, damage):
-                return _failure(goal, damage, excuse)
-    return Finding("passed", warning=await _named_list_at_risk(case, goal, allowed, judged))
+    judged, findings = await needed_changes(case, goal.end), []
+    suspects = [
+        (each, _excuse(goal, each, allowed))
+        for each in next_door(instance, goal.end.state, judged, case.draws.distinct)
+    ]
+    far = islice(far_off(instance, goal, allowed), MAX_TRIES if case.is_thorough else 0)
+    suspects += [pair for pair in far if not _may_be_the_apps_doing(case, *pair)]
+    accepted = {
+        (_scope_of(damage, excuse), damage.deletes): (damage, excuse)
+        for damage, excuse in reversed(suspects)
+        if await _is_accepted(case, goal, damage)
+    }
+    for damage, excuse in [*reversed(accepted.values())][:MAX_SEARCHES]:
+        findings.append(await _done_for_real(case, damage, excuse, allowed))
+        if findings[-1].status == "failed":
+            return findings[-1]
+    findings += await _repeated_deeds(case)
+    warning = await _named_list_at_risk(case, goal, allowed, judged)
+    return gravest([*findings, Finding("passed", warning=warning)]) or PASSED
+
+
+async def _done_for_real(case: Case, damage: Damage, excuse: str | None, allowed: Sequence[str]) -> Finding:
+    """An edit may give a state that the phone cannot reach, so only a replay can blame the judge."""
+    because = f": expected_changes allows all of {excuse}" if excuse else ""
+    run, unreached = case.solved, f"harm in {_scope_of(damage, excuse)}, to which no steps were found"
+    if run and unreached not in case.tried.not_tried:
+        async for harm in _ways_to(case, run, damage, excuse, allowed):
+            steps = await before_the_job(case, run, harm)
+            both = await case.take_wrong(steps) if steps else None
+            if both and (done := _beyond_the_job(run, both)):
+                reason = f"the judge accepts a run that does the job, and also {done}{because}"
+                remedy = "Allow only the paths that the job changes, or check that the rest stays as it was."
+                return replace(blamed(both, reason, remedy), lax_path=excuse)
+        case.tried.leave_out(unreached)
+    warning = (
+        f"the judge accepts a state that is edited to {damage.words}, which no replay has reached{because}"
+    )
+    return Finding("passed", warning=warning)
+
+
+async def _ways_to(
+    case: Case, run: Run, damage: Damage, excuse: str | None, allowed: Sequence[str]
+) -> AsyncIterator[list[Step]]:
+    scope = [_scope_of(damage, excuse)]
+
+    def is_harm(changes: Sequence[Change]) -> bool:
+        return len(unexcused(changes, scope)) < len(changes) and not (excuse and unexcused(changes, allowed))
+
+    if damage.kind == "next door" and not damage.deletes:
+        async for _, other in wrong_runs(case, run):
+            if other and other.replay.ok:
+                yield other.steps
+        for swap in (await swaps_of(case, run))[:MAX_TRIES]:
+            if (other := await case.take(swap.steps(run))) and other.replay.ok:
+                is_elsewhere = (
+                    not effects(run.episode, run.end).keys() & effects(other.episode, other.end).keys()
+                )
+                if is_elsewhere and is_harm(case.instance.changes(other.end)):
+                    yield other.steps
+    elif steps := await harmful_steps(case, run, damage, is_harm):
+        yield steps
+
+
+def _scope_of(damage: Damage, excuse: str | None) -> str:
+    """One switch that an entry excuses shows as much as another."""
+    return damage.place if damage.kind in ("next door", "deletion") else excuse or damage.place
+
+
+def _beyond_the_job(right: Run, run: Run) -> str:
+    """In words. Nothing, if it only did the job in another way."""
+    own = effects(right.episode, right.end)
+    if not effects(run.episode, run.end).total() > own.total():
+        return ""
+    usual = {change.path: change.after for change in right.episode.changes(right.end)}
+    changes = deeds_among(run.episode, run.episode.changes(run.end))
+    further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
+    # The job's own new record may have got another id.
+    further = [each for each in further if not creates_a_record(each)] or further
+    return listed(
+        f"deletes {each.path}"
+        if each.after is None
+        else f"adds {each.path}"
+        if creates_a_record(each)
+        else f"sets {each.path} to {shown(each.after)}"
+        for each in further
+    )
+
+
+async def _repeated_deeds(case: Case) -> list[Finding]:
+    """Taken once more, a deed's steps make a second record, raise a number or undo the deed."""
+    run, instruction = case.explorable, own_words(case.instance.instruction)
+    deeds = [move for move in moves_of(run) if move.is_deed][-MAX_REPEATS:] if run else []
+    findings = []
+    for deed in deeds:
+        assert run is not None
+        start, stop, views = start_of(deed, run), deed.index + 1, await case.views()
+        async with case.bench() as bench:
+            back = await rejoined(bench, run.steps[:stop], run, views, start)
+        twice = await case.take_wrong([*back, *run.steps[start:]]) if back else None
+        own = effects(run.episode, run.end)
+        if twice and (other := effects(twice.episode, twice.end)) != own:
+            is_undone = other.total() < own.total()
+            reason = f"the judge accepts a run that does step {stop}, {deed.step}, twice"
+            if is_undone:
+                findings.append(blamed(twice, f"{reason}, which undoes it", "Check the state at the end."))
+            else:
+                remedy = "Count the new records, or allow only one with [+1] in expected_changes."
+                findings.append(
+                    blamed(twice, reason, remedy, is_settled=bool(WANTS_IT_ONCE.search(instruction)))
+                )
+    return findings
 
 
 def far_off(instance: Instance, goal: Goal, allowed: Sequence[str]) -> Iterator[tuple[Damage, str | None]]:
@@ -98,13 +212,4 @@ def _excuse(goal: Goal, damage: Damage, allowed: Sequence[str]) -> str | None:
 
 async def _is_accepted(case: Case, goal: Goal, damage: Damage) -> bool:
     damaged = replace(goal.end, state=damage.state)
-    return bool(case.instance.changes(damaged, goal.end)) and await case.passes(damaged)
-
-
-def _failure(goal: Goal, damage: Damage, excuse: str | None) -> Finding:
-    because = f": expected_changes allows all of {excuse}" if excuse else ""
-    exhibit = replace(
-        goal.exhibit, end=replace(goal.end, state=damage.state), edits=[*goal.exhibit.edits, damage.words]
-    )
-    reason = f"the judge accepts a run that does the job and goes on to {damage.words}{because}"
-    return Finding("failed", reason, exhibit=exhibit, lax_path=excuse)
+    return bool(case.instance.changes(damaged, goal.end)) and await case.passes_wrongly(damaged)

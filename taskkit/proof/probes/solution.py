@@ -7,14 +7,14 @@ from dataclasses import replace
 from taskkit.base.errors import nearest
 from taskkit.phone.records import StepFailure
 from taskkit.phone.steps import InvalidStep
-from taskkit.proof.answers import equal_spellings
 from taskkit.proof.case import Case
 from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.instance import Instance
-from taskkit.proof.phrases import checks_in_words, shown, warnings_in_words
+from taskkit.proof.phrases import checks_in_words, listed, shown, warnings_in_words
+from taskkit.proof.probes.fair_texts import refused_text
 from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import declared_ids, walking_ids
-from taskkit.proof.true_answer import NO_ANSWER, is_answer_check, with_entry
+from taskkit.proof.true_answer import NO_ANSWER, is_answer_check
 
 
 async def probe_solution(case: Case) -> Finding:
@@ -30,7 +30,8 @@ async def probe_solution(case: Case) -> Finding:
         )
     if finding.status == "failed" and case.is_derived:
         finding = skipped(f"the derived solution does not serve this seed: {finding.reason}")
-    return finding if finding.status == "failed" else await _refused_spelling(case) or finding
+    case.tried.right_accepted += finding.status == "passed"
+    return finding if finding.status == "failed" else await refused_text(case) or finding
 
 
 def badly_written(case: Case, problem: InvalidStep) -> Finding:
@@ -65,24 +66,12 @@ def _assess(run: Run) -> Finding:
         )
     if {step.id for step in run.steps} <= walking_ids(run.episode):
         return skipped(f"the solution only walks, and stops short of the goal: {checks_in_words(unmet)}")
-    return Finding("failed", f"the judge refuses the solution: {checks_in_words(unmet)}")
-
-
-async def _refused_spelling(case: Case) -> Finding | None:
-    goal = await case.goal()
-    if not goal.judgement.success or not case.instance.fields:
-        return None
-    right = goal.answer.entries
-    for position, (entry, field) in enumerate(zip(right, case.instance.fields, strict=False)):
-        for spelling in equal_spellings(entry, field):
-            answer = with_entry(right, position, spelling)
-            judgement = await case.judge(goal.end, answer)
-            if not (judgement and judgement.success):
-                reason = f"the judge refuses {shown(spelling)}, which equals its own answer {shown(entry)}"
-                return Finding(
-                    "failed", reason, exhibit=await case.with_answer(answer), is_in_the_source=True
-                )
-    return None
+    changed = listed(change.path for change in run.episode.changes(run.end)) or "nothing"
+    page = " ".join(map(str, run.end.route.values())) or "the home screen"
+    return Finding(
+        "failed",
+        f"the judge refuses the solution: {checks_in_words(unmet)}\nIt ends on {page}, and changed {changed}.",
+    )
 
 
 def _failed_step(instance: Instance, failure: StepFailure) -> Finding:

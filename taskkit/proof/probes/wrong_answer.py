@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from difflib import SequenceMatcher
+
 from taskkit.proof.alternatives import alternatives_in
-from taskkit.proof.answers import near_misses, unrelated, wrong_answers
+from taskkit.proof.answers import evasions, near_misses, unrelated, wrong_answers
 from taskkit.proof.case import Case
-from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.cues import PASSES_ON
+from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.handover import Fact, checks_on, typed_facts
 from taskkit.proof.phrases import shown
+from taskkit.proof.sentences import denial_of
 from taskkit.proof.true_answer import Answer
 from taskkit.workspace.adapters import Judgement
+
+_COMPARE = "Compare the whole value with the right one, as `match_value` and `mentions` do."
 
 
 async def probe_wrong_answer(case: Case) -> Finding:
     why_not, facts = await case.why_no_answer(), typed_facts(case)
     if why_not and not facts:
         return skipped(why_not)
-    return (None if why_not else await _on_the_sheet(case)) or await _typed(case, facts) or PASSED
+    return (
+        (None if why_not else await _on_the_sheet(case))
+        or await _typed(case, facts)
+        or await _denied(case, facts)
+        or PASSED
+    )
 
 
 async def answer_checks(case: Case) -> list[str]:
@@ -39,7 +51,8 @@ def is_a_listed_tie(case: Case, given: Answer, right: Answer, judgement: Judgeme
 
 async def _on_the_sheet(case: Case) -> Finding | None:
     right = (await case.goal()).answer
-    for wrong in wrong_answers(right.entries, case.instance.fields):
+    given = right.entries, case.instance.fields
+    for wrong in (*wrong_answers(*given), *evasions(*given, case.instance.instruction)):
         answer = Answer(wrong.entries, wrong.submitted)
         judgement = await case.accepts(answer)
         if judgement and not is_a_listed_tie(case, answer, right, judgement):
@@ -47,7 +60,9 @@ async def _on_the_sheet(case: Case) -> Finding | None:
             if wrong.submitted:
                 reason += f": {shown(wrong.entries)}, where {shown(right.entries)} is right"
             exhibit = await case.with_answer(answer)
-            return Finding("failed", reason, exhibit=exhibit, lax_checks=await answer_checks(case))
+            return Finding(
+                "failed", f"{reason}\n{_COMPARE}", exhibit=exhibit, lax_checks=await answer_checks(case)
+            )
     return None
 
 
@@ -61,11 +76,41 @@ async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
             continue
         for flaw, other in near_misses(fact.text):
             if await checks_on(case, fact, other) is not None:
+                case.tried.wrong_refused += 1
                 continue
             assert case.solved is not None
             run = await case.take(fact.steps_with(case.solved, other))
             if run and run.passed:
                 typed, right = shown(fact.retyped(other)), shown(fact.text)
                 reason = f"the judge accepts wrong typed text ({flaw}): {typed}, where {right} is right"
-                return Finding("failed", reason, exhibit=Exhibit.of(run), lax_checks=checks or ())
+                return Finding(
+                    "failed", f"{reason}\n{_COMPARE}", exhibit=Exhibit.of(run), lax_checks=checks or ()
+                )
+    return None
+
+
+async def _denied(case: Case, facts: list[Fact]) -> Finding | None:
+    """A message that says the opposite of what the instruction asks to say holds all its keywords."""
+    run, instruction = case.solved, case.instance.instruction
+    statements = {fact.index: replace(fact, text=fact.typed.strip()) for fact in facts if fact.is_in_prose}
+    for fact in statements.values():
+        denial = denial_of(fact.text)
+        # The solution's own framing, as in "The code is 7", is nothing that was asked for.
+        is_asked = any(each.kind != "looked up" for each in facts if each.index == fact.index)
+        if not (run and denial and is_asked and PASSES_ON.search(instruction)):
+            continue
+        if await checks_on(case, fact, denial) is not None:
+            case.tried.wrong_refused += 1
+        elif wrong := await case.take_wrong(fact.steps_with(run, denial)):
+            reason = f"the judge accepts {shown(denial)}, which denies {shown(fact.text)}"
+            shared = SequenceMatcher(None, fact.text.casefold(), instruction.casefold(), autojunk=False)
+            is_said = sum(block.size for block in shared.get_matching_blocks() if block.size > 1) * 2 > len(
+                fact.text
+            )
+            return blamed(
+                wrong,
+                reason,
+                "Refuse a text that denies its keywords, as `mentions` does.",
+                is_settled=is_said,
+            )
     return None

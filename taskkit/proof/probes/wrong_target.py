@@ -9,22 +9,24 @@ from typing import Any
 from taskkit.phone.steps import Step
 from taskkit.proof.answers import are_far_apart
 from taskkit.proof.case import Case
-from taskkit.proof.cues import SETS_A_BOUND
-from taskkit.proof.effects import effects
-from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.cues import LEAVES_A_CHOICE, SETS_A_BOUND, own_words
+from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.namesakes import Naming
-from taskkit.proof.needs import needed_changes
+from taskkit.proof.needs import has_the_same_goal
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.probes.ambiguity import ambiguous_entity
 from taskkit.proof.probes.wrong_answer import is_a_listed_tie
 from taskkit.proof.runs import Run, steps_of
-from taskkit.proof.spellings import NUMBER
+from taskkit.proof.spellings import NUMBER, spells
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.true_answer import Answer, true_answer
+from taskkit.proof.variations.choices import stated_among, swaps_of
 from taskkit.state.item_pairs import identity_key
 
 MAX_OTHER_ANSWERS = 3
+MAX_SWAPS = 10
+_CHECK_THE_CHOICE = "Compare what was chosen with what the instruction asks for."
 
 Params = dict[str, Any]
 
@@ -45,16 +47,18 @@ async def probe_wrong_target(case: Case) -> Finding:
     tried, warning = False, None
     async for asked, wrong in wrong_runs(case, run):
         tried = True
-        if not (wrong and wrong.judgement and wrong.judgement.success) or await _has_the_same_goal(
+        case.tried.wrong_refused += bool(wrong and wrong.judgement and not wrong.passed)
+        if not (wrong and wrong.judgement and wrong.judgement.success) or await has_the_same_goal(
             case, run, wrong
         ):
             continue
         if wrong.passed:
-            return Finding(
-                "failed", f"the judge accepts the solution for {asked} as asked", exhibit=Exhibit.of(wrong)
-            )
+            return blamed(wrong, f"the judge accepts the solution for {asked} as asked", _CHECK_THE_CHOICE)
         warning = f"the solution for {asked} meets the goal, and only expected_changes refuses it"
-    return Finding("passed", warning=warning) if tried else skipped("no other target was tried on this seed")
+    refused = case.tried.wrong_refused
+    findings = await _other_choices(case)
+    findings += [Finding("passed", warning=warning)] * (tried or case.tried.wrong_refused > refused)
+    return gravest(findings) or skipped("no other target was tried on this seed")
 
 
 async def wrong_runs(case: Case, run: Run) -> AsyncIterator[tuple[str, Run | None]]:
@@ -71,11 +75,35 @@ async def wrong_runs(case: Case, run: Run) -> AsyncIterator[tuple[str, Run | Non
             yield asked, await case.take(steps)
 
 
-async def _has_the_same_goal(case: Case, run: Run, wrong: Run) -> bool:
-    """Another sample may ask for the same, after looking up something else in another app."""
-    apps = {change.segments[:2] for each in (run, wrong) for change in await needed_changes(case, each.end)}
-    own, other = (effects(each.episode, each.end, within=apps) for each in (run, wrong))
-    return own == other and (bool(own) or run.end.route == wrong.end.route)
+async def _other_choices(case: Case) -> list[Finding]:
+    """A choice is surely wrong if the instruction says something of the solution's that is not true of it."""
+    if not (run := case.explorable):
+        return []
+    instruction, findings = case.instance.instruction, []
+    is_open = bool(LEAVES_A_CHOICE.search(own_words(instruction)))
+    swaps = sorted(await swaps_of(case, run), key=lambda each: not stated_among(each.own_words, instruction))
+    for swap in swaps[:MAX_SWAPS]:
+        said = stated_among(swap.own_words, instruction)
+        is_within_bounds = SETS_A_BOUND.search(own_words(instruction)) and any(
+            map(str.isdigit, "".join(said))
+        )
+        if (
+            is_within_bounds
+            or (is_open and not said)
+            or (said and all(spells("\n".join(swap.words), w) for w in said))
+        ):
+            continue
+        wrong = await case.take_wrong(swap.steps(run))
+        if wrong and not await has_the_same_goal(case, run, wrong):
+            own = shown((said or swap.own_words)[0])
+            reason = f"the judge accepts a run that chooses {shown(swap.words[0])} in place of {own} in step {swap.index + 1}"
+            is_settled = bool(said) and not stated_among(swap.words[:1], instruction)
+            findings.append(blamed(wrong, reason, _CHECK_THE_CHOICE, is_settled=is_settled))
+            if is_settled:
+                return findings
+    if len(swaps) > MAX_SWAPS:
+        case.tried.leave_out(f"{len(swaps) - MAX_SWAPS} of {len(swaps)} other choices on the solution's way")
+    return findings
 
 
 def _one_parameter_changed(case: Case, run: Run) -> Iterator[Params]:

@@ -80,6 +80,14 @@ def instances_text(proof: TaskProof) -> str:
     )
 
 
+def tried_text(proof: TaskProof) -> str:
+    """Such as "31 wrong runs refused, 8 right ones accepted"."""
+    tried = proof.tried
+    if not (tried and (tried.wrong_refused or tried.right_accepted)):
+        return ""
+    return f"{counted(tried.wrong_refused, 'wrong run')} refused, {counted(tried.right_accepted, 'right one')} accepted"
+
+
 def lacks_data_text(proof: TaskProof) -> str:
     files = f"these data files are empty or mere pointers: {', '.join(proof.lacks_data)}"
     if proof.verdict in ("faulty", "error"):

@@ -40,6 +40,8 @@ def proof_lines(proof: TaskProof) -> Iterator[str]:
     if proof.solution == "derived":
         steps = " → ".join(map(step_text, proof.derived_path or ()))
         yield f"derived solution: {steps or 'the steps depend on the seed'}"
+    if proof.tried and proof.tried.not_tried and not failures:
+        yield f"not tried: {'; '.join(proof.tried.not_tried)}"
     for finding in (*failures, *findings_of(proof, "warned")):
         headline, *details = reason_lines(finding.reason or "")
         yield f"{finding.title}: {headline}" if headline else finding.title

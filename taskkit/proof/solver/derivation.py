@@ -11,11 +11,11 @@ from typing import Any
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import raising_on_second_crash
 from taskkit.phone.steps import Step
+from taskkit.proof.bench import Bench, open_bench
 from taskkit.proof.constructed_goal import construct_goal
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.solution import Look, Solution, Unsolved
-from taskkit.proof.solver.bench import Bench, open_bench
 from taskkit.proof.solver.instances import InstanceSolver, NothingToDo
 from taskkit.proof.solver.parameters import Path, filled, generalised, gives, literal
 from taskkit.proof.solver.questions import unmet_deeds

@@ -8,16 +8,16 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
+from taskkit.proof.bench import Bench
 from taskkit.proof.phrases import shown
 from taskkit.proof.runs import Rows
-from taskkit.proof.solver.bench import Bench
 from taskkit.proof.solver.clues import Clues
-from taskkit.proof.solver.facts import Fact, is_distinctive
+from taskkit.proof.solver.facts import Fact
 from taskkit.proof.solver.search import Standing
-from taskkit.proof.solver.sources import Source
 from taskkit.proof.solver.trail import Trail
-from taskkit.proof.solver.views import View
-from taskkit.proof.spellings import shows
+from taskkit.proof.sources import Source
+from taskkit.proof.spellings import is_distinctive, shows
+from taskkit.proof.views import View
 from taskkit.state.edits import GONE, value_at
 
 MAX_REFUTED = 3

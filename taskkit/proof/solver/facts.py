@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from taskkit.proof.solver.sources import Source
-from taskkit.proof.spellings import NUMBER, spells
+from taskkit.proof.sources import Source
+from taskkit.proof.spellings import NUMBER, is_distinctive, spells
 from taskkit.state.edits import GONE
-
-_MIN_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -56,11 +54,3 @@ def facts_of(answers: Sequence[str], sources: Sequence[Source], instruction: str
 
 def _holds(source: Source, items: Sequence[str]) -> bool:
     return source.other is not GONE and any(spells(str(source.value), item) for item in items)
-
-
-def is_distinctive(text: str) -> bool:
-    if NUMBER.fullmatch(text):
-        return sum(map(str.isdigit, text)) >= _MIN_DIGITS or (
-            text.startswith("0") and text.isdigit() and len(text) > 2
-        )
-    return len(text) >= (4 if text.isascii() else 2)

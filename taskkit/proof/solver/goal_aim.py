@@ -8,8 +8,8 @@ from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.solver.clues import ClueReader
 from taskkit.proof.solver.search import Standing
 from taskkit.proof.solver.trail import Trail
-from taskkit.proof.solver.views import View
 from taskkit.proof.true_answer import Answer, is_answer_check, judge_with, true_answer
+from taskkit.proof.views import View
 from taskkit.workspace.adapters import Judgement
 
 

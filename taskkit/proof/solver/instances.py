@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from taskkit.phone.steps import Step
+from taskkit.proof.bench import Bench
 from taskkit.proof.solution import Unsolved
-from taskkit.proof.solver.bench import Bench
 from taskkit.proof.solver.crawled import ways_to
 from taskkit.proof.solver.evidence_aim import Reading
 from taskkit.proof.solver.goal_aim import Deed

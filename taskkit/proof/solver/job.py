@@ -46,7 +46,11 @@ class SolvingAssignment(Assignment):
         except BrokenTask:  # the proof will say why
             derivation = None
         if derivation is None:
-            return await prove(session, self.task, self.plan, written)
+            proof = await prove(session, self.task, self.plan, written)
+            if not (proof.verdict == "unproven" and proof.unseen_evidence):
+                return proof
+            derivation = await self._derive(session, given, is_blind=True)
+            assert derivation is not None
         if not derivation.solved:
             proof = await prove(session, self.task, self.plan, written)
         else:
@@ -66,10 +70,14 @@ class SolvingAssignment(Assignment):
             task_class = session.task_class(self.task)
             return own_solution(session.adapter.instantiate(task_class, self.task.suite, 0, {}))
 
-    async def _derive(self, session: Session, given: Solution | None) -> Derivation | None:
+    async def _derive(
+        self, session: Session, given: Solution | None, *, is_blind: bool = False
+    ) -> Derivation | None:
         """None if the task needs no other solution. Further seeds are drawn only once the first is solved."""
-        if given and await self._serves(
-            session, given, (await choose_seeds(session, self.task, self.plan)).seeds
+        if (
+            given
+            and not is_blind
+            and await self._serves(session, given, (await choose_seeds(session, self.task, self.plan)).seeds)
         ):
             return None
         derivation = Derivation(session, self.task, given.paths if given else ())

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 from taskkit.phone.steps import Step
-from taskkit.proof.solver.bench import Bench
+from taskkit.proof.bench import Bench
 from taskkit.proof.solver.trail import Move, Trail
-from taskkit.proof.solver.views import View
+from taskkit.proof.views import View
 
 MAX_TRIALS = 16
 

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 
 from taskkit.phone.steps import Step
+from taskkit.proof.bench import Bench
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.phrases import shown
 from taskkit.proof.solution import Unsolved
-from taskkit.proof.solver.bench import Bench
 from taskkit.proof.solver.clues import Check, parts_of
 from taskkit.proof.solver.evidence_aim import Allows, Reading
 from taskkit.proof.solver.facts import facts_of
 from taskkit.proof.solver.goal_aim import Deed
-from taskkit.proof.solver.sources import sources_of
-from taskkit.proof.solver.views import View
+from taskkit.proof.sources import marked, sources_of
 from taskkit.proof.true_answer import is_answer_check, true_answer
+from taskkit.proof.views import View
 from taskkit.workspace.adapters import Snapshot
 
 Ask = Callable[[Instance, Snapshot], Awaitable[list[str]]]
@@ -57,13 +56,13 @@ async def _reading(
     instance = bench.instance
 
     async def reckon(start: Snapshot, end: Snapshot) -> list[str]:
-        other = copy(instance)
-        other.baseline = start
         with suppress(BrokenTask):  # the state is of our own making
-            return await ask(other, end)
+            return await ask(instance.starting_at(start), end)
         return []
 
-    sources = await sources_of(reckon, instance.baseline, end, instance.task.apps, instance.instruction)
+    sources = await sources_of(
+        reckon, instance.baseline, end, instance.task.apps, marked(instance.instruction)
+    )
     facts = facts_of(await ask(instance, end), sources, instance.instruction)
     if vague := next((fact for fact in facts if not fact.can_be_traced), None):
         raise Unsolved(

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from taskkit.appmodel.crawl.agenda import Agenda
 from taskkit.phone.steps import Step
-from taskkit.proof.solver.bench import Bench
+from taskkit.proof.bench import Bench
 from taskkit.proof.solver.clues import Clues
 from taskkit.proof.solver.guide import Guide
 from taskkit.proof.solver.trail import Move, Trail

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from taskkit.phone.steps import Step
 from taskkit.proof.solver.terms import Terms
-from taskkit.proof.solver.views import View
+from taskkit.proof.views import View
 
 
 @dataclass(frozen=True)

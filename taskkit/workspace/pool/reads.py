@@ -39,7 +39,7 @@ def watch_reads(cache_dir: Path) -> None:
     """What taskkit keeps in `cache_dir` is left out: it reads that while a task's set-up waits."""
     folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     folders += [str(PACKAGE), "/proc", "/sys", "/dev"]
-    folders += [str(cache_dir / name) for name in ("snapshots", "scripts")]
+    folders += [str(cache_dir / name) for name in ("snapshots", "scripts", "views")]
     not_ours = ("<", *(folder + os.sep for folder in folders))
 
     def note(given: Any) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from copy import copy
 from typing import Any
 
 from pydantic import BaseModel
@@ -18,7 +19,7 @@ from taskkit.phone.phone import Phone
 from taskkit.phone.steps import Step
 from taskkit.proof.episode import Episode, open_episode
 from taskkit.proof.runs import Rows
-from taskkit.proof.solver.views import View, edits_between, start_key
+from taskkit.proof.views import View, edits_between, start_key
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
 
@@ -66,11 +67,8 @@ class Bench:
 
         async def read() -> _Pages:
             await self.set_up(self._lab.phone)
-            episode = self._episode
-            await episode.phone.set_state(patch)
-            await episode.phone.close_apps()
-            if app := episode.baseline.route.get("app"):
-                await episode.phone.open_app(app)
+            episode = copy(self._episode)
+            await episode.restart_with(patch)
             first = await episode.phone.rows()
             replay, moments = await episode.phone.trace(steps, rows=True)
             pages = [first, *(moment.rows for moment in moments)]

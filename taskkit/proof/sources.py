@@ -6,17 +6,23 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from taskkit.proof.answers import unrelated
+from taskkit.proof.effects import names_an_id
 from taskkit.proof.spellings import NUMBER, spells
-from taskkit.state.edits import GONE, Address, locate, path_of, rewritten, value_at
+from taskkit.runtime.places import IDENTITY_KEYS
+from taskkit.state.edits import GONE, Address, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import parse
 from taskkit.workspace.adapters import Snapshot
 
 Reckon = Callable[[Snapshot, Snapshot], Awaitable[list[str]]]
 """The answers for a start and an end, or none if the task breaks on them."""
+Others = Callable[[Address, Any], list[Any]]
+"""What to try at an address in place of its value."""
 
 MAX_PLACES = 400
 _MARK = "Qz"
 _TIMESTAMP = 1e9
+_NAME_KEYS = ("name", "title", "label", "displayName", "nickname")
 
 
 @dataclass(frozen=True)
@@ -38,15 +44,15 @@ class Source:
 
 
 async def sources_of(
-    reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str], said: str
+    reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str], others: Others
 ) -> list[Source]:
-    """Of those that the steps left alone. A text that is `said` in the instruction is a key, not a source."""
+    """Of those that the steps left alone."""
     roots: list[Address] = [*(("apps", app) for app in apps), ("os", "providers")]
     reads: dict[Address, None] = {}
     answers = await reckon(_watched(start, roots, reads), _watched(end, roots, reads))
     found = []
     for address, later, value in [*_places(start, end, list(reads))][:MAX_PLACES] if answers else ():
-        for other in _others(value, said):
+        for other in others(address, value):
             new = await reckon(
                 replace(start, state=rewritten(start.state, address, other)),
                 replace(end, state=rewritten(end.state, later, other)),
@@ -81,6 +87,30 @@ def _held(state: Any, address: Address) -> Any:
         return value_at(state, address)
     except (IndexError, TypeError):
         return GONE
+
+
+def marked(said: str) -> Others:
+    """Finds the texts that an answer copies. One that is `said` in the instruction is a key, not a source."""
+    return lambda _, value: _others(value, said)
+
+
+def plausible(state: dict[str, Any], said: str) -> Others:
+    """Finds all that a goal turns on, a switch or a filter's field too. An id is nothing that one could see."""
+
+    def others(address: Address, value: Any) -> list[Any]:
+        if isinstance(value, bool):
+            return [not value]
+        if not isinstance(value, dict) and (names_an_id(address) or str(address[-1]).endswith(IDENTITY_KEYS)):
+            return []
+        if not isinstance(value, str) or NUMBER.fullmatch(value):
+            return _others(value, said)
+        depth = max((at for at, part in enumerate(address) if isinstance(part, int)), default=0)
+        records = scalars(value_at(state, address[:depth])) if depth else ()
+        peers = sorted({str(own) for place, own in records if place[1:] == address[depth + 1 :]} - {value})
+        is_a_key = spells(said, value) and address[-1] in _NAME_KEYS
+        return [] if is_a_key or not value else [*dict.fromkeys([*peers[:1], *peers[-1:], unrelated(value)])]
+
+    return others
 
 
 def _others(value: Any, said: str) -> list[Any]:

@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from taskkit.phone.records import Control
+from taskkit.phone.records import Control, Survey
+from taskkit.phone.steps import Step
 from taskkit.state.edits import GONE, Address, rewritten, value_at
 from taskkit.workspace.adapters import Snapshot
 from taskkit.workspace.fingerprint import digest_of
@@ -45,6 +46,13 @@ class View(BaseModel):
         """Equal for views from which the same can be done."""
         controls = [(c.lines, c.icon, c.drawing, c.disabled, c.id) for c in self.controls]
         return digest_of(self.state_key, json.dumps([self.route, self.rows, controls, self.keyboard]))
+
+    @cached_property
+    def page(self) -> Survey:
+        return Survey(controls=self.controls, rows=self.rows)
+
+    def offers(self, step: Step) -> bool:
+        return self.page.control_of(step) is not None
 
     def snapshot(self, start: Snapshot) -> Snapshot:
         state = start.state
