@@ -188,9 +188,7 @@ def main() -> None:
         own = [proof for proof in proofs if planted[proof.id].direction == direction]
         survivors = [planted[proof.id] for proof in own if proof.verdict == "proven"]
         broken = sum(proof.verdict == "error" for proof in own)
-        print(
-            f"{direction}: {len(own) - len(survivors)} of {len(own)} lose `proven`, {broken} of them by an error"
-        )
+        print(f"{direction}: {len(own) - len(survivors)} of {len(own)} lose `proven`, {broken} by an error")
         for fault in survivors:
             print(f"  {fault.task.name}, {fault.kind}: {fault.edit}")
 

@@ -8,18 +8,18 @@ from pathlib import Path
 import click
 from pydantic import BaseModel
 
+from taskkit.appmodel.crawl.record import Crawl
 from taskkit.appmodel.format import AppModel
+from taskkit.author.families import Recipe
 from taskkit.base.files import write_atomic
 from taskkit.base.jsonfile import schema_of
-from taskkit.program.codegen.spec import TaskSpec
-from taskkit.appmodel.crawl.record import Crawl
+from taskkit.episodes.episode_file import Line
 from taskkit.episodes.export.folder import Manifest as ExportManifest
-from taskkit.author.families import Recipe
 from taskkit.lint.baseline import Baseline
 from taskkit.lint.settings import Settings
 from taskkit.nav.declaration import Declaration
+from taskkit.program.codegen.spec import TaskSpec
 from taskkit.proof.solutions_json import SolutionsFile
-from taskkit.episodes.episode_file import Line
 from taskkit.workspace.apps import Manifest
 from taskkit.workspace.ledger import Ledger
 

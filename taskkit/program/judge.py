@@ -58,8 +58,10 @@ class Judge:
             for effect in Bound(call, self.types).asked
         )
         result = f"checks.only({', '.join(['goals', *watched])})" if watched else "goals"
+        rest = [f"goals = [{checks}]", *body[first:], f"return {result}"]
+        is_plain = not (watched or body[first:])
         return method(
-            "def check_goals(self, input)", [*lines, f"goals = [{checks}]", *body[first:], f"return {result}"]
+            "def check_goals(self, input)", [*lines, *([f"return [{checks}]"] if is_plain else rest)]
         )
 
     def get_expected_response(self) -> str:

@@ -35,8 +35,8 @@ CALCULATES = _cue(
     "提前|推迟|延|(?<![然最])后(?!天)|(?<!当)前(?!往)|倍|一半|加上|减去",
 )
 SELECTS = _cue(
-    "if|otherwise|unless|whether|except|not|than|same|from|total|sum|average|difference|how (?:many|much|long)"
-    "|number of|count",
+    "if|otherwise|unless|whether|except|not|than|same|from|total|sum|average|difference"
+    "|how (?:many|much|long)|number of|count",
     "如果|若|否则|要是|是否|除了|不是|一样|相同|同样|比|从|总|共|合计|平均|差|多少|几",
 )
 WANTS_IT_ONCE = _cue(

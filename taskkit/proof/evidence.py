@@ -68,7 +68,8 @@ async def unseen_evidence(case: Case, run: Run) -> Source | None:
     sources, state = await evidence_of(case, run), case.instance.baseline.state
     if not sources:
         return None
-    pages = [view.rows for view in (await case.views())[: length + 1]]
+    views = (await case.views())[: length + 1]
+    pages = [view.rows for view in views]
     if run.entries and not deeds and all(_is_a_shown_figure(entry, pages) for entry in run.entries):
         return None
     doubted = _likeliest_first(
@@ -87,7 +88,8 @@ async def unseen_evidence(case: Case, run: Run) -> Source | None:
             await (await case.instance.session.phone()).reboot()
             if not usual[1] or passes:
                 continue
-            if not await _is_only_mirrored(case, run, source, pages, usual[0]):
+            own = [view.rows for view in views if view.route.get("app") == source.address[1]]
+            if not await _is_only_mirrored(case, run, source, own, usual[0]):
                 return source
             case.tried.leave_out(
                 "whether the evidence comes into view, since the pages do not draw on the state"
@@ -99,7 +101,7 @@ async def unseen_evidence(case: Case, run: Run) -> Source | None:
 async def _is_only_mirrored(
     case: Case, run: Run, source: Source, pages: Sequence[Rows], usual: list[object]
 ) -> bool:
-    """A page that names the record, and keeps that name when the state has another, shows the app's own copy."""
+    """A page that keeps a record's name when the state has another shows the app's own copy."""
     state, home = case.instance.baseline.state, source.address[:-1]
     names = [name for name in _names_of(state, source) if any(shows(page, name) for page in pages)]
     if source.other is GONE or not names:

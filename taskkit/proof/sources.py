@@ -95,7 +95,7 @@ def marked(said: str) -> Others:
 
 
 def plausible(state: dict[str, Any], said: str) -> Others:
-    """Finds all that a goal turns on, a switch or a filter's field too. An id is nothing that one could see."""
+    """Finds all that a goal turns on, a switch or a filter's field too. No page shows an id."""
 
     def others(address: Address, value: Any) -> list[Any]:
         if isinstance(value, bool):

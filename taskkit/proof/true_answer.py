@@ -74,7 +74,7 @@ async def _guess(instance: Instance, final: Snapshot, wanted: list[Any]) -> Answ
 
 
 async def _pieced_together(instance: Instance, final: Snapshot, *offers: list[Any]) -> Answer | None:
-    """An answer may have other parts than the sheet has fields. Each field gets the value that suits it best."""
+    """An answer may have other parts than the sheet has fields. Each field gets what suits it best."""
     pools = []
     for position, own in enumerate(instance.fields):
         ordered = [*(each[position : position + 1] for each in offers), *offers]

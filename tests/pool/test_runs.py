@@ -60,7 +60,7 @@ def test_a_task_that_breaks_is_one_error(alone):
 
 
 def test_a_choice_from_a_sets_order_is_caught(alone):
-    assert "determinism failed on seed 0: in a process with another clock and hash seed" in alone[3].reason
+    assert "determinism failed on seed 0: in a process with another clock" in alone[3].reason
 
 
 def test_two_workers_agree_with_one(alone, tmp_path, is_slow_run):

@@ -81,3 +81,21 @@ def test_a_providers_new_records_show_though_an_earlier_episode_listed_the_old(c
         assert phone.try_steps("tab.contacts").failure is None
         phone.reset(task="own.Renamed")
         assert phone.try_steps("tab.contacts", 'system.tap(text="Noor")').failure is None
+
+
+CASES = {
+    "missed_faults": {"Amur": "proven", "Dogwood": "proven"}
+    | dict.fromkeys(("Alder", "Beech", "Danube", "Jordan", "Kauri", "Maple"), "faulty"),
+    "pickup_code": {"PickupCodeToWechat": "proven", "PickupCodeAlone": "faulty"},
+    "unseen_evidence": {"BusyMinutesOnDay": "unproven"},
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CASES)
+def test_reported_faults_lose_proven_and_sound_tasks_keep_it(checkout, shared, tmp_path, monkeypatch, name):
+    monkeypatch.setenv("TASKKIT_CACHE_DIR", str(tmp_path / "cache"))
+    (file := tmp_path / name / "tasks.py").parent.mkdir()
+    file.write_bytes((shared.parent / "cases" / f"{name}.py").read_bytes())
+    proofs = taskkit.validate(str(file), seeds=1, workspace=checkout).tasks
+    assert {proof.id.partition(".")[2]: proof.verdict for proof in proofs} == CASES[name]

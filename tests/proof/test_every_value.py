@@ -54,4 +54,7 @@ def test_the_text_says_what_a_verdict_rests_on_and_whether_it_is_cached(tmp_path
     assert (
         "own.Shelves (1 instance replayed, 23 screened; 0 wrong runs refused, 1 right one accepted)" in first
     )
-    assert "own.Shelves (1 instance replayed, 23 screened; cached)" in second
+    assert (
+        "own.Shelves (1 instance replayed, 23 screened; 0 wrong runs refused, 1 right one accepted; cached)"
+        in second
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import taskkit
 from tests.proof.aimed import validate_aimed
 
 TWINS = Path(__file__).with_name("twins")
@@ -136,6 +137,18 @@ def test_a_solution_that_never_looks_proves_nothing(proofs, name, place):
 def test_solve_mends_a_solution_that_never_looks(workspace):
     proof = prove(workspace, ["CountsWithoutLooking"], seeds=1, solve=True)["CountsWithoutLooking"]
     assert (proof.verdict, proof.derived_path[-1]) == ("proven", "orders.open")
+
+
+def test_no_demonstration_teaches_a_guess(workspace, tmp_path):
+    options = {
+        "out": tmp_path / "demos",
+        "seeds": 1,
+        "jobs": 1,
+        "include_faulty": True,
+        "workspace": workspace,
+    }
+    (left,) = taskkit.export("demos", "twins.CountsWithoutLooking", **options).skipped
+    assert left.reason.startswith("it would teach a guess: the solution never sees apps.shop.orders")
 
 
 def test_harm_is_replayed_and_never_written_into_the_state(proofs):

@@ -43,7 +43,8 @@ class Choice:
     @property
     def code(self) -> str:
         if self.records:
-            return f"pick({self.records}, among={literal(self.values)}{f', by={literal(self.by)}' * bool(self.by)})"
+            by = f", by={literal(self.by)}" if self.by else ""
+            return f"pick({self.records}, among={literal(self.values)}{by})"
         labelled = self.labels and dict(zip(self.labels, self.values, strict=True))
         return f"pick({self.drawn or literal(labelled or self.values)})"
 

@@ -1,4 +1,4 @@
-"""Building programs and proving written tasks on the pool. A ruling is kept until something behind it changes."""
+"""Building programs and proving written tasks on the pool. A ruling is kept while its inputs stay the same."""
 
 from __future__ import annotations
 

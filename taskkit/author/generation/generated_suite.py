@@ -44,7 +44,7 @@ class GeneratedSuite:
         return self._ledger.tasks.get(name) if self.suite.task_file(name).is_file() else None
 
     def is_edited(self, name: str, source: str | None = None) -> bool:
-        """Its class or its program. One that is `source` is not: a run was killed before it could note that."""
+        """Its class or its program. One that is `source` is not: a run was killed before noting it."""
         entry, file = self.entry(name), self.suite.task_file(name)
         if entry is None:  # someone else wrote the file during the run
             return file.exists()

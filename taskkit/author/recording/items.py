@@ -84,7 +84,7 @@ def _record_lists(state: object, path: tuple[Segment, ...] = ()) -> Iterator[tup
 
 
 def _items(pick: Pick, effect: Effect, app: str) -> tuple[dict[Any, str], ItemSource | None] | None:
-    """Those among which it chose, by id, each with a name that only it has. And their list, if they have one."""
+    """Those among which it chose, by id, each with a name that only it has. And their list, if any."""
     place, page = parse(effect.path)[2:], pick.page
     rows = {
         each.params[pick.key]: each.first_line

@@ -40,8 +40,8 @@ async def probe_answer_visible(case: Case) -> Finding:
             else f"were it {shown(source.other)}, not {shown(source.value)}"
         )
         reason = (
-            f"the solution never sees {place}: {change}, every page on its way would look the same, and the judge "
-            f"would want another {'answer' if run.entries else 'deed'}\n"
+            f"the solution never sees {place}: {change}, every page on its way would look the same, "
+            f"and the judge would want another {'answer' if run.entries else 'deed'}\n"
             "Add the steps to a page that shows it, or run `validate --solve`."
         )
         return Finding("skipped", reason, withholds_proof=True)

@@ -95,7 +95,7 @@ async def _on_another_host(first: FirstLook, case: Case) -> tuple[int, Finding]:
 
     # A task that reads the host's clock may be wrong in the same way on every far date.
     if found := first_difference(TIME_ZONE, instance.now):
-        reason = f"in a process with another clock, which shows the phone's date, and another hash seed, {found[1]}"
+        reason = f"in a process with another clock, at the phone's date, and another hash seed, {found[1]}"
         return found[0], _failure(case, f"{reason}\n{_REMEDY}")
     if (found := first_difference(OTHER_ZONE)) is None:
         return instance.seed, PASSED

@@ -1,4 +1,4 @@
-"""Part of `solution`: the right value must pass in another spelling, as the screen has it, and in a sentence."""
+"""Part of `solution`: the right value must pass in each fair spelling, and in a sentence."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ async def _typed(case: Case) -> Finding | None:
                 else await case.take(fact.steps_with(run, text))
             )
             if other and other.judgement and not other.judgement.success:
-                reason = f"the judge refuses the right value {how}: {checks_in_words(other.judgement.failed_checks)}"
-                return blamed(other, reason, _REMEDY)
+                unmet = checks_in_words(other.judgement.failed_checks)
+                return blamed(other, f"the judge refuses the right value {how}: {unmet}", _REMEDY)
             case.tried.right_accepted += 1
     return None

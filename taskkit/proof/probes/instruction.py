@@ -1,4 +1,4 @@
-"""`instruction`: what the instruction states must be what the solution enters, since the judge wants that too."""
+"""`instruction`: what the instruction states must be what the solution enters and the judge wants."""
 
 from __future__ import annotations
 
@@ -47,7 +47,8 @@ async def probe_instruction(case: Case) -> Finding:
     said = cues.own_words(case.instance.instruction)
     sources = [each for each in await evidence_of(case, run) if each.other is not GONE]
     selects = any(cue.search(said) for cue in (cues.SELECTS, cues.PICKS_AMONG_EQUALS))
-    if cues.CALCULATES.search(said) or cues.SETS_A_BOUND.search(said) or (selects and sources):
+    sets_a_bound = cues.SETS_A_BOUND.search(said) and any(map(str.isdigit, plain(said)))
+    if cues.CALCULATES.search(said) or sets_a_bound or (selects and sources):
         return skipped("the instruction has its values worked out")
     pages = ["\n".join(text for row in view.rows for text in row) for view in await case.views()]
     found = _time(run, pages) or _day(run) or _number(case, run, pages) or _text(case, run, pages)

@@ -1,4 +1,4 @@
-"""`other-day`: a task that reads the phone's clock must hold at a month's end, on a Sunday and near midnight."""
+"""`other-day`: a task must hold at a month's end, on a Sunday and near midnight too."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ async def probe_other_day(case: Case) -> Finding:
         return skipped("its set-up needs the page")
     if all(each == usual for each in others):
         return skipped("the task does not depend on the phone's clock")
-    # On a snapshot only the clock moves, so the moment that looks worst is tried on a phone that started then.
+    # On a snapshot only the clock moves, so the worst moment is tried on a phone that started then.
     moment = max(moments, key=lambda each: others[moments.index(each)][0])
     async with case.instance.session.phone_at(moment):
         return await _on_the_phone(case, f"with the phone at {moment:%H:%M on %A, %Y-%m-%d}")

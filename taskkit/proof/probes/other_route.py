@@ -98,9 +98,10 @@ async def _with_a_field_filled(case: Case, right: Run) -> list[Finding]:
             case.tried.right_accepted += 1
             findings.append(PASSED)
         else:
+            unmet = checks_in_words(run.judgement.failed_checks) or warnings_in_words(run.judgement.warnings)
             reason = (
-                f"the judge refuses a run that also types {shown(each.text)} into {shown(each.label)}, which the "
-                f"instruction leaves open: {checks_in_words(run.judgement.failed_checks) or warnings_in_words(run.judgement.warnings)}"
+                f"the judge refuses a run that also types {shown(each.text)} into {shown(each.label)}, "
+                f"which the instruction leaves open: {unmet}"
             )
             remedy = "Leave that field out of the check, or say that it must stay empty."
             findings.append(blamed(run, reason, remedy, is_settled=each.is_a_remark))

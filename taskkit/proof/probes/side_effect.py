@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 from taskkit.appmodel.traces import is_setting
 from taskkit.phone.steps import Step
@@ -46,17 +46,20 @@ async def probe_side_effect(case: Case) -> Finding:
     ]
     far = islice(far_off(instance, goal, allowed), MAX_TRIES if case.is_thorough else 0)
     suspects += [pair for pair in far if not _may_be_the_apps_doing(case, *pair)]
-    accepted = {
-        (_scope_of(damage, excuse), damage.deletes): (damage, excuse)
-        for damage, excuse in reversed(suspects)
-        if await _is_accepted(case, goal, damage)
-    }
-    for damage, excuse in [*reversed(accepted.values())][:MAX_SEARCHES]:
+    far_lists = (
+        elsewhere(instance, goal.end.state, _roots(instance, goal, allowed)) if case.is_thorough else ()
+    )
+    suspects += [(each, each.place) for each in far_lists if each.deletes and each.place in allowed]
+    accepted: dict[object, tuple[Damage, str | None]] = {}
+    for damage, excuse in suspects:
+        if await _is_accepted(case, goal, damage):
+            accepted.setdefault((_scope_of(damage, excuse), damage.deletes), (damage, excuse))
+    for damage, excuse in [*accepted.values()][:MAX_SEARCHES]:
         findings.append(await _done_for_real(case, damage, excuse, allowed))
         if findings[-1].status == "failed":
             return findings[-1]
     findings += await _repeated_deeds(case)
-    warning = await _named_list_at_risk(case, goal, allowed, judged)
+    warning = await _own_record_at_risk(case, goal, judged)
     return gravest([*findings, Finding("passed", warning=warning)]) or PASSED
 
 
@@ -116,7 +119,10 @@ def _beyond_the_job(right: Run, run: Run) -> str:
     changes = deeds_among(run.episode, run.episode.changes(run.end))
     further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
     # The job's own new record may have got another id.
-    further = [each for each in further if not creates_a_record(each)] or further
+    homes = {each.segments[:-1] for each in right.episode.changes(right.end) if creates_a_record(each)}
+    further = [
+        each for each in further if not (creates_a_record(each) and each.segments[:-1] in homes)
+    ] or further
     return listed(
         f"deletes {each.path}"
         if each.after is None
@@ -182,15 +188,9 @@ def _may_be_the_apps_doing(case: Case, damage: Damage, excuse: str | None) -> bo
     return not case.solved and damage.kind == "deletion" and excuse is not None and len(parse(excuse)) > 2
 
 
-async def _named_list_at_risk(
-    case: Case, goal: Goal, allowed: Sequence[str], judged: Sequence[Change]
-) -> str | None:
-    """What is allowed by name may change on another route, so a loss there is only a warning."""
-    if not case.is_thorough:
-        return None
-    far = elsewhere(case.instance, goal.end.state, _roots(case.instance, goal, allowed))
-    named = (damage for damage in far if damage.kind == "deletion" and damage.place in allowed)
-    for damage in chain(within_the_record(case.instance, goal.end.state, judged), named):
+async def _own_record_at_risk(case: Case, goal: Goal, judged: Sequence[Change]) -> str | None:
+    """The record that the job is about may change on another route, so a loss in it is only a warning."""
+    for damage in within_the_record(case.instance, goal.end.state, judged) if case.is_thorough else ():
         if await _is_accepted(case, goal, damage):
             return f"{damage.place} may change in any way, so a run that goes on to {damage.words} passes"
     return None

@@ -70,7 +70,8 @@ def _assess(run: Run) -> Finding:
     page = " ".join(map(str, run.end.route.values())) or "the home screen"
     return Finding(
         "failed",
-        f"the judge refuses the solution: {checks_in_words(unmet)}\nIt ends on {page}, and changed {changed}.",
+        f"the judge refuses the solution: {checks_in_words(unmet)}\n"
+        f"It ends on {page}, and changed {changed}.",
     )
 
 

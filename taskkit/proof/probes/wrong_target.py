@@ -96,7 +96,8 @@ async def _other_choices(case: Case) -> list[Finding]:
         wrong = await case.take_wrong(swap.steps(run))
         if wrong and not await has_the_same_goal(case, run, wrong):
             own = shown((said or swap.own_words)[0])
-            reason = f"the judge accepts a run that chooses {shown(swap.words[0])} in place of {own} in step {swap.index + 1}"
+            choice = f"{shown(swap.words[0])} in place of {own} in step {swap.index + 1}"
+            reason = f"the judge accepts a run that chooses {choice}"
             is_settled = bool(said) and not stated_among(swap.words[:1], instruction)
             findings.append(blamed(wrong, reason, _CHECK_THE_CHOICE, is_settled=is_settled))
             if is_settled:

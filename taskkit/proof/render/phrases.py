@@ -85,7 +85,8 @@ def tried_text(proof: TaskProof) -> str:
     tried = proof.tried
     if not (tried and (tried.wrong_refused or tried.right_accepted)):
         return ""
-    return f"{counted(tried.wrong_refused, 'wrong run')} refused, {counted(tried.right_accepted, 'right one')} accepted"
+    wrong, right = counted(tried.wrong_refused, "wrong run"), counted(tried.right_accepted, "right one")
+    return f"{wrong} refused, {right} accepted"
 
 
 def lacks_data_text(proof: TaskProof) -> str:

@@ -1,1 +1,1 @@
-"""Runs that differ from a solution in one way. They are found on the phone, so they need no tag and no model."""
+"""Runs that differ from a solution in one way. They are found on the phone, with no tag or model."""

@@ -1,4 +1,4 @@
-"""Each step of a solution that chose among its like, with the options, records and values that it passed over."""
+"""Each step of a solution that chose among its like, with the rivals that it passed over."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A look into a folder, a tab or a search on the way, where it leaves a trace that the task does not allow."""
+"""A look into a folder, a tab or a search on the way, where it leaves a trace that is not allowed."""
 
 from __future__ import annotations
 

@@ -33,7 +33,7 @@ def start_of(deed: Move, run: Run) -> int:
 async def rejoined(
     bench: Bench, steps: Sequence[Step], run: Run, views: Sequence[View], at: int
 ) -> list[Step] | None:
-    """`steps`, and then those that lead to where the run takes its step `at`. No deed of it is done on the way."""
+    """`steps`, and the way on to where the run takes its step `at`, without any of its deeds."""
     trail = range(at, _after_deeds(moves_of(run), at) - 1, -1)
     steps = list(steps)
     for _ in range(MAX_STEPS_BACK):

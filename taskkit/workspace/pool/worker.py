@@ -38,7 +38,10 @@ _LONGEST_TEMPORARY_FOLDER = 40
 
 # Not multiprocessing: that imports the caller's main module again, which a plain script does not survive.
 # The collector would only slow the loading of modules. `relax_collector` turns it on again.
-_CHILD = "import gc, sys; gc.disable(); sys.path.append(sys.argv[1]); from taskkit.workspace.pool.child import main; main()"
+_CHILD = (
+    "import gc, sys; gc.disable(); sys.path.append(sys.argv[1]); "
+    "from taskkit.workspace.pool.child import main; main()"
+)
 
 
 class WorkerLost(TaskkitError):

@@ -28,8 +28,8 @@ def check(task: Task) -> Iterator[Problem]:
     """`get_expected_response` is never called.
 
     MobileGym calls it only for a task with `answer_fields` and without a `check_goals` of its own or of
-    `CriteriaTask`. Changing it changes no verdict. Left alone is a task with a solution that states its answer
-    nowhere else, since a proof types what the method returns.
+    `CriteriaTask`. Changing it changes no verdict. Left alone is a task with a solution that states its
+    answer nowhere else, since a proof types what the method returns.
     """
     name = "get_expected_response"
     method = task.method(name)

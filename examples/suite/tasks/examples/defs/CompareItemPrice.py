@@ -1,4 +1,4 @@
-# Built from programs/CompareItemPrice.task. Digests: 8c1fbdd5 18bb6e60
+# Built from programs/CompareItemPrice.task. Digests: 8c1fbdd5 b59b1294
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
@@ -103,8 +103,7 @@ class CompareItemPrice(BaseTask):
         more = self.find_more(state)
         less = self.find_less(state)
         checks = Checks(input, self.description)
-        goals = [checks.answer(0, mentions(more["price"] - less["price"]))]
-        return goals
+        return [checks.answer(0, mentions(more["price"] - less["price"]))]
 
     def get_expected_response(self, input):
         state = input.init_obs.state

@@ -1,4 +1,4 @@
-# Built from programs/CountRequestMatches.task. Digests: 256ede0a 70d96721
+# Built from programs/CountRequestMatches.task. Digests: 256ede0a 418f693f
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
@@ -76,8 +76,7 @@ class CountRequestMatches(BaseTask):
         state = input.init_obs.state
         matching_requests = self.find_matching_requests(state)
         checks = Checks(input, self.description)
-        goals = [checks.answer(0, mentions(len(matching_requests)))]
-        return goals
+        return [checks.answer(0, mentions(len(matching_requests)))]
 
     def get_expected_response(self, input):
         state = input.init_obs.state
