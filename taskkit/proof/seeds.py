@@ -155,7 +155,7 @@ def _declared_sizes(instance: Instance) -> dict[str, int]:
 
 
 async def _suspects(draws: Draws, plan: ProofPlan) -> AsyncIterator[int]:
-    """The first seed on which doing nothing, copying a hint or giving no answer passes, or the judge breaks."""
+    """The first seed on which doing nothing, a copied hint or no answer passes, or the judge breaks."""
     open_questions = {"idle", "hint-answer", "wrong-answer"} & {*plan.probes}
     for instance in draws.distinct:
         try:

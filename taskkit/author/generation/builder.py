@@ -1,4 +1,4 @@
-"""Building programs and proving written tasks on the pool. A ruling is kept while its inputs stay the same."""
+"""Building programs and proving written tasks on the pool. A ruling is kept until its inputs change."""
 
 from __future__ import annotations
 

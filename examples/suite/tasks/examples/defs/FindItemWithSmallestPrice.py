@@ -1,4 +1,4 @@
-# Built from programs/FindItemWithSmallestPrice.task. Digests: 5b451b82 9560e79a
+# Built from programs/FindItemWithSmallestPrice.task. Digests: 5b451b82 e7c1e099
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
@@ -85,7 +85,7 @@ class FindItemWithSmallestPrice(BaseTask):
         state = input.init_obs.state
         smallest_item = self.find_smallest_item(state)
         checks = Checks(input, self.description)
-        goals = [
+        return [
             checks.answer(
                 0,
                 mentions(
@@ -94,7 +94,6 @@ class FindItemWithSmallestPrice(BaseTask):
                 ),
             )
         ]
-        return goals
 
     def get_expected_response(self, input):
         state = input.init_obs.state
