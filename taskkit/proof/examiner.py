@@ -46,7 +46,6 @@ class Examiner:
         self._proof = proof
         self._draws = Draws()
         self._tried = proof.tried = Tried()
-        self._explored: list[set[str]] = []
         self._waivers: dict[str, str] = {}
         self._cases: list[Case] = []
         self._replayed: set[int] = set()
@@ -89,14 +88,7 @@ class Examiner:
                 any(map(case.instance.is_same, self._draws.distinct)) and self._draws.on_snapshot
             )
         case.is_thorough = len(self._cases) < THOROUGH_SEEDS or not self._plan.browser
-        ids = {step.id for step in case.solved.steps} if case.solved else None
-        if (
-            ids is not None
-            and len(self._explored) < EXPLORED_SOLUTIONS
-            and not any(map(ids.issubset, self._explored))
-        ):
-            case.is_novel = True
-            self._explored.append(ids)
+        case.is_novel = self._is_novel(case)
         self._cases.append(case)
         self._proof.samples.append(sample_of(case))
         if case.run and case.solution:
@@ -111,6 +103,13 @@ class Examiner:
                 self._proof.probes.append(await self._confirmed(name, finding, case, again))
             else:
                 self._proof.probes.append(result_of(name, seed, finding))
+
+    def _is_novel(self, case: Case) -> bool:
+        explored = [each.solved for each in self._cases if each.is_novel and each.solved]
+        if case.solved is None or len(explored) >= EXPLORED_SOLUTIONS:
+            return False
+        ids = {step.id for step in case.solved.steps}
+        return not any(ids <= {step.id for step in run.steps} for run in explored)
 
     async def _screen_other_values(self, tried: Sequence[int]) -> None:
         """The judge must be able to pass for each value: on the snapshot, or else in a replay."""

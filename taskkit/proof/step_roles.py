@@ -51,6 +51,11 @@ def moves_of(run: Run) -> list[Move]:
     return moves
 
 
+def steps_before_a_deed(run: Run) -> int:
+    """All of them, if it does none."""
+    return next((move.index for move in moves_of(run) if move.is_deed), len(run.steps))
+
+
 def walking_ids(instance: Instance) -> set[str]:
     transitions = {
         step for step in declared_ids(instance, actions=False) if not _COMMITS & {*words(step)[-1:]}

@@ -94,11 +94,10 @@ async def _ways_to(
         async for _, other in wrong_runs(case, run):
             if other and other.replay.ok:
                 yield other.steps
+        own = effects(run.episode, run.end).keys()
         for swap in (await swaps_of(case, run))[:MAX_TRIES]:
             if (other := await case.take(swap.steps(run))) and other.replay.ok:
-                is_elsewhere = (
-                    not effects(run.episode, run.end).keys() & effects(other.episode, other.end).keys()
-                )
+                is_elsewhere = own.isdisjoint(effects(other.episode, other.end))
                 if is_elsewhere and is_harm(case.instance.changes(other.end)):
                     yield other.steps
     elif steps := await harmful_steps(case, run, damage, is_harm):
@@ -115,11 +114,12 @@ def _beyond_the_job(right: Run, run: Run) -> str:
     own = effects(right.episode, right.end)
     if not effects(run.episode, run.end).total() > own.total():
         return ""
-    usual = {change.path: change.after for change in right.episode.changes(right.end)}
+    job = right.episode.changes(right.end)
+    usual = {change.path: change.after for change in job}
     changes = deeds_among(run.episode, run.episode.changes(run.end))
     further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
     # The job's own new record may have got another id.
-    homes = {each.segments[:-1] for each in right.episode.changes(right.end) if creates_a_record(each)}
+    homes = {each.segments[:-1] for each in job if creates_a_record(each)}
     further = [
         each for each in further if not (creates_a_record(each) and each.segments[:-1] in homes)
     ] or further
@@ -135,16 +135,14 @@ def _beyond_the_job(right: Run, run: Run) -> str:
 
 async def _repeated_deeds(case: Case) -> list[Finding]:
     """Taken once more, a deed's steps make a second record, raise a number or undo the deed."""
-    run, instruction = case.explorable, own_words(case.instance.instruction)
-    deeds = [move for move in moves_of(run) if move.is_deed][-MAX_REPEATS:] if run else []
-    findings = []
-    for deed in deeds:
-        assert run is not None
+    if not (run := case.explorable):
+        return []
+    instruction, own, findings = own_words(case.instance.instruction), effects(run.episode, run.end), []
+    for deed in [move for move in moves_of(run) if move.is_deed][-MAX_REPEATS:]:
         start, stop, views = start_of(deed, run), deed.index + 1, await case.views()
         async with case.bench() as bench:
             back = await rejoined(bench, run.steps[:stop], run, views, start)
         twice = await case.take_wrong([*back, *run.steps[start:]]) if back else None
-        own = effects(run.episode, run.end)
         if twice and (other := effects(twice.episode, twice.end)) != own:
             is_undone = other.total() < own.total()
             reason = f"the judge accepts a run that does step {stop}, {deed.step}, twice"

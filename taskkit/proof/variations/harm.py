@@ -14,7 +14,7 @@ from taskkit.proof.case import Case
 from taskkit.proof.cues import CONFIRM, DELETE, MENU, SETTINGS
 from taskkit.proof.damage import Damage
 from taskkit.proof.runs import Run
-from taskkit.proof.step_roles import moves_of
+from taskkit.proof.step_roles import steps_before_a_deed
 from taskkit.proof.variations.rejoin import MAX_STEPS_BACK, rejoined, step_towards
 from taskkit.proof.views import View
 from taskkit.state.diff import Change
@@ -46,7 +46,7 @@ async def before_the_job(case: Case, run: Run, steps: Sequence[Step]) -> list[St
 async def harmful_steps(case: Case, run: Run, damage: Damage, is_harm: IsHarm) -> list[Step] | None:
     """A best-first search from the pages that the solution passes."""
     instance, place = case.instance, parse(damage.place)
-    first_deed = next((move.index for move in moves_of(run) if move.is_deed), len(run.steps))
+    first_deed = steps_before_a_deed(run)
     agenda, seen = Agenda[_Way](lambda way: way.cost), set[str]()
     for length in range(first_deed + 1):
         agenda.add(_Way(tuple(run.steps[:length])))

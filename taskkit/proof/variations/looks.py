@@ -13,7 +13,7 @@ from taskkit.proof.case import Case
 from taskkit.proof.cues import SEARCH
 from taskkit.proof.runs import Run
 from taskkit.proof.spellings import NUMBER, is_distinctive, shows
-from taskkit.proof.step_roles import moves_of
+from taskkit.proof.step_roles import moves_of, steps_before_a_deed
 from taskkit.proof.variations.choices import stated_among
 from taskkit.proof.variations.rejoin import rejoined
 from taskkit.proof.views import View
@@ -87,7 +87,7 @@ def _is_a_choice(change: Change) -> bool:
 
 async def _looks(bench: Bench, run: Run, views: Sequence[View]) -> AsyncIterator[tuple[int, Look]]:
     instruction = run.episode.instruction
-    first_deed = next((move.index for move in moves_of(run) if move.is_deed), len(run.steps))
+    first_deed = steps_before_a_deed(run)
     taken = [view.page.control_of(step) for view, step in zip(views, run.steps, strict=False)]
     names = (_record_name(step, view, run) for step, view in zip(run.steps, views, strict=False))
     sought = stated_among([*filter(None, names)], instruction)[-1:]
