@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from taskkit.appmodel.bench import AppBench, Unsuitable, plain
+from taskkit.appmodel.bench import AppBench, Unsuitable, path_of, plain
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.crawl.fallback_steps import PLAIN_TEXT
 from taskkit.appmodel.crawl.record import ActionResult, Crawl, RecordedStep, ScreenResult, Way
@@ -23,6 +23,7 @@ from taskkit.appmodel.record_ways import by_wider_list, with_search
 from taskkit.appmodel.seeded_start import seeded_way
 from taskkit.appmodel.world import World
 from taskkit.base.names import singular, words
+from taskkit.phone.steps import Step
 from taskkit.state.paths import lookup, parse
 
 # Each is a look at a screen with the new records in the state, and a probe of their rows if it shows them.
@@ -162,6 +163,24 @@ class _Discovery:
         for screen, page in () if self._crawl.budget else self._pages:
             async for action in self._prober.on_page(screen.id, page, forms=screen.id not in stores_text):
                 await self._learn(action)
+        forms = {
+            path_of(page): (screen, page) for screen, page in reversed(self._pages) if not _is_typed(page)
+        }
+        for screen, page in forms.values():
+            if self._takes_a_record(page):
+                async for action in self._prober.with_a_number(screen.id, page):
+                    await self._learn(action)
+
+    def _takes_a_record(self, page: Walk) -> bool:
+        """Whether a known operation types a record's name on this page."""
+        return any(
+            step.id == "system.type"
+            and any(each.argument(name).type == "record" for name in names_in(step.params.get("value")))
+            and page.sight.control_of(Step(step.id, {**step.params, "value": ""}))
+            for each in self._found.operations
+            for step in each.steps
+            if "field" in step.params
+        )
 
     async def _probe_rows(self) -> None:
         """One row of each list, on the nearest screen that shows its titles."""
@@ -199,7 +218,7 @@ class _Discovery:
             return
         noun, probed = words(singular(collection.name))[-1], 0
         titles = [lookup(record, collection.title) for record in samples]
-        plain_pages = [pair for pair in self._pages if not any(step.typed for step in pair[1].steps)]
+        plain_pages = [pair for pair in self._pages if not _is_typed(pair[1])]
         # A screen named after the records is the likeliest, and one that follows a choice the most general.
         likely = sorted(
             plain_pages,
@@ -267,6 +286,10 @@ def _turn(action: ActionResult) -> tuple[bool, bool, int]:
     types = any(step.to_step().typed for step in action.steps)
     length = len(action.steps) + (len(action.way.steps) if action.way else 0)
     return action.behavior == "submit", not types, length
+
+
+def _is_typed(page: Walk) -> bool:
+    return any(step.typed for step in page.steps)
 
 
 def _unmistakable(page: Walk, titles: Sequence[Any]) -> str | None:

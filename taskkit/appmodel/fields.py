@@ -88,9 +88,14 @@ class Typist:
         return min(fitting, key=lambda each: len(self._ids[each]), default=None)
 
 
-def shape_of(path: str) -> str:
-    """The path with `[*]` for whatever picks a record, in a list or in a table."""
-    return re.sub(r"\[[^]]*]|\.\{[^}]*}|\.\*", "[*]", path)
+def starred(template: str) -> str:
+    """The path with a star for whatever picks a record."""
+    return re.sub(r"\{[^}]*}", "*", re.sub(r"\[[^]]*]", "[*]", template))
+
+
+def shape_of(template: str) -> str:
+    """The same for a list and a table."""
+    return starred(template).replace(".*", "[*]")
 
 
 def _options_of(operation: Operation) -> Iterator[tuple[str, list[Any]]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from taskkit.appmodel.bench import AppBench, Unsuitable, is_in_the_corner, new_controls, page_before, path_of
 from taskkit.appmodel.crawl.agenda import Agenda
 from taskkit.appmodel.crawl.explore.names import screen_name, unused
-from taskkit.appmodel.crawl.fallback_steps import PLAIN_TEXT, filling
+from taskkit.appmodel.crawl.fallback_steps import PLAIN_TEXT, addressings, filling
 from taskkit.appmodel.crawl.record import ActionResult, Crawl, RecordedStep
 from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.lasting_changes import BACK, plainly_lasting
@@ -65,6 +65,15 @@ class Prober:
             ):
                 yield action
                 break
+
+    async def with_a_number(self, screen: str, page: Walk) -> AsyncIterator[ActionResult]:
+        """A field for a recipient takes a known name or a number, and no other text."""
+        for steps in addressings(page):
+            self._report(f"a number on {screen}")
+            attempts = [_Attempt(0, page, steps)]
+            async for action in self._search(screen, attempts, TRIALS_A_FORM, (), only_finishing=True):
+                yield action
+                return
 
     async def on_row(
         self, screen: str, page: Walk, name: str, titles: Collection[str]

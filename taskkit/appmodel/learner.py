@@ -13,6 +13,7 @@ from taskkit.appmodel.crawl.record import Way
 from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.effect_templates import expectations, path_template
 from taskkit.appmodel.facts import Facts, Slot, befores_of, effects_of, moment_of, slots_of
+from taskkit.appmodel.fields import starred
 from taskkit.appmodel.format import Argument, ArgumentType, Effect, Operation
 from taskkit.appmodel.forms import type_of_field, with_its_form
 from taskkit.appmodel.lasting_changes import NOTHING_LASTS
@@ -130,12 +131,8 @@ class Learner:
             if facts.get(slot, value) != value and not isinstance(value, dict)
         }
         for slot in sorted(noise):
-            path = re.sub(
-                r"\[[^]]*]|\{.*?}",
-                lambda found: "[*]" if found[0][0] == "[" else "*",
-                path_template(call, slot.path),
-            )
-            self.chosen_by_app[f"{path}[*].{slot.field}" if slot.field else path] = None
+            path = path_template(call, slot.path)
+            self.chosen_by_app[starred(f"{path}[*].{slot.field}" if slot.field else path)] = None
         return noise
 
 

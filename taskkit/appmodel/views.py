@@ -21,7 +21,7 @@ from taskkit.state.paths import Filter, parse
 
 # A longer text around a value is a sentence that mentions it.
 _LONGEST_SPELLING = 12
-# Of 1000, as in the driver's `findTabs`.
+# Of 1000. The driver's `findTabs` runs in the page, and has the same bound.
 _TAB_BAR_TOP = 850
 _MOST_TABS = 6
 

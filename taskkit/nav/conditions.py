@@ -6,8 +6,9 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from taskkit.nav.data.refs import UNKNOWN, Refs, as_text
+from taskkit.nav.data.refs import Refs, as_text
 from taskkit.nav.data.sandbox import Sandbox
+from taskkit.source.gaps import UNKNOWN
 from taskkit.state.values import same
 
 Truth = bool | None

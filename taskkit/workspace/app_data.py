@@ -12,8 +12,8 @@ from typing import Any
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_json
-from taskkit.nav.data.config import read_config
-from taskkit.nav.data.refs import Incomplete
+from taskkit.source.gaps import Incomplete
+from taskkit.source.ts_config import read_config
 from taskkit.workspace.apps import App, app_file
 from taskkit.workspace.builds import check_built
 from taskkit.workspace.layout import Layout

@@ -5,7 +5,7 @@ import pytest
 
 from taskkit.nav.conditions import Evaluator, describe, evaluate
 from taskkit.nav.data import sandbox
-from taskkit.nav.data.refs import UNKNOWN, Incomplete
+from taskkit.source.gaps import UNKNOWN, Incomplete
 from tests.data_mode.garden import DATA
 
 TRUTHS = {

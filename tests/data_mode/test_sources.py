@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from taskkit.api.graph_source import DataWarning, load_graph
 from taskkit.base.errors import TaskkitError
 from taskkit.cli.graph_options import graph_options
-from taskkit.nav.data.config import read_config
-from taskkit.nav.data.refs import UNKNOWN, Incomplete
+from taskkit.source.gaps import UNKNOWN, Incomplete
+from taskkit.source.ts_config import read_config
 from taskkit.workspace.app_data import app_data
 from taskkit.workspace.layout import find_layout
 from tests.data_mode.garden import DATA, OPEN, declaration, ids
@@ -159,7 +159,7 @@ def test_defaults_stand_in_for_a_config_that_code_builds(layout, config, expecte
 
 
 def test_a_config_that_explodes_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("taskkit.nav.data.config.MAX_VALUES", 1000)
+    monkeypatch.setattr("taskkit.source.ts_config.MAX_VALUES", 1000)
     doubling = "".join(f"const v{n + 1} = [v{n}, v{n}];" for n in range(40))
     write(tmp_path, {"index.ts": f"const v0 = 1; {doubling} export const BIG_CONFIG = v40;"})
     with pytest.raises(TaskkitError, match="limit of 1,000 values"):

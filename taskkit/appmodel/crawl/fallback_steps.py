@@ -16,7 +16,10 @@ from taskkit.state.paths import Key
 PLAIN_TEXT = "Hello there"
 NUMBER = "12"
 
-_LONG_NUMBERS = ("7395", "13800000172", "6222000000000004")
+_PHONE_NUMBER = "13800000172"
+# So many fields has a form with a recipient and a text.
+_ADDRESSED_FORM = (2, 3)
+_LONG_NUMBERS = ("7395", _PHONE_NUMBER, "6222000000000004")
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _TERM = re.compile(r"\w{2,}(?: \w+)*")
 
@@ -68,6 +71,16 @@ def filling(walk: Walk, text: str, *, only_empty: bool = False) -> tuple[Step, .
     fields = [each for each in fields_of(walk) if each.takes_text and each.is_usable]
     wanted = (field for field in fields if not (only_empty and field.value))
     return tuple(distinct(field.typing(text, is_alone=len(fields) == 1) for field in wanted))
+
+
+def addressings(walk: Walk) -> list[tuple[Step, ...]]:
+    """A short form with a phone number in one field. That comes last, as its suggestions may hide the rest."""
+    fields = [each for each in fields_of(walk) if each.takes_text and each.is_usable]
+    steps = tuple(distinct(each.typing(PLAIN_TEXT) for each in fields))
+    return [
+        (*steps[:at], *steps[at + 1 :], step.given(value=_PHONE_NUMBER))
+        for at, step in enumerate(steps if len(steps) in _ADDRESSED_FORM else ())
+    ]
 
 
 def typings(walk: Walk, hints: Sequence[str]) -> list[Move]:

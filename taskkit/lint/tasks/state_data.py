@@ -12,7 +12,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_json
 from taskkit.lint.project import Project
 from taskkit.lint.tasks.state_source import SourceKeys
-from taskkit.nav.data.refs import UNKNOWN, Incomplete
+from taskkit.source.gaps import UNKNOWN, Incomplete
 from taskkit.workspace.app_data import app_data
 from taskkit.workspace.apps import App
 

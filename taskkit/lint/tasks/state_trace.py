@@ -8,8 +8,8 @@ from typing import Any
 
 from taskkit.base.errors import nearest
 from taskkit.lint.tasks.state_data import StaticState, Store
-from taskkit.nav.data.refs import UNKNOWN, Incomplete
 from taskkit.nav.written_steps import has_placeholder
+from taskkit.source.gaps import UNKNOWN, Incomplete
 from taskkit.state.paths import (
     AnyItem,
     AnyKey,

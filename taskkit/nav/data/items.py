@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.nav.conditions import Evaluator
-from taskkit.nav.data.refs import NO_MATCH, UNKNOWN, Incomplete, as_text, field_of, parameters_of
+from taskkit.nav.data.refs import as_text, field_of, parameters_of
 from taskkit.nav.declaration import Transition
 from taskkit.nav.model import ANYWHERE, Node
+from taskkit.source.gaps import NO_MATCH, UNKNOWN, Incomplete
 
 DataSource = dict[str, Any]
 

@@ -5,27 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from enum import Enum
 from typing import Any
 
+from taskkit.source.gaps import NO_MATCH, UNKNOWN, Gap, Incomplete
 from taskkit.state.values import same
-
-
-class Gap(Enum):
-    """What stands in place of a value."""
-
-    UNKNOWN = "unknown"
-    """The data does not say."""
-    NO_MATCH = "no match"
-    """The data says that there is no such element."""
-
-
-UNKNOWN, NO_MATCH = Gap.UNKNOWN, Gap.NO_MATCH
-
-
-class Incomplete(dict[str, Any]):
-    """An object that may have further keys."""
-
 
 _TOKEN = re.compile(r"\[[^\]]*\]?|[^.\[]+")
 _SELECTOR = re.compile(r"\[\s*([\w$-]+)\s*(!?=)\s*(\{\w+\}|[\w-]+)\s*\]")

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from taskkit.base.installation import install_remedy
-from taskkit.nav.data.refs import UNKNOWN, Incomplete
+from taskkit.source.gaps import UNKNOWN, Incomplete
 
 SECONDS_PER_FILTER = 2.0
 MEMORY_BYTES = 128 * 1024 * 1024

@@ -75,12 +75,14 @@ class _Explorer:
         self._observer = observer
         self._data = data
         self._screens = screens
+        self._sights: dict[str, Sight] = {}
+        """What each way shows. After a control that leaves that as it is, the phone need not be reset."""
         self._taken: set[str] = set()
         """The tags that need no trying."""
 
     def begin(self, start: Sight) -> str:
         """Start from the app's first page, and give its screen's id."""
-        page = read_page(start, self._data)
+        page, self._sights[str(())] = read_page(start, self._data), start
         screen = self._screens.add(page, "home")
         self._arrive(screen, page, [])
         self.frontier.add(Spot(screen.id, (), depth=0, keyboard=page.keyboard), page)
@@ -91,7 +93,8 @@ class _Explorer:
         self._taken = {edge.id for edge in graph.edges if edge.target in reached}
         self._taken |= {action.id for action in crawl.actions if action.changes}
         for way in (each for each in reached.values() if not each.prepare):
-            page = read_page(await self._observer.see(way), self._data)
+            sight = self._sights[str((*way.steps,))] = await self._observer.see(way)
+            page = read_page(sight, self._data)
             screen = self._screens.recognise(page, changed=False) or self._screens.add(page, "look")
             self._arrive(screen, page, way.steps)
             # What is left on these pages is mostly idle, so the likely controls of all of them come first.
@@ -122,7 +125,9 @@ class _Explorer:
 
     async def attempt(self, tried: Candidate) -> None:
         spot, offer = tried.spot, tried.offer
-        outcome = await self._observer.see(Way(steps=[*spot.way]), [step.to_step() for step in tried.steps])
+        way, steps = Way(steps=[*spot.way]), [step.to_step() for step in tried.steps]
+        outcome = await self._observer.see(way, steps, before=self._sights.get(str(spot.way)))
+        self._sights[str((*spot.way, *tried.steps))] = outcome
         if has_crashed := outcome.failure == "crashed":
             self.findings.add_crash(tried, outcome.message.partition("\n")[0])
         if outcome.app != self._observer.app:
