@@ -119,6 +119,13 @@ def runtime_names() -> dict[str, Any]:
     return {name: getattr(import_module(home), name) for home, names in homes.items() for name in names}
 
 
+def runtime_imports(code: str, shared: str) -> list[tuple[str, str]]:
+    """What this code needs of the runtime in the package `shared`, as modules and names."""
+    used = {each.id for each in ast.walk(ast.parse(code)) if isinstance(each, ast.Name)}
+    homes = {f"{shared}.{home}": names for home, names in RUNTIME.items()} | {"datetime": DATETIME}
+    return [(home, name) for home, names in homes.items() for name in names if name in used]
+
+
 def code_of(expr: Expr) -> str:
     """It reads `state`, the start state; `now`, the state after the goals so far; and `phone`, the clock."""
     return ast.unparse(ast.parse(_code(expr), mode="eval"))

@@ -30,8 +30,8 @@ class Ending:
 @dataclass
 class NewRecord:
     example: dict[str, Any]
-    among: dict[str, Any] = field(default_factory=dict)
-    """What tells it from the records that the app adds beside it."""
+    among: dict[str, Any] | None = field(default_factory=dict)
+    """What tells it from the records that the app adds beside it. None if no replay has shown that."""
     copies: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
     """For each of its lists that repeats another, the path of that one and the keys that they share."""
 

@@ -235,7 +235,7 @@ class _Fitter:
     def _tell_companions(self, run: Run) -> None:
         """The app may add records of its own beside a new one, as a chat does its time stamps."""
         for call, _, state in run.marks:
-            if (known := self._findings.new_records.get(call.site)) is None:
+            if (known := self._findings.new_records.get(call.site)) is None or known.among is None:
                 continue
             effect = call.operation.effects[0]
             fixed = {key: value for key, value in effect.fixed_fields.items() if "." not in key}

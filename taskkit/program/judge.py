@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,8 +34,10 @@ class Judge:
     program: Program
     types: Types
     findings: Findings
+    unwatched: Collection[str] = ()
+    """The lists whose other members may change too."""
 
-    def check_goals(self) -> str:
+    def check_goals(self, *, extends_base: bool = False) -> str:
         lines = [
             *prelude(self.program.facts, _START),
             f"now = {_END}",
@@ -56,10 +58,12 @@ class Judge:
             repr(_watched(effect))
             for call in self.program.calls("goal")
             for effect in Bound(call, self.types).asked
+            if effect.kind not in ("add", "remove") or effect.path not in self.unwatched
         )
         result = f"checks.only({', '.join(['goals', *watched])})" if watched else "goals"
+        result = f"[*super().check_goals(input), *{result}]" if extends_base else result
         rest = [f"goals = [{checks}]", *body[first:], f"return {result}"]
-        is_plain = not (watched or body[first:])
+        is_plain = not (watched or body[first:] or extends_base)
         return method(
             "def check_goals(self, input)", [*lines, *([f"return [{checks}]"] if is_plain else rest)]
         )
@@ -148,7 +152,8 @@ class Judge:
                 return f"value({path}, {_moment({'day': f'{old}.date()', 'at': f'{old}.time()'} | moment)})"
             case "add" | "remove":
                 path, own = bound.code(effect.path), bound.code(effect.value)
-                return f"member({path}, {own}, present={effect.kind == 'add'})"
+                key = "".join(f", key={each!r}" for each in effect.fields)
+                return f"member({path}, {own}, present={effect.kind == 'add'}{key})"
             case "delete":
                 home, own = home_and_id(effect.path)
                 return f"member({bound.code(home)}, {bound.code(own)}, present=False)"
@@ -157,13 +162,16 @@ class Judge:
         content |= {
             key: f"Copy(records(state, {path!r}), {keys!r})" for key, (path, keys) in record.copies.items()
         }
-        pairs = ", ".join(f"{key!r}: {code}" for key, code in content.items() if key not in record.among)
+        told = record.among or {}
+        pairs = ", ".join(f"{key!r}: {code}" for key, code in content.items() if key not in told)
+        if record.among is None:  # so any other new record is left to the allow-list
+            return f"added({_home_of_new(bound)}, (wanted := {{{pairs}}}), among=wanted)"
         return f"added({_home_of_new(bound)}, {{{pairs}}}{f', among={record.among!r}' * bool(record.among)})"
 
 
 def new_records(call: Call, types: Types, findings: Findings, before: str, after: str) -> str:
     """The code of those that a call has made between two states."""
-    bound, among = Bound(call, types), findings.new_records[call.site].among
+    bound, among = Bound(call, types), findings.new_records[call.site].among or {}
     found = f"new_records({before}, {after}, {bound.code(bound.effect.path)})"
     tests = " and ".join(f"read(other, {key!r}) == {value!r}" for key, value in among.items())
     return f"[other for other in {found} if {tests}]" if among else found

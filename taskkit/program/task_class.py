@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +25,7 @@ from taskkit.program.codegen.task_class import (
 )
 from taskkit.program.columns import Columns, is_plain
 from taskkit.program.declaration import Declaration
-from taskkit.program.expressions import DATETIME, RUNTIME, runtime_names
+from taskkit.program.expressions import runtime_imports, runtime_names
 from taskkit.program.findings import Findings, Row
 from taskkit.program.local_names import with_names
 from taskkit.program.methods import fact_methods
@@ -93,9 +92,6 @@ class TaskClass:
             attributes.pop(fixed or "", None)
         methods[:0] = _needed(dict(fact_methods(declaration.program)), methods)
         code = "\n".join([*methods, repr(attributes)])
-        used = {each.id for each in ast.walk(ast.parse(code)) if isinstance(each, ast.Name)}
-        imports = [(f"{home.shared}.{module}", own) for module, names in RUNTIME.items() for own in names]
-        imports += [("datetime", own) for own in DATETIME]
         return render_class(
             skeleton,
             name=name,
@@ -103,7 +99,7 @@ class TaskClass:
             doc=self._speaker.verdict(sets_up="def _post_sample" in code),
             attributes=attributes,
             methods=methods,
-            imports=[(home.sdk, base), *(each for each in imports if each[1] in used)],
+            imports=[(home.sdk, base), *runtime_imports(code, home.shared)],
             destination=home.file,
         )
 

@@ -101,6 +101,11 @@ class Parameter(_Strict):
         return list(self.values.values() if isinstance(self.values, dict) else self.values or ())
 
     @property
+    def holds_text(self) -> bool:
+        is_listed = self.type == "enum" and all(isinstance(each, str) for each in self.stored_values)
+        return self.type == "string" or is_listed
+
+    @property
     def needs_sampler(self) -> bool:
         nested = any("." in key for key in (self.fields or {}).values())
         return bool(nested or self.only or self.without or self.having)

@@ -7,7 +7,7 @@ from typing import Any
 from taskkit.base.names import snake
 from taskkit.base.templates import sole_placeholder
 from taskkit.program.codegen.app_module import AppModule
-from taskkit.program.codegen.list_goals import read_list
+from taskkit.program.codegen.lowering import typed_criteria
 from taskkit.program.codegen.spec import Membership, TaskSpec
 from taskkit.source.python_literals import Code, add_to_patch, filled, literal
 from taskkit.state.paths import Filter, Key, parse
@@ -39,7 +39,8 @@ def _invert_criteria(spec: TaskSpec, patch: dict[Any, Any]) -> list[str]:
     opposites = {path: _opposite(spec, goal) for path, goal in spec.criteria.items() if path != "route"}
     opposites = {path: value for path, value in opposites.items() if value is not None}
     # MobileGym's own inversion skips filters and misplaces absolute paths.
-    if opposites and not any("[" in path or path.startswith(("apps.", "os.")) for path in opposites):
+    is_plain = not any("[" in path or path.startswith(("apps.", "os.")) for path in opposites)
+    if opposites and is_plain and not typed_criteria(spec):
         return ["await self._invert_criteria(env)"]
     for path, value in opposites.items():
         if all(
@@ -81,4 +82,4 @@ def _invert_memberships(spec: TaskSpec, patch: dict[Any, Any]) -> list[str]:
 
 
 def _others(path: str, goal: Membership) -> str:
-    return f"[item for item in {read_list('state', path)} if item != {literal(filled(goal.value))}]"
+    return f"[item for item in items_of(read(state, {literal(filled(path))})) if item != {literal(filled(goal.value))}]"

@@ -11,7 +11,7 @@ import libcst as cst
 from taskkit.base.errors import TaskkitError
 from taskkit.base.levels import difficulty_of
 from taskkit.program.codegen.app_module import AppModule
-from taskkit.program.codegen.list_goals import write_check_goals
+from taskkit.program.codegen.lowering import judge_of, typed_criteria
 from taskkit.program.codegen.modules import (
     Imports,
     defined_name,
@@ -24,6 +24,7 @@ from taskkit.program.codegen.modules import (
 from taskkit.program.codegen.parameters import write_parameters
 from taskkit.program.codegen.spec import TaskSpec, as_data
 from taskkit.program.codegen.start_state import write_post_sample
+from taskkit.program.expressions import runtime_imports
 from taskkit.source.python_literals import literal
 from taskkit.workspace.dialect import Dialect
 
@@ -51,16 +52,15 @@ def write_task(
     parameters = write_parameters(spec, helpers)
     post_sample, constants = write_post_sample(spec, helpers)
     methods = [post_sample] if post_sample else []
-    judges_lists = bool(spec.contains or spec.creates)
-    if judges_lists:
-        methods.append(write_check_goals(spec, extends_base=base != "BaseTask"))
-
-    stated = {name: as_data(getattr(spec, name)) for name in _COPIED} | {"parameters": parameters}
+    if judge := judge_of(spec):
+        methods.append(judge.check_goals(extends_base=base != "BaseTask"))
+    stated = {name: as_data(getattr(spec, name)) for name in _COPIED}
+    stated |= {"parameters": parameters, "criteria": _declared_criteria(spec)}
+    stated["expected_changes"] = list(dict.fromkeys([*typed_criteria(spec), *spec.expected_changes]))
     stated = {name: value for name, value in stated.items() if value not in (None, [], {})}
     fixed = fixed_attributes(skeleton)
     implied = {name: value for name, value in _implied_taxonomy(spec).items() if name not in fixed}
 
-    from_sdk = [base, "BaseApp"] if spec.contains else [base]
     samplers = [entry["sampler"].source for entry in parameters.values() if "sampler" in entry]
     from_app = [*constants, *(sampler.partition(".")[0] for sampler in samplers)]
     return render_class(
@@ -71,9 +71,9 @@ def write_task(
         attributes=implied | stated,
         methods=methods,
         imports=[
-            *((dialect.sdk, name) for name in from_sdk),
+            (dialect.sdk, base),
             *((dialect.app_module, name) for name in from_app),
-            *[(f"{shared}.checks", "Checks")] * bool(spec.creates),
+            *runtime_imports("\n".join(methods), shared),
         ],
         destination=destination,
     )
@@ -120,10 +120,14 @@ def _code(node: cst.CSTNode) -> str:
     return cst.Module([]).code_for_node(node).strip()
 
 
+def _declared_criteria(spec: TaskSpec) -> dict[str, object]:
+    return {path: goal for path, goal in spec.criteria.items() if path not in typed_criteria(spec)}
+
+
 def _base_class(spec: TaskSpec) -> str:
     if spec.answer is not None:
         return "CriteriaTask" if spec.changes_state else "AnswerTask"
-    return "CriteriaTask" if spec.criteria else "BaseTask"
+    return "CriteriaTask" if _declared_criteria(spec) else "BaseTask"
 
 
 def _implied_taxonomy(spec: TaskSpec) -> dict[str, object]:

@@ -15,8 +15,6 @@ _LIKE_ROWS = 2
 # A longer run of rows is a list and no menu, once this many of them have done the same.
 _LONGEST_MENU = 8
 _SAMPLE = 3
-# After a control that did nothing, the next one on its page costs no reset and no walk.
-_ALREADY_THERE = 0.5
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,6 @@ class Frontier:
         self._tries_on_screen: Counter[str] = Counter()
         self._results: defaultdict[tuple[str, str], list[Hashable]] = defaultdict(list)
         self._openers: set[str] = set()
-        self._idle_at: Spot | None = None
 
     @property
     def untried(self) -> int:
@@ -116,7 +113,6 @@ class Frontier:
         self._tries_of_kind[tried.offer.kind] += 1
         self._tries_on_screen[tried.spot.screen] += 1
         self._results[tried.group].append(result)
-        self._idle_at = tried.spot if result is None else None
         if opened:
             self._openers.add(tried.offer.kind)
         self.agenda.drop(self._is_known_list)
@@ -129,7 +125,7 @@ class Frontier:
     def _cost(self, candidate: Candidate) -> float:
         """Breadth first, in steps from the entry, with what looks familiar put off by a few."""
         spot, offer = candidate.spot, candidate.offer
-        cost = spot.depth + 2 * candidate.rank + offer.guess - _ALREADY_THERE * (spot is self._idle_at)
+        cost = spot.depth + 2 * candidate.rank + offer.guess
         if offer.fills:
             return cost
         cost += 3 * (offer.kind in self._openers) + len(self._results[candidate.group]) / 8

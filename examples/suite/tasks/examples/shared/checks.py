@@ -36,13 +36,20 @@ class Checks:
         self._met_at_start += [check] * self._is_same(expected, before)
         return check
 
-    def member(self, path: str, own: Any, *, present: bool) -> Check:
-        """The list has this value, or the record with this id; or it has not."""
-        before, after = (members_of(read(state, path)) for state in (self._before, self._after))
-        self._asked.add((tuple(parts_of(path)), str(own)))
+    def member(self, path: str, own: Any, *, present: bool, key: str | None = None) -> Check:
+        """The list has this value, or a record with this id or with this under `key`; or it has not."""
+        before, after = (
+            {
+                place: str(read(each, key) if key else place)
+                for place, each in members_of(read(state, path)).items()
+            }
+            for state in (self._before, self._after)
+        )
+        found = [place for place, value in (before | after).items() if value == str(own)]
+        self._asked |= {(tuple(parts_of(path)), place) for place in found}
         wanted = f"{'with' if present else 'without'} {own}"
-        check = _check(path, wanted, list(after), (str(own) in after) is present)
-        self._met_at_start += [check] * ((str(own) in before) is present)
+        check = _check(path, wanted, [*after.values()], (str(own) in after.values()) is present)
+        self._met_at_start += [check] * ((str(own) in before.values()) is present)
         return check
 
     def added(self, path: str, content: Mapping[str, Any], among: Mapping[str, Any] | None = None) -> Check:
