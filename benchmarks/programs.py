@@ -8,7 +8,6 @@ from __future__ import annotations
 import argparse
 import runpy
 import tempfile
-from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -28,21 +27,16 @@ from taskkit.workspace.session import Session
 EXAMPLES = Path(__file__).parents[1] / "examples" / "mobilegym"
 SEEDS = (0, 1, 2)
 
-Parameters = Callable[[Any, dict[str, Any]], Mapping[str, Any]]
 
-
-def counterparts() -> dict[str, Parameters | None]:
-    found: dict[str, Parameters | None] = runpy.run_path(str(EXAMPLES / "counterparts.py"))["COUNTERPARTS"]
-    return found
+def counterparts() -> dict[str, Any]:
+    return runpy.run_path(str(EXAMPLES / "counterparts.py"))
 
 
 async def ruling(session: Session, original: TaskRef, built: TaskRef, seed: int) -> str | None:
     """Why the benchmark's task, on its own start state, refuses the program's steps and answers."""
-    translate = counterparts()[original.id]
     async with open_episode(session, original, seed) as episode:
         own, start = session.task_class(built), episode.baseline
-        params = {name: value for name, value in episode.task.params.items() if name in own.parameters}
-        doer = own(**params | dict(translate(episode.task.p, start.state) if translate else {}))
+        doer = counterparts()["doer_of"](own, episode.task, start.state)
         run = await follow(
             episode, Solution("own", generator=lambda _, look: doer.solution(look)), answer=Answer()
         )
@@ -87,7 +81,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         workspace = options.workspace or scratch_checkout(options.checkout, Path(folder))
-        for task_id in counterparts():
+        for task_id in counterparts()["COUNTERPARTS"]:
             if not options.names or task_id.partition(".")[2] in options.names:
                 verdict, objection = check(workspace, task_id)
                 print(f"{task_id}: {verdict}, {objection or 'passes the benchmark'}", flush=True)

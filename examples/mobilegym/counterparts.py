@@ -4,6 +4,8 @@ A parameter that has the same name and meaning in both needs no entry.
 """
 
 from datetime import UTC, date, datetime, timedelta
+from importlib import import_module
+from pathlib import Path
 
 SHANGHAI = timedelta(hours=8)
 
@@ -70,3 +72,20 @@ COUNTERPARTS = {
     "wechat_reading.CheckHotSearchRank": None,
     "wechat_reading.SetDarkMode": None,
 }
+
+
+def doer_of(built, task, state):
+    """The program's class with the parameters of the benchmark's task."""
+    name = type(task).__name__
+    translate = next(each for task_id, each in COUNTERPARTS.items() if task_id.endswith(f".{name}"))
+    params = {name: value for name, value in task.params.items() if name in built.parameters}
+    return built(**params | (translate(task.p, state) if translate else {}))
+
+
+def by_program(task, look):
+    """The solution of the class that `new-task --program` has built for this task."""
+    name, folder = type(task).__name__, Path(import_module("bench_env").__path__[0], "generated_task")
+    for file in folder.glob(f"*/defs/{name}.py"):
+        built = getattr(import_module(f"bench_env.generated_task.{file.parents[1].name}.defs.{name}"), name)
+        return doer_of(built, task, look()).solution(look)
+    raise LookupError(f"programs/{name}.task has not been built in this checkout")

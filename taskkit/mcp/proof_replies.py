@@ -16,7 +16,7 @@ from taskkit.base.files import read_text
 from taskkit.proof.render.findings import NOTED, Finding, findings_of
 from taskkit.proof.render.phrases import cause_text, lacks_data_text, shortened
 from taskkit.proof.render.text import MAX_CHANGES, reason_lines
-from taskkit.proof.report import TaskProof, Validation, Verdict
+from taskkit.proof.report import TaskProof, Tried, Validation, Verdict
 from taskkit.workspace.layout import Layout
 
 _CODE_CHARACTERS = 4_000
@@ -51,6 +51,7 @@ class BriefProof(BaseModel):
     reason: str | None = Field(default=None, description="Why it is not proven, if no probe failed.")
     instruction: str | None = Field(default=None, description="Of its first seed.")
     problems: list[Problem] = []
+    tried: Tried | None = Field(default=None, description="The runs that the verdict rests on.")
     derived_path: list[WrittenStep] | None = Field(default=None, description="For its `optimal_paths`.")
 
 
@@ -105,6 +106,7 @@ def _brief(proof: TaskProof) -> BriefProof:
         id=proof.id,
         file=proof.file,
         verdict=proof.verdict,
+        tried=proof.tried,
         reason=_short("\n".join(filter(None, reasons))) or None,
         instruction=proof.samples[0].instruction if proof.samples else None,
         problems=list(map(_problem, findings_of(proof, *NOTED))),

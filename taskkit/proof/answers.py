@@ -15,6 +15,7 @@ from taskkit.proof.spellings import NUMBER, folded
 Entry = str | list[str]
 Field = Mapping[str, Any]
 
+WITHOUT_ITS_SIGN = "a number without its sign"
 _CENTS = re.compile(r"-?[0-9]+\.[0-9]{2}")
 _TIME = re.compile(r"0?([0-9]):([0-9]{2})")
 _CLOCK = re.compile(r"[0-9]{1,2}(?=[:点])")
@@ -174,6 +175,8 @@ def _wrong_values(right: str, field: Field) -> Iterator[tuple[str, str]]:
         yield "a time an hour off", right[: hour.start()] + later + right[hour.end() :]
     elif NUMBER.fullmatch(right):
         yield from (("a number off by one", wrong) for wrong in _neighbours(right, field))
+        if Decimal(right) < 0:
+            yield WITHOUT_ITS_SIGN, right[1:]
         if _CENTS.fullmatch(right):
             yield "an amount that is a few cents off", str(Decimal(right) + Decimal("0.05"))
     else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 
 def _cue(english: str, chinese: str) -> re.Pattern[str]:
@@ -53,9 +54,39 @@ WANTS_IT_ALONE = _cue(
     "只|仅|原样|原文|一字不差|转发|复制|纯|不要[加带写]|不[加带含]|作为|[设改][为成]|格式|填",
 )
 PASSES_ON = _cue(
-    r"send|tell|message|text|reply|let \w+ know|post|comment|share|write|note|say|inform",
+    r"send|tell|message|text|reply|let [^,.]+ know|post|comment|share|write|note|say|inform",
     "发|告诉|告知|通知|回复|说|评论|记|写",
 )
+RANKS = _cue(
+    r"order|ordered|sort\w*|rank\w*|top|first|sequence|from \w+ to|(?:a|de)scending|respectively|as (?:shown|listed)",
+    "顺序|排|前|依次|从.+到|分别|按|第",
+)
+ROUNDS = _cue(
+    r"round\w*|nearest|decimals?|whole|full|integer|about|approximate\w*|roughly|percent\w*",
+    "四舍五入|保留|取整|整数|小数|大约|大概|约|精确|百分|%",
+)
+IS_ABOUT_MONEY = _cue(
+    r"spen[dt]\w*|pa(?:y|id)\w*|cost\w*|amount|expens\w*|bill\w*|price|transactions?|transfer\w*",
+    "钱|金额|支出|花|元|账|消费|费用",
+)
+REPORTS_SPEECH = _cue(
+    r"(?:tell|inform|remind|know)\b[^:]* that", "告诉(?![^，。]*[:：])|告知(?![^，。]*[:：])"
+)
+NAMES_AN_END = _cue(
+    r"make sure|so that|stop \w.* from|no longer|any ?more|get rid of", "别再|不要再|不再|确保|别让|不让"
+)
+BOUNDS = {
+    (False, False, True): _cue(
+        "over|above|(?:more|greater|higher|larger|longer) than", "(?<!不)(?:超过|大于|高于|多于)(?!或?等于)"
+    ),
+    (False, True, True): _cue("at least|no less than", "至少|不低于|不少于|不小于|大于或?等于"),
+    (True, False, False): _cue(
+        "under|below|(?:less|fewer|lower|smaller|cheaper) than",
+        "(?<!不)(?:低于|小于|少于)(?!或?等于)|不到|不足",
+    ),
+    (True, True, False): _cue("at most|no more than|up to", "至多|不超过|不高于|不大于|小于或?等于"),
+}
+"""The words before a number, by whether they hold just below it, at it and just above it."""
 NAMES_A_NEAR_DAY = _cue("tomorrow", "明天|明日|后天")
 
 # On controls, and in the keys of a state.
@@ -81,6 +112,12 @@ GIVES_AN_EXAMPLE = re.compile(
 def own_words(instruction: str) -> str:
     """What a message or a record's name says is no cue, nor is the request to fill in the AnswerSheet."""
     return QUOTED.sub("“”", _ABOUT_THE_SHEET.sub("", instruction))
+
+
+def names_a_page(instruction: str, apps: Iterable[str]) -> bool:
+    """ "Open Clock and ..." only says where to begin."""
+    openings = "|".join(rf"(?:open|go to|打开|进入)\s*(?:the\s+)?{re.escape(app)}" for app in apps) or "$^"
+    return bool(NAMES_A_PAGE.search(re.sub(openings, "", own_words(instruction), flags=re.IGNORECASE)))
 
 
 def is_chinese(instruction: str) -> bool:

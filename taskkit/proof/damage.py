@@ -15,7 +15,7 @@ from taskkit.proof.phrases import shown
 from taskkit.proof.siblings import done_to
 from taskkit.state.diff import Change, identity_key
 from taskkit.state.edits import GONE, Address, inserted, locate, path_of, rewritten, scalars, value_at
-from taskkit.state.paths import Key, render
+from taskkit.state.paths import Key, parse, render
 
 MAX_DEPTH = 4
 _SIBLINGS_TRIED = 2
@@ -23,15 +23,12 @@ _SIBLINGS_TRIED = 2
 
 @dataclass(frozen=True)
 class Damage:
-    kind: Literal["next door", "deletion", "switch", "text"]
+    kind: Literal["next door", "deletion", "switch", "text", "field"]
     words: str
     state: dict[str, Any]
     place: str
     """The path of the list or the value that suffers."""
-
-    @property
-    def deletes(self) -> bool:
-        return self.words.startswith("delete ")
+    deletes: bool = False
 
 
 def next_door(
@@ -70,7 +67,7 @@ def within_the_record(instance: Instance, end: dict[str, Any], judged: Sequence[
         if inner and held and held[0] in value_at(end, inner):
             victim = (*inner, value_at(end, inner).index(held[0]))
             words = f"delete {_named(end, victim)}"
-            yield Damage("deletion", words, rewritten(end, victim, GONE), path_of(end, inner))
+            yield Damage("deletion", words, rewritten(end, victim, GONE), path_of(end, inner), deletes=True)
 
 
 def elsewhere(instance: Instance, end: dict[str, Any], roots: Sequence[Address]) -> Iterator[Damage]:
@@ -86,13 +83,32 @@ def elsewhere(instance: Instance, end: dict[str, Any], roots: Sequence[Address])
                     if item in before:
                         victim = (*address, position)
                         yield Damage(
-                            "deletion", f"delete {_named(end, victim)}", rewritten(end, victim, GONE), place
+                            "deletion",
+                            f"delete {_named(end, victim)}",
+                            rewritten(end, victim, GONE),
+                            place,
+                            deletes=True,
                         )
                         break
             elif after == before and isinstance(after, bool | str) and not names_an_id(address):
                 other = not after if isinstance(after, bool) else unrelated(after)
                 words, state = f"set {place} to {shown(other)}", rewritten(end, address, other)
                 yield Damage("switch" if isinstance(after, bool) else "text", words, state, place)
+
+
+def in_other_records(instance: Instance, end: dict[str, Any], place: str) -> Iterator[Damage]:
+    """Each field changed in the last record of a list that the run left as it was."""
+    address, start = locate(end, parse(place)), instance.baseline.state
+    held = value_at(end, address) if address and locate(start, parse(place)) == address else None
+    before = value_at(start, address) if address and isinstance(held, list) else None
+    kept = [at for at, each in enumerate(held or ()) if isinstance(each, dict) and each in (before or ())]
+    for key, value in held[kept[-1]].items() if held and kept else ():
+        at = (*(address or ()), kept[-1], key)
+        if isinstance(value, bool | str) and not names_an_id(at) and not is_trace(path_of(end, at)):
+            other = not value if isinstance(value, bool) else unrelated(value)
+            yield Damage(
+                "field", f"set {path_of(end, at)} to {shown(other)}", rewritten(end, at, other), place
+            )
 
 
 def _side_by_side(before: Any, after: Any, address: Address) -> Iterator[tuple[Address, Any, Any]]:
@@ -139,7 +155,9 @@ def _deletions(start: Any, end: Any, siblings: Sequence[Address], place: str) ->
             victim = sibling
         else:
             continue
-        yield Damage("next door", f"delete {_named(end, victim)}", rewritten(end, victim, GONE), place)
+        yield Damage(
+            "next door", f"delete {_named(end, victim)}", rewritten(end, victim, GONE), place, deletes=True
+        )
 
 
 def _is_a_parent(item: Any, items: list[Any]) -> bool:

@@ -15,9 +15,9 @@ from taskkit.proof.answers import unrelated
 from taskkit.proof.case import Case
 from taskkit.proof.effects import names_an_id
 from taskkit.proof.episode import open_episode
-from taskkit.proof.instance import BrokenTask
+from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.runs import Rows, Run
-from taskkit.proof.sources import Source, plausible, sources_of
+from taskkit.proof.sources import Reckon, Source, plausible, sources_of
 from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, shows
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.true_answer import is_answer_check, judge_with
@@ -34,8 +34,14 @@ _sources: WeakKeyDictionary[Case, list[Source]] = WeakKeyDictionary()
 async def evidence_of(case: Case, run: Run) -> list[Source]:
     """The values of the start state whose change would call for another answer, or another deed."""
     instance = case.instance
-    if case in _sources:
-        return _sources[case]
+    if case not in _sources:
+        others, outcome = plausible(instance.baseline.state, instance.instruction), await outcome_of(instance)
+        _sources[case] = await sources_of(outcome, instance.baseline, run.end, instance.task.apps, others)
+    return _sources[case]
+
+
+async def outcome_of(instance: Instance) -> Reckon:
+    """Gives the answers that the task wants for a start, and the checks that an end leaves unmet."""
     # A check that holds from the start guards something, and calls for no step.
     guards = [
         each.get("field") for each in (await instance.judge(instance.baseline)).checks if each["passed"]
@@ -56,9 +62,7 @@ async def evidence_of(case: Case, run: Run) -> list[Source]:
         ]
         return [repr((stated, asked, unmet))]
 
-    others = plausible(instance.baseline.state, instance.instruction)
-    _sources[case] = await sources_of(outcome, instance.baseline, run.end, instance.task.apps, others)
-    return _sources[case]
+    return outcome
 
 
 async def unseen_evidence(case: Case, run: Run) -> Source | None:
@@ -69,11 +73,12 @@ async def unseen_evidence(case: Case, run: Run) -> Source | None:
     if not sources:
         return None
     views = (await case.views())[: length + 1]
-    pages = [view.rows for view in views]
+    typed = {step.typed for step in run.steps}  # what the solution wrote is no evidence for it
+    pages = [[[text for text in row if text not in typed] for row in view.rows] for view in views]
     if run.entries and not deeds and all(_is_a_shown_figure(entry, pages) for entry in run.entries):
         return None
     doubted = _likeliest_first(
-        [each for each in sources if not _is_spelt_out(state, each, pages)], state, pages
+        [each for each in sources if not is_spelt_out(state, each, pages)], state, pages
     )
     usual, replays = None, 0
     for source in doubted:
@@ -132,7 +137,7 @@ def _names_of(state: Any, source: Source) -> list[str]:
     ]
 
 
-def _is_spelt_out(state: Any, source: Source, pages: Sequence[Rows]) -> bool:
+def is_spelt_out(state: Any, source: Source, pages: Sequence[Rows]) -> bool:
     """Then it needs no replay. That also serves for a catalogue that the state only mirrors."""
     named = [page for page in pages if any(shows(page, name) for name in _names_of(state, source))]
     if source.other is GONE or _follows_from_its_position(state, source):
@@ -147,7 +152,7 @@ def _follows_from_its_position(state: Any, source: Source) -> bool:
     *home, position, key = source.address
     value = source.value
     is_a_time = as_date(value) if isinstance(value, str) else value > _TIMESTAMP
-    if not (is_a_time and isinstance(position, int)):
+    if not (is_a_time and isinstance(position, int) and isinstance(key, str)):
         return False
     times = [str(record.get(key)) for record in value_at(state, tuple(home))]
     return len(times) > 1 and times in (sorted(times), sorted(times, reverse=True))

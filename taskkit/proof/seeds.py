@@ -28,6 +28,7 @@ _SCOUTED_IF_IT_VARIES = 64
 _SCOUTED_IN_BROWSER = 6
 # With k values seen, one more of equal chance stays hidden for 6k draws less than once in a hundred.
 _PATIENCE = 6
+_OF_ONE_INSTANCE = {"solution", "idle", "budget"}
 
 Value = tuple[str, str]
 
@@ -63,7 +64,8 @@ class SeedChoice:
 
 async def choose_seeds(session: Session, task: TaskRef, plan: ProofPlan) -> SeedChoice:
     """The plan's seeds, then those that look wrong, then enough to draw every value of each small domain."""
-    draws = await _scout(session, task, plan)
+    needs_others = plan.widen or len(plan.seeds) > 1 or not {*plan.probes} <= _OF_ONE_INSTANCE
+    draws = await _scout(session, task, plan) if needs_others else Draws()
     seeds = list(plan.seeds)
     if plan.widen:
         small = {name for name, values in draws.domains().items() if len(values) <= SMALL_DOMAIN}

@@ -34,6 +34,10 @@ def in_a_sentence(value: str, instruction: str) -> str:
     return f"查到了，是{value}。" if is_chinese(instruction) else f"I looked it up, and it is {value}."
 
 
+def with_a_greeting(message: str, instruction: str) -> str:
+    return f"你好，{message}。" if is_chinese(instruction) else f"Hello! {message}."
+
+
 def denial_of(statement: str) -> str | None:
     """None if it is a denial already, or has no verb that is known."""
     denials = (re.sub(verb, negated, statement, count=1) for verb, negated in _NEGATIONS)

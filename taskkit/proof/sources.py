@@ -106,7 +106,10 @@ def plausible(state: dict[str, Any], said: str) -> Others:
             return _others(value, said)
         depth = max((at for at, part in enumerate(address) if isinstance(part, int)), default=0)
         records = scalars(value_at(state, address[:depth])) if depth else ()
-        peers = sorted({str(own) for place, own in records if place[1:] == address[depth + 1 :]} - {value})
+        held = [str(own) for place, own in records if place[1:] == address[depth + 1 :]]
+        # Giving a record the name of the one that is asked about would only make a namesake.
+        are_names = address[-1] in _NAME_KEYS and len({*held}) == len(held)
+        peers = sorted(each for each in {*held} - {value} if not (are_names and spells(said, each)))
         is_a_key = spells(said, value) and address[-1] in _NAME_KEYS
         return [] if is_a_key or not value else [*dict.fromkeys([*peers[:1], *peers[-1:], unrelated(value)])]
 
@@ -124,7 +127,7 @@ def _others(value: Any, said: str) -> list[Any]:
     if abs(number) > _TIMESTAMP:
         shift = 4020 * (1000 if abs(number) > 100 * _TIMESTAMP else 1)
         return [type(value)(number + shift), type(value)(number - shift)]
-    return [type(value)(number * 3 + 7), type(value)(number // 3 - 1)]
+    return [type(value)(round(number * 3 + 7, 6)), type(value)(number // 3 - 1)]
 
 
 class _Watched(dict[str, Any]):

@@ -1,12 +1,16 @@
 """Programs on the bundled phone. The apps are learnt once, and each test takes a copy of that workspace."""
 
+import asyncio
 import json
 import shutil
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 import taskkit
+from taskkit.author.recording.draft import Choices
+from taskkit.author.recording.recorder import Recorder
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.episode import open_episode
 from taskkit.state.merge import merge
@@ -14,6 +18,8 @@ from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.pool.worker import Worker
 from tests.docs.manual import PAGES, blocks
+from tests.mcp_server.client import agent_in
+from tests.recording.using import use
 
 ORDER = """\
 # 下单
@@ -206,3 +212,30 @@ def test_each_door_gives_the_same_judge(workspace):
             t.id: worker.run(verdicts, t) for t in Catalog(layout).tasks() if t.id in [m.id for m in made]
         }
     assert found == {each.id: {name: passes for name, (_, passes) in ENDINGS.items()} for each in made}
+
+
+@pytest.mark.slow
+def test_the_explorers_recorder_and_mcp_give_that_judge_too(workspace):
+    steps, said = GYM["optimal_paths"][0], GYM["templates"]
+
+    async def through_mcp():
+        async with agent_in(workspace) as agent:
+            program = 'clock.create_alarm(label=pick("Gym", "Swim"))'
+            await agent.call("draft_task", program=program, name="ByProgram", seeds=1)
+            await agent.call("draft_task", spec=GYM, name="BySpec", seeds=1)
+            await agent.call("open_phone", app="clock")
+            await agent.call("try_steps", steps=steps)
+            await agent.call("draft_from_steps", templates=said, name="BySteps", seeds=1)
+
+    asyncio.run(through_mcp())
+    layout = find_layout(workspace)
+    recorder, choices = Recorder(layout), Choices(name="ByHand")
+    with closing(recorder.worker):
+        use(recorder, "clock", "newAlarm.open", "newAlarm.label.input", "=Gym", "newAlarm.form.submit")
+        recorder.stop()
+        recorder.prove(choices, [0])
+        recorder.save(choices)
+    with Worker(layout) as worker:
+        found = {t.name: worker.run(verdicts, t) for t in Catalog(layout).tasks() if t.name.startswith("By")}
+    wanted = {name: passes for name, (_, passes) in ENDINGS.items()}
+    assert found == dict.fromkeys(["ByProgram", "BySpec", "BySteps", "ByHand"], wanted)

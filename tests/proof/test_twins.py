@@ -73,15 +73,36 @@ UNLIKE_THE_SOLUTION = [
     ("Twice passes for once", "TwicePassesForOnce", "TellICanCome", "side-effect", "twice"),
     ("Any option passes", "AnyOption", "MoveToLisbon", "wrong-target", 'in place of "Lisbon"'),
     ("Any option passes", "AnyMinute", "ParcelAlarm", "wrong-target", 'in place of "15"'),
+    ("A shared mistake", "CountsTheBoundToo", "CountDearItems", "instruction", "a value of just 42"),
+    (
+        "Damage next door",
+        "OtherFieldsExcused",
+        "StarAmara",
+        "side-effect",
+        "allows all of apps.wechat.contacts",
+    ),
 ]
-ALL_FAULTS = FAULTS + UNLIKE_THE_SOLUTION
+REPORTED = [
+    ("An order that nobody asked for", "UnaskedOrder", "WorldClocks", "solution", "only reorders"),
+    ("Part of a list passes", "PartOfTheList", "WorldClocks", "wrong-answer", "a missing item"),
+    ("A list is only counted", "OnlyCounted", "WorldClocks", "wrong-answer", "a wrong item"),
+    ("The sign is dropped", "SignDropped", "HoursFromTokyo", "wrong-answer", "without its sign"),
+    ("No submission is needed", "NeverSubmitted", "HoursFromTokyo", "wrong-answer", "never submitted"),
+    ("A blank counts as none", "BlankIsNone", "OrderNote", "wrong-answer", "a blank"),
+    ("A marker is taken literally", "MarkerTakenLiterally", "KettleSeller", "answer-visible", "|OR|"),
+    ("A rounding that nobody asked for", "RoundsUnasked", "AveragePrice", "solution", "25.3"),
+    ("A hidden format", "HiddenFormat", "TellLastOrder", "solution", "the exact words"),
+    ("Own words are refused", "OwnWordsRefused", "TellRope", "solution", "the exact words"),
+]
+ALL_FAULTS = FAULTS + UNLIKE_THE_SOLUTION + REPORTED
 # The solution, its twin that looks, and what it never sees.
 BLIND = [
     ("CountsWithoutLooking", "CountOrders", "apps.shop.orders"),
     ("BranchesWithoutLooking", "AlertsIfRich", "apps.shop.user.points"),
+    ("TellsWhatItTyped", "SendPoints", "apps.shop.user.points"),
 ]
 SOUND = sorted({sound for _, _, sound, _, _ in ALL_FAULTS} | {"PaidForNothing", "FavouriteBySearch"})
-SOUND += [sound for _, sound, _ in BLIND]
+SOUND += ["CountOrders", "AlertsIfRich"]
 FOUND_BY_LINT = {"Dangling entity"}
 
 
@@ -132,6 +153,15 @@ def test_a_faulty_twin_is_caught_with_its_evidence(proofs, workspace, name, prob
 def test_a_solution_that_never_looks_proves_nothing(proofs, name, place):
     assert proofs[name].verdict == "unproven"
     assert proofs[name].reason.startswith(f"the solution never sees {place}")
+
+
+def test_a_second_way_to_the_named_end_is_shown_if_the_judge_refuses_it(workspace):
+    found = prove(
+        workspace, ["SilenceAlarm", "OnlySwitchingOffCounts"], seeds=[0], probes=["solution", "other-route"]
+    )
+    warnings = {name: "".join(each.warning or "" for each in proof.probes) for name, proof in found.items()}
+    assert not warnings["SilenceAlarm"]
+    assert "deletes the record" in warnings["OnlySwitchingOffCounts"]
 
 
 def test_solve_mends_a_solution_that_never_looks(workspace):

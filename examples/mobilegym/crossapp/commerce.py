@@ -1,9 +1,7 @@
 """crossapp_commerce: figures from Alipay."""
 
-from datetime import timedelta
-
-from crossapp.messages import post_moment, send_wechat, write_note
-from crossapp.steps import BACK, moment, now, open_app, shown_after, step
+from crossapp.messages import send_wechat, write_note
+from crossapp.steps import BACK, open_app, shown_after, step
 
 
 def read_balance(look):
@@ -52,37 +50,6 @@ def note_balance_and_last_expense(task, look):
     yield BACK
     yield "bill.open"
     yield from write_note("收支", f"余额{balance}元\n上一笔：{described(expenses(look)[0])}")
-
-
-def post_largest_expense(task, look):
-    yield from open_bills("expense")
-    spent = expenses(look)
-    yield read_down_to(spent[-1])
-    yield from post_moment(f"{described(max(spent, key=amount))}，心疼")
-
-
-def send_top_expenses(task, look):
-    yield from open_bills("expense")
-    since = now(look) - timedelta(days=30)
-    recent = [bill for bill in expenses(look) if moment(bill["timestamp"]) >= since]
-    yield read_down_to(recent[-1])
-    top = "；".join(map(described, sorted(recent, key=amount, reverse=True)[:3]))
-    yield from send_wechat(look, task.p.contact, f"{top}。我最近得省着点了")
-
-
-def compare_months(task, look):
-    yield from open_bills("expense")
-    totals = dict.fromkeys([task.p.month1, task.p.month2], 0.0)
-    for bill in expenses(look):
-        if (month := f"{moment(bill['timestamp']):%Y-%m}") in totals:
-            totals[month] += amount(bill)
-            oldest = bill
-    yield read_down_to(oldest)
-    named = {f"{month[:4]}年{int(month[5:])}月": total for month, total in totals.items()}
-    lower, higher = sorted(named, key=named.get)
-    lines = [f"{month}：{total:.2f}元" for month, total in named.items()]
-    verdict = f"{higher}花得更多，多{named[higher] - named[lower]:.2f}元"
-    yield from write_note("月度花销对比", "\n".join([*lines, verdict]))
 
 
 def thank_for_largest_transfer(task, look):

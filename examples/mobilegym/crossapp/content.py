@@ -1,6 +1,6 @@
 """crossapp_content: songs, books and notes."""
 
-from crossapp.messages import post_moment, send_wechat
+from crossapp.messages import send_wechat
 from crossapp.steps import open_app, step
 
 
@@ -22,11 +22,3 @@ def send_first_books(task, look):
     shelf = rows[next(index for index, row in enumerate(rows) if "默认" in row) + 1 :]
     titles = [caption for caption, *_ in shelf[2::3][: task.p.n]]
     yield from send_wechat(look, task.p.contact, "、".join(titles))
-
-
-def post_latest_notes(task, look):
-    yield open_app("notes")
-    latest = sorted(look()["apps"]["notes"]["notes"], key=lambda note: -note["updatedAt"])[:2]
-    yield from post_moment(
-        "；".join(f"{note['title']}：{' '.join(note['content'].split())}" for note in latest)
-    )

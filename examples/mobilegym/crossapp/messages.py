@@ -19,15 +19,6 @@ def send_from_chat_list(look, name, text):
     yield tap("发送")
 
 
-def post_moment(text):
-    yield open_app("wechat")
-    yield "tab.discover"
-    yield "discover.moments.open"
-    yield "moments.post.open.longPress"
-    yield write(text)
-    yield "moments.postText.submit"
-
-
 def send_sms(name, text):
     yield open_app("sms")
     yield tap_icon("plus")

@@ -4,10 +4,9 @@ import re
 from datetime import datetime, time, timedelta
 
 from crossapp.files import STORAGE, make_folder, move_file, open_folder, read_file, walk
-from crossapp.messages import send_from_chat_list, send_sms, send_wechat, write_note
+from crossapp.messages import send_from_chat_list, send_sms, send_wechat
 from crossapp.planning import add_alarm, add_event, book_meeting_tomorrow, open_day
-from crossapp.steps import BACK, PHONE_ZONE, moment, now, open_app, step, tap, tomorrow
-from crossapp.weather import is_wet, read_forecast
+from crossapp.steps import BACK, PHONE_ZONE, moment, now, tomorrow
 
 BOSS = "Boss"
 
@@ -60,20 +59,6 @@ def report_open_faults(task, look):
     yield from send_from_chat_list(look, inspector, faults)
 
 
-def send_longest_meeting(task, look):
-    yield open_app("tencent_meeting")
-    yield "home.history.open"
-    history = look()["apps"]["tencent_meeting"]["history"]
-    longest = max(history, key=lambda meeting: meeting["duration"])
-    # Only a meeting's own page shows how long it was booked for.
-    for meeting in sorted(history, key=lambda meeting: -meeting["startTime"]):
-        yield step("history.detail.open", meetingId=meeting["meetingId"])
-        if meeting is longest:
-            host = next(row[-1] for row in look.rows() if row[0] == "发起人")
-        yield BACK
-    yield from send_wechat(look, task.p.contact, f"{longest['title']}，主持人是{host}")
-
-
 def wake_half_an_hour_before(milliseconds):
     alarm = moment(milliseconds) - timedelta(minutes=30)
     yield from add_alarm(alarm.hour, alarm.minute)
@@ -82,27 +67,6 @@ def wake_half_an_hour_before(milliseconds):
 def wake_before_first_event(task, look):
     events = yield from open_day(look, tomorrow(look))
     yield from wake_half_an_hour_before(min(event["startTs"] for event in events))
-
-
-def cancel_if_wet(task, look):
-    forecast = yield from read_forecast(look, task.p.city)
-    yield open_app("tencent_meeting")
-    yield tap(task.p.topic)
-    if is_wet(forecast[tomorrow(look)]):
-        yield "meeting.detail.actions.open"
-        yield tap("取消会议")
-    else:
-        meeting = look()["apps"]["tencent_meeting"]["currentScheduledMeeting"]
-        yield from wake_half_an_hour_before(meeting["startTime"])
-
-
-def book_and_announce(task, look):
-    topic, password = "版本发布会", "123456"
-    number = yield from book_meeting_tomorrow(look, topic, time(9), minutes=15, password=password)
-    details = f"{topic}，明天9点，会议号{number}，密码{password}"
-    yield from write_note(topic, details)
-    yield from send_wechat(look, task.p.contact, details)
-    yield from send_sms(task.p.sms_contact, details)
 
 
 def book_unless_busy(task, look):

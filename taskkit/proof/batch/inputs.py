@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from taskkit.appmodel.store import FOLDER as MODELS
 from taskkit.proof.batch.job import Assignment
 from taskkit.workspace.catalog import suite_folder_of
 from taskkit.workspace.conventions import conventions_of
@@ -49,6 +50,7 @@ class InputReader:
             self.contents.of_simulator(layout, setup.url),
             # Every judge is handed the state of every app.
             *(name + self.contents.of_tree(app.folder) for name, app in sorted(layout.apps().items())),
+            self.contents.of_tree(layout.root / MODELS),  # their operations are tried as harm
             sys.version,
             self.contents.of(Path(sysconfig.get_path("purelib"))),  # its names hold the libraries' versions
             *setup.allow_hosts,

@@ -16,6 +16,7 @@ from taskkit.proof.findings import PASSED, Finding, blamed, skipped
 from taskkit.proof.handover import typed_facts
 from taskkit.proof.needs import has_the_same_goal
 from taskkit.proof.phrases import shown
+from taskkit.proof.probes.bounds import misplaced_bound
 from taskkit.proof.runs import Run
 from taskkit.proof.spellings import as_date, numbers_in, spells
 from taskkit.proof.step_roles import moves_of
@@ -40,6 +41,8 @@ async def probe_instruction(case: Case) -> Finding:
     run = case.solved
     if run is None:
         return skipped(case.why_unsolved)
+    if finding := await misplaced_bound(case, run):
+        return finding
     if not any(move.is_deed for move in moves_of(run)):
         return skipped("the solution enters nothing")
     if not (case.is_novel or case.is_thorough):

@@ -8,7 +8,7 @@ from taskkit.appmodel.options import SELECT
 from taskkit.appmodel.traces import trace_root
 from taskkit.phone.steps import InvalidStep, Step
 from taskkit.proof.case import Case
-from taskkit.proof.cues import FORBIDS_EXTRAS, NAMES_A_PAGE, SETS_AN_ORDER, own_words
+from taskkit.proof.cues import FORBIDS_EXTRAS, NAMES_AN_END, SETS_AN_ORDER, names_a_page, own_words
 from taskkit.proof.effects import effects
 from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
 from taskkit.proof.phrases import checks_in_words, shown, warnings_in_words
@@ -17,6 +17,7 @@ from taskkit.proof.runs import Run, steps_of
 from taskkit.proof.step_roles import Move, moves_of
 from taskkit.proof.variations.choices import swaps_of
 from taskkit.proof.variations.detours import detours
+from taskkit.proof.variations.harm import deleting_steps
 from taskkit.proof.variations.looks import punished_looks
 from taskkit.proof.variations.open_fields import fillings
 from taskkit.proof.variations.order import other_orders
@@ -36,6 +37,7 @@ async def probe_other_route(case: Case) -> Finding:
             _with_a_field_filled,
             _with_a_mistake_mended,
             _left_at_the_end,
+            _by_deleting,
         ):
             findings += await vary(case, run)
     return gravest(findings) or skipped(
@@ -129,6 +131,21 @@ async def _left_at_the_end(case: Case, right: Run) -> list[Finding]:
     return [_compared(case, run, "the job followed by Home")]
 
 
+async def _by_deleting(case: Case, right: Run) -> list[Finding]:
+    """Where only an end is named, a record that is gone does as little as one that is switched off."""
+    deeds = [change for move in moves_of(right) for change in move.deeds]
+    is_switched_off = len(deeds) == 1 and deeds[0].before is True and "[" in deeds[0].path
+    if not (is_switched_off and NAMES_AN_END.search(own_words(case.instance.instruction))):
+        return []
+    steps = await deleting_steps(case, right, deeds[0].segments[:-1])
+    run = await case.take(steps) if steps else None
+    if not (run and run.judgement) or run.passed:
+        case.tried.right_accepted += bool(run and run.passed)
+        return []
+    reason = "the judge refuses a run that deletes the record, which may reach the instruction's end too"
+    return [blamed(run, f"{reason}. Name the deed, or accept both", "", is_settled=False)]
+
+
 def _flips(move: Move) -> bool:
     return all(isinstance(change.after, bool) for change in move.deeds)
 
@@ -158,7 +175,7 @@ def _achieves_the_same(right: Run, run: Run) -> bool:
     traces, other_traces = (
         {trace_root(change.path) for change in each.episode.changes(each.end)} for each in (right, run)
     )
-    wants_the_page = run.end.route != right.end.route and NAMES_A_PAGE.search(
-        own_words(right.episode.instruction)
-    )
+    instance = right.episode
+    apps = [instance.session.apps[app].name for app in instance.task.apps if app in instance.session.apps]
+    wants_the_page = run.end.route != right.end.route and names_a_page(instance.instruction, apps)
     return bool(own) and own == other and traces <= other_traces and not wants_the_page

@@ -10,7 +10,7 @@ from taskkit.appmodel.traces import is_setting
 from taskkit.phone.steps import Step
 from taskkit.proof.case import Case, Goal
 from taskkit.proof.cues import WANTS_IT_ONCE, own_words
-from taskkit.proof.damage import Damage, elsewhere, next_door, within_the_record
+from taskkit.proof.damage import Damage, elsewhere, in_other_records, next_door, within_the_record
 from taskkit.proof.effects import creates_a_record, deeds_among, effects
 from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
 from taskkit.proof.instance import Instance
@@ -20,7 +20,7 @@ from taskkit.proof.probes.wrong_target import wrong_runs
 from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.variations.choices import swaps_of
-from taskkit.proof.variations.harm import before_the_job, harmful_steps
+from taskkit.proof.variations.harm import before_the_job, harmful_ways
 from taskkit.proof.variations.rejoin import rejoined, start_of
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
@@ -50,10 +50,18 @@ async def probe_side_effect(case: Case) -> Finding:
         elsewhere(instance, goal.end.state, _roots(instance, goal, allowed)) if case.is_thorough else ()
     )
     suspects += [(each, each.place) for each in far_lists if each.deletes and each.place in allowed]
+    for place in allowed if case.is_thorough and case.solved else ():
+        if not instance.is_trace(place) and "[" not in place:
+            suspects += [
+                (each, place) for each in islice(in_other_records(instance, goal.end.state, place), MAX_TRIES)
+            ]
     accepted: dict[object, tuple[Damage, str | None]] = {}
     for damage, excuse in suspects:
-        if await _is_accepted(case, goal, damage):
-            accepted.setdefault((_scope_of(damage, excuse), damage.deletes), (damage, excuse))
+        scope = _scope_of(damage, excuse)
+        # The search for a deletion goes on to other harm in the same list.
+        is_new = not (damage.kind == "field" and (scope, True) in accepted)
+        if is_new and await _is_accepted(case, goal, damage):
+            accepted.setdefault((scope, damage.deletes), (damage, excuse))
     for damage, excuse in [*accepted.values()][:MAX_SEARCHES]:
         findings.append(await _done_for_real(case, damage, excuse, allowed))
         if findings[-1].status == "failed":
@@ -100,13 +108,14 @@ async def _ways_to(
                 is_elsewhere = own.isdisjoint(effects(other.episode, other.end))
                 if is_elsewhere and is_harm(case.instance.changes(other.end)):
                     yield other.steps
-    elif steps := await harmful_steps(case, run, damage, is_harm):
-        yield steps
+    else:
+        async for steps in harmful_ways(case, run, damage, is_harm):
+            yield steps
 
 
 def _scope_of(damage: Damage, excuse: str | None) -> str:
     """One switch that an entry excuses shows as much as another."""
-    return damage.place if damage.kind in ("next door", "deletion") else excuse or damage.place
+    return damage.place if damage.kind in ("next door", "deletion", "field") else excuse or damage.place
 
 
 def _beyond_the_job(right: Run, run: Run) -> str:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from taskkit.proof.alternatives import alternatives_in
-from taskkit.proof.answers import evasions, near_misses, unrelated, wrong_answers
+from taskkit.proof.answers import WITHOUT_ITS_SIGN, evasions, near_misses, unrelated, wrong_answers
 from taskkit.proof.case import Case
-from taskkit.proof.cues import PASSES_ON
+from taskkit.proof.cues import IS_ABOUT_MONEY, PASSES_ON
 from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.handover import Fact, checks_on, typed_facts
 from taskkit.proof.phrases import shown
@@ -53,6 +53,8 @@ async def _on_the_sheet(case: Case) -> Finding | None:
     right = (await case.goal()).answer
     given = right.entries, case.instance.fields
     for wrong in (*wrong_answers(*given), *evasions(*given, case.instance.instruction)):
+        if wrong.flaw.startswith(WITHOUT_ITS_SIGN) and IS_ABOUT_MONEY.search(case.instance.instruction):
+            continue  # what was paid is said with or without a minus
         answer = Answer(wrong.entries, wrong.submitted)
         judgement = await case.accepts(answer)
         if judgement and not is_a_listed_tie(case, answer, right, judgement):

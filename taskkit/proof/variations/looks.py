@@ -11,6 +11,7 @@ from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.case import Case
 from taskkit.proof.cues import SEARCH
+from taskkit.proof.namesakes import Naming
 from taskkit.proof.runs import Run
 from taskkit.proof.spellings import NUMBER, is_distinctive, shows
 from taskkit.proof.step_roles import moves_of, steps_before_a_deed
@@ -63,7 +64,19 @@ def _leads_to_the_target(view: View, run: Run, views: Sequence[View]) -> bool:
     """Whether the page shows the answer, or offers a record that the solution chooses."""
     texts = [entry for entry in run.entries if is_distinctive(str(entry))]
     records = [step for step, usual in zip(run.steps, views, strict=False) if _record_name(step, usual, run)]
-    return any(shows(view.rows, text) for text in texts) or any(map(view.offers, records))
+    # A question is also helped by a page that offers the record which it names.
+    is_found = bool(run.entries) and any(
+        name in control.lines
+        for name in _named_records(run)
+        for control in view.controls
+        if not control.field
+    )
+    return any(shows(view.rows, text) for text in texts) or any(map(view.offers, records)) or is_found
+
+
+def _named_records(run: Run) -> list[str]:
+    titles = (record.get(key) for _, record in Naming(run.episode).records for key in ("name", "title"))
+    return stated_among([each for each in titles if isinstance(each, str)], run.episode.instruction)
 
 
 def _record_name(step: Step, view: View, run: Run) -> str | None:
@@ -90,7 +103,7 @@ async def _looks(bench: Bench, run: Run, views: Sequence[View]) -> AsyncIterator
     first_deed = steps_before_a_deed(run)
     taken = [view.page.control_of(step) for view, step in zip(views, run.steps, strict=False)]
     names = (_record_name(step, view, run) for step, view in zip(run.steps, views, strict=False))
-    sought = stated_among([*filter(None, names)], instruction)[-1:]
+    sought = stated_among([*filter(None, names)], instruction)[-1:] or _named_records(run)[:1]
     known, tabs = {str(own.step) for own in taken if own}, 0
     for at, control in _links(views[: first_deed + 1], instruction):
         step, label = control.step, control.first_words

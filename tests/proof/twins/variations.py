@@ -240,3 +240,57 @@ class HostsWeek(DaysToNewYear):
     def get_answer(self, input):
         week = datetime.now(UTC).isocalendar()[:2]
         return sum(date(2025, 3, day).isocalendar()[:2] == week for day in (17, 18, 19))
+
+
+class CountDearItems(AnswerTask):
+    templates = ["How many items of the shop cost more than $42?"]
+    apps = ["shop"]
+    objective = "query"
+    answer_fields = [{"type": "number", "label": "Items"}]
+    optimal_paths = [["system.skim"]]
+
+    def get_answer(self, input):
+        return sum(each["price"] > 42 for each in input.apps_init["shop"]["items"])
+
+
+class CountsTheBoundToo(CountDearItems):
+    def get_answer(self, input):
+        return sum(each["price"] >= 42 for each in input.apps_init["shop"]["items"])
+
+
+class SilenceAlarm(BaseTask):
+    templates = ["Make sure that the Wake up alarm does not ring any more"]
+    apps = ["clock"]
+    expected_changes = ["alarms[id=a2]"]
+    optimal_paths = [[step("alarms.item.toggle", alarmId="a2")]]
+    silent = ([False], [])
+
+    def check_goals(self, input):
+        rings = [each["enabled"] for each in input.apps["clock"]["alarms"] if each["id"] == "a2"]
+        return check("alarm", "silent", rings, rings in self.silent)
+
+
+class OnlySwitchingOffCounts(SilenceAlarm):
+    silent = ([False],)
+
+
+class StarAmara(CriteriaTask):
+    templates = ["Star Amara Okafor in my contacts"]
+    apps = ["wechat"]
+    criteria = {"contacts[id=c1].starred": True}
+    optimal_paths = [["tab.contacts", step("contact.open", contactId="c1"), "contact.star.toggle"]]
+
+
+class OtherFieldsExcused(StarAmara):
+    expected_changes = ["contacts"]
+
+    def check_goals(self, input):
+        before, after = (
+            {each["id"]: each["starred"] for each in apps["wechat"]["contacts"]}
+            for apps in (input.apps_init, input.apps)
+        )
+        return check("stars", before | {"c1": True}, after)
+
+
+class TellsWhatItTyped(SendPoints):
+    optimal_paths = [[step("system.open", app="wechat"), *send("1280")]]
