@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from taskkit.api.doctor import doctor
     from taskkit.api.episodes import replay, score
     from taskkit.api.export import export
+    from taskkit.api.fix import fix
     from taskkit.api.generate import generate
     from taskkit.api.inspect import app_helpers, describe_screen, list_screens, open_phone, query_state
     from taskkit.api.lint import lint_paths, rules
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from taskkit.api.promote import promote
     from taskkit.api.record import record_steps, task_from_recording
     from taskkit.api.reports import graph_diff, report
+    from taskkit.api.reword import reword
     from taskkit.api.scaffold import init, new_app
     from taskkit.api.tasks import tasks
     from taskkit.api.validate import merge, validate
@@ -59,6 +61,7 @@ __all__ = [
     "export",
     "export_action_tasks",
     "export_nav",
+    "fix",
     "generate",
     "graph",
     "graph_diff",
@@ -75,6 +78,7 @@ __all__ = [
     "record_steps",
     "replay",
     "report",
+    "reword",
     "rules",
     "score",
     "serve_phone",
@@ -116,6 +120,8 @@ _MODULES = {
     "api.phone": ("serve_phone",),
     "api.inspect": ("app_helpers", "describe_screen", "list_screens", "open_phone", "query_state"),
     "api.promote": ("promote",),
+    "api.fix": ("fix",),
+    "api.reword": ("reword",),
     "api.record": ("record_steps", "task_from_recording"),
     "api.scaffold": ("init", "new_app"),
     "explorer.server": ("explore",),

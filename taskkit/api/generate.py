@@ -35,6 +35,7 @@ def generate(
     *apps: str,
     families: Sequence[str] = (),
     difficulties: Sequence[str] = (),
+    min_operators: int = 0,
     count: int | None = None,
     seed: int = 0,
     lang: str | None = None,
@@ -61,7 +62,7 @@ def generate(
     library = Library(layout)
     wanted = library.families(_listed(families))
     levels = [_one_of("difficulty", level.upper(), list(BUDGETS)) for level in _listed(difficulties)]
-    selection = Selection(suite, count, levels)
+    selection = Selection(suite, count, levels, min_operators)
     request = Request(
         chosen, library, wanted, not families, languages, selection, seed, seed_list(seeds), split
     )
@@ -100,6 +101,7 @@ def _refuse_early(layout: Layout, request: Request) -> None:
         conventions_of(layout).suite_folder(request.selection.suite)
     for language in {*request.languages.values()}:
         Lexicon.of(layout, language)
+    _ = request.library.patterns
     for family in request.families:
         _check_frames(family, {*request.languages.values()}, is_named=not request.balanced)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from string import Template
 from typing import Any, Literal, Self
@@ -13,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from taskkit.appmodel.words import Pattern, generator_file, generator_folders, read_generator
 from taskkit.author.fragments.fragment import Fragment, Kind
+from taskkit.author.patterns.format import PATTERNS_FILE, Part, Patterns
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.jsonfile import Model
 from taskkit.base.templates import escape
@@ -22,7 +24,7 @@ from taskkit.workspace.layout import Layout
 FAMILY_FILE = "family.toml"
 FEWEST_PHRASINGS = 3
 
-Shape = Literal["single", "together", "condition", "handover", "act_then_ask"]
+Shape = Literal["single", "together", "condition", "handover", "act_then_ask", "pattern"]
 
 _DEEDS = {"switch", "option", "text", "mark", "create", "edit", "delete"}
 # The kinds that each shape can take in each place. The last place of `together` may repeat.
@@ -32,6 +34,7 @@ _PLACES: dict[Shape, Sequence[set[str] | None]] = {
     "condition": [{"switch", "read"}, _DEEDS, _DEEDS],
     "handover": [{"read"}, {"create", "edit", "text"}],
     "act_then_ask": [{"create", "delete"}, {"count"}],
+    "pattern": [],
 }
 
 
@@ -57,11 +60,19 @@ class Wanted(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     kinds: list[Kind] = Field(min_length=1)
-    match: Pattern = Field("", description="Searched for in the goal's state paths, action ids and words.")
+    match: Pattern = Field(
+        "", description="Searched for in the goal's state paths, action ids, words and name."
+    )
     optional: bool = Field(False, description="In `together`, taken only while a task is short of `actions`.")
+    beside: bool = Field(False, description="It is about the first goal's record, or else on its page.")
 
     def takes(self, goal: Fragment) -> bool:
-        texts = [*(path for mark in goal.marks for path in mark.paths), *goal.actions, *goal.clauses[:1]]
+        texts = [
+            *(path for mark in goal.marks for path in mark.paths),
+            *goal.actions,
+            *goal.clauses[:1],
+            goal.stem,
+        ]
         return goal.kind in self.kinds and any(re.search(self.match, text, re.IGNORECASE) for text in texts)
 
 
@@ -73,13 +84,20 @@ class Recipe(BaseModel):
     version: Literal[1] = 1
     about: str = ""
     shape: Shape = "single"
-    goals: list[Wanted] = Field(min_length=1, max_length=6)
+    goals: list[Wanted] = Field([], max_length=6)
+    patterns: list[list[str]] = Field([], description="For the shape `pattern`: the roles of a task's parts.")
+    parts: list[Part] = Field([], description="Its own, beside those of generators/patterns.toml.")
+    best_guess: float | None = Field(
+        None, gt=0, le=1, description="A task is left out if one fixed guess passes more of its seeds."
+    )
     per_app: int | None = Field(None, ge=1, description="The most tasks for one app.")
     actions: list[int] = Field([0], min_length=1, description="How long its tasks aim to be, in turn.")
     share: float = Field(0.22, gt=0, le=1, description="The most of a run that takes every family.")
 
     @model_validator(mode="after")
     def _goals_fit_the_shape(self) -> Self:
+        if (self.shape == "pattern") != bool(self.patterns):
+            raise ValueError("`patterns` goes with the shape pattern, and with no other")
         places = list(_PLACES[self.shape])
         places += places[-1:] * (len(self.goals) - len(places)) if self.shape == "together" else []
         if len(places) != len(self.goals):
@@ -102,6 +120,10 @@ class Library:
 
     def read(self, name: str, model: type[Model]) -> Model:
         return read_generator(self._layout, name, model)
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return self.read(PATTERNS_FILE, Patterns)
 
     def families(self, wanted: Sequence[str] = ()) -> list[Family]:
         """Those that are named, by their name or a word that only it has; with no name, all."""

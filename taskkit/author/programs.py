@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -48,6 +48,10 @@ class ProgramOrder:
     replaces: bytes | None = None
     family: str | None = None
     template: Path | None = None
+    program_before: bytes | None = None
+    """The kept program that it takes the place of."""
+    best_guess: float = 1
+    """The largest share of the seeds on which one fixed guess may pass."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,7 @@ def compiler_digest() -> str:
 def schema_of(layout: Layout, bench: AppBench, model: AppModel, language: str) -> AppSchema:
     words = words_for(layout, bench.app, model)
     lexicons = (Lexicon.of(layout, each, words) for each in (language, bench.app.language))
-    return AppSchema(model, bench.world, bench.app.name, *lexicons)
+    return AppSchema(model, bench.world, bench.app.name_in(language), *lexicons)
 
 
 def replaced_class(layout: Layout, suite: Suite, name: str, text: str) -> bytes | None:
@@ -122,13 +126,15 @@ async def try_program(session: Session, wanted: ProgramOrder, order: Order) -> B
     schema = Schema(
         {name_of_app(m.app): schema_of(layout, benches[m.app], m, language) for m in wanted.models}
     )
-    fitted = await fit(read_program(wanted.text, wanted.file, schema), schema, benches, session.report)
+    program = read_program(wanted.text, wanted.file, schema)
+    fitted = await fit(program, schema, benches, session.report, best_guess=wanted.best_guess)
 
     home = suite.home_of(wanted.name, [*benches], wanted.template)
     source = sealed(fitted.task_class.source(wanted.name, home, fitted.instance), wanted.name, wanted.text)
     draft = Draft(
         wanted.name, source, None, None, None, suite.shared_for(source), wanted.text, wanted.replaces
     )
+    draft = replace(draft, program_before=wanted.program_before)
     spec = spec_of(fitted.task_class, wanted.name, fitted.instance)
     session.report(f"proving {suite.name}.{wanted.name}")
     with suite.staged(draft) as staged:

@@ -46,6 +46,8 @@ class Draft:
     """The text that it was built from."""
     replaces: bytes | None = None
     """The class that an earlier version of that text gave."""
+    program_before: bytes | None = None
+    """The kept program, if that is to be replaced too."""
 
 
 class Suite:
@@ -172,12 +174,15 @@ class Suite:
                 ledger, digest = read_ledger(self.folder), self.write_shared_code()
                 if digest not in (None, ledger.helpers):
                     write_ledger(self.folder, ledger.model_copy(update={"helpers": digest}))
-        if draft.program is not None and not self.program_file(draft.name).exists():
-            write_atomic(self.program_file(draft.name), draft.program)
+        program = self.program_file(draft.name)
+        if draft.program is not None and not program.exists():
+            write_atomic(program, draft.program)
         if draft.replaces is None:
             write_atomic(file, draft.source)
         else:
             rewrite(file, draft.replaces, draft.source.encode())
+        if draft.program is not None and draft.program_before is not None:
+            rewrite(program, draft.program_before, draft.program.encode())
         if draft.test:
             write_atomic(test_file, draft.test)
         return file

@@ -38,6 +38,13 @@ _WIDTH = 100
     "--difficulty", "difficulties", multiple=True, metavar="LEVEL", help="Keep to L1, L2, L3 or L4."
 )
 @click.option(
+    "--min-operators",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Keep to tasks made of N operators or more, such as filter, sum and branch.",
+)
+@click.option(
     "--count", type=click.IntRange(1), metavar="N", help="Stop at N tasks, spread over families and apps."
 )
 @click.option(
@@ -87,7 +94,7 @@ def _show(result: Generated) -> None:
 
     for task in result.tasks:
         note = "" if task.status == "written" else f" ({task.status})"
-        show(f"{task.verdict:<8} {task.difficulty} {task.family:<16} {task.file}{note}")
+        show(f"{task.verdict:<8} {task.difficulty} {task.family:<18} {task.file}{note}")
         if task.reason:
             show(f"  {task.reason}", colour="red")
     _show_skipped(result.skipped)

@@ -37,6 +37,8 @@ def command(app: str, find: str | None, kind: str | None, output_format: str, wo
             show(group.import_line, colour="cyan")
             for helper in group.helpers:
                 show(f"{helper.line:>5}  {helper.signature}" + (f"  # {helper.doc}" if helper.doc else ""))
+                if helper.lax:
+                    show(f"{'':>5}  lax: {helper.lax}", colour="yellow")
         if not result.helpers:
             note("No helper fits. Leave --find or --kind out to see all.")
     for problem in result.unreadable:

@@ -23,6 +23,8 @@ COMMANDS = {
     "new-task": "Write a task for an app and prove it in a browser.",
     "generate": "Write whole suites of proven tasks, with train and test splits.",
     "validate": "Replay tasks and probe their judges.",
+    "fix": "Mend faulty tasks, and prove each edit.",
+    "reword": "Give a task other instructions, and prove it again.",
     "promote": "Move a generated task into a hand-written suite, with its tests.",
     "merge": "Put the reports of validate's shards together.",
     "lint": "Check apps, tasks and splits without running them.",

@@ -61,7 +61,7 @@ def command(apps: tuple[str, ...], output_format: str, **options: Any) -> int:
         show_json(result.model_dump(mode="json"))
     else:
         for task in result.tasks:
-            _show_task(task)
+            show_task(task)
         # What was passed over on the way to a task is only worth a line in the JSON.
         for skipped in result.skipped if options["actions"] or options["program"] or not result.tasks else ():
             show(f"skipped {skipped.subject}: {skipped.reason}", colour="yellow")
@@ -116,7 +116,7 @@ def _refuse(option: str, others: Mapping[str, object]) -> None:
             raise click.UsageError(f"{other} cannot go with {option}.")
 
 
-def _show_task(task: NewTask) -> None:
+def show_task(task: NewTask) -> None:
     show(f"\n{task.id}", bold=True)
     failed = [probe.seed for probe in task.probes if probe.status == "failed"]
     if sample := next((sample for sample in task.samples if sample.seed in failed or not failed), None):

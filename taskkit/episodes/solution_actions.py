@@ -11,8 +11,9 @@ from taskkit.episodes.play import Handset, open_play
 from taskkit.phone.records import StepRecord
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.answers import as_reply
+from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.runs import Run, follow
-from taskkit.proof.solution import Unsolved, own_solution
+from taskkit.proof.solution import Unsolved
 from taskkit.proof.solutions_file import load_solution
 from taskkit.workspace.session import Session
 
@@ -52,7 +53,7 @@ async def _solved(session: Session, handset: Handset, start: Start) -> Run:
 
     async with open_play(session, handset, start) as play:
         written = load_solution(start.solutions, start.task.id) if start.solutions else None
-        solution = written or own_solution(play.episode.task)
+        solution = written or usual_solution(session.layout, start.task, play.episode.task)
         if solution is None:
             raise refusal("the task has no solution")
         try:

@@ -15,7 +15,7 @@ from taskkit.lint.tasks.footprint import Footprint, footprint_of, is_within
 from taskkit.lint.tasks.subjects import tasks_named
 from taskkit.nav.written_steps import has_placeholder, ids_matching, is_open_ended
 from taskkit.workspace.catalog import Catalog
-from taskkit.workspace.ledger import Entry, GoalMark, generated_tasks
+from taskkit.workspace.ledger import Composition, Entry, GoalMark, generated_tasks
 
 _keys_of = lru_cache(maxsize=4096)(keys_of)
 
@@ -39,11 +39,24 @@ class Benchmark:
         self.footprints = [footprint_of(task) for task in tasks_named(project, ids)]
         self._known: dict[str, dict[Keys, list[str]]] = defaultdict(dict)
 
-    def matches(self, goal: GoalMark) -> list[str]:
-        known, actions = self._known[goal.key], tuple(goal.actions)
+    def matches(self, whole: Composition) -> list[str]:
+        known, actions = self._known[whole.key], tuple(own for goal in whole.goals for own in goal.actions)
         if actions not in known:
-            known[actions] = sorted({task.id for task in self.footprints if has_goal(task, goal)})
+            known[actions] = sorted({task.id for task in self.footprints if has_composition(task, whole)})
         return list(known[actions])
+
+
+def has_composition(task: Footprint, whole: Composition) -> bool:
+    """It does all the deeds, and reads half of the values. If its judge hides those, the same apps will do."""
+    reads = [goal for goal in whole.goals if goal.effect == "read"]
+    deeds = [goal for goal in whole.goals if goal.effect != "read"]
+    apps = {goal.app for goal in whole.goals}
+    if (len(apps) > 1 and not apps <= {*task.apps}) or not all(has_goal(task, goal) for goal in deeds):
+        return False
+    if 2 * sum(has_goal(task, goal) for goal in reads) >= len(reads):
+        return True
+    is_hidden = not any(keys[:2] == ("apps", reads[0].app) for keys in task.asked)
+    return is_hidden and len(apps) > 1 and apps == {*task.apps}
 
 
 def has_goal(task: Footprint, goal: GoalMark) -> bool:

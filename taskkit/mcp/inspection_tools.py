@@ -148,7 +148,10 @@ class Looking:
             HelperSource(
                 import_line=group.import_line,
                 file=group.file,
-                helpers=[f"{h.line}: {h.signature}" + (h.doc and f"  # {h.doc}") for h in group.helpers],
+                helpers=[
+                    f"{h.line}: {h.signature}" + (h.doc and f"  # {h.doc}") + f" LAX: {h.lax}" * bool(h.lax)
+                    for h in group.helpers
+                ],
             )
             for group in grouped(page.items)
         ]

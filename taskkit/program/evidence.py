@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -45,6 +46,10 @@ SKIM = OperationStep(id="system.skim")
 
 # Far above the sites of a program's own calls.
 _FIRST_SITE = 100_000
+_A_FEW = ("top", "bottom", "first_few", "last_few", "list", "each")
+# No solution could open more records than this, one by one.
+_MOST_OPENED = 40
+_NUMBER = re.compile(r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
 _ANOTHER_MOMENT = timedelta(days=1, hours=1, minutes=5)
 
 
@@ -151,6 +156,9 @@ class Evidence:
             for page in pages
             if owner and page.argument and app.place_of(page.argument) == outer
         ]
+        is_a_few = getattr(owner and self._program.resolved(owner), "function", "") in _A_FEW
+        if owner and owner.type.item and not is_a_few and len(app.samples(outer)) > _MOST_OPENED:
+            own = []
         grouped = (
             each for each in related if owner and each.argument and app.place_of(each.argument) != outer
         )
@@ -191,11 +199,16 @@ class Evidence:
         walk = await bench.walk(call.steps(), bench.from_app(call.start))
         if need.place not in page.shows and not await self._depends_on(app, walk, need.place):
             return False
-        return (
-            EACH not in need.place
-            or bool(page.argument)
-            or _lists_all(app, call.world.state, page, walk, need)
-        )
+        if EACH not in need.place or page.argument:
+            return True
+        if not _lists_all(app, call.world.state, page, walk, need):
+            return False
+        if need.place in page.shows and (own := _shown_otherwise(call.world.state, walk, need.place)):
+            message = (
+                f"the page shows another number than the {own} that is stored as `{keys_on(need.place)[-1]}`"
+            )
+            raise self._program.error(need.line, message, "Read a field that is shown as it is stored.")
+        return True
 
     async def _depends_on(self, app: AppSchema, walk: Walk, place: str) -> bool:
         """Whether the page changes with the value. A view tells only of what shows as it is stored."""
@@ -282,6 +295,13 @@ def _lists_all(app: AppSchema, state: Any, page: _Page, walk: Walk, need: Need) 
             return False
         cursor = found[0] if need.is_ordered and found else 0
     return True
+
+
+def _shown_otherwise(state: Any, walk: Walk, place: str) -> float | None:
+    """A number that the page of its list lacks, as a count of likes is if the page adds the user's own."""
+    shown = {float(each.replace(",", "")) for each in _NUMBER.findall("\n".join(walk.texts))}
+    held = (value for _, value in expand(state, place) if type(value) in (int, float))
+    return next((each for each in held if each and abs(each) not in shown), None)
 
 
 def changing(app: AppSchema, state: Any, place: str, steps: Sequence[Step]) -> dict[str, Any]:

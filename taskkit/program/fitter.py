@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench
@@ -13,6 +14,7 @@ from taskkit.appmodel.fields import shape_of
 from taskkit.program.changes import Turn, allowed_by, traces_of
 from taskkit.program.evidence import Evidence, changing
 from taskkit.program.findings import Findings, Row
+from taskkit.program.guessing import SEEDS, Variety, variety_of
 from taskkit.program.measurements import measure
 from taskkit.program.mutants import Mutant, equal_programs, wrong_programs
 from taskkit.program.needs import all_needs
@@ -47,6 +49,8 @@ class Fitted:
     accepted: list[str]
     """The right ones that it accepted."""
     fault: str | None
+    variety: Variety | None
+    """Not measured in a trial."""
 
 
 async def fit(
@@ -56,8 +60,9 @@ async def fit(
     report: Callable[[str], None],
     *,
     is_a_trial: bool = False,
+    best_guess: float = 1,
 ) -> Fitted:
-    """A trial only finds whether it works, and tries no mutant."""
+    """A trial only finds whether it works, and tries no mutant. `best_guess` is the most that is put up with."""
     types = Types(schema, program)
     program = replace(program, templates=program.templates or tuple(Speaker(program, types).instructions()))
     report("finding the pages that show what the program reads")
@@ -67,7 +72,7 @@ async def fit(
     try:
         await Opening(program.apps).set_up(phone)
         runner = Runner(program, phone, await phone.get_state(), report)
-        return await _Fitter(TaskClass(program, types, findings), runner, is_a_trial).fit()
+        return await _Fitter(TaskClass(program, types, findings), runner, is_a_trial).fit(best_guess)
     finally:
         for bench in benches.values():
             bench.observer.lab.take_over(phone)
@@ -89,9 +94,10 @@ class _Fitter:
         self._written = replace(self._written, findings=findings)
         self._runner.task_class = self._written.loaded()
 
-    async def fit(self) -> Fitted:
+    async def fit(self, best_guess: float) -> Fitted:
         drawer = Drawer(self._written, self._runner.state)
         self._adopt(replace(self._findings, draws=[*map(self._capped, drawer.draws())]))
+        variety = None if self._is_a_trial else self._variety(best_guess)
         if not self._is_a_trial:
             hopeless = drawer.hopeless([each.params for each in self._samples()])
             self._adopt(replace(self._findings, hopeless=hopeless))
@@ -123,8 +129,19 @@ class _Fitter:
             [each for run in runs for each in run.routes],
         )
         return Fitted(
-            self._written, instance, routes, self._notes, refused, accepted, next(iter(faults), None)
+            self._written, instance, routes, self._notes, refused, accepted, next(iter(faults), None), variety
         )
+
+    def _variety(self, best_guess: float) -> Variety:
+        rng = Random(0)
+        rows = [
+            {k: v for own in self._findings.draws for k, v in rng.choice(own).items()} for _ in range(SEEDS)
+        ]
+        variety = variety_of(self._written, self._runner.state, rows)
+        if (variety.best_guess or 0) > best_guess:
+            message = f"one fixed guess would pass on {variety.best_guess:.0%} of the seeds"
+            raise self._program.error(None, message, "Let what it asks for differ more between seeds.")
+        return variety
 
     def _capped(self, rows: list[Row]) -> list[Row]:
         """Each record is replayed, since the steps may not reach it."""

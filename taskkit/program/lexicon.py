@@ -76,6 +76,7 @@ class Texts(_Data):
     parts: list[list[str]] = []
     digits: str = ""
     words: list[str] = []
+    tagged: list[str] = []
     any_text: bool = False
 
 
@@ -104,7 +105,7 @@ class GoalWords(_Data):
     hint: str
     count_label: str
     difference_label: str
-    look_alike: str
+    look_alike: str | list[str]
     tagged: str
     confirms: Pattern
     deletes: Pattern

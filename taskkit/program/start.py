@@ -51,6 +51,7 @@ from taskkit.program.types import Types
 _FEWEST_THINNED = 6
 # Leaves room for the ids of given records.
 _FIRST_LOOK_ALIKE = 20
+_FREE_TEXTS = ("note", "sentence")
 _CODE = re.compile(r"[ -~]*[1-9][ -~]*")
 _DATE_OR_MASK = re.compile(r"\d[-/:]\d|[*/@]")
 
@@ -159,16 +160,25 @@ class Starter:
     def _copies(self) -> Iterator[str]:
         for each in self.program.scattered:
             app, place = self.types.schema.at(each.path), each.path + EACH
-            # Steps that find a record by its time must find a copy too.
+            # Steps that find a record by its time must find a copy too, and copies are not to look alike.
+            shown = (shape_of(own.path) for view in app.model.views for own in view.shows)
+            keys = sorted({*app.named_by(place), *(own.removeprefix(f"{place}.") for own in shown)})
+            kinds = {key: app.type_at(f"{place}.{key}").kind for key in keys if key in app.keys(place)}
             apart = [
-                key for key in app.named_by(place) if app.type_at(f"{place}.{key}").kind in ("number", "time")
+                key for key, kind in kinds.items() if kind in ("number", "time") and key != app.key(place)
             ]
-            options = {"like": list(each.like), "apart": [key for key in apart if key != app.key(place)]}
+            options = {"like": list(each.like), "apart": [] if app.is_itemised(place) else apart}
             further = "".join(f", {name}={value!r}" for name, value in options.items() if value)
-            for names, counts in ((each.names, each.counts), (each.decoys, [len(each.decoys)])):
-                listed = template_code(list(names), {"word": each.word})
-                if names:
-                    yield f"start.scatter({each.path!r}, {each.field!r}, {listed}, {counts!r}{further})"
+            listed = template_code(list(each.names), {"word": each.word})
+            yield f"start.scatter({each.path!r}, {each.field!r}, {listed}, {each.counts!r}{further})"
+            # A search for the word finds the decoys too, if they can have it in another field.
+            known = {key: app.own.field([key]) for key in kinds if key != each.field}
+            if other := next((key for key, own in known.items() if own and own.kind in _FREE_TEXTS), None):
+                further += f", also={template_code({other: each.names[0]}, {'word': each.word})}"
+            if each.decoys:
+                counts = range(1, len(each.decoys) + 1)
+                listed = template_code(list(each.decoys), {})
+                yield f"start.scatter({each.path!r}, {each.field!r}, {listed}, {counts!r}{further})"
 
     def _variations(self) -> Iterator[str]:
         yield from (f"start.draw({place!r}, {sampler})" for place, sampler in self.program.drawn.items())
@@ -292,12 +302,25 @@ class Starter:
                 case For(of=of) if has_a_goal(statement.body) and getattr(of, "function", "") != "list":
                     yield f"start.require(len({self._left_to_do(statement)}) > 0, 'a record to act on')"
                     yield from self._preferring(f"len({code_of(of)}) > 1", "several matches")
+                    yield from self._none_there_yet(statement)
                 case Call(role="goal") if not any(map(is_late, statement.arguments.values())):
                     bound = Bound(statement, self.types)
                     for path, value in statement.operation.start.items():
                         if names_in([path, value]):
                             yield f"start.set({bound.code(path)}, {bound.stored(value)})"
                     yield from filter(None, (self.undoing(bound, each) for each in bound.asked))
+
+    def _none_there_yet(self, loop: For) -> Lines:
+        """A record that stands for an item, as one in a cart does, is not made a second time."""
+        goals = (
+            Bound(each, self.types) for each in loop.body if isinstance(each, Call) and each.role == "goal"
+        )
+        edits = [
+            edit
+            for each in goals
+            if each.effect.kind == "create" and (edit := self.undoing(each, each.effect))
+        ]
+        return under(f"for {loop.variable} in {code_of(loop.of)}", edits) if edits else []
 
     def _left_to_do(self, loop: For) -> str:
         first, items = loop.body[0], code_of(loop.of)
@@ -347,7 +370,12 @@ class Starter:
                 title, name = record.arguments[1:]
                 parts = {"name": name}
                 path = template_code(f"{escape(home)}[{getattr(title, 'value', '')}={{name}}]", parts)
-                copy = template_code(fill(app.own.words.look_alike, name=placeholder("name")), parts)
+                forms = app.own.words.look_alike
+                names = [
+                    fill(each, name=placeholder("name"))
+                    for each in ([forms] if isinstance(forms, str) else forms)
+                ]
+                copy = template_code(names, parts)
                 own = app.spare_id(place, _FIRST_LOOK_ALIKE + number)
                 if not place.startswith(self.program.kept):
                     yield f"start.add_look_alike({path}, {own!r}, {code_of(title)}, {copy})"

@@ -13,10 +13,10 @@ from taskkit.program.schema import EACH, keys_on
 from taskkit.program.tree import TEXT, Expr, Name, Scatter, Stored
 from taskkit.program.values import Values, range_of, sampler_of, written_out
 
-MOST_COPIES = 8
+MOST_COPIES = 12
 
 _SOME = range(2, 7)
-_DECOYS = 2
+_DECOYS = 3
 
 
 def read_vary(values: Values, call: ast.Call) -> tuple[str, str]:
@@ -64,7 +64,7 @@ def read_scatter(values: Values, call: ast.Call) -> Scatter:
         counts,
         tuple(written_out(like, list, "`like`")) if like else (),
         tuple(tagged_names(app.own, texts, placeholder("word"), MOST_COPIES)),
-        tuple(tagged_names(app.own, texts, escape(other), _DECOYS)) if other else (),
+        tuple(tagged_names(app.own, texts, escape(other), MOST_COPIES)[::-1][:_DECOYS]) if other else (),
     )
 
 
@@ -73,6 +73,5 @@ def tagged_names(lexicon: Lexicon, texts: Texts, word: str, count: int) -> list[
     bases = (
         "".join(part[(at + at // len(part)) % len(part)] for part in texts.parts) for at in range(4 * count)
     )
-    return [
-        fill(lexicon.words.tagged, word=word, name=escape(base)) for base in [*dict.fromkeys(bases)][:count]
-    ]
+    general = (fill(lexicon.words.tagged, word=word, name=escape(base)) for base in dict.fromkeys(bases))
+    return [*(fill(each, word=word) for each in texts.tagged), *general][:count]

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from taskkit.base.levels import difficulty_of
+from taskkit.base.levels import BUDGETS, Difficulty, difficulty_of
 from taskkit.base.names import words
 from taskkit.nav.static_walk import AppMap
 from taskkit.program.calls import Bound
@@ -30,6 +30,7 @@ from taskkit.program.findings import Findings, Row
 from taskkit.program.local_names import with_names
 from taskkit.program.methods import fact_methods
 from taskkit.program.needs import places_read
+from taskkit.program.operators import level_of, operators_of
 from taskkit.program.schema import EACH
 from taskkit.program.solution import Solver
 from taskkit.program.start import Starter
@@ -134,6 +135,10 @@ class TaskClass:
         declared = declaration.attributes()  # first, since it may ask for further parameters
         return self._taxonomy_and_draws(declaration, said) | declared
 
+    @property
+    def difficulty(self) -> Difficulty:
+        return level_of(self.findings.agent_actions, len(operators_of(self.program)))
+
     @cached_property
     def _speaker(self) -> Speaker:
         return Speaker(self.program, self.types)
@@ -156,7 +161,8 @@ class TaskClass:
             "scope": scope_of(program.apps),
             "objective": "operate" if not program.questions else "hybrid" if goals else "query",
             "composition": self._composition(),
-            "difficulty": difficulty_of(self.findings.agent_actions),
+            "difficulty": self.difficulty,
+            "max_steps": BUDGETS["L4"] * (self.difficulty != difficulty_of(self.findings.agent_actions)),
             "capabilities": list(dict.fromkeys(self._capabilities()))[:MAX_CAPABILITIES],
             "parameters": parameters,
             "answer_fields": [*map(self._answer_field, program.questions)],

@@ -284,7 +284,9 @@ class Values:
             raise TaskkitError("a lambda takes one item", remedy="Write lambda item: ...")
         with self.inner_scope():
             each = self.scope[node.args.args[0].arg] = Name(self.local(node.args.args[0].arg), item)
-            return each.name, read(node.body)
+            body = read(node.body)
+        self._locals.discard(each.name)
+        return each.name, body
 
     def _where(self, of: Expr, item: Type, call: ast.Call) -> Expr:
         match call.args, call.keywords:

@@ -39,11 +39,15 @@ async def _helper_behind(instance: Instance, exhibit: Exhibit, finding: Finding)
         sys.setprofile(earlier)
     makers = set(watcher.makers.values())
     layout = instance.session.layout
-    for code in [*watcher.matchers(), *(makers if len(makers) == 1 else ())]:
+    for code, argument in [*watcher.matchers(), *((each, None) for each in makers if len(makers) == 1)]:
         file = Path(code.co_filename)
         if file.is_relative_to(layout.root) and not code.co_qualname.startswith(f"{instance.ref.name}."):
             return Cause(
-                kind="helper", name=code.co_qualname, file=layout.relative(file), line=code.co_firstlineno
+                kind="helper",
+                name=code.co_qualname,
+                file=layout.relative(file),
+                line=code.co_firstlineno,
+                argument=argument,
             )
     return None
 
@@ -53,7 +57,7 @@ class _Watcher:
 
     def __init__(self, finding: Finding) -> None:
         self._finding = finding
-        self._approvals: list[tuple[FunctionType, dict[str, Any]]] = []
+        self._approvals: list[tuple[FunctionType, dict[str, Any], str]] = []
         self.makers: dict[str, CodeType] = {}
 
     def see(self, frame: FrameType, event: str, result: Any) -> None:
@@ -64,8 +68,9 @@ class _Watcher:
         if result is True and not code.co_name.startswith("_"):
             given = {name: frame.f_locals.get(name) for name in arguments}
             spoilt = {name: self._spoilt(value) for name, value in given.items()}
-            if not code.co_freevars and any(spoilt[name] is not given[name] for name in given):
-                self._approvals.append((FunctionType(code, frame.f_globals), spoilt))
+            holder = next((name for name in given if spoilt[name] is not given[name]), None)
+            if holder and not code.co_freevars:
+                self._approvals.append((FunctionType(code, frame.f_globals), spoilt, holder))
         elif "passed" not in arguments:  # one that is told the outcome only dresses it
             for check in result if type(result) is list else [result]:
                 if (
@@ -75,19 +80,19 @@ class _Watcher:
                 ):
                     self.makers.setdefault(check["field"], code)
 
-    def matchers(self) -> Iterator[CodeType]:
+    def matchers(self) -> Iterator[tuple[CodeType, str | None]]:
         """The functions that approved of the wrong text, and not of something that came with it."""
-        for function, spoilt in self._approvals:
+        for function, spoilt, holder in self._approvals:
             with suppress(Exception):
                 if not function(**spoilt):
-                    yield function.__code__
+                    yield function.__code__, holder
 
     def _spoilt(self, value: object) -> object:
         """With a question mark in place of the wrong text. The same object if it lacks that."""
         text = self._finding.lax_text
         if type(value) is list and any(self._spoilt(item) is not item for item in value):
             return [self._spoilt(item) for item in value]
-        return value.replace(text, "?") if text and type(value) is str and text in value else value
+        return value.replace(text, "?") if text and isinstance(value, str) and text in value else value
 
 
 def _constant_with(instance: Instance, path: str) -> Cause | None:

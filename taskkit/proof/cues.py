@@ -122,3 +122,6 @@ def names_a_page(instruction: str, apps: Iterable[str]) -> bool:
 
 def is_chinese(instruction: str) -> bool:
     return re.search("[\u4e00-\u9fff]", own_words(instruction)) is not None
+
+
+HAS_A_CONDITION = re.compile(r"\b(?:if|unless|otherwise)\b|如果|要是|否则|不然|若", re.IGNORECASE)

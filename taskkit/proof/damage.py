@@ -101,7 +101,11 @@ def in_other_records(instance: Instance, end: dict[str, Any], place: str) -> Ite
     address, start = locate(end, parse(place)), instance.baseline.state
     held = value_at(end, address) if address and locate(start, parse(place)) == address else None
     before = value_at(start, address) if address and isinstance(held, list) else None
-    kept = [at for at, each in enumerate(held or ()) if isinstance(each, dict) and each in (before or ())]
+    kept = (
+        [at for at, each in enumerate(held) if isinstance(each, dict) and each in before]
+        if held and before
+        else []
+    )
     for key, value in held[kept[-1]].items() if held and kept else ():
         at = (*(address or ()), kept[-1], key)
         if isinstance(value, bool | str) and not names_an_id(at) and not is_trace(path_of(end, at)):

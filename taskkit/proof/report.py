@@ -53,6 +53,8 @@ class Cause(BaseModel):
     name: str
     file: str
     line: int
+    argument: str | None = None
+    """Of a matcher: the one that took the wrong text."""
 
 
 class ProbeResult(BaseModel):
@@ -91,6 +93,8 @@ class Solving(BaseModel):
     seeds: list[int] = []
     """Those for which it found steps that pass."""
     trials: int = 0
+    kept_in: str | None = None
+    """The file in the cache from which later commands take the solution."""
     stored_in: str | None = None
     """The file that `--write` put `derived_path` in."""
     not_stored: str | None = None

@@ -6,16 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from taskkit.appmodel.calls import fill
 from taskkit.appmodel.execution import steps_of_operation
+from taskkit.base.templates import constant
 from taskkit.phone.look import Look
 from taskkit.phone.records import Replay
 from taskkit.phone.steps import InvalidStep, Step, parse_step
 from taskkit.proof.answers import Entry, as_reply
 from taskkit.proof.episode import Episode
+from taskkit.proof.instance import Instance
 from taskkit.proof.solution import Solution
+from taskkit.proof.solver.planner import Planner
 from taskkit.proof.true_answer import Answer, true_answer
+from taskkit.state.diff import Change
 from taskkit.workspace.adapters import Judgement, Snapshot
-from taskkit.workspace.layout import Layout
 
 Rows = list[list[str]]
 
@@ -33,6 +37,13 @@ class Run:
     judgement: Judgement | None = None
     """None if a step failed."""
     with_sheet: Snapshot | None = None
+    _changes: dict[int, list[Change]] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def changes_of(self, index: int) -> list[Change]:
+        """Of one step. Most probes ask for them, and a state can have megabytes."""
+        if index not in self._changes:
+            self._changes[index] = self.episode.changes(self.moments[index + 1], self.moments[index])
+        return self._changes[index]
 
     @property
     def steps(self) -> list[Step]:
@@ -63,8 +74,9 @@ class Run:
 
 
 class _LookWithOperations:
-    def __init__(self, look: Look, layout: Layout) -> None:
-        self._look, self._layout = look, layout
+    def __init__(self, look: Look, instance: Instance, params: Mapping[str, Any]) -> None:
+        self._look, self._layout, self._params = look, instance.session.layout, params
+        self._planner = Planner(instance, params)
         self.rows, self.texts = look.rows, look.texts
 
     def __call__(self) -> dict[str, Any]:
@@ -73,6 +85,16 @@ class _LookWithOperations:
     def operation(self, name: str, /, **arguments: Any) -> list[Any]:
         """The steps of `app.operation`, from the app's model."""
         return steps_of_operation(self._layout, self._look(), name, arguments)
+
+    def meet(self, check: str, operation: str, searches: bool = False, /, **arguments: str) -> list[Any]:
+        """The steps of `app.operation`, if the check of that field is unmet. Both texts may hold `{param}`.
+
+        An argument that is not given is taken from what the check expects.
+        """
+        known = fill(arguments, self._params)
+        field = str(fill(check, self._params))
+        steps = self._planner.meeting(self._look(), field, operation, known, searches=searches)
+        return [constant(step.to_json()) for step in steps]
 
 
 async def take(episode: Episode, steps: Sequence[Step], answer: Answer | None = None) -> Run:
@@ -102,7 +124,7 @@ async def follow(
     states: list[dict[str, Any]] = []
 
     def watched(look: Look) -> Iterator[object]:
-        steps = generator(task, _LookWithOperations(look, episode.session.layout))
+        steps = generator(task, _LookWithOperations(look, episode, task.params))
         if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
             raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
         for step in steps:

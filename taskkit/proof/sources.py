@@ -49,7 +49,7 @@ async def sources_of(
     """Of those that the steps left alone."""
     roots: list[Address] = [*(("apps", app) for app in apps), ("os", "providers")]
     reads: dict[Address, None] = {}
-    answers = await reckon(_watched(start, roots, reads), _watched(end, roots, reads))
+    answers = await reckon(watched(start, roots, reads), watched(end, roots, reads))
     found = []
     for address, later, value in [*_places(start, end, list(reads))][:MAX_PLACES] if answers else ():
         for other in others(address, value):
@@ -153,7 +153,7 @@ class _Watched(dict[str, Any]):
         return copy
 
 
-def _watched(snapshot: Snapshot, roots: Sequence[Address], reads: dict[Address, None]) -> Snapshot:
+def watched(snapshot: Snapshot, roots: Sequence[Address], reads: dict[Address, None]) -> Snapshot:
     state = snapshot.state
     for root in roots:
         if section := value_at(state, root):
@@ -166,6 +166,6 @@ def _watching(node: Any, address: Address, reads: dict[Address, None]) -> Any:
         return [_watching(item, (*address, at), reads) for at, item in enumerate(node)]
     if not isinstance(node, dict):
         return node
-    watched = _Watched({key: _watching(value, (*address, key), reads) for key, value in node.items()})
-    watched.address, watched.reads = address, reads
-    return watched
+    own = _Watched({key: _watching(value, (*address, key), reads) for key, value in node.items()})
+    own.address, own.reads = address, reads
+    return own

@@ -42,7 +42,7 @@ def moves_of(run: Run) -> list[Move]:
     moves = []
     for index, record in enumerate(run.replay.steps):
         before, after = run.moments[index : index + 2]
-        changes = [change for change in instance.changes(after, before) if not instance.is_trace(change.path)]
+        changes = [change for change in run.changes_of(index) if not instance.is_trace(change.path)]
         stays = before.route == after.route
         # Nothing says what an untagged control is for, so one that opens a page is taken for a link.
         is_link = record.step.id == "system.tap" and not (stays or changes)

@@ -18,6 +18,8 @@ from .values import Unclear, later, number, time_of
 
 # A copy lands among the first records, where a long list still shows it.
 _FIRST_RECORDS = 8
+_NEAR = 3
+_ATTEMPTS = 50
 _FIRST_SPARE_NUMBER = 90_000
 _THINNED_SHARE = 0.25
 _SPREAD = 0.4
@@ -113,8 +115,9 @@ class Start:
         counts: Sequence[int],
         like: Sequence[Any] = (),
         apart: Sequence[str] = (),
+        also: Mapping[str, Any] | None = None,
     ) -> None:
-        """Add copies of records to their list, under some of these names.
+        """Add copies of records to their list, under some of these names, and with the values of `also`.
 
         `like` has the ids to copy. No two records get the same values under all the keys of `apart`.
         """
@@ -124,15 +127,22 @@ class Start:
         self.require(bool(originals), f"a record to copy in {path}")
         for name in self._draw.sample(names, self._draw.choice(counts)):
             original = self._draw.choice(originals)
-            own = {
-                each: _another(read(original, each), [read(i, each) for i in items], self._draw)
-                for each in apart
-            }
-            self.require(
-                not own or own not in ({k: read(i, k) for k in own} for i in items), "copies that differ"
+            own = self._values_apart(items, apart)
+            copy = _edited(
+                original, {**own, **(also or {}), key: _spare_id(original[key], len(items)), field: name}
             )
-            copy = _edited(original, {**own, key: _spare_id(original[key], len(items)), field: name})
             items.insert(self._draw.randint(0, min(len(items), _FIRST_RECORDS)), copy)
+
+    def _values_apart(self, items: Sequence[Any], keys: Sequence[str]) -> dict[str, Any]:
+        held = {key: [read(each, key) for each in items] for key in keys}
+        held = {key: values for key, values in held.items() if None not in values}
+        for _ in range(_ATTEMPTS):
+            own = {
+                key: _another(self._draw.choice(values), values, self._draw) for key, values in held.items()
+            }
+            if not own or tuple(own.values()) not in zip(*held.values(), strict=True):
+                break
+        return own
 
     def thin(self, path: str) -> None:
         """Drop some records of a list, but none whose id the state has in another place too."""
@@ -146,7 +156,10 @@ class Start:
         """Reorder the records of each list at the path. The `kept` keys, such as a date, stay in place."""
         for place, held in list(expand(self.state, path)):
             moved = zip(held, self._draw.sample(held, len(held)), strict=True)
-            self._editable(place)[:] = [{**new, **{key: old[key] for key in kept}} for old, new in moved]
+            self._editable(place)[:] = [
+                {k: v for k, v in new.items() if k not in kept} | {k: v for k, v in old.items() if k in kept}
+                for old, new in moved
+            ]
 
     def add(self, path: str, record: Mapping[str, Any], edits: Mapping[str, Any]) -> None:
         """Append a copy of the record, with other values under these dotted keys."""
@@ -182,8 +195,8 @@ class Start:
         items = self._editable(parts_of(path))
         items[:] = [item for item in items if (read(item, key) if key else item) != value]
 
-    def add_look_alike(self, path: str, copy_id: Any, field: str, name: str) -> None:
-        """Put a copy of the record at `path` before it, under a name that is almost the same.
+    def add_look_alike(self, path: str, copy_id: Any, field: str, names: Sequence[str]) -> None:
+        """Put a copy of the record at `path` near it, under one of some names that are almost the same.
 
         What was drawn for the list is drawn anew for the copy, so that reading it gives a wrong answer.
         """
@@ -192,7 +205,8 @@ class Start:
         if (position := slot_of(items, pick)) is None:
             raise Unclear(f"nothing is stored at {path}")
         key = key_of(items[position]) or pick[0]
-        items.insert(position, _edited(items[position], {key: copy_id, field: name}))
+        copy = _edited(items[position], {key: copy_id, field: self._draw.choice(names)})
+        items.insert(self._draw.randint(max(position - _NEAR, 0), position + _NEAR), copy)
         for drawn, another in list(self._draws):
             if drawn[: len(parents) + 1] == [*parents, ANY]:
                 self._redraw([*parents, (key, str(copy_id)), *drawn[len(parents) + 1 :]], another)

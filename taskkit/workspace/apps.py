@@ -44,6 +44,7 @@ class Manifest(BaseModel):
 class _CheckoutManifest(BaseModel):
     id: str = Field(min_length=1)
     name: str = Field(default="", alias="displayName")
+    english_name: str = Field(default="", alias="displayNameEn")
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,10 @@ class App:
     folder: Path
     declaration_path: Path | None
     error: TaskkitError | None = field(default=None, compare=False)
+    english_name: str = ""
+
+    def name_in(self, language: str) -> str:
+        return (language == "en" and self.english_name) or self.name
 
     @cached_property
     def language(self) -> Language:
@@ -152,9 +157,12 @@ def _checkout_app(folder: Path) -> App | None:
     # The simulator itself reads only the TypeScript, so a JSON export beside it does not count.
     declaration = app_file(folder, f"{DECLARATION_STEM}.ts") or declaration_file(folder)
     if manifest_path := app_file(folder, "manifest.ts"):
-        document = read_constant(manifest_path, ("manifest", "default"), keys=("id", "displayName"))
+        document = read_constant(
+            manifest_path, ("manifest", "default"), keys=("id", "displayName", "displayNameEn")
+        )
         manifest = validate_quickly(document, _CheckoutManifest)
-        return _app_of_guessed_language(manifest.id, manifest.name or manifest.id, folder, declaration)
+        app = _app_of_guessed_language(manifest.id, manifest.name or manifest.id, folder, declaration)
+        return replace(app, english_name=manifest.english_name)
     return _app_of_guessed_language(folder.name, folder.name, folder, declaration) if declaration else None
 
 

@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
@@ -20,6 +21,8 @@ from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 
 Side = Literal["train", "test"]
+
+_OMITTED_IF_UNSET = ("promoted_to", "pattern", "instances", "best_guess")
 
 
 class _Strict(BaseModel):
@@ -41,6 +44,25 @@ class GoalMark(_Strict):
         return f"{self.app} {self.effect} {' '.join(self.paths)}"
 
 
+@dataclass(frozen=True)
+class Composition:
+    """Goals that only together are what a task asks. Training and test tasks share none."""
+
+    goals: tuple[GoalMark, ...]
+    pattern: str = ""
+
+    @property
+    def key(self) -> str:
+        return " + ".join([*filter(None, [self.pattern]), *sorted({goal.key for goal in self.goals})])
+
+
+def compositions_of(goals: Sequence[GoalMark], pattern: str = "") -> list[Composition]:
+    """Where something is read and something done, one depends on the other. Other goals stand alone."""
+    if pattern or len({goal.effect == "read" for goal in goals}) > 1:
+        return [Composition((*goals,), pattern)]
+    return [Composition((goal,)) for goal in goals]
+
+
 class Entry(_Strict):
     """One written task."""
 
@@ -49,6 +71,11 @@ class Entry(_Strict):
     difficulty: Difficulty
     agent_actions: int
     goals: list[GoalMark]
+    pattern: str = Field(default="", description="The parts that it is made of, if it is of a pattern.")
+    instances: int | None = Field(default=None, description="How many of 60 seeds gave different instances.")
+    best_guess: float | None = Field(
+        default=None, description="The share of those that one fixed guess passes."
+    )
     screens: dict[str, list[str]] = Field(default={}, description="Those that its solution passes, by app.")
     side: Side
     judge: str = Field(description="The same for two tasks that have the same judge.")
@@ -63,6 +90,10 @@ class Entry(_Strict):
         default=None, description="Its id in the hand-written suite that `promote` moved it to."
     )
 
+    @property
+    def compositions(self) -> list[Composition]:
+        return compositions_of(self.goals, self.pattern)
+
 
 class Ledger(_Strict):
     version: Literal[1] = 1
@@ -73,15 +104,17 @@ class Ledger(_Strict):
     def _with_todays_judges(self) -> Self:
         """A release may tell judges apart otherwise than the one that wrote the file."""
         for name, entry in self.tasks.items():
-            entry.judge = judge_of(name, entry.goals)
+            entry.judge = judge_of(name, entry.goals, entry.pattern)
         return self
 
 
-def judge_of(name: str, goals: Sequence[GoalMark]) -> str:
+def judge_of(name: str, goals: Sequence[GoalMark], pattern: str = "") -> str:
     """The same for two tasks that ask for the same, whatever their order, their way and their parameters.
 
     Where there is one goal, the class's name tells to mark from to unmark, and one form from another.
     """
+    if pattern:
+        return digest_of_text(Composition((*goals,), pattern).key)
     own = words(name.removeprefix("SearchAnd").rstrip("0123456789"))
     detail = next((own[at:] for at, word in enumerate(own) if word in ("with", "without", "matches")), [])
     return digest_of_text(
@@ -109,8 +142,11 @@ def turn_at_ledgers(layout: Layout, note: Callable[[str], None] | None) -> Abstr
 
 def ledger_text(ledger: Ledger) -> str:
     ordered = ledger.model_copy(update={"tasks": dict(sorted(ledger.tasks.items()))})
-    unpromoted = {name: {"promoted_to"} for name, entry in ledger.tasks.items() if not entry.promoted_to}
-    return ordered.model_dump_json(indent=1, exclude={"tasks": unpromoted}) + "\n"
+    unset = {
+        name: {key for key in _OMITTED_IF_UNSET if getattr(entry, key) in (None, "")}
+        for name, entry in ledger.tasks.items()
+    }
+    return ordered.model_dump_json(indent=1, exclude={"tasks": unset}) + "\n"
 
 
 def ledger_files(layout: Layout) -> list[Path]:

@@ -11,7 +11,7 @@ from taskkit.base.resources import bundled
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.ledger import generated_tasks
 
-FAMILIES = ["create_record", "delete_record", "act_then_answer", "conditional", "set_switch"]
+FAMILIES = ["create_record", "delete_record", "act_then_answer", "select_then_decide", "set_switch"]
 OPTIONS = {"families": FAMILIES, "count": 5, "seeds": 1, "jobs": 1}
 UNSOLVED = Path(__file__).parents[1] / "solve" / "unsolved.py"
 
@@ -42,6 +42,25 @@ def test_each_family_gets_a_proven_task_that_lints_clean(workspace, first):
     assert {task.id for task in first.tasks} == {task.id for task in taskkit.tasks(workspace=workspace)}
     assert taskkit.lint_paths(workspace=workspace, profile="mobilegym").findings == []
     assert sorted(first.splits.train + first.splits.test) == [task.id for task in first.tasks]
+
+
+def test_a_hard_task_reports_its_operators_and_is_hard_to_guess(first):
+    (task,) = (each for each in first.tasks if each.family == "select_then_decide")
+    assert {"filter", "superlative", "branch", "arithmetic", "carry_form"} <= {*task.operators}
+    assert task.best_guess < 0.25
+    assert task.instances >= 50
+
+
+def test_a_task_is_reworded_only_if_every_parameter_is_said(workspace, first, tmp_path, run_here):
+    copy = shutil.copytree(workspace, tmp_path / "copy")
+    (task,) = (each for each in first.tasks if each.family == "delete_record")
+    before = files(copy)
+    refused = run_here("reword", task.id, "Delete that alarm.", cwd=copy)
+    assert (refused.returncode, "does not say {alarm}" in refused.stderr, files(copy)) == (2, True, before)
+    (own,) = taskkit.reword(task.id, "I no longer need “{alarm}”.", seeds=1, workspace=copy).tasks
+    assert own.verdict == "proven"
+    assert own.samples[0].instruction.startswith("I no longer need")
+    assert (copy / own.program_file).read_text("utf-8").count("{alarm}") == 1
 
 
 def test_a_new_alarm_is_asked_for_with_its_time(workspace, first):

@@ -90,18 +90,23 @@ def test_the_seed_decides_the_plan(tmp_path):
     assert judges(1) == judges(1) != judges(2)
 
 
-def test_joined_goals_keep_a_pick_each_and_later_ones_are_settled(tmp_path):
-    blueprint = next(each for each in planned(tmp_path, MANY, "several_goals") if len(each.goal.marks) > 2)
-    assert code(blueprint)[:2] == [
-        f'{name} = pick({{"on": True, "off": False}})' for name in ("toggle", "toggle2")
-    ]
-    arguments = [line.partition("=")[2] for line in code(blueprint)[2:]]
-    assert arguments[:2] == ["toggle)", "toggle2)"]
-    assert {*arguments[2:]} <= {"True)", "False)"}
-    assert all("{toggle}" in each and "{toggle2}" in each for each in templates(blueprint))
+def test_joined_goals_lie_on_one_page_and_keep_a_pick_each(tmp_path):
+    pages = {goal.marks[0].key: goal.page for goal in MANY}
+    for blueprint in planned(tmp_path, MANY, "several_goals"):
+        assert len({pages[mark.key] for mark in blueprint.goal.marks}) == 1
+        assert code(blueprint)[:2] == [
+            f'{name} = pick({{"on": True, "off": False}})' for name in ("toggle", "toggle2")
+        ]
+        assert all("{toggle}" in each and "{toggle2}" in each for each in templates(blueprint))
 
 
-def test_a_condition_reads_one_switch_and_sets_one_of_two_others(tmp_path):
+def test_no_bundled_family_lets_one_switch_decide_about_unrelated_ones(tmp_path):
+    assert planned(tmp_path, MANY, "conditional") == []
+
+
+def test_a_condition_of_ones_own_reads_one_switch_and_sets_one_of_two_others(tmp_path):
+    family = 'shape = "condition"\n' + '[[goals]]\nkinds = ["switch"]\n' * 3
+    write_files(tmp_path, {"generators/conditional/family.toml": family})
     blueprint = planned(tmp_path, MANY, "conditional")[0]
     read, yes, no = (mark.paths[0].rpartition(".")[2] for mark in blueprint.goal.marks)
     assert [line.partition("(")[0] for line in code(blueprint)] == [
@@ -185,7 +190,7 @@ def test_a_faulty_family_is_refused_with_its_line(tmp_path, file, text, line, wo
 def test_every_bundled_family_speaks_both_languages(tmp_path, language):
     layout = find_layout(tmp_path)
     library = Library(layout)
-    assert all(family.frames(language) and family.code_template for family in library.families())
+    assert all(family.frames(language) for family in library.families())
     assert Lexicon.of(layout, language).words.clauses.keys() == Lexicon.of(layout, "en").words.clauses.keys()
 
 

@@ -3,6 +3,7 @@ import pytest
 from taskkit.author.generation.sides import Sides
 from taskkit.base.errors import TaskkitError
 from taskkit.workspace.layout import find_layout
+from taskkit.workspace.ledger import Composition, compositions_of
 from tests.generation.ledgers import BENCHMARK, add_generated, goal, setting, write_files
 
 
@@ -38,17 +39,24 @@ def sides(tmp_path_factory):
     ids=lambda value: getattr(value, "key", ""),
 )
 def test_a_goal_matches_the_test_tasks_that_judge_or_do_it(sides, mark, matches):
-    assert sides.overlaps(mark) == [f"talk.{name}" for name in matches]
-    assert sides.side_of(mark) == ("test" if matches else "train")
+    assert sides.overlaps(Composition((mark,))) == [f"talk.{name}" for name in matches]
+    assert sides.side_of(Composition((mark,))) == ("test" if matches else "train")
+
+
+def test_a_hand_over_overlaps_only_as_a_whole(sides):
+    sent = goal("create", "apps.talk.chats[*].messages")
+    (whole,) = compositions_of([goal("read", "apps.diary.entries[*].mood", app="diary"), sent])
+    assert sides.overlaps(whole) == []
+    assert [sides.side_of(each) for each in compositions_of([setting("sound"), sent])] == ["train", "test"]
 
 
 def test_the_seed_decides_the_side_unless_a_ledger_has(tmp_path):
-    layout, goals = find_layout(tmp_path), [setting(f"key{number}") for number in range(200)]
+    layout, goals = find_layout(tmp_path), [Composition((setting(f"key{n}"),)) for n in range(200)]
     first, again, other = (list(map(Sides(layout, seed).side_of, goals)) for seed in (1, 1, 2))
     assert first == again != other
     assert 25 < first.count("test") < 55
     tested = goals[first.index("test")]
-    add_generated(tmp_path / "tasks/gen", "Settled", "train", tested)
+    add_generated(tmp_path / "tasks/gen", "Settled", "train", *tested.goals)
     assert Sides(layout, 1).side_of(tested) == "train"
 
 
@@ -59,7 +67,11 @@ def test_a_benchmark_that_cannot_be_read_is_an_error(tmp_path):
 
 
 def test_mobilegyms_test_split(checkout):
-    overlaps = Sides(find_layout(checkout), 0).overlaps
+    sides = Sides(find_layout(checkout), 0)
+
+    def overlaps(*goals):
+        return sides.overlaps(Composition(goals))
+
     assert "wechat.ConditionalReplyToBoss" in overlaps(goal("create", "apps.wechat.chats[*].messages"))
     assert overlaps(goal("read", "apps.wechat.contacts[*].region")) == ["wechat.ReadContactRegion"]
     assert overlaps(goal("read", "apps.wechat.contacts[*].wxid")) == []

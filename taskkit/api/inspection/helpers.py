@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from taskkit.appmodel.traces import is_trace
 from taskkit.base.errors import TaskkitError
+from taskkit.lint.laxness import SEEKS_A_SUBSTRING, holds_records, seeks_a_substring
+from taskkit.lint.project import Project
+from taskkit.lint.tasks.state_data import StaticState
+from taskkit.lint.tasks.state_trace import trace
 from taskkit.proof.render.phrases import shortened
+from taskkit.sdk.roots import of_expected_change
 from taskkit.source.python import base_names, parse_python
+from taskkit.state.paths import parse
 from taskkit.workspace.catalog import Catalog, suite_folder_of
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
@@ -36,6 +44,7 @@ class Helper(BaseModel):
     file: str
     line: int
     shared: bool = Field(default=False, description="It serves every app.")
+    lax: str | None = Field(default=None, description="Why a wrong run may pass a task that uses it.")
 
 
 class Helpers(BaseModel):
@@ -59,10 +68,13 @@ def helpers_of(layout: Layout, app: str, *, find: str | None = None, kind: str |
         *((file, module, None, False) for file, module in _app_modules(layout, app)),
         *((shared.file, shared.imported_as, shared.names, True) for shared in shared_modules(layout)),
     ]
+    state = StaticState(Project(layout))
     words = (find or "").casefold().split()
     for file, module, names, shared in sources:
         try:
-            found = list(_Reader(module, layout.relative(file), shared).read(parse_python(file), names))
+            found = list(
+                _Reader(module, layout.relative(file), shared, app, state).read(parse_python(file), names)
+            )
         except RecursionError:
             result.unreadable.append(f"{layout.relative(file)}: the code nests too deeply")
         except TaskkitError as error:
@@ -106,7 +118,8 @@ def _app_modules(layout: Layout, app: str) -> list[tuple[Path, str]]:
 
 
 class _Reader:
-    def __init__(self, module: str, file: str, shared: bool) -> None:
+    def __init__(self, module: str, file: str, shared: bool, app: str, state: StaticState) -> None:
+        self._app, self._state = app, state
         self._module, self._file, self._shared = module, file, shared
 
     def read(self, tree: ast.Module, wanted: Collection[str] | None) -> Iterator[Helper]:
@@ -142,6 +155,17 @@ class _Reader:
                         prefix + name, "property", f"{prefix}{name}: {ast.unparse(annotation)}", node
                     )
 
+    def _why_lax(self, name: str, node: ast.stmt) -> str | None:
+        if isinstance(node, ast.FunctionDef):
+            return SEEKS_A_SUBSTRING if seeks_a_substring(node) else None
+        entries = getattr(getattr(node, "value", None), "elts", ()) if "CHANGES" in name else ()
+        for entry in (each.value for each in entries if isinstance(getattr(each, "value", None), str)):
+            with suppress(TaskkitError):
+                path = of_expected_change(entry, [self._app])
+                if not is_trace(path) and holds_records(trace(self._state, parse(path)).values):
+                    return f"{entry!r} excuses any change to any of its records"
+        return None
+
     def _helper(self, name: str, kind: HelperKind, signature: str, node: ast.stmt) -> Helper:
         doc = ast.get_docstring(node) if isinstance(node, ast.ClassDef | _Function) else None
         return Helper(
@@ -153,6 +177,7 @@ class _Reader:
             file=self._file,
             line=node.lineno,
             shared=self._shared,
+            lax=self._why_lax(name, node),
         )
 
 

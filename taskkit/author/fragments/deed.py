@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.example import Example
+from taskkit.appmodel.format import Operation
 from taskkit.author.fragments.bench import Bench, keys_of, marked_path
 from taskkit.author.fragments.fragment import Choice, Fragment, Kind
 from taskkit.author.fragments.item import Item, chooses_an_item, item_of
 from taskkit.author.fragments.labels import places
 from taskkit.base.names import pascal, words
-from taskkit.base.templates import reworded
+from taskkit.base.templates import escape, reworded
 from taskkit.state.paths import Segment
 from taskkit.workspace.ledger import GoalMark
 
+_SECRET = re.compile("[0-9]{4,}")
 _FILLER_WORDS = {"is", "settings", "enabled", "ids", "list", "button", "pref", "key", "providers"}
 
 
@@ -75,6 +78,12 @@ class Deed(Example):
         taken = (step.id for step in self.call.taken() if step.id in declared)
         done = list(dict.fromkeys([*actions, *taken])) or [self.action]
         path = marked_path(self.segments, item and item.own_id)
+        if secret := secret_of(self.operation):
+            said = (
+                bench.lexicon.say("with_secret", deed=own, secret=escape(secret))
+                for own in details["clauses"]
+            )
+            details["clauses"] = [each[0] for each in said]
         return Fragment(
             kind=kind,
             marks=[GoalMark(app=bench.app.id, effect=effect, paths=[path], actions=done)],
@@ -83,6 +92,12 @@ class Deed(Example):
             page=self.page.node.id,
             **{"listed": item and item.listed, **details},
         )
+
+
+def secret_of(operation: Operation) -> str:
+    """A number that its steps enter whatever the arguments, such as a PIN. An agent has to be told."""
+    entered = (step.params.get("value") for step in operation.steps if not step.when)
+    return next((each for each in entered if isinstance(each, str) and _SECRET.fullmatch(each)), "")
 
 
 def topic_of(keys: Sequence[str], item: Item | None) -> str:

@@ -13,7 +13,7 @@ from taskkit.workspace.ledger import GoalMark, judge_of
 
 Kind = Literal[
     "switch", "option", "text", "mark", "create", "edit", "delete", "search", "bulk",
-    "visit", "read", "read_several", "count", "extreme", "compare",
+    "visit", "read", "read_several", "count", "extreme", "compare", "pattern",
 ]  # fmt: skip
 
 
@@ -96,6 +96,7 @@ class Fragment:
     page: str = ""
     agent_actions: int = 0
     changes: Sequence[str] = ()
+    pattern: str = ""
 
     @property
     def apps(self) -> list[str]:
@@ -107,7 +108,7 @@ class Fragment:
 
     @property
     def judge(self) -> str:
-        return judge_of(self.stem, self.marks)
+        return judge_of(self.stem, self.marks, self.pattern)
 
     def program(self, instructions: Sequence[str]) -> str:
         question = [f"ask({{{', '.join(f'{literal(k)}: {v}' for k, v in self.asked.items())}}})"]
@@ -145,10 +146,7 @@ class Fragment:
         )
 
     def fixed(self, name: str, position: int) -> Self:
-        """A record stays a pick, since that gives it its look-alike."""
         choice = self.picks[name]
-        if choice.records:
-            return self.but(picks={**self.picks, name: choice.keeping([position])})
         return self.given(name, literal(choice.values[position]), escape(choice.said(position)))
 
     def renamed(self, old: str, new: str) -> Self:

@@ -14,7 +14,7 @@ from taskkit.appmodel.bench import Unsuitable
 from taskkit.appmodel.crawl.record import Crawl, ScreenResult
 from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.current_model import Subject, bench_for, model_of, reporter
-from taskkit.appmodel.format import AppModel, Operation
+from taskkit.appmodel.format import Operation
 from taskkit.appmodel.pages import pages_of
 from taskkit.appmodel.survey import Report, survey
 from taskkit.author.fragments.bench import Bench
@@ -22,7 +22,7 @@ from taskkit.author.fragments.fragment import Fragment, Kind
 from taskkit.author.fragments.listings import listings_on
 from taskkit.author.fragments.operations import fragments_of
 from taskkit.author.fragments.pages import asked_together, question, readings_on, visiting
-from taskkit.author.fragments.variants import by_search, for_all_matches
+from taskkit.author.fragments.variants import by_search, for_all_matches, on_a_new_record
 from taskkit.author.programs import compiler_digest, schema_of
 from taskkit.base.errors import TaskkitError
 from taskkit.base.templates import placeholder
@@ -31,7 +31,7 @@ from taskkit.phone.phone import PhoneError
 from taskkit.program.findings import Row
 from taskkit.program.fitter import fit
 from taskkit.program.reader import read_program
-from taskkit.program.schema import Schema
+from taskkit.program.schema import AppSchema, Schema
 from taskkit.workspace.fingerprint import digest_of
 from taskkit.workspace.session import Session
 
@@ -39,7 +39,8 @@ Demand = Mapping[Kind, int | None]
 """The kinds of goal that are wanted, and at most how many of each."""
 
 UNWANTED = "none of the chosen families takes it"
-MAX_ITEMS = 4
+MAX_ITEMS = 6
+_FEWEST_ITEMS = 3
 
 _ON_ITEMS: set[Kind] = {"mark", "edit", "delete", "create"}
 _VARIANTS: set[Kind] = {"search", "bulk"}
@@ -47,7 +48,7 @@ _VARIANTS: set[Kind] = {"search", "bulk"}
 
 @dataclass
 class Inventory:
-    model: AppModel
+    schema: AppSchema
     fragments: list[Fragment] = field(default_factory=list)
     actions: dict[str, str | None] = field(default_factory=dict)
     """Every action, with the reason if it gives no fragment."""
@@ -70,6 +71,8 @@ async def take_inventory(
     model = await model_of(plain, subject, report)
     schema = schema_of(session.layout, plain, model, languages[app.id])
     bench = Bench(**vars(plain), schema=schema, most_items=MAX_ITEMS)
+    if not demand:
+        return Inventory(schema)
     return await _Stocktaker(bench, demand, report).inventory(await survey(bench, report, acts=False))
 
 
@@ -78,14 +81,14 @@ class _Stocktaker:
         self._bench = bench
         self._demand = demand
         self._report = report
-        self._found = Inventory(bench.schema.model)
+        self._found = Inventory(bench.schema)
         self._judges: dict[tuple[bool, str], Fragment] = {}
         self._counts: Counter[Kind] = Counter()
         self._on_items: list[tuple[Fragment, Operation]] = []
-        self._version = digest_of(compiler_digest(), self._found.model.model_dump_json(), repr(bench.own))
+        self._version = digest_of(compiler_digest(), bench.schema.model.model_dump_json(), repr(bench.own))
 
     async def inventory(self, crawl: Crawl) -> Inventory:
-        model = self._found.model
+        model = self._bench.schema.model
         for at, operation in enumerate(model.operations):
             await self._take_operation(
                 operation, any(o.steps == operation.steps for o in model.operations[:at])
@@ -159,7 +162,7 @@ class _Stocktaker:
             key = (draft.kind == "search", draft.judge)
             try:
                 if key not in self._judges:
-                    self._judges[key] = await self._tried(draft)
+                    self._judges[key] = await self._varied(await self._tried(draft))
                     self._found.fragments.append(self._judges[key])
                     self._counts[draft.kind] += 1
                 kept.append(self._judges[key])
@@ -168,6 +171,19 @@ class _Stocktaker:
         if problems and not kept:
             raise problems[0]
         return kept
+
+    async def _varied(self, fragment: Fragment) -> Fragment:
+        """A deed that is always about the same record teaches that record, and not the deed."""
+        if "item" not in fragment.slots or fragment.kind not in (*_ON_ITEMS, "search"):
+            return fragment
+        own = (each for each in fragment.picks if placeholder(each) == fragment.slots["name"])
+        records = max((len(fragment.picks[name].values) for name in own), default=1)
+        if records < _FEWEST_ITEMS and not fragment.setup:
+            with suppress(Unsuitable):
+                return await self._tried(on_a_new_record(self._bench, fragment))
+        if records < 2 and not fragment.setup:
+            raise Unsuitable("it works for one record alone, and set-up can add no others")
+        return fragment
 
     async def _tried(self, draft: Fragment) -> Fragment:
         """Narrowed to the values that work."""

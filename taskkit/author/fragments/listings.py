@@ -23,10 +23,10 @@ from taskkit.program.start_statements import MOST_COPIES, tagged_names
 from taskkit.state.paths import Filter, Key, lookup, parse, render
 from taskkit.workspace.ledger import GoalMark
 
-_COUNTED, _RANKED, _COMPARED = range(2, 7), range(3, 6), range(2, 3)
+_COUNTED, _RANKED, _COMPARED = range(2, MOST_COPIES + 1), range(4, 8), range(2, 3)
 # The kinds of field that name a record, best first.
-_NAMING_KINDS = ("person", "title", "nickname", "note", "sentence")
-_MOST_COPIED = 4
+_NAMING_KINDS = ("person", "product", "title", "nickname", "note", "sentence")
+_MOST_COPIED = 8
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ class _Listing:
         self, kind: Kind, field: str, counts: range, slots: dict[str, str] | None = None, **details: Any
     ) -> Fragment:
         bench, matches, walk = self.bench, self.matches, self.walk
-        where = bench.lexicon.where(bench.app.name, next(reversed(page_names(bench, walk)), None))
+        where = bench.lexicon.where(bench.schema.name, next(reversed(page_names(bench, walk)), None))
         return Fragment(
             kind=kind,
             marks=[GoalMark(app=bench.app.id, effect="read", paths=[f"{matches.listed.path}[*].{field}"])],

@@ -13,7 +13,7 @@ from taskkit.runtime import draws
 NUMBER = "number"
 CODE = "code"
 OPTION = "option"
-VAGUE_KINDS = ("title", "sentence", "note")
+VAGUE_KINDS = ("title", "product", "sentence", "note")
 """Without a label, a page has too many texts that these could mean."""
 SMALL, LARGE = range(12, 98), range(102, 988)
 

@@ -1,7 +1,8 @@
-"""Goals made from one that acts on a record: found by searching, or done to all that match."""
+"""Goals made from one that acts on a record: found by searching, done to all that match, or to a new one."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from taskkit.appmodel.bench import Unsuitable
@@ -12,6 +13,8 @@ from taskkit.appmodel.record_ways import choosing_step, with_search
 from taskkit.author.fragments.bench import Bench, as_written
 from taskkit.author.fragments.fragment import Fragment, literal
 from taskkit.author.fragments.listings import Matches
+from taskkit.author.fragments.values import kind_of, made_up
+from taskkit.base.templates import sole_placeholder
 from taskkit.program.lexicon import fill
 
 _CHANGED = range(2, 4)
@@ -40,6 +43,10 @@ def for_all_matches(bench: Bench, fragment: Fragment, operation: Operation) -> F
     listed, at, effect = fragment.listed, choosing_step(operation), operation.effects[0]
     if at is None or listed is None or names_in([[each.id, each.params] for each in operation.steps[:at]]):
         raise Unsuitable("its steps do not choose among the records of a list")
+    if fragment.setup:  # on a record that set-up adds
+        fragment = fragment.but(
+            lines=[each.replace(f"{listed.pick}_made", f"${listed.pick}") for each in fragment.lines]
+        )
     if fragment.kind not in ("mark", "delete") or not effect.path.startswith(f"{listed.path}["):
         raise Unsuitable("it neither marks nor deletes the record itself")
     if any(fragment.slots["item"] not in clause for clause in fragment.clauses):
@@ -61,3 +68,23 @@ def for_all_matches(bench: Bench, fragment: Fragment, operation: Operation) -> F
         slots={**one.slots, **matches.slots},
         listed=None,
     )
+
+
+def on_a_new_record(bench: Bench, fragment: Fragment) -> Fragment:
+    """Set-up adds the record under a made-up name, as the app's own form would."""
+    listed = fragment.listed
+    kind = listed and kind_of(bench, [listed.path.rpartition(".")[2], *listed.field.split(".")])
+    for operation in (each for each in bench.schema.model.operations if each.tried) if listed else ():
+        effect = operation.effects[0]
+        if not (listed and listed.pick and (effect.kind, effect.path) == ("create", listed.path)):
+            continue
+        naming = sole_placeholder(effect.fields.get(listed.field))
+        is_enough = all(each.optional or each.name == naming for each in operation.arguments)
+        if naming and is_enough and kind in bench.own.words.texts:
+            made = f"{listed.pick}_made"
+            return fragment.but(
+                picks={**fragment.picks, listed.pick: made_up(bench, listed.pick, kind)},
+                setup=[f"{made} = given({bench.name}.{operation.name}({naming}=${listed.pick}))"],
+                lines=[re.sub(rf"\${listed.pick}\b", made, each) for each in fragment.lines],
+            )
+    raise Unsuitable("no form of the app makes such a record")

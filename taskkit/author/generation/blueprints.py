@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from random import Random
 
-from taskkit.author.families import Family
+from taskkit.author.families import FAMILY_FILE, FEWEST_PHRASINGS, Family
 from taskkit.author.fragments.fragment import Fragment
 from taskkit.author.generation.shapes import (
     Composed,
@@ -16,10 +18,14 @@ from taskkit.author.generation.shapes import (
     are_independent,
     can_share_a_task,
     compose,
+    is_beside,
 )
 from taskkit.author.generation.sides import Sides
+from taskkit.author.patterns.composer import Composer
+from taskkit.base.errors import TaskkitError
 from taskkit.program.lexicon import Lexicon
-from taskkit.workspace.ledger import Side
+from taskkit.program.schema import AppSchema
+from taskkit.workspace.ledger import Side, compositions_of
 
 # Unless a family sets its own limit lower, it makes a task for so many of the goals that it could take.
 _GOALS_A_TASK = {"together": 2.5, "condition": 3, "handover": 0.4, "act_then_ask": 1}
@@ -46,6 +52,7 @@ class Stock:
     app_names: dict[str, str]
     sides: Sides
     seed: int
+    schemas: Mapping[str, AppSchema] = field(default_factory=dict)
 
 
 def blueprints(family: Family, app: str, stock: Stock, uses: Counter[str]) -> Iterator[Blueprint]:
@@ -59,15 +66,36 @@ def blueprints(family: Family, app: str, stock: Stock, uses: Counter[str]) -> It
     setting = Setting(
         stock.lexicons[app], stock.app_names, Random(f"{stock.seed} {family.name} {app}"), subjects
     )
-    first, *others = family.recipe.goals
-    pool = [goal for goal in stock.goals[app] if first.takes(goal)]
-    if others:
+    places = family.recipe.goals
+    pool = [goal for goal in stock.goals[app] if places and places[0].takes(goal)]
+    found: Iterable[Composed | None]
+    if not places:
+        found = _of_patterns(family, app, stock, setting.rng) if app in stock.schemas else ()
+    elif len(places) > 1:
         found = _Composer(family, app, stock, setting, uses).tasks(pool)
     else:
         found = (alone(goal, setting) for goal in pool[: family.recipe.per_app])
     for composed in found:
         if composed and (side := _side_of(composed.whole, stock.sides)):
             yield Blueprint(family, composed.whole, composed.program(frames, stock.seed), side)
+
+
+def _of_patterns(family: Family, app: str, stock: Stock, rng: Random) -> Iterator[Composed]:
+    patterns, language = family.library.patterns, stock.languages[app]
+    apps = [schema for other, schema in stock.schemas.items() if stock.languages[other] == language]
+    parts = [*family.recipe.parts, *patterns.parts]
+    composer = Composer(patterns, parts, language, stock.schemas[app], apps, rng)
+    try:
+        for draft in islice(composer.drafts(family.recipe.patterns), family.recipe.per_app):
+            said = [composer.slots(draft, turn) for turn in range(FEWEST_PHRASINGS)]
+            yield Composed(composer.fragment(draft), partial(_in_turn, said))
+    except TaskkitError as error:
+        error.file = error.file or family.library.find(f"{family.name}/{FAMILY_FILE}")
+        raise
+
+
+def _in_turn(slots: Sequence[dict[str, str]], number: int) -> dict[str, str]:
+    return slots[number % len(slots)]
 
 
 class _Composer:
@@ -96,7 +124,8 @@ class _Composer:
     def _completed(self, parts: list[Fragment], length: int) -> Composed | None:
         places = self._recipe.goals[len(parts) :]
         if not places or places[0].optional:
-            composed = compose(self._recipe.shape, parts, self._setting)
+            beside = [each.beside for each in self._recipe.goals]
+            composed = compose(self._recipe.shape, parts, self._setting, beside)
             if composed is None:
                 return None
             is_short = bool(places) and composed.whole.agent_actions < length
@@ -106,13 +135,20 @@ class _Composer:
     def _extended(self, parts: list[Fragment], length: int) -> Composed | None:
         place, *later = self._recipe.goals[len(parts) :]
         side = _side_of(parts[0], self._sides)
-        needs_the_same_list = self._recipe.shape == "act_then_ask"
+        stands_alone = self._recipe.shape == "together"
+
+        def goes_with(goal: Fragment, part: Fragment) -> bool:
+            if place.beside and goal.listed and part.listed:
+                return {*goal.marks[0].paths}.isdisjoint(part.marks[0].paths)
+            return self._recipe.shape == "act_then_ask" or are_independent(goal, part)
+
         fitting = [
             goal
             for goal in self._partners
             if place.takes(goal)
-            and _side_of(goal, self._sides) == side
-            and (needs_the_same_list or all(are_independent(goal, part) for part in parts))
+            and (not stands_alone or _side_of(goal, self._sides) == side)
+            and (not place.beside or is_beside(goal, parts[0]))
+            and all(goes_with(goal, part) for part in parts)
         ]
         tried = self._ranked(fitting, parts)[: _ATTEMPTS if not later else 3]
         return next(filter(None, (self._completed([*parts, goal], length) for goal in tried)), None)
@@ -138,5 +174,5 @@ class _Composer:
 
 def _side_of(goal: Fragment, sides: Sides) -> Side | None:
     """None if its parts belong to different splits."""
-    found = {sides.side_of(mark) for mark in goal.marks}
+    found = {sides.side_of(mark) for mark in compositions_of(goal.marks, goal.pattern)}
     return found.pop() if len(found) == 1 else None

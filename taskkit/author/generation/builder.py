@@ -15,6 +15,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.base.resources import PACKAGE
 from taskkit.phone.phone import PhoneError
+from taskkit.program.guessing import Variety
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
 from taskkit.proof.report import TaskProof, Verdict
@@ -43,6 +44,7 @@ class Ruling(BaseModel):
     source: str = ""
     """Of the class that a program gave."""
     agent_actions: int = 0
+    variety: Variety | None = None
     screens: dict[str, list[str]] = {}
 
 
@@ -85,7 +87,7 @@ class Builder:
             models = (model.model_dump_json() for model in task.models)
             parts = [
                 task.text,
-                str(task.language),
+                f"{task.language} {task.best_guess}",
                 read_text(task.template) if task.template else "",
                 *models,
             ]
@@ -103,7 +105,7 @@ async def _rule(session: Session, job: Job, seeds: tuple[int, ...], url: str | N
         if isinstance(error, PhoneError) or error.file != job.task.file:
             raise
         return Ruling(verdict="unproven", reason=error.message)
-    found = {"source": built.draft.source, "screens": built.screens}
+    found = {"source": built.draft.source, "screens": built.screens, "variety": built.fitted.variety}
     actions = built.fitted.task_class.findings.agent_actions
     return _ruling(built.proof, job.task.name).model_copy(update={**found, "agent_actions": actions})
 

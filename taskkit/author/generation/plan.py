@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
@@ -12,16 +12,18 @@ from taskkit.author.generation.blueprints import Blueprint, Stock, blueprints
 
 # A share of fewer tasks than this says nothing about variety.
 _ALWAYS_ALLOWED = 12
+_EVERY = 5
 
 
-def demand_of(families: Sequence[Family]) -> dict[Kind, int | None]:
-    """The kinds of goal to learn, and at most how many of each for one app."""
+def demand_of(families: Sequence[Family], most: int | None = None) -> dict[Kind, int | None]:
+    """The kinds of goal to learn, and at most how many of each for one app. No more than `most` are."""
     limits: defaultdict[Kind, list[int | None]] = defaultdict(list)
     for recipe in (family.recipe for family in families):
         for wanted in recipe.goals:
             for kind in wanted.kinds:
                 limits[kind].append(recipe.per_app if recipe.shape == "single" and not wanted.match else None)
-    return {kind: None if None in each else max(filter(None, each)) for kind, each in limits.items()}
+    needed = {kind: None if None in each else max(filter(None, each)) for kind, each in limits.items()}
+    return {kind: min(filter(None, (own, most)), default=None) for kind, own in needed.items()}
 
 
 def plan(families: Sequence[Family], stock: Stock, *, balanced: bool) -> list[Blueprint]:
@@ -41,7 +43,20 @@ def plan(families: Sequence[Family], stock: Stock, *, balanced: bool) -> list[Bl
     by_family = [_spread(own, lambda each: each.goal.apps[0]) for own in by_family]
     if balanced:
         _trim_to_shares(by_family)
-    return _in_turns(rng.sample(by_family, len(by_family)))
+    return _in_turns([_mostly_for_training(own) for own in rng.sample(by_family, len(by_family))])
+
+
+def _mostly_for_training(own: Sequence[Blueprint]) -> list[Blueprint]:
+    """An order of which any beginning gives each app four tasks for training to one for testing, if it can."""
+    queues: defaultdict[tuple[str, str], deque[Blueprint]] = defaultdict(deque)
+    for each in own:
+        queues[each.goal.apps[0], each.side].append(each)
+    taken, ordered = Counter[str](), []
+    for app in (each.goal.apps[0] for each in own):
+        taken[app] += 1
+        train, test = queues[app, "train"], queues[app, "test"]
+        ordered.append((test if not train or (test and taken[app] % _EVERY == 3) else train).popleft())
+    return ordered
 
 
 def _precedence(family: Family) -> tuple[bool, bool]:
@@ -71,7 +86,7 @@ def _trim_to_shares(by_family: Sequence[list[Blueprint]]) -> None:
 
 def _over_its_share(by_family: Sequence[list[Blueprint]]) -> list[Blueprint] | None:
     total = sum(map(len, by_family))
-    large = (own for own in by_family if len(own) > _ALWAYS_ALLOWED)
+    large = (own for own in by_family if len(own) > _ALWAYS_ALLOWED and not own[0].goal.pattern)
     return next((own for own in large if len(own) > own[0].family.recipe.share * total), None)
 
 

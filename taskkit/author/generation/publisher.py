@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-from taskkit.appmodel.format import AppModel
 from taskkit.author.generation.blueprints import Blueprint
 from taskkit.author.generation.builder import Builder, Job, Ruling
 from taskkit.author.generation.generated_suite import GeneratedSuite
 from taskkit.author.generation.report import Generated, GeneratedTask, Outgrown, Skipped, Status
 from taskkit.author.programs import ProgramOrder
+from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
-from taskkit.base.levels import difficulty_of
+from taskkit.program.operators import Operator, level_of, operators_of
+from taskkit.program.reader import name_of_app, read_program
+from taskkit.program.schema import AppSchema, Schema
 from taskkit.proof.report import Verdict
 from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.conventions import conventions_of
@@ -25,6 +27,7 @@ from taskkit.workspace.ledger import Entry, digest_of_text, generated_tasks
 
 # An estimate of a task's actions may be off by this many.
 _LEEWAY = 2
+_PATTERNS_ACTIONS = range(5, 61)
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,14 @@ class Selection:
     count: int | None
     difficulties: Collection[str]
 
-    def takes(self, agent_actions: int, leeway: int = 0) -> bool:
-        levels = {difficulty_of(max(agent_actions + off, 0)) for off in (-leeway, 0, leeway)}
-        return not self.difficulties or not levels.isdisjoint(self.difficulties)
+    min_operators: int = 0
+
+    def takes(self, agent_actions: Iterable[int], operators: int) -> bool:
+        """Whether it does a task that has one of these numbers of actions."""
+        levels = {level_of(max(each, 0), operators) for each in agent_actions}
+        return operators >= self.min_operators and not (
+            self.difficulties and levels.isdisjoint(self.difficulties)
+        )
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,20 @@ class _Candidate:
     blueprint: Blueprint
     target: GeneratedSuite
     name: str
+    schemas: Mapping[str, AppSchema]
+
+    @cached_property
+    def operators(self) -> list[Operator]:
+        """A program that cannot be read has none. Building it tells why."""
+        schema = Schema({name_of_app(app): self.schemas[app] for app in self.apps})
+        try:
+            return operators_of(read_program(self.blueprint.program, Path(self.name), schema))
+        except TaskkitError:
+            return []
+
+    @property
+    def apps(self) -> list[str]:
+        return self.blueprint.goal.apps
 
     @property
     def id(self) -> str:
@@ -50,7 +72,7 @@ class _Candidate:
 
 
 class Publisher:
-    """`worlds` holds a digest of each chosen app with its simulator."""
+    """`worlds` holds a digest of each chosen app with its simulator. `schemas` grows as apps are learnt."""
 
     def __init__(
         self,
@@ -58,7 +80,7 @@ class Publisher:
         builder: Builder,
         selection: Selection,
         worlds: Mapping[str, str],
-        models: Mapping[str, AppModel],
+        schemas: Mapping[str, AppSchema],
         languages: Mapping[str, str],
     ) -> None:
         self.result = Generated()
@@ -69,7 +91,8 @@ class Publisher:
         self._builder = builder
         self._selection = selection
         self._worlds = worlds
-        self._models = models
+        self._schemas = schemas
+        self._taken: set[str] = set()
         self._languages = languages
         self._suites: dict[str, GeneratedSuite] = {}
         self._verdicts: dict[str, Verdict] = {}
@@ -106,12 +129,16 @@ class Publisher:
             target.write_shared_code()
             target.note(name, entry.model_copy(update={"proven_on": world, "failure": ruling.reason}))
 
-    def publish(self, blueprints: Sequence[Blueprint]) -> None:
-        """Take the blueprints in order until there are enough tasks. A failure makes room for the next."""
-        waiting = deque(each for blueprint in blueprints if (each := self._candidate(blueprint)))
-        limit = self._selection.count or len(waiting)
-        while waiting and (room := limit - len(self.result.tasks)) > 0:
-            wave = [waiting.popleft() for _ in range(min(room, len(waiting)))]
+    @property
+    def is_full(self) -> bool:
+        return len(self.result.tasks) == self._selection.count
+
+    def publish(self, blueprints: Sequence[Blueprint], most: int | None = None) -> None:
+        """Take new blueprints in order until there are so many tasks. A failure makes room for the next."""
+        fresh = (each for each in blueprints if each.goal.judge not in self._taken)
+        waiting = (each for blueprint in fresh if (each := self._candidate(blueprint)))
+        limit = most or self._selection.count
+        while wave := [*islice(waiting, limit and max(limit - len(self.result.tasks), 0))]:
             due = [each for each in wave if not self._stays(each)]
             jobs = [*map(self._job, due)]
             for at, ruling in self._builder.rulings(jobs):
@@ -138,14 +165,16 @@ class Publisher:
             candidate.name,
             blueprint.program,
             Path(f"{candidate.name}.task"),
-            [self._models[app] for app in apps],
+            [self._schemas[app].model for app in apps],
             self._languages[apps[0]],
             template=blueprint.family.code_template,
+            best_guess=blueprint.family.recipe.best_guess or 1,
         )
         return Job(candidate.target.suite.name, order, self._world(candidate.target, apps))
 
     def _candidate(self, blueprint: Blueprint) -> _Candidate | None:
         goal, target = blueprint.goal, self._target(blueprint.goal.apps)
+        self._taken.add(goal.judge)
         name = target.name_for(goal.judge, goal.stem)
         entry = target.entry(name) or self._promoted.get(goal.judge)
         if entry and entry.family != blueprint.family.name:
@@ -154,11 +183,19 @@ class Publisher:
                 Skipped(subject=f"{blueprint.family.name}: {goal.stem}", reason=reason)
             )
             return None
-        leeway = _LEEWAY * (len(goal.marks) - 1)
-        is_wanted = self._selection.takes(
-            *((entry.agent_actions, 0) if entry else (goal.agent_actions, leeway))
+        candidate, leeway = (
+            _Candidate(blueprint, target, name, self._schemas),
+            _LEEWAY * (len(goal.marks) - 1),
         )
-        return _Candidate(blueprint, target, name) if is_wanted else None
+        if not (self._selection.difficulties or self._selection.min_operators):
+            return candidate
+        estimate = (
+            _PATTERNS_ACTIONS if goal.pattern else [goal.agent_actions + off for off in (-leeway, 0, leeway)]
+        )
+        is_wanted = self._selection.takes(
+            [entry.agent_actions] if entry else estimate, len(candidate.operators)
+        )
+        return candidate if is_wanted else None
 
     def _stays(self, candidate: _Candidate) -> bool:
         """Whether the file that is there stays, being the user's or of the same program."""
@@ -184,14 +221,17 @@ class Publisher:
             )
             self.dropped.update(dict.fromkeys(goal.actions, f"its task {candidate.id} was dropped: {reason}"))
             return
-        if not self._selection.takes(ruling.agent_actions):
+        if not self._selection.takes([ruling.agent_actions], len(candidate.operators)):
             return
         entry = Entry(
             family=blueprint.family.name,
             apps=goal.apps,
-            difficulty=difficulty_of(ruling.agent_actions),
+            difficulty=level_of(ruling.agent_actions, len(candidate.operators)),
             agent_actions=ruling.agent_actions,
             goals=list(goal.marks),
+            pattern=goal.pattern,
+            instances=ruling.variety.instances if ruling.variety else None,
+            best_guess=ruling.variety.best_guess if ruling.variety else None,
             screens=ruling.screens,
             side=blueprint.side,
             judge=goal.judge,
@@ -221,5 +261,8 @@ class Publisher:
                 difficulty=entry.difficulty,
                 agent_actions=entry.agent_actions,
                 side=entry.side,
+                operators=candidate.operators,
+                instances=entry.instances,
+                best_guess=entry.best_guess,
             )
         )

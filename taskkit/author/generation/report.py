@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from taskkit.author.generation.coverage import Coverage
 from taskkit.author.generation.splits import Splits
 from taskkit.base.levels import Difficulty
+from taskkit.program.operators import Operator
 from taskkit.proof.report import Verdict
 from taskkit.workspace.ledger import Side
 
@@ -31,6 +32,11 @@ class GeneratedTask(BaseModel):
     difficulty: Difficulty
     agent_actions: int
     side: Side
+    operators: list[Operator] = []
+    instances: int | None = None
+    """How many of 60 seeds give different ones."""
+    best_guess: float | None = None
+    """The share of those seeds that one fixed guess passes. None if nothing has to be found out."""
 
 
 class Skipped(BaseModel):

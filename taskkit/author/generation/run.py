@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 
 from taskkit.appmodel.current_model import Subject
 from taskkit.author.families import Family, Library
-from taskkit.author.fragments.inventory import UNWANTED, Inventory, take_inventory
+from taskkit.author.fragments.inventory import UNWANTED, Demand, Inventory, take_inventory
 from taskkit.author.generation.blueprints import Blueprint, Stock
 from taskkit.author.generation.builder import Builder
 from taskkit.author.generation.coverage import coverage_of
@@ -18,11 +19,16 @@ from taskkit.author.generation.sides import Sides
 from taskkit.author.generation.splits import write_splits
 from taskkit.base.errors import TaskkitError
 from taskkit.program.lexicon import Lexicon
+from taskkit.program.schema import AppSchema
 from taskkit.workspace.apps import App
 from taskkit.workspace.fingerprint import fingerprint_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.pool.pool import Pool
 from taskkit.workspace.pool.progress import Progress
+
+_FEWEST_APPS = 4
+_TASKS_AN_APP = 4
+_OPERATORS_OF_A_PATTERN = 3
 
 
 @dataclass(frozen=True)
@@ -40,36 +46,68 @@ class Request:
 
 
 def run(request: Request, pool: Pool, on_progress: Callable[[Progress], None] | None) -> Generated:
-    layout, url = pool.setup.layout, pool.setup.url
-    learnt, failures = learn_apps(request, pool)
-    blueprints = plan_tasks(layout, request, learnt)
+    layout, url, count = pool.setup.layout, pool.setup.url, request.selection.count
     worlds = {app.id: fingerprint_of(layout, app, url) for app in request.apps}
-    builder, models = (
-        Builder(pool, request.seeds, on_progress),
-        {app: own.model for app, own in learnt.items()},
-    )
-    publisher = Publisher(layout, builder, request.selection, worlds, models, request.languages)
+    builder, stock = Builder(pool, request.seeds, on_progress), _Learnt(request, pool)
+    publisher = Publisher(layout, builder, request.selection, worlds, stock.schemas, request.languages)
     publisher.review()
-    publisher.publish(blueprints)
+    demand = demand_of(request.families, count)
+    blueprints: list[Blueprint] = []
+    for apps in _batches(request):
+        # Patterns need only the models, so their tasks are written before any other goal is tried.
+        if any(family.recipe.patterns for family in request.families):
+            stock.learn(apps, {})
+            blueprints = plan_tasks(layout, request, stock.inventories)
+            is_mixed = demand and request.selection.min_operators < _OPERATORS_OF_A_PATTERN
+            publisher.publish(blueprints, max(count // 2, 1) if count and is_mixed else None)
+        if demand and not publisher.is_full:
+            stock.learn(apps, demand)
+            blueprints = plan_tasks(layout, request, stock.inventories)
+            publisher.publish(sorted(blueprints, key=lambda each: bool(each.goal.pattern)))
+        if publisher.is_full:
+            break
+    if not stock.inventories:
+        raise next(iter(stock.errors.values()))
     result = publisher.result
-    result.skipped += [*failures, *_actions_left(request, learnt, blueprints, publisher)]
+    result.skipped += [Skipped(subject=app, reason=str(error)) for app, error in sorted(stock.errors.items())]
+    result.skipped += _actions_left(request, stock.inventories, blueprints, publisher)
     suites = {task.id.partition(".")[0] for task in result.tasks if task.status != "promoted"}
     result.splits = write_splits(layout, request.split, url, suites)
     result.coverage = coverage_of(layout, [app.id for app in request.apps])
     return result
 
 
-def learn_apps(request: Request, pool: Pool) -> tuple[dict[str, Inventory], list[Skipped]]:
+def _batches(request: Request) -> list[Sequence[App]]:
+    """A few tasks need only a few apps. The others are learnt if those fall short."""
+    apps, count = request.apps, request.selection.count
+    size = max(_FEWEST_APPS, (count or 0) // _TASKS_AN_APP)
+    if not count or len(apps) <= size:
+        return [apps]
+    shuffled = Random(request.seed).sample(apps, len(apps))
+    return [shuffled[at : at + size] for at in range(0, len(apps), size)]
+
+
+class _Learnt:
     """An app that cannot be learnt is listed, and the others go on."""
-    layout, url = pool.setup.layout, pool.setup.url
-    subjects = [Subject.of(layout, app, url) for app in request.apps]
-    with pool.map(take_inventory, subjects, request.languages, demand_of(request.families)) as outcomes:
-        results = {request.apps[outcome.index].id: outcome.result for outcome in outcomes}
-    errors = {app: result for app, result in sorted(results.items()) if isinstance(result, TaskkitError)}
-    if len(errors) == len(results):
-        raise next(iter(errors.values()))
-    learnt = {app: result for app, result in sorted(results.items()) if isinstance(result, Inventory)}
-    return learnt, [Skipped(subject=app, reason=str(error)) for app, error in errors.items()]
+
+    def __init__(self, request: Request, pool: Pool) -> None:
+        self._request = request
+        self._pool = pool
+        self.inventories: dict[str, Inventory] = {}
+        self.schemas: dict[str, AppSchema] = {}
+        self.errors: dict[str, TaskkitError] = {}
+
+    def learn(self, apps: Sequence[App], demand: Demand) -> None:
+        setup, apps = self._pool.setup, [app for app in apps if app.id not in self.errors]
+        subjects = [Subject.of(setup.layout, app, setup.url) for app in apps]
+        with self._pool.map(take_inventory, subjects, self._request.languages, demand) as outcomes:
+            for outcome in outcomes:
+                app, result = apps[outcome.index].id, outcome.result
+                if isinstance(result, Inventory):
+                    self.inventories[app], self.schemas[app] = result, result.schema
+                else:
+                    self.errors[app] = result
+        self.inventories = dict(sorted(self.inventories.items()))
 
 
 def plan_tasks(layout: Layout, request: Request, learnt: Mapping[str, Inventory]) -> list[Blueprint]:
@@ -77,9 +115,10 @@ def plan_tasks(layout: Layout, request: Request, learnt: Mapping[str, Inventory]
         goals={app: own.fragments for app, own in learnt.items()},
         lexicons={app: Lexicon.of(layout, request.languages[app]) for app in learnt},
         languages=request.languages,
-        app_names={app.id: app.name for app in request.apps},
+        app_names={app.id: app.name_in(request.languages[app.id]) for app in request.apps},
         sides=Sides(layout, request.seed),
         seed=request.seed,
+        schemas={app: own.schema for app, own in learnt.items()},
     )
     return plan(request.families, stock, balanced=request.balanced)
 

@@ -12,7 +12,7 @@ from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.appmodel.traces import is_trace
 from taskkit.appmodel.words import matches
 from taskkit.author.families import Frames, Shape
-from taskkit.author.fragments.fragment import Fragment, literal
+from taskkit.author.fragments.fragment import Choice, Fragment, literal
 from taskkit.author.fragments.listings import matching
 from taskkit.author.fragments.values import NUMBER
 from taskkit.base.names import pascal, words
@@ -20,8 +20,8 @@ from taskkit.base.templates import escape, placeholder
 from taskkit.program.lexicon import Lexicon, fill
 
 # Every value, and every parameter, costs the proof a replay of the whole task.
-MAX_VALUES = 3
-_VARYING_GOALS = 2
+MAX_VALUES = 4
+_VARYING_GOALS = 4
 _LONGEST_STEM = 60
 
 
@@ -53,15 +53,49 @@ def alone(part: Fragment, setting: Setting) -> Composed:
     return Composed(part, lambda number: _slots(part, number, setting))
 
 
-def compose(shape: Shape, parts: Sequence[Fragment], setting: Setting) -> Composed | None:
-    """None if these goals do not go together in this shape."""
+def compose(
+    shape: Shape, parts: Sequence[Fragment], setting: Setting, beside: Sequence[bool] = ()
+) -> Composed | None:
+    """None if these goals do not go together in this shape. Those `beside` the first share its record."""
     own: list[Fragment] = []
-    for part in (_narrowed(each, setting.rng) for each in parts):
+    for at, part in enumerate(_narrowed(each, setting.rng) for each in parts):
         taken = [name for each in own for name in each.picks]
         for name in (each for each in [*part.picks] if each in taken):
             part = part.renamed(name, unused(name, [*taken, *part.picks]))
+        if at and at < len(beside) and beside[at] and part.listed:
+            if (pair := _on_one_record(own[0], part, setting)) is None:
+                return None
+            own[0], part = pair
         own.append(part)
     return _COMPOSERS[shape](own, setting)
+
+
+def is_beside(part: Fragment, first: Fragment) -> bool:
+    """Whether both are about a record of one list, or else on one page."""
+    if not (_record_of(part) and _record_of(first)):
+        return not ("item" in part.slots or "item" in first.slots) and part.page == first.page
+    return _record_of(part) == _record_of(first) and {part.kind, first.kind} <= {"mark", "read"}
+
+
+def _record_of(part: Fragment) -> tuple[str, str] | None:
+    choice = part.picks.get(part.listed.pick if part.listed else "")
+    return (choice.records, choice.by) if choice and choice.records else None
+
+
+def _on_one_record(first: Fragment, part: Fragment, setting: Setting) -> tuple[Fragment, Fragment] | None:
+    if not (first.listed and part.listed and _record_of(part)):
+        return first, part
+    name, own = first.listed.pick, part.listed.pick
+    other = part.picks[own].values
+    both = [at for at, value in enumerate(first.picks[name].values) if value in other]
+    if len(both) < 2 or not part.slots["noun"] or any(part.slots["item"] not in c for c in part.clauses):
+        return None
+    that = fill(setting.lexicon.words.that_item, noun=part.slots["noun"])
+    part = part.but(clauses=[each.replace(part.slots["item"], that) for each in part.clauses])
+    return (
+        first.but(picks={**first.picks, name: first.picks[name].keeping(both)}),
+        part.given(own, f"${name}", placeholder(name)),
+    )
 
 
 def are_independent(one: Fragment, other: Fragment) -> bool:
@@ -137,7 +171,8 @@ def _handover(parts: Sequence[Fragment], setting: Setting) -> Composed | None:
         clause.replace(setting.lexicon.quoted(placeholder(sink.typed)), carried) for clause in sink.clauses
     ]
     (value,) = source.asked.values()
-    code = value if sink.carries == NUMBER else f"exactly({value})"
+    is_alone = "$only" in said.carried or not sink.takes_any_text
+    code = value if sink.carries == NUMBER else f"{'exactly' if is_alone else 'mentions'}({value})"
     sink = sink.but(clauses=clauses).given(sink.typed, code, carried)
 
     def slots(number: int) -> dict[str, str]:
@@ -159,7 +194,7 @@ def _act_then_ask(parts: Sequence[Fragment], setting: Setting) -> Composed | Non
     if deed.kind == "create" and not deed.picks[own.pick].records:
         name = count.slots["spare_name"]
         deed = deed.given(own.pick, f"f{literal(name)}", name)
-    elif deed.marks[0].effect == "delete" and deed.marks[0].paths == [own.path]:
+    elif deed.marks[0].effect == "delete" and deed.marks[0].paths == [own.path] and not deed.setup:
         first = f"{matching(deed.picks[own.pick].records, own.field)}.first()"
         deed = deed.given(own.pick, own.pick, f"{{{own.pick}_name}}")
         deed = deed.but(
@@ -210,15 +245,23 @@ def _footprint(part: Fragment) -> set[str]:
 
 
 def _settled(part: Fragment, rng: Random) -> Fragment:
+    """With one value for each choice. Records and made-up texts are still drawn."""
     for name, choice in part.picks.items():
-        part = part.fixed(name, rng.randrange(len(choice.values)))
+        if not (choice.records or choice.drawn):
+            part = part.fixed(name, rng.randrange(len(choice.values)))
     return part
 
 
 def _narrowed(part: Fragment, rng: Random) -> Fragment:
-    sizes = {name: len(choice.values) for name, choice in part.picks.items()}
-    kept = {name: sorted(rng.sample(range(size), min(size, MAX_VALUES))) for name, size in sizes.items()}
-    return part.but(picks={name: choice.keeping(kept[name]) for name, choice in part.picks.items()})
+    def kept(choice: Choice) -> Choice:
+        size = len(choice.values)
+        return (
+            choice
+            if choice.records
+            else choice.keeping(sorted(rng.sample(range(size), min(size, MAX_VALUES))))
+        )
+
+    return part.but(picks={name: kept(choice) for name, choice in part.picks.items()})
 
 
 def _slots(part: Fragment, number: int, setting: Setting) -> dict[str, str]:

@@ -8,7 +8,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.lint.goal_overlap import benchmark_of, generated
 from taskkit.lint.project import Project
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.ledger import GoalMark, Side
+from taskkit.workspace.ledger import Composition, Side
 
 
 class Sides:
@@ -23,19 +23,19 @@ class Sides:
         self._benchmark = benchmark_of(project)
         entries = sorted(project.shared(generated).values(), key=lambda entry: entry.side == "test")
         # Where the ledgers disagree, the test side comes last and wins.
-        self._settled = {goal.key: entry.side for entry in entries for goal in entry.goals}
+        self._settled = {goal.key: entry.side for entry in entries for goal in entry.compositions}
 
-    def overlaps(self, goal: GoalMark) -> list[str]:
+    def overlaps(self, goal: Composition) -> list[str]:
         """The hand-written test tasks that the goal matches."""
         return self._benchmark.matches(goal)
 
-    def side_of(self, goal: GoalMark) -> Side:
-        key = (goal.key, *goal.actions)
+    def side_of(self, goal: Composition) -> Side:
+        key = (goal.key, *(action for own in goal.goals for action in own.actions))
         if key not in self._decided:
             self._decided[key] = self._decide(goal)
         return self._decided[key]
 
-    def _decide(self, goal: GoalMark) -> Side:
+    def _decide(self, goal: Composition) -> Side:
         if self.overlaps(goal):
             return "test"
         if goal.key in self._settled:

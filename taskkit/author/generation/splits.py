@@ -65,7 +65,7 @@ def write_splits(
     overlaps = [
         Overlap(task=task, goal=goal.key, matches=matches)
         for task, entry in entries.items()
-        for goal in entry.goals
+        for goal in entry.compositions
         if (matches := benchmark.matches(goal))
     ]
     train_file, test_file = (conventions.splits_folder / f"{name}_{side}.txt" for side in ("train", "test"))
@@ -78,9 +78,11 @@ def write_splits(
     }
     # What a kept file lists stands, and the other file gives way to it.
     trained = listed.pop(train_file, set())
-    taught = {goal.key for task in trained & entries.keys() for goal in entries[task].goals}
+    taught = {goal.key for task in trained & entries.keys() for goal in entries[task].compositions}
     for_testing = {task for task, entry in entries.items() if entry.side == "test"}
-    test = [task for task in sorted(for_testing) if taught.isdisjoint(g.key for g in entries[task].goals)]
+    test = [
+        task for task in sorted(for_testing) if taught.isdisjoint(g.key for g in entries[task].compositions)
+    ]
     tested = for_testing.union(*listed.values())
     reasons = _reasons_against_training(entries, tested, overlaps)
     reasons |= dict.fromkeys(for_testing - set(test), f"{train_file.name} lists a task with one of its goals")
@@ -131,12 +133,14 @@ def _members(project: Project, name: str, suites: Collection[str]) -> set[str]:
 def _reasons_against_training(
     entries: dict[str, Entry], tested: set[str], overlaps: list[Overlap]
 ) -> dict[str, str]:
-    twins = {goal.key: task for task in sorted(tested & entries.keys()) for goal in entries[task].goals}
+    twins = {
+        goal.key: task for task in sorted(tested & entries.keys()) for goal in entries[task].compositions
+    }
     twins |= {overlap.goal: overlap.matches[0] for overlap in overlaps}
     return {
         task: f"the test task {twins[goal.key]} has its goal `{goal.key}`"
         for task, entry in entries.items()
-        for goal in entry.goals
+        for goal in entry.compositions
         if task not in tested and goal.key in twins
     }
 

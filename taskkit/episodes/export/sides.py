@@ -6,14 +6,14 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from taskkit.lint.goal_overlap import check_listed_ids, generated, has_goal, held_out, shared_goal
+from taskkit.lint.goal_overlap import check_listed_ids, generated, has_composition, held_out, shared_goal
 from taskkit.lint.project import Project
 from taskkit.lint.splits import all_splits, is_as_written
 from taskkit.lint.tasks.footprint import Footprint, footprint_of
 from taskkit.lint.tasks.subjects import tasks_in_file
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.layout import Layout
-from taskkit.workspace.ledger import GoalMark, is_unedited
+from taskkit.workspace.ledger import Composition, is_unedited
 
 TRAIN, TEST = "train", "test"
 
@@ -23,14 +23,14 @@ class _Goals:
     """What a ledger says of a task, and its footprint unless the ledger says all."""
 
     task: TaskRef
-    marks: list[GoalMark]
+    marks: list[Composition]
     footprint: Footprint | None
 
     def shared_with(self, other: _Goals) -> str | None:
         for one, another in ((self, other), (other, self)):
             for mark in one.marks:
                 is_marked = any(each.key == mark.key for each in another.marks)
-                if is_marked or (another.footprint and has_goal(another.footprint, mark)):
+                if is_marked or (another.footprint and has_composition(another.footprint, mark)):
                     return f"its goal `{mark.key}`"
         if self.footprint and other.footprint and (goal := shared_goal(self.footprint, other.footprint)):
             return f"its goal `{goal}`"
@@ -86,6 +86,6 @@ class Sides:
     def _goals_of(self, task: TaskRef) -> _Goals:
         entry = self._ledger.get(task.id)
         if entry and (entry.promoted_to or is_unedited(task.file, entry.digest)):
-            return _Goals(task, entry.goals, None)
+            return _Goals(task, entry.compositions, None)
         footprints = map(footprint_of, tasks_in_file(self._project, task.file, task.name))
-        return _Goals(task, entry.goals if entry else [], next(footprints, None))
+        return _Goals(task, entry.compositions if entry else [], next(footprints, None))

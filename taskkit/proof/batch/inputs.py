@@ -11,7 +11,9 @@ from functools import cache
 from pathlib import Path
 
 from taskkit.appmodel.store import FOLDER as MODELS
+from taskkit.base.files import read_text
 from taskkit.proof.batch.job import Assignment
+from taskkit.proof.kept_solutions import kept_file
 from taskkit.workspace.catalog import suite_folder_of
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.fingerprint import Contents, digest_of
@@ -64,6 +66,9 @@ class InputReader:
         key = digest_of(
             self._common,
             *assignment.key_parts(),
+            read_text(kept)
+            if assignment.uses_kept and (kept := kept_file(self._layout, task)).is_file()
+            else "",
             self._name(task.file),
             self._data_in(suite_folder_of(task.file)),
             *sorted(self._name(file) + self.contents.of(file) for file in code.files),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
+from taskkit.proof.kept_solutions import kept_solution
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
 from taskkit.proof.report import TaskProof
@@ -23,12 +25,29 @@ class Assignment:
     written: Entry | None = None
     """Its solution in a solutions file, which takes the place of its own."""
 
+    uses_kept: ClassVar[bool] = True
+
     def key_parts(self) -> list[str]:
         """What sets its proof apart in the cache, besides the content of the task and of the workspace."""
         return [self.task.id, repr(self.plan), self.written.digest if self.written else ""]
 
     async def carry_out(self, session: Session) -> TaskProof:
-        return await prove(session, self.task, self.plan, self.written_solution(session))
+        written = self.written_solution(session)
+        if written or not (_loads(session, self.task) and (kept := kept_solution(session.layout, self.task))):
+            return await prove(session, self.task, self.plan, written)
+        return await self.proof_by(session, kept, None, has_another=bool(self.task.solutions))
+
+    async def proof_by(
+        self, session: Session, derived: Solution, written: Solution | None, *, has_another: bool
+    ) -> TaskProof:
+        """A stale solution is the task's fault, however well a derived one does."""
+        proof = await prove(session, self.task, self.plan, derived)
+        if has_another and "solution" in self.plan.probes:
+            as_written = await prove(session, self.task, replace(self.plan, probes=("solution",)), written)
+            failed = {probe.seed: probe for probe in as_written.probes if probe.status == "failed"}
+            proof.probes = [failed.get(p.seed, p) if p.name == "solution" else p for p in proof.probes]
+            proof.verdict = "faulty" if failed else proof.verdict
+        return proof
 
     def written_solution(self, session: Session) -> Solution | None:
         if self.written and _loads(session, self.task):

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
+
 from taskkit.phone.steps import Step
 from taskkit.proof.answers import guesses_around, hedges, unrelated
 from taskkit.proof.case import Case
-from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
+from taskkit.proof.cues import HAS_A_CONDITION
+from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.handover import Fact, checks_on, rivals_of, typed_facts
+from taskkit.proof.instance import BrokenTask
 from taskkit.proof.phrases import shown
 from taskkit.proof.probes.wrong_answer import answer_checks
 from taskkit.proof.runs import Run
+from taskkit.proof.solver.clues import parts_of
 from taskkit.proof.step_roles import moves_of
-from taskkit.proof.true_answer import with_entry
+from taskkit.proof.true_answer import is_answer_check, with_entry
 
+_OTHER_INSTANCES = 12
 _NO_RIVAL = (
     "Refuse a text that also holds a rival value, as `mentions` does. A sentence around the value must pass."
 )
@@ -21,6 +28,8 @@ _NO_RIVAL = (
 async def probe_hedged_answer(case: Case) -> Finding:
     why_not = await case.why_no_answer()
     handed_over = [fact for fact in typed_facts(case) if fact.kind == "looked up"]
+    if finding := await _both_cases(case):
+        return finding
     if why_not and not handed_over:
         return skipped(why_not if case.instance.asks else "the task asks nothing, and hands nothing over")
     finding = None if why_not else await _on_the_sheet(case)
@@ -45,6 +54,28 @@ async def _on_the_sheet(case: Case) -> Finding | None:
                 return Finding(
                     "failed", f"{reason}\n{_NO_RIVAL}", exhibit=exhibit, lax_checks=checks, lax_text=hedge
                 )
+    return None
+
+
+async def _both_cases(case: Case) -> Finding | None:
+    """Where the instruction dictates one text or another, saying both spares an agent the look."""
+    instance, typed = case.instance, [fact for fact in typed_facts(case) if fact.is_in_prose][:1]
+    if not (case.solved and typed and case.is_thorough and HAS_A_CONDITION.search(instance.instruction)):
+        return None
+    fact, given = replace(typed[0], text=typed[0].typed), {*map(str, instance.params.values())}
+    for other in case.draws.distinct[:_OTHER_INSTANCES]:
+        with suppress(BrokenTask):
+            checks = (await other.judge(other.baseline)).failed_checks
+            wanted = [part for check in checks if not is_answer_check(check) for part in parts_of(check)]
+            words = [
+                w for w in wanted if w in instance.instruction and w not in fact.typed and w not in given
+            ]
+            both = f"{fact.typed}, {' '.join(words)}"
+            if not words or await checks_on(case, fact, both) is not None:
+                continue
+            if run := await case.take_wrong(fact.steps_with(case.solved, both)):
+                reason = f"the judge accepts {shown(both)}, which says what both cases ask for"
+                return blamed(run, reason, "Refuse the words of the case that does not hold.")
     return None
 
 

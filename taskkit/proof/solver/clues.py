@@ -100,7 +100,7 @@ class ClueReader:
         instruction = self._instance.instruction
         judged = json.dumps([[c.get("field"), c.get("expected")] for c in unmet], ensure_ascii=False)
         given = [(str(place[0]), str(value)) for place, value in scalars(self._instance.params)]
-        for name, text in [*given, *(("", text) for text in _quoted(instruction))]:
+        for name, text in [*given, *(("", text) for text in quoted_in(instruction))]:
             if day := as_date(text):
                 yield Value(str(day.day), terms_of(name), is_said=False)
             if text.strip() and (text in instruction or not day):
@@ -124,7 +124,7 @@ class ClueReader:
             if len(parts) == 1:
                 yield Value(parts[0], terms_of(field), is_said=False, is_expected=True)
         for check in unmet:
-            for text in _quoted(BRACKETED.sub("", str(check.get("expected")))):
+            for text in quoted_in(BRACKETED.sub("", str(check.get("expected")))):
                 if text in self._stored and isinstance(check.get("expected"), str):
                     yield Value(text, is_said=spells(instruction, text), is_stored=True)
 
@@ -134,11 +134,11 @@ def parts_of(check: Check) -> list[str]:
     expected = check.get("expected")
     if isinstance(expected, str) and (lists := BRACKETED.findall(expected)):
         take = 1 if expected.startswith("any") else None
-        return [text for listed in lists for text in _quoted(listed)[:take]]
-    if isinstance(expected, str) and _quoted(expected):
-        return _quoted(expected)[-1:]
+        return [text for listed in lists for text in quoted_in(listed)[:take]]
+    if isinstance(expected, str) and quoted_in(expected):
+        return quoted_in(expected)[-1:]
     return [str(value) for place, value in scalars(expected) if value != "" and "tolerance" not in place]
 
 
-def _quoted(text: str) -> list[str]:
+def quoted_in(text: str) -> list[str]:
     return ["".join(groups) for groups in _QUOTED.findall(text)]

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import raising_on_second_crash
-from taskkit.phone.steps import Step
+from taskkit.phone.steps import InvalidStep, Step
 from taskkit.proof.bench import Bench, open_bench
 from taskkit.proof.constructed_goal import construct_goal
+from taskkit.proof.episode import open_episode
+from taskkit.proof.findings import Finding
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
+from taskkit.proof.runs import follow
 from taskkit.proof.solution import Look, Solution, Unsolved
 from taskkit.proof.solver.instances import InstanceSolver, NothingToDo
 from taskkit.proof.solver.parameters import Path, filled, generalised, gives, literal
 from taskkit.proof.solver.questions import unmet_deeds
+from taskkit.proof.solver.script import Script, yielding
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.missing_data import missing_data_files
 from taskkit.workspace.session import Session
@@ -31,6 +36,7 @@ class Solved:
     instance: Instance
     steps: list[Step]
     path: Path
+    script: Script | None = None
 
 
 class Derivation:
@@ -48,6 +54,10 @@ class Derivation:
         """Those that were solved."""
         self.setbacks: dict[int, str] = {}
         self.trials = 0
+        self.blind: list[Solved] = []
+        """Steps that meet the judge without having looked. They prove nothing, but can be probed."""
+        self.stand_in: tuple[Instance, Finding] | None = None
+        self._script: Script | None = None
 
     async def solve(self, seeds: Sequence[int]) -> None:
         """Once a search has failed, the other seeds get only the paths that are known."""
@@ -63,7 +73,11 @@ class Derivation:
 
     async def unify(self) -> None:
         """A later seed may have needed a longer way that serves the earlier ones too."""
-        if self.setbacks or not self.solved or self.path:
+        if self.setbacks or not self.solved or (self.path and not self._has_found_out):
+            return
+        if (scripts := [each.script for each in self.solved if each.script]) and await self._serves_all(
+            scripts
+        ):
             return
         path, unified = self.solved[-1].path, []
         for each in self.solved:
@@ -77,6 +91,18 @@ class Derivation:
             unified.append(Solved(each.instance, steps, path))
         self.solved = unified
 
+    async def _serves_all(self, scripts: Sequence[Script]) -> bool:
+        script = reduce(Script.joined, scripts)
+        for each in {id(each.steps): each for each in self.solved}.values():
+            async with open_episode(self._session, self._task, each.instance.seed) as episode:
+                try:
+                    if not (await follow(episode, Solution("derived", generator=script.steps))).passed:
+                        return False
+                except (InvalidStep, BrokenTask):
+                    return False
+        self._script = script
+        return True
+
     @property
     def path(self) -> Path | None:
         """One that serves every seed."""
@@ -87,12 +113,31 @@ class Derivation:
         return None if self.setbacks else next(serving, None)
 
     @property
+    def _has_found_out(self) -> bool:
+        """Whether an operation takes a value from the judge, which another seed may not share."""
+        return any(each.script and each.script.takes_from_the_judge for each in self.solved)
+
+    @property
     def solution(self) -> Solution:
+        if self._script:
+            return Solution("derived", generator=self._script.steps)
         return Solution("derived", [self.path]) if self.path else Solution("derived", generator=self._steps)
+
+    def lines(self) -> Iterator[str]:
+        """The solution as the body of a function of `task` and `look`."""
+        if self._script or self.path:
+            yield from self._script.lines() if self._script else yielding(self.path or [])
+            return
+        yield "# No one way serves every seed."
+        for seed, each in zip(self.seeds, self.solved, strict=False):
+            yield f"if task._seed == {each.instance.task._seed!r}:  # seed {seed}"
+            yield from (f"    {line}" for line in yielding(literal(each.steps)))
 
     def _steps(self, task: Any, _: Look) -> Iterable[object]:
         """The same values may need other steps on another seed, so the task's own seed comes first."""
-        alike = [each for each in self.solved if each.instance.fresh_task().params == task.params]
+        alike = [
+            each for each in (*self.solved, *self.blind) if each.instance.fresh_task().params == task.params
+        ]
         alike.sort(key=lambda each: each.instance.task._seed != task._seed)
         if not alike:
             raise Unsolved
@@ -114,7 +159,7 @@ class Derivation:
         with suppress(NeedsPage):
             rehearsed = await rehearse(self._session, self._task, seed)
             if twin := next((each for each in self.solved if rehearsed.is_same(each.instance)), None):
-                self.solved.append(Solved(rehearsed, twin.steps, twin.path))
+                self.solved.append(replace(twin, instance=rehearsed))
                 return
         async with open_bench(self._session, self._task, seed) as bench:
             try:
@@ -128,12 +173,21 @@ class Derivation:
         known = list({json.dumps(each.path): each.path for each in self.solved}.values())
         for path in known[:1] + known[1:][-1:]:
             if (steps := filled(path, instance.params)) and await solver.is_solved_by(steps):
-                return Solved(instance, steps, path)
+                return Solved(
+                    instance, steps, path, next(each.script for each in self.solved if each.path == path)
+                )
         if self._has_given_up:
             raise Unsolved("the steps of the other seeds do not serve it")
         leads = known[-1:] or self._own_paths[:1]
-        steps = await solver.solve([filled(path, instance.params) for path in leads])
-        return Solved(instance, steps, generalised(steps, instance.params))
+        try:
+            steps = await solver.solve([filled(path, instance.params) for path in leads])
+        except Unsolved:
+            self.blind += [Solved(instance, solver.deed, literal(solver.deed))] if solver.deed else []
+            raise
+        finally:
+            if solver.planned.stand_in:
+                self.stand_in = self.stand_in or (instance, solver.planned.stand_in)
+        return Solved(instance, steps, generalised(steps, instance.params), solver.script)
 
 
 async def _patience(instance: Instance, *slim_chances: bool) -> int:

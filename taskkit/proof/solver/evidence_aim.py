@@ -40,6 +40,10 @@ class Reading:
     def __str__(self) -> str:
         return shown(", ".join(item for fact in self._facts for item in fact.items))
 
+    @property
+    def sources(self) -> list[Source]:
+        return [source for fact in self._facts for source in fact.sources]
+
     async def rate(self, trail: Trail) -> Standing | None:
         return Standing(await self.is_read(trail), self._clues) if await self._allows(trail.view) else None
 

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
+from taskkit.proof.evidence import outcome_of
+from taskkit.proof.instance import Instance
 from taskkit.proof.solution import Unsolved
+from taskkit.proof.solver.by_operations import Planned, plan_deeds
 from taskkit.proof.solver.crawled import ways_to
 from taskkit.proof.solver.evidence_aim import Reading
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.guide import Guide
 from taskkit.proof.solver.needless_steps import shortened, walked
 from taskkit.proof.solver.next_steps import BACK
-from taskkit.proof.solver.questions import lookup_of, question_of
+from taskkit.proof.solver.parameters import generalised
+from taskkit.proof.solver.planner import models_for
+from taskkit.proof.solver.questions import lookup_of, question_of, reading_in
+from taskkit.proof.solver.script import Script
 from taskkit.proof.solver.search import Search
 from taskkit.proof.solver.trail import Trail
+from taskkit.proof.solver.visits import visits_to
+from taskkit.proof.sources import Source, plausible, sources_of
 
 Leads = Sequence[Sequence[Step]]
 
@@ -31,13 +40,29 @@ class InstanceSolver:
         self._instance = bench.instance
         self._patience = patience
         self._deed = Deed(bench.instance)
+        self.planned = Planned()
+        self.script: Script | None = None
+        """If operations did the deed."""
+        self.deed: list[Step] = []
+        """The steps that meet the judge, once some are known."""
 
     async def solve(self, leads: Leads) -> list[Step]:
         """`leads` are paths that may be the solution, or a part of it. Raises `Unsolved`."""
-        steps = await self._do(leads)
-        steps = await self._with_lookups(steps, leads)
-        steps = await self._with_reading(steps, leads)
+        self.deed = await self._do(leads)
+        planned, params = self.planned, self._instance.params
+        if planned.steps and self.deed[: len(planned.steps)] == planned.steps:
+            visits = await self._visits(leads)
+            before = [step for visit in visits for step in visit]
+            steps = await self._with_reading([*before, *self.deed], leads)
+            ending = generalised(steps[len(before) + len(planned.steps) :], params)
+            self.script = Script([generalised(each, params) for each in visits], planned.meetings, ending)
+        else:
+            steps = await self._with_lookups(self.deed, leads)
+            steps = await self._with_reading(steps, leads)
+            steps = await self._with_visits(steps, leads) if self._unopened(steps) else steps
         self._check_apps(steps)
+        if self.script and steps[0].params.get("app") == self._instance.baseline.route.get("app"):
+            steps = steps[2:] if steps[1].id == "system.back" else steps[1:]  # it is there already
         if not steps:
             raise NothingToDo("the goal is met before any step is taken")
         return steps
@@ -66,15 +91,58 @@ class InstanceSolver:
             raise Unsolved("the judge breaks, or accepts no answer that the task states")
         if standing.is_done:
             return []
+        if leads and leads[0] and await self._deed.passes(await self._bench.see(leads[0])):
+            return list(leads[0])
+        self.planned = await plan_deeds(self._bench, self._deed)
+        if steps := self.planned.steps:
+            if await self._deed.passes(await self._bench.see(steps)):
+                return steps
+            # Taps may do what is left, such as to open a page.
+            if (trail := await walked(self._bench, steps)) and (further := await self._deed.rate(trail)):
+                start, standing, leads = replace(trail, gained=True), further, []
         ways = ways_to(self._instance.session, standing.clues)
         guide = Guide(
             self._instance.session, [step for lead in leads for step in lead], [way.action for way in ways]
         )
         search = Search(self._bench, guide, self._deed, self._patience)
         if found := await search.run(start, [*leads, *(way.steps for way in ways[:2])]):
-            return await shortened(self._bench, found, self._deed.passes)
+            return found.steps if start.origin else await shortened(self._bench, found, self._deed.passes)
         unmet = ", ".join((search.best or standing).clues.fields[:3])
-        raise self._setback(f"no steps met {unmet or 'the goal and changed nothing else'}")
+        done = ", ".join(each.operation for each in self.planned.meetings)
+        progress = f"; {done} met the other checks" if done else ""
+        raise self._setback(f"no steps met {unmet or 'the goal and changed nothing else'}{progress}")
+
+    async def _with_visits(self, deed: list[Step], leads: Leads) -> list[Step]:
+        """The judge may let out which branch to take, where an agent has to look."""
+        before = [step for visit in await self._visits(leads) for step in visit]
+        opening = [] if deed[0].id == "system.open" else [Step("system.open", {"app": self._first_app})]
+        steps = [*before, *opening, *deed]
+        return steps if before and await self._deed.passes(await self._bench.see(steps)) else deed
+
+    async def _visits(self, leads: Leads) -> list[list[Step]]:
+        """To the pages that show what the deed turns on: those of the models, and others found by taps."""
+        instance, state = self._instance, self._instance.baseline.state
+        end = (await self._bench.see(self.deed)).snapshot(instance.baseline)
+        others = plausible(state, instance.instruction)
+        sources = await sources_of(
+            await outcome_of(instance), instance.baseline, end, instance.task.apps, others
+        )
+        known, left = visits_to(sources, models_for(instance), state)
+        visits = [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
+        typed = [
+            str(step.params["value"])
+            for step in self.deed
+            if step.id != "system.pick" and "value" in step.params
+        ]
+        words = [word for text in typed for word in text.split() if word not in instance.instruction]
+        for app in self._unopened([*chain(*visits), *self.deed]) or dict.fromkeys(_apps_of(left, instance)):
+            reading = reading_in(self._bench, self._deed, app, left, words)
+            if reading and (found := await self._search(reading, Trail(await self._bench.see([])), leads)):
+                visits.append([Step("system.open", {"app": app}), *found.steps, Step("system.skim")])
+        steps = [*chain(*visits), *self.deed]
+        return (
+            visits if not self.planned.steps or await self._deed.passes(await self._bench.see(steps)) else []
+        )
 
     async def _with_lookups(self, deed: list[Step], leads: Leads) -> list[Step]:
         """What is typed and is not in the instruction must have been seen first."""
@@ -96,15 +164,23 @@ class InstanceSolver:
         if start is None or (reading := await question_of(self._bench, self._deed, start.view)) is None:
             return deed
         onward = [lead[len(deed) :] for lead in leads if list(lead[: len(deed)]) == deed]
+        views, _ = visits_to(reading.sources, models_for(self._instance), self._instance.baseline.state)
+        onward += [[step for visit in views for step in visit if step.id != "system.skim"]] if views else []
         found = await self._search(reading, replace(start, gained=bool(deed)), onward)
         if found is None:
             raise self._setback(f"no page showed {reading}, or what it is worked out from")
         return found.steps or [Step("system.open", {"app": found.app})]
 
-    def _check_apps(self, steps: Sequence[Step]) -> None:
-        """The judge may let out which branch to take, where an agent has to look."""
+    @property
+    def _first_app(self) -> str:
+        return str(self._instance.baseline.route.get("app") or self._instance.task.apps[0])
+
+    def _unopened(self, steps: Sequence[Step]) -> list[str]:
         opened = {self._instance.baseline.route.get("app"), *(step.params.get("app") for step in steps)}
-        if steps and (unopened := [app for app in self._instance.task.apps if app not in opened]):
+        return [app for app in self._instance.task.apps if steps and app not in opened]
+
+    def _check_apps(self, steps: Sequence[Step]) -> None:
+        if unopened := self._unopened(steps):
             raise self._setback(
                 f"the judge can be met, but no steps found out what {unopened[0]} has to tell"
             )
@@ -115,3 +191,7 @@ class InstanceSolver:
     async def _search(self, reading: Reading, start: Trail, leads: Leads) -> Trail | None:
         guide = Guide(self._instance.session, [step for lead in leads for step in lead])
         return await Search(self._bench, guide, reading, self._patience).run(start, leads)
+
+
+def _apps_of(sources: Sequence[Source], instance: Instance) -> list[str]:
+    return [app for app in instance.task.apps if any(each.address[:2] == ("apps", app) for each in sources)]

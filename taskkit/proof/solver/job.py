@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
@@ -12,10 +13,12 @@ from taskkit.base.resources import bundled
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.batch.job import Assignment
+from taskkit.proof.counterexamples import documented
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import BrokenTask, blamed_on
+from taskkit.proof.kept_solutions import keep
 from taskkit.proof.prove import prove
-from taskkit.proof.report import Solving, TaskProof
+from taskkit.proof.report import Solving, TaskProof, verdict_of
 from taskkit.proof.runs import follow
 from taskkit.proof.seeds import choose_seeds
 from taskkit.proof.solution import Solution, Unsolved, own_solution
@@ -34,6 +37,8 @@ class SolvingAssignment(Assignment):
     """A digest of the cached crawls of its apps."""
     is_to_store: bool = False
 
+    uses_kept: ClassVar[bool] = False
+
     def key_parts(self) -> list[str]:
         words = read_text(bundled("generators") / "solving.toml")
         return [*super().key_parts(), "solve", words, self.crawls, str(self.is_to_store)]
@@ -51,15 +56,16 @@ class SolvingAssignment(Assignment):
                 return proof
             derivation = await self._derive(session, given, is_blind=True)
             assert derivation is not None
-        if not derivation.solved:
-            proof = await prove(session, self.task, self.plan, written)
-        else:
-            proof = await prove(session, self.task, self.plan, derivation.solution)
+        if derivation.solved or derivation.blind:
+            proof = await self.proof_by(session, derivation.solution, written, has_another=bool(given))
             proof.derived_path = derivation.path
-            if given and "solution" in self.plan.probes:
-                alone = replace(self.plan, probes=("solution",))
-                _keep_fault(proof, await prove(session, self.task, alone, written))
+        else:
+            proof = await prove(session, self.task, self.plan, written)
         proof.solving = Solving(seeds=derivation.seeds, trials=derivation.trials)
+        if derivation.solved and (file := keep(session.layout, self.task, derivation.lines())):
+            proof.solving.kept_in = session.layout.relative(file)
+        if derivation.stand_in and "wrong-target" in self.plan.probes:
+            proof.probes.append(await documented("wrong-target", *derivation.stand_in, browser=True))
         _explain(proof, derivation)
         if self.is_to_store and derivation.path:
             proof.solving.not_stored = await self._why_not_to_store(session, derivation, given)
@@ -127,17 +133,11 @@ def with_solving(
     ]
 
 
-def _keep_fault(proof: TaskProof, as_written: TaskProof) -> None:
-    """A stale solution is the task's fault, however well another does."""
-    failed = {probe.seed: probe for probe in as_written.probes if probe.status == "failed"}
-    proof.probes = [failed.get(p.seed, p) if p.name == "solution" else p for p in proof.probes]
-    if failed:
-        proof.verdict = "faulty"
-
-
 def _explain(proof: TaskProof, derivation: Derivation) -> None:
     for probe in proof.probes:
         setback = derivation.setbacks.get(probe.seed)
-        if setback and probe.name == "solution" and probe.status == "skipped":
-            before = "" if derivation.solved else f"{probe.reason}\n"
+        if setback and probe.name == "solution" and probe.status != "failed":
+            before = "" if derivation.solved or derivation.blind else f"{probe.reason}\n"
+            probe.status = "skipped"
             probe.reason = f"{before}--solve found no solution for seed {probe.seed}: {setback}"
+    proof.verdict = proof.verdict if proof.verdict == "error" else verdict_of(proof.probes)

@@ -22,12 +22,19 @@ def literal(steps: Sequence[Step]) -> Path:
 
 def generalised(steps: Sequence[Step], params: Mapping[str, Any]) -> Path:
     """Filled in with the same `params`, it gives the same steps."""
-    names = {
+    return [_step(step, _names_of(params)).to_json() for step in steps]
+
+
+def template_of(text: str, params: Mapping[str, Any]) -> str:
+    return str(_value(text, _names_of(params)))
+
+
+def _names_of(params: Mapping[str, Any]) -> dict[str, str]:
+    return {
         str(value): name
         for name, value in reversed([*params.items()])
         if type(value) in (str, int, float) and value != "" and not re.search("[{}]", name)
     }
-    return [_step(step, names).to_json() for step in steps]
 
 
 def filled(path: object, params: Mapping[str, Any]) -> list[Step]:

@@ -31,7 +31,7 @@ def with_paths(source: bytes, paths: Mapping[str, Sequence[Any]]) -> bytes:
             if not places:
                 raise TaskkitError(f"the class {name} is not written out in it")
             task_class = cst.ensure_type(body[places[-1]], cst.ClassDef)
-            body[places[-1]] = task_class.with_changes(body=_block_with(task_class.body, path, module))
+            body[places[-1]] = with_attribute(task_class, ATTRIBUTE, _paths_node(path, module))
         edited = module.with_changes(body=body).bytes
         parsed(edited)
     except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
@@ -39,34 +39,35 @@ def with_paths(source: bytes, paths: Mapping[str, Sequence[Any]]) -> bytes:
     return edited
 
 
-def _block_with(suite: cst.BaseSuite, path: Sequence[Any], module: cst.Module) -> cst.IndentedBlock:
+def with_attribute(task_class: cst.ClassDef, name: str, value: cst.List) -> cst.ClassDef:
+    suite = task_class.body
     if isinstance(suite, cst.SimpleStatementSuite):  # class Task(Base): apps = ["notes"]
         line = cst.SimpleStatementLine(suite.body, trailing_whitespace=suite.trailing_whitespace)
         suite = cst.IndentedBlock([line])
     block = cst.ensure_type(suite, cst.IndentedBlock)
-    lines, value = list(block.body), _paths_node(path, module)
-    mentions = [at for at, line in enumerate(lines) if _binds_it(line)]
-    if mentions and (edited := _reassigned(lines[mentions[-1]], value)):
+    lines = list(block.body)
+    mentions = [at for at, line in enumerate(lines) if _binds(line, name)]
+    if mentions and (edited := _reassigned(lines[mentions[-1]], name, value)):
         lines[mentions[-1]] = edited
     else:
         methods = (at for at, line in enumerate(lines) if isinstance(line, cst.FunctionDef))
         place = mentions[-1] + 1 if mentions else next(methods, len(lines))
-        assignment = cst.Assign([cst.AssignTarget(cst.Name(ATTRIBUTE))], value)
+        assignment = cst.Assign([cst.AssignTarget(cst.Name(name))], value)
         lines.insert(place, cst.SimpleStatementLine([assignment]))
-    return block.with_changes(body=lines)
+    return task_class.with_changes(body=block.with_changes(body=lines))
 
 
-def _binds_it(line: cst.BaseStatement) -> bool:
+def _binds(line: cst.BaseStatement, name: str) -> bool:
     if isinstance(line, cst.FunctionDef):
-        return line.name.value == ATTRIBUTE
-    return bool(matchers.findall(line, matchers.Name(ATTRIBUTE)))
+        return line.name.value == name
+    return bool(matchers.findall(line, matchers.Name(name)))
 
 
-def _reassigned(line: cst.BaseStatement, value: cst.List) -> cst.SimpleStatementLine | None:
+def _reassigned(line: cst.BaseStatement, attribute: str, value: cst.List) -> cst.SimpleStatementLine | None:
     """A constant that it named is left alone, for others may share it. Its further paths stay too."""
     if not isinstance(line, cst.SimpleStatementLine) or len(line.body) != 1:
         return None
-    statement, name = line.body[0], matchers.Name(ATTRIBUTE)
+    statement, name = line.body[0], matchers.Name(attribute)
     is_plain = matchers.Assign([matchers.AssignTarget(name)]) | matchers.AnnAssign(name)
     if not matchers.matches(statement, is_plain) or not isinstance(statement, cst.Assign | cst.AnnAssign):
         return None

@@ -13,9 +13,10 @@ from taskkit.phone.steps import Step
 from taskkit.phone.window import as_data_url
 from taskkit.proof.answers import as_reply
 from taskkit.proof.episode import Episode, open_episode
+from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.report import Sample
 from taskkit.proof.runs import follow
-from taskkit.proof.solution import Unsolved, own_solution
+from taskkit.proof.solution import Unsolved
 from taskkit.proof.true_answer import Answer, true_answer
 from taskkit.workspace.adapters import Judgement, Snapshot
 from taskkit.workspace.catalog import TaskRef
@@ -81,7 +82,7 @@ async def film(
 async def _solution(session: Session, task: TaskRef, seed: int) -> list[Step] | None:
     """A generator's steps are known only once it has run."""
     async with open_episode(session, task, seed) as episode:
-        solution = own_solution(episode.task)
+        solution = usual_solution(session.layout, task, episode.task)
         try:
             return (await follow(episode, solution)).steps if solution else None
         except Unsolved:

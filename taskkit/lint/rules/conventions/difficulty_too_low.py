@@ -27,11 +27,12 @@ def check(task: Task) -> Iterator[Problem]:
     """A difficulty below the level of the task's shortest solution.
 
     L1 is up to 4 steps, L2 up to 10 and L3 up to 20. A higher level is accepted, since a written solution may
-    only lead to the page where the work starts.
+    only lead to the page where the work starts. A longer task may stay at L3 if it sets `max_steps`.
     """
     level, solution = task.attribute("difficulty"), shortest_solution(task)
     if level and solution and level.data in CHOICES["difficulty"]:
         steps = len(solution.children)
-        if level.data < (meant := difficulty_of(steps)):
+        meant = min(difficulty_of(steps), "L3") if task.attribute("max_steps") else difficulty_of(steps)
+        if level.data < meant:
             message = f"the difficulty is {level.data}, but the shortest solution has {steps} steps"
             yield level.problem(level.data, message, f'Write "{meant}".')

@@ -21,7 +21,8 @@ def check(split: Split) -> Iterator[Problem]:
 
     An agent is then scored on what it was trained on, under another name. The goals are those in the suite's
     `generated.json`. They are compared with the hand-written tasks of every test split, by judged paths and
-    actions, and with the generated ones by their goals.
+    actions, and with the generated ones by their goals. Where a task reads one thing to do another, the goal is both
+    together.
     """
     if not split.is_for_training:
         return
@@ -32,11 +33,15 @@ def check(split: Split) -> Iterator[Problem]:
         for entry in other.entries
         if entry.id in ledger and other.is_held_out
     ]
-    holders = {goal.key: (other, task) for other, task in reversed(tested) for goal in ledger[task].goals}
+    holders = {
+        goal.key: (other, task) for other, task in reversed(tested) for goal in ledger[task].compositions
+    }
     # TK553 reports a task that is itself on both sides.
     on_both_sides = {task for other, task in tested if split.trains_for(other)}
     for entry in split.entries:
-        for goal in ledger[entry.id].goals if entry.id in ledger and entry.id not in on_both_sides else ():
+        for goal in (
+            ledger[entry.id].compositions if entry.id in ledger and entry.id not in on_both_sides else ()
+        ):
             if matches := split.project.shared(Benchmark).matches(goal):
                 more = f" and {len(matches) - 1} more" if len(matches) > 1 else ""
                 home = split.project.shared(held_out)[matches[0].casefold()]

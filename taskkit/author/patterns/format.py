@@ -1,0 +1,92 @@
+"""`generators/patterns.toml`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from taskkit.appmodel.words import Pattern, matches
+from taskkit.base.names import words
+
+PATTERNS_FILE = "patterns.toml"
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Rule(_Data):
+    """What a list or a field of such a name is, and how to speak of it."""
+
+    match: Pattern
+    traits: list[str] = []
+    en: dict[str, str | list[str]] = {}
+    zh: dict[str, str | list[str]] = {}
+
+
+class Sink(_Data):
+    match: Pattern = Field(description="Of the list that the operation adds to.")
+    takes: dict[str, str] = Field(
+        description="The type of each argument, by the name that parts have for it."
+    )
+    records: Pattern = Field("", description="Of the list that a record is taken from.")
+
+
+class Part(_Data):
+    """A few lines of a program, with their words."""
+
+    role: str
+    name: str = Field(pattern=r"^[A-Za-z]*$", description="Its share of the class's name.")
+    needs: list[str] = Field([], description="Traits that earlier parts gave, or things that the apps offer.")
+    unless: list[str] = []
+    gives: list[str] = []
+    lines: list[str]
+    values: dict[str, str] = Field({}, description="The code of what it finds out, by the label of each.")
+    en: dict[str, list[str]] = Field(
+        {}, description="Its `clause`, a `joint` before that, and slots for later parts."
+    )
+    zh: dict[str, list[str]] = {}
+
+
+class Joints(_Data):
+    middle: list[str] = Field(min_length=1)
+    last: list[str] = Field(min_length=1)
+
+
+class Patterns(_Data):
+    version: Literal[1] = 1
+    words: dict[str, dict[str, str]]
+    joints: dict[str, Joints]
+    lists: list[Rule]
+    measures: list[Rule]
+    groups: list[Rule]
+    flags: list[Rule]
+    deeds: list[Rule]
+    sinks: dict[str, Sink]
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What all the rules that fit a name say. An earlier rule's word stands."""
+
+    traits: frozenset[str]
+    words: dict[str, str]
+    choices: dict[str, list[str]]
+    is_known: bool
+    """A rule fits that does not fit every name."""
+
+    @classmethod
+    def of(cls, rules: Sequence[Rule], name: str, language: str, *others: str) -> Meaning:
+        clues = [" ".join(words(name)), *others]
+        fitting = [each for each in rules if not each.match or any(matches(each.match, own) for own in clues)]
+        said = {key: own for each in reversed(fitting) for key, own in getattr(each, language).items()}
+        return cls(
+            frozenset(trait for each in fitting for trait in each.traits),
+            {key: own for key, own in said.items() if isinstance(own, str)},
+            {key: own for key, own in said.items() if isinstance(own, list)},
+            any(each.match for each in fitting),
+        )

@@ -1,0 +1,1 @@
+"""`fix`: an edit for each finding, kept only if a new proof bears it out."""

@@ -1,0 +1,168 @@
+"""What a worker does for a faulty task: it finds the edits that could mend each finding, the best first."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import sys
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from taskkit.base.templates import constant
+from taskkit.phone.steps import InvalidStep, parse_step
+from taskkit.proof.episode import open_episode
+from taskkit.proof.hints import examples_in, hints_of
+from taskkit.proof.instance import BrokenTask, Instance
+from taskkit.proof.kept_solutions import usual_solution
+from taskkit.proof.repair.allow_lists import entries_for, excused_by, known_companions
+from taskkit.proof.repair.edits import (
+    Allow,
+    AllowInConstant,
+    Edit,
+    RefuseGuesses,
+    ReplaceHint,
+    SetSolution,
+    StartUnmet,
+)  # fmt: skip
+from taskkit.proof.report import ProbeResult, TaskProof
+from taskkit.proof.runs import Run, follow, take
+from taskkit.proof.solution import Unsolved
+from taskkit.sdk.roots import of_expected_change
+from taskkit.state.allow import unexcused
+from taskkit.workspace.catalog import TaskRef
+from taskkit.workspace.session import Session
+
+_MOST_SEEDS = 4
+_LAX_ENTRY = re.compile(r"expected_changes allows all of (\S+)")
+
+
+@dataclass(frozen=True)
+class Patient:
+    task: TaskRef
+    proof: TaskProof
+    guesses: str
+    """The module that has the decorators against guesses."""
+
+
+async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
+    """By the name of the probe."""
+    proof, found = patient.proof, dict[str, list[Edit]]()
+    doctor = _Doctor(session, patient, await _right_runs(session, patient))
+    for result in (each for each in proof.probes if each.status == "failed" and each.name not in found):
+        async with open_episode(session, patient.task, result.seed) as instance:
+            pass
+        found[result.name] = [each async for each in doctor.edits(result, instance)]
+    return found
+
+
+async def _right_runs(session: Session, patient: Patient) -> list[Run]:
+    runs = []
+    for seed in [*{each.instruction: each.seed for each in patient.proof.samples}.values()][:_MOST_SEEDS]:
+        with suppress(InvalidStep, Unsolved, BrokenTask):
+            async with open_episode(session, patient.task, seed) as episode:
+                solution = usual_solution(session.layout, patient.task, episode.task)
+                run = await follow(episode, solution) if solution else None
+            runs += [run] if run and run.judgement and run.judgement.success else []
+    return runs
+
+
+@dataclass(frozen=True)
+class _Doctor:
+    session: Session
+    patient: Patient
+    runs: Sequence[Run]
+
+    @property
+    def _own(self) -> tuple[str, str]:
+        return self.session.layout.relative(self.patient.task.file), self.patient.task.name
+
+    async def edits(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
+        task, edits = instance.task, list[Edit]()
+        match result.name:
+            case "idle" if hasattr(task, "_invert_criteria") and "_post_sample" not in vars(type(task)):
+                edits = [StartUnmet(*self._own)]
+            case "hint-answer":
+                hints = dict.fromkeys(hint for own in hints_of(instance) for hint in own)
+                edits = [
+                    ReplaceHint(*self._own, h, _harmless(h)) for h in hints if h in (result.reason or "")
+                ]
+            case "hedged-answer" | "wrong-answer":
+                edits = [*self._against_guesses(result, instance)]
+            case "side-effect" | "wrong-target":
+                edits = [*self._narrowings(result, instance)]
+            case "solution" | "other-route" | "answer-visible" | "prefix":
+                edits = [each async for each in self._widening(result, instance)]
+                if result.name != "other-route" and (path := self.patient.proof.derived_path):
+                    edits.append(SetSolution(*self._own, path))
+        for edit in edits:
+            yield edit
+
+    def _against_guesses(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
+        if (cause := result.cause) and cause.kind == "helper" and cause.argument:
+            yield RefuseGuesses(cause.file, cause.name, self.patient.guesses, cause.argument)
+        judge = type(instance.task).check_goals
+        if judge.__qualname__.startswith(f"{self.patient.task.name}."):
+            yield RefuseGuesses(self._own[0], judge.__qualname__, self.patient.guesses)
+
+    def _narrowings(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
+        task, found = instance.task, _LAX_ENTRY.search(result.reason or "")
+        whole = [*map(str, task.expected_changes or ())]
+        rooted = {of_expected_change(each.format(**task.params), task.apps): each for each in whole}
+        further = [each.path for each in result.counterexample.diff] if result.counterexample else []
+        covering = (entry for entry in rooted if any(path.startswith(f"{entry}[") for path in further))
+        lax = found[1] if found else next(covering, "")
+        if lax not in rooted or not self.runs:
+            return
+        changed = [(run.episode, excused_by(lax, run.episode.changes(run.end))) for run in self.runs]
+        new = [*entries_for(changed), *known_companions(instance, changed[0][1], lax)]
+        old = rooted[lax]
+        new = [old + each.removeprefix(lax) for each in dict.fromkeys(new) if each.startswith(lax)]
+        if old in new or not new:
+            return
+        shared = None
+        if (cause := result.cause) and cause.kind == "constant":
+            shared = (cause.name, [*getattr(sys.modules[type(task).__module__], cause.name, ())])
+            yield AllowInConstant(cause.file, cause.name, old, new, shared[1])
+        yield Allow(*self._own, old, new, whole, shared or _constant_with(task, old))
+
+    async def _widening(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
+        """For a right run that meets the goal, and is refused for what else it changes."""
+        if result.counterexample is None or result.counterexample.broke_at is not None:
+            return
+        async with open_episode(self.session, self.patient.task, result.seed) as episode:
+            run = await take(
+                episode, [parse_step(each, {}) for each in constant(result.counterexample.steps)]
+            )
+        if run.judgement and run.judgement.success and not run.judgement.clean:
+            runs = [run, *(each for each in self.runs if each.episode.seed != result.seed)]
+            left = [
+                (r.episode, unexcused(r.episode.changes(r.end), r.episode.allowed_changes(r.end)))
+                for r in runs
+            ]
+            new = [
+                _as_written(each, instance.task.apps) for each in entries_for([own for own in left if own[1]])
+            ]
+            yield Allow(*self._own, None, new, [*map(str, instance.task.expected_changes or ())])
+
+
+def _constant_with(task: Any, entry: str) -> tuple[str, Sequence[str]] | None:
+    with suppress(OSError, TypeError):
+        source = inspect.getsource(type(task))
+        held = vars(sys.modules[type(task).__module__]).items()
+        lists = ((name, own) for name, own in held if name.isupper() and isinstance(own, list | tuple))
+        return next(((name, [*own]) for name, own in lists if entry in own and name in source), None)
+    return None
+
+
+def _as_written(path: str, apps: Sequence[str]) -> str:
+    return path.removeprefix(f"apps.{apps[0]}.") if len(apps) == 1 else path.removeprefix("apps.")
+
+
+def _harmless(hint: str) -> str:
+    """An example keeps its form and loses its digits. One without any says only how to answer."""
+    examples = examples_in(hint) or [hint]
+    if all(re.search("[0-9]", each) for each in examples):
+        return re.sub("[0-9]", "X", hint)
+    return "As the app shows it" if hint.isascii() else "按页面显示的原文填写"

@@ -1,0 +1,214 @@
+"""Small edits of a task's source. Comments and layout stay."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import libcst as cst
+from libcst import matchers
+
+from taskkit.base.errors import TaskkitError
+from taskkit.proof.solver.path_edits import with_attribute, with_paths
+
+_ALLOW_LIST = "expected_changes"
+_INVERTING = "async def _post_sample(self, env):\n    await self._invert_criteria(env)\n"
+
+
+@dataclass(frozen=True)
+class Edit:
+    file: str
+    """From the root of the workspace."""
+    owner: str
+    """The class, the function or the constant."""
+
+    @property
+    def is_shared(self) -> bool:
+        return False
+
+    def applied(self, source: bytes) -> bytes:
+        try:
+            module = cst.parse_module(source)
+            if module.bytes != source:
+                raise TaskkitError("its layout would not be kept")
+            return self._edited(module).bytes
+        except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError) as error:
+            raise TaskkitError(f"it cannot be edited safely ({type(error).__name__})") from error
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        raise NotImplementedError
+
+    def _within(self, module: cst.Module, change: Callable[[Any], Any]) -> cst.Module:
+        """`owner` may be `Class.method`."""
+        node: Any = module
+        for name in self.owner.split("."):
+            body = node.body if node is module else node.body.body
+            if (node := next((each for each in reversed(body) if _name_of(each) == name), None)) is None:
+                raise TaskkitError(f"{self.owner} is not written out in it")
+        return cst.ensure_type(module.deep_replace(node, change(node)), cst.Module)
+
+
+@dataclass(frozen=True)
+class SetSolution(Edit):
+    path: Sequence[Any]
+
+    def __str__(self) -> str:
+        return "give it the solution that was derived"
+
+    def applied(self, source: bytes) -> bytes:
+        return with_paths(source, {self.owner: self.path})
+
+
+@dataclass(frozen=True)
+class StartUnmet(Edit):
+    def __str__(self) -> str:
+        return "start it with its criteria unmet"
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        code = _INVERTING.replace("    ", module.default_indent)
+        method = cst.parse_statement(code).with_changes(leading_lines=[cst.EmptyLine(indent=False)])
+        return self._within(
+            module, lambda own: own.with_deep_changes(own.body, body=[*own.body.body, method])
+        )
+
+
+@dataclass(frozen=True)
+class ReplaceHint(Edit):
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"let the hint read {self.new!r}"
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        return self._within(module, lambda own: matchers.replace(own, _text(self.old), _string(self.new)))
+
+
+@dataclass(frozen=True)
+class Allow(Edit):
+    """`new` takes the place of the entry `old`, or is added if there is none."""
+
+    old: str | None
+    new: Sequence[str]
+    whole: Sequence[str]
+    """The list as it was."""
+    constant: tuple[str, Sequence[str]] | None = None
+    """The name and the entries of a constant that has `old`."""
+
+    def __str__(self) -> str:
+        return f"allow {', '.join(self.new) or 'nothing'}" + (
+            f" in place of {self.old}" if self.old else " too"
+        )
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        return self._within(module, self._in_class)
+
+    def _in_class(self, own: cst.ClassDef) -> Any:
+        line = next((each for each in own.body.body if _name_of(each) == _ALLOW_LIST), None)
+        if line and self.old and matchers.findall(line, matchers.Element(_text(self.old))):
+            return own.deep_replace(line, self._in_list(line))
+        if line and self.constant and matchers.findall(line, name := matchers.Name(self.constant[0])):
+            return own.deep_replace(
+                line, cst.ensure_type(matchers.replace(line, name, self._list(self.constant[1])), type(line))
+            )
+        value = getattr(line.body[0], "value", None) if isinstance(line, cst.SimpleStatementLine) else None
+        if value and not self.old:
+            return own.deep_replace(value, cst.BinaryOperation(value, cst.Add(), self._list([])))
+        return with_attribute(own, _ALLOW_LIST, self._list(self.whole))
+
+    def _list(self, entries: Sequence[str]) -> cst.List:
+        own = [each for entry in entries for each in (self.new if entry == self.old else [entry])]
+        return cst.List([cst.Element(_string(each)) for each in dict.fromkeys([*own, *self.new])])
+
+    def _in_list(self, line: cst.CSTNode) -> Any:
+        def spliced(node: Any, _: object) -> Any:
+            elements, usual = (
+                [],
+                node.elements[0].comma if len(node.elements) > 1 else cst.MaybeSentinel.DEFAULT,
+            )
+            for element in node.elements:
+                if not matchers.matches(element.value, _text(str(self.old))):
+                    elements.append(element)
+                elif self.new:
+                    # A comma may hold a comment, which stays with the last.
+                    comma = cst.MaybeSentinel.DEFAULT if matchers.findall(node, matchers.Comment()) else usual
+                    elements += [cst.Element(_string(each), comma) for each in self.new[:-1]]
+                    elements.append(element.with_changes(value=_string(self.new[-1])))
+            return cst.ensure_type(node.with_changes(elements=elements), type(node))
+
+        return matchers.replace(line, matchers.List() | matchers.Tuple(), spliced)
+
+
+@dataclass(frozen=True)
+class AllowInConstant(Allow):
+    @property
+    def is_shared(self) -> bool:
+        return True
+
+    def __str__(self) -> str:
+        return f"let {self.owner} {super().__str__()}"
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        return self._within(module, self._in_list)
+
+
+@dataclass(frozen=True)
+class RefuseGuesses(Edit):
+    module: str
+    """That has the decorators."""
+    argument: str = ""
+    """Of a shared matcher, the one with the agent's text."""
+
+    @property
+    def is_shared(self) -> bool:
+        return bool(self.argument)
+
+    def __str__(self) -> str:
+        return f"let {self.owner} refuse guesses"
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        name = "refuses_guesses" if self.argument else "without_guesses"
+        decorator = cst.Decorator(
+            cst.parse_expression(f'{name}("{self.argument}")' if self.argument else name)
+        )
+
+        def decorated(own: cst.FunctionDef) -> cst.FunctionDef:
+            has_it = any(each.deep_equals(decorator) for each in own.decorators)
+            return own if has_it else own.with_changes(decorators=[*own.decorators, decorator])
+
+        return _importing(self._within(module, decorated), f"from {self.module} import {name}")
+
+
+def _importing(module: cst.Module, line: str) -> cst.Module:
+    if line in module.code:
+        return module
+    is_an_import = matchers.SimpleStatementLine([matchers.Import() | matchers.ImportFrom()])
+    imports = [at for at, each in enumerate(module.body) if matchers.matches(each, is_an_import)]
+    package = line.partition(".")[0]
+    beside = [at for at in imports if module.code_for_node(module.body[at]).lstrip().startswith(package)] or imports
+    at = beside[-1] + 1 if beside else int(module.get_docstring() is not None)
+    own = cst.parse_statement(line)
+    return module.with_changes(body=[*module.body[:at], own, *module.body[at:]])
+
+
+def _name_of(statement: cst.CSTNode) -> str | None:
+    match statement:
+        case cst.ClassDef(name=name) | cst.FunctionDef(name=name):
+            return name.value
+        case cst.SimpleStatementLine(
+            body=[cst.Assign(targets=[cst.AssignTarget(cst.Name(own))]) | cst.AnnAssign(cst.Name(own))]
+        ):
+            return own
+    return None
+
+
+def _text(value: str) -> matchers.SimpleString:
+    return matchers.SimpleString(
+        matchers.MatchIfTrue(lambda code: cst.SimpleString(code).evaluated_value == value)
+    )
+
+
+def _string(value: str) -> cst.SimpleString:
+    return cst.SimpleString(json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value))

@@ -1,0 +1,211 @@
+"""Trying edits in rounds: one for each faulty task at a time, all proven together."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import closing
+
+from taskkit.base.errors import TaskkitError
+from taskkit.proof.batch.job import Assignment
+from taskkit.proof.batch.run import prove_all
+from taskkit.proof.plan import ProofPlan
+from taskkit.proof.repair.diagnosis import Patient, diagnose
+from taskkit.proof.repair.edits import Edit, SetSolution
+from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
+from taskkit.proof.repair.shadow import Shadow
+from taskkit.proof.repair.users import users_of
+from taskkit.proof.report import TaskProof
+from taskkit.proof.solver.job import with_solving
+from taskkit.workspace.catalog import Catalog, TaskRef
+from taskkit.workspace.pool.pool import Pool
+from taskkit.workspace.pool.progress import Progress
+
+MAX_ROUNDS = 6
+# They replay right runs.
+_OF_RIGHT_RUNS = ("solution", "other-route", "other-day")
+
+
+class Mender:
+    def __init__(
+        self, shadow: Shadow, pool: Pool, plan: ProofPlan, on_progress: Callable[[Progress], None] | None
+    ) -> None:
+        self._shadow = shadow
+        self._pool = pool
+        self._plan = plan
+        self._on_progress = on_progress
+        self.kept: list[Edit] = []
+        self.shared: list[SharedRepair] = []
+        self._proofs: dict[str, TaskProof] = {}
+        self._edits_of: defaultdict[str, list[Edit]] = defaultdict(list)
+        self._refused: dict[str, str] = {}
+        """Why, by the edit's `repr`."""
+        self._setbacks: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+
+    def mend(self, ids: Sequence[str]) -> list[Repair]:
+        first = self._prove(ids, solve=True)
+        self._proofs, blind = dict(first), self._blind(first)
+        ill = waiting = [each for each in ids if first[each].verdict == "faulty" or each in blind]
+        for _ in range(MAX_ROUNDS):
+            if not (trials := self._next_edits(waiting, blind)):
+                break
+            blind = {}
+            self._try(trials)
+            waiting = [each for each in ill if self._proofs[each].verdict == "faulty" and each in trials]
+        return [self._repair(each, first[each]) for each in ill]
+
+    def _tasks(self) -> dict[str, TaskRef]:
+        return {task.id: task for task in Catalog(self._shadow.layout).tasks()}
+
+    def _blind(self, proofs: dict[str, TaskProof]) -> dict[str, Edit]:
+        """For each task whose own solution stops short or does not look, the one that was derived."""
+        tasks, layout = self._tasks(), self._shadow.layout
+        return {
+            own: SetSolution(layout.relative(tasks[own].file), tasks[own].name, proof.derived_path)
+            for own, proof in proofs.items()
+            if proof.derived_path and tasks[own].solutions and proof.verdict == "proven"
+        }
+
+    def _prove(self, ids: Iterable[str], *, solve: bool = False) -> dict[str, TaskProof]:
+        tasks = self._tasks()
+        assignments = [Assignment(tasks[each], self._plan) for each in ids]
+        assignments = with_solving(assignments, self._pool.setup, is_to_store=False) if solve else assignments
+        with closing(
+            prove_all(self._pool, assignments, use_cache=True, on_progress=self._on_progress)
+        ) as done:
+            return {proof.id: proof for _, proof in done}
+
+    def _next_edits(self, ids: Sequence[str], blind: dict[str, Edit]) -> dict[str, list[tuple[str, Edit]]]:
+        """For each task, an edit for each of its probes that has one which was not tried."""
+        tasks, faulty = self._tasks(), [each for each in ids if each not in blind]
+        patients = [Patient(tasks[each], self._proofs[each], self._shadow.guesses) for each in faulty]
+        trials = {own: [("solution", edit)] for own, edit in blind.items() if self._can_be_made(edit, [])}
+        with self._pool.map(diagnose, patients) as outcomes:
+            found = {faulty[outcome.index]: outcome.result for outcome in outcomes}
+        for own, offered in sorted(found.items()):
+            for probe, edits in () if isinstance(offered, TaskkitError) else offered.items():
+                chosen = [edit for each in trials.values() for _, edit in each]
+                usable = (e for e in edits if e in chosen or self._can_be_made(e, chosen))
+                if edit := next(usable, None):
+                    trials.setdefault(own, []).append((probe, edit))
+                self._setbacks[own, probe] += [
+                    self._refused[repr(e)] for e in edits if repr(e) in self._refused
+                ]
+        return trials
+
+    def _can_be_made(self, edit: Edit, others: Sequence[Edit]) -> bool:
+        if repr(edit) in self._refused or edit in self.kept:
+            return False
+        try:
+            same_file = [each for each in _distinct([*self.kept, *others]) if each.file == edit.file]
+            ast.parse(self._shadow.files_with([*same_file, edit])[edit.file])
+        except (TaskkitError, SyntaxError) as error:
+            self._refused[repr(edit)] = (
+                f"{edit.file} could not be edited to {edit}: {getattr(error, 'message', error)}"
+            )
+            return False
+        return True
+
+    def _try(self, trials: dict[str, list[tuple[str, Edit]]]) -> None:
+        """Those that do not bear out are dropped, and the tasks that had them are proven with the rest."""
+        edits = _distinct([edit for own in trials.values() for _, edit in own])
+        users = {repr(e): users_of(self._shadow.layout, e) if e.is_shared else [] for e in edits}
+        touched = {
+            repr(e): sorted(
+                {*users[repr(e)], *(own for own in trials if any(e == x for _, x in trials[own]))}
+            )
+            for e in edits
+        }
+        self._proofs |= self._prove(
+            sorted({own for each in users.values() for own in each} - self._proofs.keys())
+        )
+        while edits:
+            self._shadow.take([*self.kept, *edits])
+            proofs = self._prove(sorted({own for each in edits for own in touched[repr(each)]}))
+            faults = {repr(each): self._fault_of(each, touched[repr(each)], trials, proofs) for each in edits}
+            if not any(faults.values()):
+                self._keep(edits, touched, proofs)
+                return
+            # A shared edit may be what broke the right runs of a task that has an edit of its own.
+            blamed = [each for each in edits if faults[repr(each)]]
+            blamed = [each for each in blamed if each.is_shared] or blamed
+            self._refused |= {repr(each): f"to {each} {faults[repr(each)]}" for each in blamed}
+            edits = [each for each in edits if each not in blamed]
+        self._shadow.take(self.kept)
+
+    def _fault_of(
+        self,
+        edit: Edit,
+        ids: Collection[str],
+        trials: dict[str, list[tuple[str, Edit]]],
+        proofs: dict[str, TaskProof],
+    ) -> str | None:
+        for own in ids:
+            before, after = self._proofs[own], proofs[own]
+            if after.error and not before.error:
+                return f"breaks {own}: {after.error}"
+            if lost := _passed(before) - _passed(after):
+                return f"loses a right run of {own}: {min(lost)[0]} on seed {min(lost)[1]}"
+        aims = [(own, probe) for own in ids for probe, each in trials.get(own, ()) if each == edit]
+        if all(_findings(self._proofs[own], probe) & _findings(proofs[own], probe) for own, probe in aims):
+            return "leaves the finding"
+        return None
+
+    def _keep(
+        self, edits: Sequence[Edit], touched: dict[str, list[str]], proofs: dict[str, TaskProof]
+    ) -> None:
+        self.kept += edits
+        for own, proof in proofs.items():
+            self._proofs[own] = proof.model_copy(update={"derived_path": self._proofs[own].derived_path})
+        for edit in edits:
+            ids = touched[repr(edit)]
+            for own in ids:
+                self._edits_of[own].append(edit)
+            if edit.is_shared:
+                unsolved = [own for own in ids if not _passed(proofs[own])]
+                self.shared.append(
+                    SharedRepair(edit=str(edit), file=edit.file, tasks=ids, not_replayed=unsolved)
+                )
+
+    def _repair(self, own: str, first: TaskProof) -> Repair:
+        proof, left = self._proofs[own], dict[str, Unmended]()
+        for result in (each for each in proof.probes if each.status == "failed" and each.name not in left):
+            finding, _, remedy = (result.reason or "").partition("\n")
+            place = (
+                f"{result.cause.name} in {result.cause.file}:{result.cause.line}"
+                if result.cause
+                else proof.file
+            )
+            tried = [
+                f"An edit {each}." if each.startswith("to ") else f"{each}."
+                for each in dict.fromkeys(self._setbacks[own, result.name])
+            ]
+            left[result.name] = Unmended(
+                probe=result.name,
+                finding=finding,
+                remedy=" ".join([remedy, f"Edit {place}.", *tried]).strip(),
+            )
+        edits = [*map(str, self._edits_of[own])]
+        before = "unproven" if first.verdict == "proven" else first.verdict
+        return Repair(id=own, before=before, after=proof.verdict, edits=edits, left=[*left.values()])
+
+
+def _distinct(edits: Sequence[Edit]) -> list[Edit]:
+    return list({repr(each): each for each in edits}.values())
+
+
+def _passed(proof: TaskProof) -> set[tuple[str, int]]:
+    """The seeds that a proof tries differ with the task, so only its first ones are compared."""
+    seeds = [each.seed for each in proof.samples[:2]]
+    return {
+        (p.name, p.seed)
+        for p in proof.probes
+        if p.name in _OF_RIGHT_RUNS and p.status == "passed" and p.seed in seeds
+    }
+
+
+def _findings(proof: TaskProof, probe: str) -> set[str]:
+    """A probe may go on to another finding, which is then the next round's."""
+    failed = (each for each in proof.probes if each.name == probe and each.status == "failed")
+    return {(each.reason or "").partition("\n")[0] for each in failed}

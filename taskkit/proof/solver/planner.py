@@ -1,0 +1,255 @@
+"""Which calls of the apps' operations would meet a task's checks. It asks the judge about forecasts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
+from heapq import heappop, heappush
+from itertools import islice
+from typing import Any
+
+from taskkit.appmodel.calls import Call, choices_of, id_of
+from taskkit.appmodel.format import AppModel, Operation
+from taskkit.appmodel.store import ModelFile
+from taskkit.appmodel.world import World
+from taskkit.base.errors import TaskkitError
+from taskkit.phone.steps import Step
+from taskkit.proof.instance import Instance
+from taskkit.proof.solver.arguments import Offers
+from taskkit.proof.solver.clues import Check
+from taskkit.proof.solver.forecast import State, forecast
+from taskkit.proof.sources import watched
+from taskkit.proof.true_answer import is_answer_check
+from taskkit.runtime.values import Clock
+from taskkit.state.edits import Address
+from taskkit.workspace.apps import App
+from taskkit.workspace.session import Session
+
+MAX_FORECASTS = 500
+_UNFORESEEN = 4
+_MOST_RECORDS = 40
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One call, or the same for several records."""
+
+    model: AppModel
+    calls: Sequence[Call]
+    meets: Sequence[str]
+    """The checks. None are known where there is no forecast."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.model.app}.{self.calls[0].operation.name}"
+
+    @property
+    def rewrites_a_record(self) -> bool:
+        """That may pass for making a new one, or for finding the right one."""
+        call = self.calls[0]
+        has_a_record = any(each.type == "record" for each in call.operation.arguments)
+        return has_a_record and call.operation.effects[0].kind == "set" and bool(call.texts)
+
+    def steps(self, *, searches: bool = False) -> list[Step]:
+        """From wherever the phone is."""
+        home = [Step("system.open", {"app": self.model.app}), first_page(self.model)]
+        calls = (replace(each, searches=searches) for each in self.calls)
+        return [home[0], *(step for call in calls for step in (home[1], *call.steps()))]
+
+
+def first_page(model: AppModel) -> Step:
+    page = model.first_page
+    return Step("system.back", {"page": page.route} | ({"tab": page.tab} if page.tab else {}))
+
+
+def models_for(instance: Instance) -> list[AppModel]:
+    session = instance.session
+    apps = (session.apps[app] for app in instance.task.apps if app in session.apps)
+    return [model for app in apps if (model := _model_of(session, app))]
+
+
+@lru_cache(maxsize=32)
+def _model_of(session: Session, app: App) -> AppModel | None:
+    return ModelFile.of(session.layout, app).model
+
+
+class Planner:
+    def __init__(self, instance: Instance, params: Mapping[str, Any] | None = None) -> None:
+        self._instance = instance
+        self._params = params
+        self._worlds = cache(self._first_world)
+
+    @cached_property
+    def models(self) -> list[AppModel]:
+        return models_for(self._instance)
+
+    def unmet(self, state: State) -> dict[str, Check] | None:
+        """By their fields. None if the judge breaks on that state."""
+        instance = self._instance
+        task, end = instance.fresh_task(self._params), replace(instance.baseline, state=state)
+        try:
+            checks = instance.session.adapter.goal_checks(task, instance.baseline, end)
+        except Exception:  # the state may be of our own making
+            return None
+        deeds = (each for each in checks if not (each.get("passed") or is_answer_check(each)))
+        return {str(each.get("field")): each for each in deeds}
+
+    def proposals(
+        self, state: State, only: str = "", known: Mapping[str, Any] | None = None
+    ) -> list[Proposal]:
+        """Those that meet most first, and those without a forecast last. `only` names one operation."""
+        if not (unmet := self.unmet(state)):
+            return []
+        task = self._instance.fresh_task(self._params)
+        offers = Offers(task.params, str(task.description), [*unmet.values()], Clock(state))
+        read, found = self._places_read(state), list[Proposal]()
+        for model in self.models:
+            world = replace(self._worlds(model.app), state=state)
+            for operation in (each.but(start={}) for each in model.operations if each.tried and each.effects):
+                is_wanted = only == f"{model.app}.{operation.name}" if only else _touches(operation, read)
+                with suppress(TaskkitError):  # it has no records to choose from
+                    trial = _Trial(self, model, operation, world, offers, {*unmet}, known or {})
+                    found += trial.proposals() if is_wanted else []
+        return sorted(found, key=lambda each: (each.rewrites_a_record, -len(each.meets), len(each.steps())))
+
+    def meeting(
+        self, state: State, check: str, operation: str, known: Mapping[str, Any], *, searches: bool
+    ) -> list[Step]:
+        """There are no steps if the check holds, or is not asked for on this instance."""
+        if check not in (self.unmet(state) or {}):
+            return []
+        proposals = self.proposals(state, operation, known)
+        return proposals[0].steps(searches=searches) if proposals else []
+
+    def _first_world(self, app: str) -> World:
+        session = self._instance.session
+        return World.of(session.layout, session.apps[app], self._instance.baseline.state)
+
+    def _places_read(self, state: State) -> list[str]:
+        reads: dict[Address, None] = {}
+        roots: list[Address] = [*(("apps", each.app) for each in self.models), ("os",)]
+        self.unmet(watched(replace(self._instance.baseline, state=state), roots, reads).state)
+        return list(dict.fromkeys(".".join(map(str, address[:4])) + "." for address in reads))
+
+
+def _touches(operation: Operation, read: Sequence[str]) -> bool:
+    """A judge that copies the state before it reads tells nothing."""
+    homes = (".".join(each.path.partition("[")[0].split(".")[:3]) + "." for each in operation.effects)
+    return not read or any(place.startswith(home) for home in homes for place in read)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    planner: Planner
+    model: AppModel
+    operation: Operation
+    world: World
+    offers: Offers
+    unmet: set[str]
+    known: Mapping[str, Any]
+
+    def proposals(self) -> list[Proposal]:
+        best, unforeseen = None, list[Proposal]()
+        for call in islice(self._calls(), MAX_FORECASTS):
+            if (met := self._met([call])) is None:
+                if len(unforeseen) == _UNFORESEEN:
+                    break
+                unforeseen.append(Proposal(self.model, [call], ()))
+            elif len(met) > len(best.meets if best else ()):
+                best = Proposal(self.model, [call], met)
+                if len(met) == len(self.unmet):
+                    break
+        if best:
+            return [replace(best, calls=[self._plainest(best.calls[0], best.meets)])]
+        return [*self._for_several(), *unforeseen] or [*self._preparing()]
+
+    def _preparing(self) -> Iterator[Proposal]:
+        """One check may want several things, such as a meeting and then its number in a message."""
+        before = self.planner.unmet(self.world.state)
+        for call in islice(self._calls(), _UNFORESEEN if self.operation.effects[0].kind == "create" else 0):
+            if (state := forecast(call, self.world.state)) and self.planner.unmet(state) not in (
+                None,
+                before,
+            ):
+                yield Proposal(self.model, [call], ())
+                return
+
+    def _met(self, calls: Sequence[Call]) -> list[str] | None:
+        """Nothing is, if a check that held is lost."""
+        state: State | None = self.world.state
+        for call in calls:
+            state = state and forecast(call, state)
+        if state is None or (left := self.planner.unmet(state)) is None:
+            return None
+        return sorted(self.unmet - left.keys()) if left.keys() <= self.unmet else []
+
+    def _calls(self) -> Iterator[Call]:
+        arguments = self.operation.arguments
+        if any(each.inside for each in arguments):
+            return
+        choices = [[self.known[a.name]] if a.name in self.known else self._choices(a.name) for a in arguments]
+        for values in _likeliest_first(choices):
+            with suppress(TaskkitError):
+                yield self._call({each.name: value for each, value in zip(arguments, values, strict=True)})
+
+    def _call(self, given: Mapping[str, Any]) -> Call:
+        return Call.of(self.operation, given, self.world)
+
+    def _choices(self, name: str) -> list[Any]:
+        argument = self.operation.argument(name)
+        if argument.type != "record":
+            return self.offers.of(argument)
+        records = choices_of(self.operation, argument, {}, self.world)
+        named = self.offers.named(records)
+        others = [] if named and self.operation.effects[0].kind == "create" else records[:_MOST_RECORDS]
+        return list(dict.fromkeys(map(id_of, [*named, *others])))
+
+    def _plainest(self, call: Call, meets: Sequence[str]) -> Call:
+        """Without the arguments and the words that the checks do not need."""
+        for argument in (each for each in self.operation.arguments if each.name not in self.known):
+            value = call.given.get(argument.name)
+            if value is None:
+                continue
+            without = {**call.given, argument.name: None}
+            if argument.optional and self._met([self._call(without)]) == meets:
+                call = self._call(without)
+            elif argument.type == "text" and not self.offers.is_dictated(value):
+                for word in value.split(" "):
+                    rest = " ".join(each for each in call.given[argument.name].split(" ") if each != word)
+                    if (
+                        rest
+                        and self._met([shorter := self._call({**call.given, argument.name: rest})]) == meets
+                    ):
+                        call = shorter
+        return call
+
+    def _for_several(self) -> Iterator[Proposal]:
+        needed = [each for each in self.operation.arguments if not each.optional]
+        if [each.type for each in needed] not in (["record"], ["record", "switch"]):
+            return
+        records = choices_of(self.operation, needed[0], {}, self.world)
+        for group in (each for each in self.offers.groups(records) if 1 < len(each) <= _MOST_RECORDS):
+            for other in [{needed[1].name: on} for on in (True, False)] if needed[1:] else [{}]:
+                calls = [self._call({needed[0].name: id_of(each), **other}) for each in group]
+                calls = [each for each in calls if not each.is_done()]
+                if calls and (met := self._met(calls)):
+                    for call in [*calls]:
+                        rest = [each for each in calls if each is not call]
+                        calls = rest if rest and self._met(rest) == met else calls
+                    yield Proposal(self.model, calls, met)
+                    return
+
+
+def _likeliest_first(choices: Sequence[Sequence[Any]]) -> Iterator[list[Any]]:
+    """Each combination, by the sum of its positions."""
+    waiting, seen = [(0, (0,) * len(choices))] if all(choices) else [], set()
+    while waiting:
+        rank, places = heappop(waiting)
+        yield [own[at] for own, at in zip(choices, places, strict=True)]
+        for turn, at in enumerate(places):
+            later = (*places[:turn], at + 1, *places[turn + 1 :])
+            if at + 1 < len(choices[turn]) and later not in seen:
+                seen.add(later)
+                heappush(waiting, (rank + 1, later))

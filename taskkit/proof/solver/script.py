@@ -1,0 +1,100 @@
+"""A derived solution that serves other seeds too: pages to look at, then an operation for each check."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from taskkit.appmodel.calls import WHOLE
+from taskkit.base.templates import placeholder
+from taskkit.proof.solver.parameters import Path, template_of
+from taskkit.proof.solver.planner import Proposal
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """An operation that meets a check. The arguments that it leaves out follow from what the check expects."""
+
+    check: str
+    """A template of its field."""
+    operation: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    """Templates too."""
+    searches: bool = False
+    is_whole: bool = False
+    """It leaves out none."""
+
+    @classmethod
+    def of(
+        cls, proposal: Proposal, check: str, params: Mapping[str, Any], instruction: str, searches: bool
+    ) -> Meeting:
+        call, arguments = proposal.calls[0], {}
+        names = {str(value): name for name, value in params.items() if isinstance(value, str | int)}
+        for name, given in call.given.items() if len(proposal.calls) == 1 else ():
+            value = call.values[name]
+            spellings = [str(value[WHOLE]), str(given)] if isinstance(value, dict) else [str(given)]
+            if parameter := next((names[each] for each in spellings if each in names), None):
+                arguments[name] = placeholder(parameter)
+            elif (
+                isinstance(given, str)
+                and given in instruction
+                and call.operation.argument(name).type == "text"
+            ):
+                arguments[name] = template_of(given, params)
+        return cls(
+            template_of(check, params),
+            proposal.name,
+            arguments,
+            searches,
+            arguments.keys() == call.given.keys(),
+        )
+
+
+@dataclass(frozen=True)
+class Script:
+    visits: Sequence[Path]
+    meetings: Sequence[Meeting]
+    ending: Path
+
+    @property
+    def takes_from_the_judge(self) -> bool:
+        return bool(self.visits) or not all(each.is_whole for each in self.meetings)
+
+    def joined(self, other: Script) -> Script:
+        """What another seed needed is added. A meeting does nothing where its check is not asked for."""
+        meetings = {(each.check, each.operation): each for each in self.meetings}
+        for each in other.meetings:
+            own = meetings.setdefault((each.check, each.operation), each)
+            shared = {
+                name: value for name, value in own.arguments.items() if each.arguments.get(name) == value
+            }
+            meetings[each.check, each.operation] = Meeting(
+                own.check, own.operation, shared, own.searches or each.searches
+            )
+        visits = [*self.visits, *(each for each in other.visits if each not in self.visits)]
+        return Script(visits, [*meetings.values()], max(self.ending, other.ending, key=len))
+
+    def steps(self, _: Any, look: Any) -> Iterator[object]:
+        yield from (step for visit in self.visits for step in visit)
+        for each in self.meetings:
+            yield from look.meet(each.check, each.operation, each.searches, **each.arguments)
+        yield from self.ending
+
+    def lines(self) -> Iterator[str]:
+        """The same as the body of a function of `task` and `look`."""
+        yield from (line for visit in self.visits for line in yielding(visit))
+        for each in self.meetings:
+            parts = [*map(_text, (each.check, each.operation)), *["True"] * each.searches]
+            parts += [f"{name}={_text(value)}" for name, value in each.arguments.items()]
+            yield f"yield from look.meet({', '.join(parts)})"
+        yield from yielding(self.ending)
+
+
+def yielding(path: Path) -> Iterator[str]:
+    return (f"yield {_text(step) if isinstance(step, str) else repr(step)}" for step in path)
+
+
+def _text(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)

@@ -1,0 +1,88 @@
+"""The pages of the apps' models that show the values on which a task turns."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+from taskkit.appmodel.calls import Call
+from taskkit.appmodel.fields import shape_of
+from taskkit.appmodel.format import AppModel, Operation, View
+from taskkit.appmodel.world import World
+from taskkit.base.errors import TaskkitError
+from taskkit.phone.steps import Step
+from taskkit.proof.solver.planner import first_page
+from taskkit.proof.sources import Source
+from taskkit.runtime.places import key_of
+from taskkit.state.edits import path_of, value_at
+
+_MOST_OPENED = 15
+_EACH = "[*]"
+
+
+def visits_to(
+    sources: Sequence[Source], models: Sequence[AppModel], state: dict[str, object]
+) -> tuple[list[list[Step]], list[Source]]:
+    """The steps to each such page from wherever the phone is, and the sources that no known page shows."""
+    by_place: defaultdict[str, list[Source]] = defaultdict(list)
+    for source in sources:
+        by_place[shape_of(path_of(state, source.address))].append(source)
+    visits, left = [], []
+    for place, own in by_place.items():
+        found = (_visits(model, place, own, World(model.app, state, {})) for model in models)
+        if steps := next(filter(None, found), None):
+            visits += steps
+        else:
+            left += own
+    return list({repr(each): each for each in visits}.values()), left
+
+
+def _visits(model: AppModel, place: str, sources: Sequence[Source], world: World) -> list[list[Step]]:
+    """A view tells only of what shows as it is stored, so another field may be on any page of its list."""
+
+    def showing(wanted: str, *, of_a_record: bool) -> list[View]:
+        views = (each for each in model.views if not each.start and len(each.arguments) == of_a_record)
+        fitting = [each for each in views if any(shape_of(own.path).startswith(wanted) for own in each.shows)]
+        return sorted(fitting, key=lambda each: ("?" in each.screen, -fields_on(each), len(each.steps)))[:1]
+
+    def fields_on(view: View) -> int:
+        """A page that has more of a list's fields is likelier to have all its records."""
+        return sum(shape_of(each.path).startswith(records) for each in view.shows)
+
+    records = "".join(place.partition(_EACH)[:2])
+    ids = list(dict.fromkeys(_id_of(world.state, each) for each in sources)) if _EACH in place else []
+    if lists := showing(place, of_a_record=False):
+        details = []
+    elif details := showing(place, of_a_record=True):
+        lists = []
+    else:
+        lists, details = showing(records, of_a_record=False), showing(records, of_a_record=True)
+    visits = [_steps(model, view, None, world) for view in lists]
+    if details and len(ids) <= _MOST_OPENED:
+        visits.append(
+            _one_after_another([own for each in ids if (own := _steps(model, details[0], each, world))])
+        )
+    return [*filter(None, visits)]
+
+
+def _one_after_another(visits: Sequence[list[Step]]) -> list[Step]:
+    """Back leads to the list, if the ways differ only in the step that opens the record."""
+    steps = [*visits[0]] if visits else []
+    for visit in visits[1:]:
+        steps += [Step("system.back"), *visit[-2:]] if visit[:-2] == visits[0][:-2] else visit
+    return steps
+
+
+def _id_of(state: dict[str, object], source: Source) -> object:
+    depth = next((at for at, part in enumerate(source.address, start=1) if isinstance(part, int)), 0)
+    record = value_at(state, source.address[:depth])
+    return record.get(key_of(record)) if isinstance(record, dict) else None
+
+
+def _steps(model: AppModel, view: View, record: object, world: World) -> list[Step]:
+    way = Operation.model_construct(name=view.name, arguments=view.arguments, steps=view.steps)
+    with suppress(TaskkitError):
+        steps = Call.of(way, {each.name: record for each in view.arguments}, world).steps()
+        return [Step("system.open", {"app": model.app}), first_page(model), *steps, Step("system.skim")]
+    return []

@@ -1,0 +1,103 @@
+"""Patterns, on an invented app and with no browser."""
+
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from taskkit import TaskkitError
+from taskkit.appmodel.format import Shown, View
+from taskkit.author.families import Library
+from taskkit.author.generation.blueprints import Stock
+from taskkit.author.generation.plan import plan
+from taskkit.author.generation.sides import Sides
+from taskkit.author.patterns.offer import IT, filled
+from taskkit.author.patterns.topics import topics_of
+from taskkit.program.operators import level_of, operators_of
+from taskkit.program.reader import read_program
+from taskkit.program.schema import Schema
+from taskkit.workspace.layout import find_layout
+from tests.generation.ledgers import write_files
+from tests.program.conftest import schema_in
+
+
+def garden(folder, language="en"):
+    """One page shows each plant's name and height."""
+    (app,) = schema_in(folder, language).apps.values()
+    shows = [Shown(path=f"apps.garden.plants[*].{key}") for key in ("name", "height")]
+    shows[1].label = "Height"
+    model = app.model.but(
+        collections=[*app.collections.values()], views=[View(name="all", screen="/", shows=shows)]
+    )
+    return replace(app, model=model)
+
+
+def planned(folder, *families, language="en"):
+    layout, app = find_layout(folder), garden(folder, language)
+    schema = Schema({"garden": app})
+    stock = Stock(
+        {app.id: []},
+        {app.id: app.lexicon},
+        {app.id: language},
+        {app.id: app.name},
+        Sides(layout, 0),
+        0,
+        {app.id: app},
+    )
+    return schema, plan(Library(layout).families(families), stock, balanced=False)
+
+
+def test_every_program_of_a_pattern_can_be_read_and_has_its_own_judge(tmp_path):
+    schema, tasks = planned(tmp_path)
+    operators = [operators_of(read_program(each.program, Path("own.task"), schema)) for each in tasks]
+    assert len({each.goal.judge for each in tasks}) == len(tasks) > 5
+    assert {"filter", "superlative", "count", "ask"} <= {name for own in operators for name in own}
+
+
+def test_a_list_offers_only_the_numbers_that_a_page_shows(tmp_path):
+    topics = topics_of(garden(tmp_path), Library(find_layout(tmp_path)).patterns, "en", Random(0))
+    assert [each.slots["measure"] for own in topics for each in own.offers["measure"]] == [f"{IT}.height"]
+
+
+OWN = """shape = "pattern"
+patterns = [["scope", "mean", "question"]]
+
+[[parts]]
+role = "mean"
+name = "Mean"
+needs = ["whole", "measure"]
+lines = []
+values = { "Mean" = "round(chosen.sum(lambda one: $measure(one)) / chosen.count(), 1)" }
+en = { clause = ["work out the mean $measure_say of the $nouns, to one decimal"], told = ["it"] }
+"""
+FRAMES = 'version = 1\nframes = ["$Goals.", "Please $goals.", "Now $goals."]\n'
+
+
+def test_a_family_brings_its_own_parts(tmp_path):
+    write_files(tmp_path, {"generators/means/family.toml": OWN, "generators/means/en.toml": FRAMES})
+    schema, (task,) = planned(tmp_path, "means")
+    program = read_program(task.program, Path("own.task"), schema)
+    assert all("the mean height of the plants" in each for each in program.templates)
+    assert operators_of(program) == ["ask", "count", "arithmetic", "sum"]
+
+
+def test_an_unknown_slot_is_an_error_of_the_familys_file(tmp_path):
+    files = {
+        "generators/means/family.toml": OWN.replace("$nouns", "$nounz"),
+        "generators/means/en.toml": FRAMES,
+    }
+    write_files(tmp_path, files)
+    with pytest.raises(TaskkitError, match=r"(?s)means.family\.toml.*\$nounz.*\$nouns"):
+        planned(tmp_path, "means")
+
+
+@given(st.text().filter(lambda text: IT not in text))
+def test_what_a_slot_holds_is_never_read_as_a_slot(text):
+    assert filled("$a $b(x) $$", {"a": text, "b": IT + text}) == f"{text} x{text} $"
+
+
+def test_length_alone_does_not_make_the_highest_level():
+    assert [level_of(30, operators) for operators in (1, 3, 4)] == ["L3", "L3", "L4"]

@@ -1,0 +1,74 @@
+"""Tasks with one fault each, of the kinds that `fix` mends."""
+
+from taskkit.sdk import AnswerTask, BaseTask, CriteriaTask
+
+from .app import POST_CHANGES, has
+
+
+class Lax(CriteriaTask):
+    templates = ["Turn on the rising volume."]
+    apps = ["clock"]
+    criteria = {"settings.risingVolume": True}
+    expected_changes = [
+        "settings",  # as the first author had it
+    ]
+    optimal_paths = [["tab.settings", "settings.risingVolume.toggle"]]
+
+
+class Solved(CriteriaTask):
+    templates = ["Turn the rising volume {on}."]
+    apps = ["clock"]
+    parameters = {"on": {"type": "bool", "values": {"on": True, "off": False}, "default": True}}
+    criteria = {"settings.risingVolume": "{on}"}
+    optimal_paths = [["tab.settings", "settings.risingVolume.toggle"]]
+
+
+class Stale(CriteriaTask):
+    templates = ["Let alarms get louder slowly, with the rising volume."]
+    apps = ["clock"]
+    criteria = {"settings.risingVolume": True}
+    optimal_paths = [["tab.settings", "settings.louder.toggle"]]
+
+
+class Hinted(AnswerTask):
+    templates = ["How long is a snooze?"]
+    apps = ["clock"]
+    answer = ".settings.snoozeMinutes"
+    answer_fields = [{"type": "number", "label": "Minutes", "hint": "e.g. 10"}]
+    optimal_paths = [["tab.settings"]]
+
+
+class Hedged(BaseTask):
+    templates = ["How many points do I have in Shop?"]
+    apps = ["shop"]
+    objective = "query"
+    answer_fields = [{"type": "text", "label": "Points"}]
+    optimal_paths = [["tab.account"]]
+
+    def get_expected_response(self, input):
+        return [str(input.apps_init["shop"]["user"]["points"])]
+
+    def check_goals(self, input):
+        (points,) = self.get_expected_response(input)
+        return [
+            {
+                "field": "answer",
+                "expected": points,
+                "actual": input.answer,
+                "passed": has(input.answer, points),
+            }
+        ]
+
+
+class Unsolved(BaseTask):
+    templates = ["Post “{text}” in WeChat."]
+    apps = ["wechat"]
+    parameters = {
+        "text": {"type": "enum", "values": ["Out hiking", "Back on Monday"], "default": "Out hiking"}
+    }
+    expected_changes = POST_CHANGES
+
+    def check_goals(self, input):
+        known = {each["id"] for each in input.apps_init["wechat"]["posts"]}
+        new = [each["text"] for each in input.apps["wechat"]["posts"] if each["id"] not in known]
+        return [{"field": "post", "expected": self.p.text, "actual": new, "passed": new == [self.p.text]}]

@@ -1,0 +1,92 @@
+"""`fix` on the bundled phone."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import taskkit
+from taskkit.api.fix import _write
+from taskkit.proof.repair.edits import Allow
+from taskkit.proof.repair.report import FixedFile
+from taskkit.sdk.guesses import refuses_guesses
+
+APP = """POST_CHANGES = ["posts"]
+
+
+def has(text, value):
+    return value in (text or "")
+"""
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    suite = tmp_path / "我的 tasks" / "tasks" / "old"
+    suite.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("faulty.py"), suite / "tasks.py")
+    (suite / "app.py").write_text(APP)
+    return suite.parents[1]
+
+
+def test_it_mends_a_task_and_a_shared_helper_and_keeps_the_comments(workspace):
+    ids = ["old.Lax", "old.Hinted", "old.Hedged"]
+    result = taskkit.fix(*ids, write=True, seeds=[0], jobs=1, workspace=workspace)
+    assert {(each.before, each.after) for each in result.tasks} == {("faulty", "proven")}
+    assert [(each.file, each.tasks) for each in result.shared] == [("tasks/old/app.py", ["old.Hedged"])]
+    source = (workspace / "tasks/old/tasks.py").read_text("utf-8")
+    assert '"settings.risingVolume",  # as the first author had it' in source
+    assert '"hint": "e.g. XX"' in source
+    assert '@refuses_guesses("text")' in (workspace / "tasks/old/app.py").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_it_prints_a_diff_and_writes_nothing_unasked(workspace, run_here):
+    taskkit.app_models("wechat", workspace=workspace)
+    before = (workspace / "tasks/old/tasks.py").read_bytes()
+    result = run_here("fix", "old.Solved", "old.Stale", "old.Unsolved", "--seeds", 2, cwd=workspace)
+    assert "3 of 3 tasks mended" in result.stdout, result.stdout
+    for line in ("+        await self._invert_criteria(env)", '+POST_CHANGES = ["posts[+1]"]'):
+        assert line in result.stdout
+    assert (workspace / "tasks/old/tasks.py").read_bytes() == before
+
+
+def test_no_file_is_written_if_one_changed_meanwhile(tmp_path):
+    (tmp_path / "a.py").write_bytes(b"old")
+    (tmp_path / "b.py").write_bytes(b"mine")
+    files = [FixedFile(file=name, diff="") for name in ("a.py", "b.py")]
+    _write(tmp_path, files, {"a.py": b"old", "b.py": b"old"}, {"a.py": b"new", "b.py": b"new"})
+    assert [each.read_bytes() for each in sorted(tmp_path.iterdir())] == [b"old", b"mine"]
+    assert all("b.py changed" in each.not_written for each in files)
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=3, unique=True), st.sampled_from(["\n", "\r\n"]))
+def test_any_entries_survive_in_an_allow_list(entries, newline):
+    source = '\ufeffclass Task:\n    expected_changes = ["a", "b"]  # why\n'.replace("\n", newline)
+    edited, names = Allow("", "Task", "a", entries, ["a", "b"]).applied(source.encode()), {}
+    exec(edited, names)
+    assert names["Task"].expected_changes == [*entries, "b"]
+    assert edited.startswith(b"\xef\xbb\xbf")
+    assert edited.endswith(f"# why{newline}".encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("168", True),
+        ("It came to 168 for 3 items, on 5 May.", True),
+        ("一共168元", True),
+        ("It is 168, give or take nothing.", True),
+        ("It is 168, not 170.", True),
+        ("170 or 168 or 175", False),
+        ("168或170", False),
+        ("170，不是168", False),
+        ("160、168、175", False),
+        ("1168", False),
+        ("1680 in all", False),
+    ],
+)
+def test_a_matcher_that_refuses_guesses_still_takes_sentences(text, passes):
+    strict = refuses_guesses("text")(lambda value, text: value in text)
+    assert strict("168", text) is passes
