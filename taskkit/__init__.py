@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from taskkit.api.record import record_steps, task_from_recording
     from taskkit.api.reports import graph_diff, report
     from taskkit.api.reword import reword
+    from taskkit.api.run import run
     from taskkit.api.scaffold import init, new_app
     from taskkit.api.tasks import tasks
     from taskkit.api.validate import merge, validate
@@ -80,6 +81,7 @@ __all__ = [
     "report",
     "reword",
     "rules",
+    "run",
     "score",
     "serve_phone",
     "stream_paths",
@@ -120,6 +122,7 @@ _MODULES = {
     "api.phone": ("serve_phone",),
     "api.inspect": ("app_helpers", "describe_screen", "list_screens", "open_phone", "query_state"),
     "api.promote": ("promote",),
+    "api.run": ("run",),
     "api.fix": ("fix",),
     "api.reword": ("reword",),
     "api.record": ("record_steps", "task_from_recording"),

@@ -15,6 +15,7 @@ from taskkit.base.errors import TaskkitError
 from taskkit.workspace.builds import REBUILD_REMEDY, signs_of_an_old_build
 from taskkit.workspace.checkout_needs import DIST_REMEDY, EXTRA_REMEDY, missing_modules
 from taskkit.workspace.layout import Layout, find_layout
+from taskkit.workspace.protocol_gaps import MISMATCH_REMEDY, protocol_gaps
 
 _URL_SECONDS = 10
 _CONNECTIONS: dict[str, type[http.client.HTTPConnection]] = {
@@ -39,7 +40,8 @@ def doctor(*, workspace: Path | str | None = None, url: str | None = None) -> Di
     checks = [check_python(), check_chromium(), check_graphviz(), check_cjk_font()]
     checks += [*_check_workspace(layout), _check_cache(layout.cache_dir)]
     if layout.is_checkout:
-        checks.append(_check_extra())
+        gaps = [Check("protocol", False, gap, MISMATCH_REMEDY) for gap in protocol_gaps(layout)]
+        checks += [_check_extra(), *gaps]
     if url is not None:
         checks.append(_check_url(url))
     elif layout.is_checkout:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from taskkit.api.validate import seed_list
 from taskkit.base.errors import TaskkitError, unknown_name
@@ -36,6 +37,7 @@ def export(
     seeds: int | Sequence[int] = DEFAULT_SEEDS,
     wrong_turns: float = 0.0,
     scale: int = 1,
+    observation: Literal["screenshot", "elements"] = "screenshot",
     solutions: Path | str | None = None,
     force: bool = False,
     include_faulty: bool = False,
@@ -50,13 +52,14 @@ def export(
     """Write `demos`, `grounding` pairs or a Parquet set of `tasks` into the folder `out`, split by split.
 
     `seeds` is how many, from 0, or which. `wrong_turns` is the share of demonstrations that try to take one.
+    `observation` is what the `messages` of a demonstration show.
     What an earlier run made of an unchanged task is used again. `force` replaces files that were edited.
 
     Each task is validated first, and one that is faulty is left out unless `include_faulty` is set.
     """
-    order = _order(kind, scale, wrong_turns)
+    order = replace(_order(kind, scale, wrong_turns), observation=observation)
     layout = find_layout(workspace)
-    tasks = required_tasks(layout, selectors)
+    tasks = required_tasks(layout, selectors, url)
     check_built_for(layout, tasks, url)
     pool = pool_for(layout, url, allow_hosts, jobs, scheduler)
     written = entries_of(Path(solutions).absolute()) if solutions else {}

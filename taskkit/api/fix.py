@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from taskkit.api.validate import seed_list
@@ -16,7 +17,7 @@ from taskkit.proof.repair.shadow import shadow_of
 from taskkit.proof.report import DEFAULT_SEEDS
 from taskkit.workspace.builds import check_built_for
 from taskkit.workspace.catalog import Catalog
-from taskkit.workspace.layout import find_layout
+from taskkit.workspace.layout import Layout, find_layout
 from taskkit.workspace.pool.pool import Pool
 from taskkit.workspace.pool.progress import Progress
 from taskkit.workspace.pool.work import WorkerSetup
@@ -37,8 +38,31 @@ def fix(
     An edit is kept only if its finding is gone and every right run still passes. The result has the diffs.
     With `write` they are applied, unless one of the files has changed meanwhile.
     """
-    layout = find_layout(workspace)
-    tasks = required_tasks(layout, selectors)
+    proposal = propose_fix(selectors, find_layout(workspace), url, seeds, jobs, on_progress)
+    return proposal.written() if write else proposal.repairs
+
+
+@dataclass(frozen=True)
+class Proposal:
+    repairs: Repairs
+    root: Path
+    before: dict[str, bytes]
+    after: dict[str, bytes]
+
+    def written(self) -> Repairs:
+        _write(self.root, self.repairs.files, self.before, self.after)
+        return self.repairs
+
+
+def propose_fix(
+    selectors: Sequence[str | Path],
+    layout: Layout,
+    url: str | None,
+    seeds: int | Sequence[int] = DEFAULT_SEEDS,
+    jobs: int | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Proposal:
+    tasks = required_tasks(layout, selectors, url)
     known = {each.id for each in Catalog(layout).tasks()}
     if stray := next((each for each in tasks if each.id not in known), None):
         raise TaskkitError(
@@ -54,9 +78,7 @@ def fix(
     result.files = [
         FixedFile(file=name, diff=file_diff(name, before[name], own)) for name, own in edited.items()
     ]
-    if write:
-        _write(layout.root, result.files, before, edited)
-    return result
+    return Proposal(result, layout.root, before, edited)
 
 
 def _write(root: Path, files: Sequence[FixedFile], before: dict[str, bytes], after: dict[str, bytes]) -> None:

@@ -73,7 +73,7 @@ def validate(
         remedy = "Leave out --no-browser, and let the probe `solution` run."
         raise TaskkitError("a strict run wants tasks proven, and this one cannot prove any", remedy=remedy)
     pool = Pool(WorkerSetup(layout, url, time_limit, tuple(allow_hosts), browser), jobs, scheduler)
-    selected = required_tasks(layout, selectors)
+    selected = required_tasks(layout, selectors, url)
     ids = [task.id for task in selected]
     tasks = [selected[place] for place in places_in(part or (1, 1), ids)]
     check_built_for(layout, tasks, url)

@@ -27,6 +27,9 @@ from taskkit.program.fitter import Fitted, fit
 from taskkit.program.lexicon import Lexicon
 from taskkit.program.reader import name_of_app, read_program
 from taskkit.program.schema import AppSchema, Schema
+from taskkit.program.tree import Program
+from taskkit.program.types import Types
+from taskkit.program.words import Speaker
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
 from taskkit.proof.report import TaskProof
@@ -114,10 +117,18 @@ async def build_program(session: Session, wanted: ProgramOrder, order: Order) ->
     )
 
 
-async def try_program(session: Session, wanted: ProgramOrder, order: Order) -> Built:
-    layout, suite = session.layout, Suite(session.layout, order.suite)
+async def instructions_of(session: Session, wanted: ProgramOrder, url: str | None) -> list[str]:
+    """What the task would say. The program is read, and nothing of it is tried."""
+    program, schema, _ = await _read(session, wanted, url)
+    return list(program.templates or Speaker(program, Types(schema, program)).instructions())
+
+
+async def _read(
+    session: Session, wanted: ProgramOrder, url: str | None
+) -> tuple[Program, Schema, dict[str, AppBench]]:
+    layout = session.layout
     apps = [layout.app(model.app) for model in wanted.models]
-    benches = {app.id: await bench_for(session, app, journal_of(layout, app, order.url)) for app in apps}
+    benches = {app.id: await bench_for(session, app, journal_of(layout, app, url)) for app in apps}
     lab = benches[apps[0].id].observer.lab
     for bench in benches.values():  # they share one phone, so one lab must know where it is
         bench.observer.lab = lab
@@ -126,7 +137,12 @@ async def try_program(session: Session, wanted: ProgramOrder, order: Order) -> B
     schema = Schema(
         {name_of_app(m.app): schema_of(layout, benches[m.app], m, language) for m in wanted.models}
     )
-    program = read_program(wanted.text, wanted.file, schema)
+    return read_program(wanted.text, wanted.file, schema), schema, benches
+
+
+async def try_program(session: Session, wanted: ProgramOrder, order: Order) -> Built:
+    suite = Suite(session.layout, order.suite)
+    program, schema, benches = await _read(session, wanted, order.url)
     fitted = await fit(program, schema, benches, session.report, best_guess=wanted.best_guess)
 
     home = suite.home_of(wanted.name, [*benches], wanted.template)

@@ -56,6 +56,12 @@ if TYPE_CHECKING:
     metavar="N",
     help="Screenshots are N times 360 x 800 pixels.",
 )
+@click.option(
+    "--observation",
+    type=click.Choice(["screenshot", "elements"]),
+    default="screenshot",
+    help="What the messages of a demonstration show: a screenshot, or the screen's elements as text.",
+)
 @solutions_option
 @click.option("--force", is_flag=True, help="Replace files in the folder that were edited.")
 @click.option("--include-faulty", is_flag=True, help="Also export the tasks that `validate` calls faulty.")

@@ -16,43 +16,58 @@ from taskkit.cli.shutdown import interrupted_by_sigterm
 from taskkit.cli.value_completion import with_completions
 
 # Each is the attribute `command` of the module taskkit.cli.<name>.
-COMMANDS = {
-    "init": "Set up a workspace, or add to a checkout.",
-    "new-app": "Scaffold a working app.",
-    "explore": "See the apps, and record and prove tasks, in a browser.",
-    "new-task": "Write a task for an app and prove it in a browser.",
-    "generate": "Write whole suites of proven tasks, with train and test splits.",
-    "validate": "Replay tasks and probe their judges.",
-    "fix": "Mend faulty tasks, and prove each edit.",
-    "reword": "Give a task other instructions, and prove it again.",
-    "promote": "Move a generated task into a hand-written suite, with its tests.",
-    "merge": "Put the reports of validate's shards together.",
-    "lint": "Check apps, tasks and splits without running them.",
-    "rule": "Explain a lint rule, or list them all.",
-    "tasks": "List the tasks of the workspace.",
-    "apps": "List the apps of the workspace.",
-    "graph": "Show an app's navigation graph.",
-    "screen": "Describe a screen: its actions, the ways to it and its tasks.",
-    "state": "Query the phone's state.",
-    "helpers": "List an app's accessors, samplers and constants.",
-    "try": "Take steps on the phone, and see what they change.",
-    "path": "Find the shortest way to a screen or an action.",
-    "enumerate-paths": "List the tied shortest trajectories to every action.",
-    "tour": "Cover every edge or action with a few short walks.",
-    "report": "Report unreachable screens, dead ends, depths and uncovered actions.",
-    "coverage": "Count what generated and hand-written tasks reach of each app.",
-    "draw": "Draw an app's graph as SVG, PNG or DOT.",
-    "crawl": "Try every edge and action of an app in a browser.",
-    "model": "Learn what an app holds and can do, and keep it in a file.",
-    "export-nav": "Write navigation declarations as JSON.",
-    "export": "Write demonstrations, grounding pairs or a task set for trainers.",
-    "replay": "Play recorded episodes again, and find where they diverge.",
-    "score": "Give MobileGym's metrics for recordings or for its runner's results.",
-    "phone": "Serve the phone, to use it by hand.",
-    "mcp": "Serve these tools to a coding agent.",
-    "doctor": "Say what is missing and how to get it.",
-    "completion": "Print the script that lets your shell complete commands, apps and tasks.",
+_GROUPS = {
+    "Set up": {
+        "init": "Set up a workspace, or add to a checkout.",
+        "doctor": "Say what is missing and how to get it.",
+        "new-app": "Scaffold a working app.",
+        "completion": "Print the script that lets your shell complete commands, apps and tasks.",
+    },
+    "Make tasks": {
+        "new-task": "Write a task for an app and prove it in a browser.",
+        "generate": "Write whole suites of proven tasks, with train and test splits.",
+        "reword": "Give a task other instructions, and prove it again.",
+        "promote": "Move a generated task into a hand-written suite, with its tests.",
+        "explore": "See the apps, and record and prove tasks, in a browser.",
+        "mcp": "Serve these tools to a coding agent.",
+    },
+    "Check and mend": {
+        "validate": "Replay tasks and probe their judges.",
+        "fix": "Mend faulty tasks, and prove each edit.",
+        "lint": "Check apps, tasks and splits without running them.",
+        "rule": "Explain a lint rule, or list them all.",
+        "merge": "Put the reports of validate's shards together.",
+        "coverage": "Count what generated and hand-written tasks reach of each app.",
+    },
+    "Look at apps": {
+        "apps": "List the apps of the workspace.",
+        "tasks": "List the tasks of the workspace.",
+        "model": "Learn what an app holds and can do, and keep it in a file.",
+        "screen": "Describe a screen: its actions, the ways to it and its tasks.",
+        "state": "Query the phone's state.",
+        "helpers": "List an app's accessors, samplers and constants.",
+        "try": "Take steps on the phone, and see what they change.",
+        "phone": "Serve the phone, to use it by hand.",
+        "crawl": "Try every edge and action of an app in a browser.",
+    },
+    "Graphs": {
+        "graph": "Show an app's navigation graph.",
+        "path": "Find the shortest way to a screen or an action.",
+        "enumerate-paths": "List the tied shortest trajectories to every action.",
+        "tour": "Cover every edge or action with a few short walks.",
+        "report": "Report unreachable screens, dead ends, depths and uncovered actions.",
+        "draw": "Draw an app's graph as SVG, PNG or DOT.",
+        "export-nav": "Write navigation declarations as JSON.",
+    },
+    "Run and train": {
+        "run": "Let a model play tasks, and give its scores.",
+        "score": "Give MobileGym's metrics for recordings or for its runner's results.",
+        "replay": "Play recorded episodes again, and find where they diverge.",
+        "export": "Write demonstrations, grounding pairs or a task set for trainers.",
+        "serve": "Serve tasks as an OpenEnv environment, for trainers.",
+    },
 }
+COMMANDS = {name: summary for group in _GROUPS.values() for name, summary in group.items()}
 
 
 class _LazyGroup(click.Group):
@@ -68,8 +83,9 @@ class _LazyGroup(click.Group):
         return with_completions(command) if ctx.resilient_parsing else command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        for title, group in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(list(group.items()))
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taskkit.cli.nav_text import columns, one_line
-from taskkit.cli.options import format_option, workspace_option
+from taskkit.cli.options import format_option, url_option, workspace_option
 from taskkit.cli.output import show, show_json
 
 if TYPE_CHECKING:
@@ -42,6 +42,12 @@ if TYPE_CHECKING:
     metavar="N",
     help="Flag a template only once it has so many.",
 )
+@click.option("--write-difficulty", is_flag=True, help="Put the measured difficulty into each task's class.")
+@click.option("--write-split", metavar="NAME", help="Write a split of the tasks that are sometimes solved.")
+@click.option(
+    "--take-solutions", is_flag=True, help="Keep a success as the solution of a task that has none."
+)
+@url_option
 @format_option
 @workspace_option
 def command(results: tuple[Path, ...], output_format: str, workspace: Path | None, **options: Any) -> None:
@@ -56,14 +62,22 @@ def command(results: tuple[Path, ...], output_format: str, workspace: Path | Non
     from taskkit.api.episodes import score
 
     paths = [path if path.exists() or not workspace else workspace / path for path in results]
-    scores = score(*paths, **options)
+    scores = score(*paths, workspace=workspace, **options)
     if output_format == "json":
         show_json(scores.model_dump(mode="json"))
     else:
-        _show_table(scores)
-        _show_templates(scores)
-        for note in scores.notes:
-            show(note, colour="yellow")
+        show_scores(scores)
+
+
+def show_scores(scores: Scores) -> None:
+    _show_table(scores)
+    _show_templates(scores)
+    if scores.worth_reading:
+        show("\nWorth reading", bold=True)
+    for each in scores.worth_reading:
+        show(f"  {each.task}: {one_line(each.reason)} ({each.file})")
+    for note in scores.notes:
+        show(note, colour="yellow")
 
 
 def _show_table(scores: Scores) -> None:

@@ -24,7 +24,7 @@ def command(selectors: tuple[str, ...], output_format: str, workspace: Path | No
     """
     from taskkit.api.tasks import tasks
 
-    warn_of_misplaced_tasks(workspace)
+    warn_of_misplaced_tasks(workspace, is_static=True)
     listed = tasks(*selectors, workspace=workspace)
     if output_format == "json":
         show_json([task.model_dump() for task in listed])

@@ -56,7 +56,8 @@ def read_action(given: object, elements: Sequence[Element] | None = None) -> Act
     raw = _as_mapping(given)
     kind = type_of(raw)
     if kind not in TYPES:
-        raise InvalidAction(f"the action's type is not one of {', '.join(TYPES)}")
+        named = next((f" {raw[key][:40]!r}" for key in _TYPE_KEYS if isinstance(raw.get(key), str)), "")
+        raise InvalidAction(f"the action's type{named} is not one of {', '.join(TYPES)}")
     action: Action = {"type": kind}
     target = _element(raw, elements) if kind in (*TOUCHES, *SLIDES, "TYPE") else None
     if kind in TOUCHES or (kind == "TYPE" and (target or _plain(raw.get("point")))):

@@ -55,6 +55,7 @@ class StepLine(Sight):
     invalid: str | None = Field(default=None, description="Why nothing was done.")
     is_malformed: bool = Field(default=False, description="The action ended the episode with FORMAT_ERROR.")
     reward: float
+    reply: str | None = Field(default=None, description="The model's, if `run` played the episode.")
 
 
 class EndLine(Outcome):

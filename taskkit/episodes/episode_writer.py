@@ -50,11 +50,13 @@ class EpisodeWriter:
         rules = {"version": start.version, "loop_limit": rollout.rules.loop_limit, "scale": scale}
         self._append(StartLine.model_validate(fields | rules | self._sight(rollout.first)))
 
-    def add(self, turn: Turn, reward: float) -> None:
+    def add(self, turn: Turn, reward: float, reply: str | None = None) -> None:
         self._steps += 1
         sight = self._sight(turn.frame)
         taken = {"action": turn.action, "invalid": turn.invalid, "is_malformed": turn.is_malformed}
-        self._append(StepLine.model_validate({"step": self._steps, "reward": reward} | taken | sight))
+        self._append(
+            StepLine.model_validate({"step": self._steps, "reward": reward, "reply": reply} | taken | sight)
+        )
         if self._rollout.outcome and self._steps == len(self._rollout.turns):
             self._append(EndLine(**vars(self._rollout.outcome)))
 
@@ -75,7 +77,7 @@ class EpisodeWriter:
         }
 
     def _append(self, line: BaseModel) -> None:
-        fields = line.model_dump()
+        fields = line.model_dump(exclude=None if getattr(line, "reply", None) else {"reply"})
         first = {
             key: fields[key] for key in ("kind", "version", "task", "seed", "step", "action") if key in fields
         }

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ConfigDict, validate_call
 
-from taskkit.explorer import app_calls, episode_calls, record_calls, task_calls
+from taskkit.explorer import app_calls, episode_calls, model_calls, record_calls, task_calls
 from taskkit.explorer.server_state import ServerState
 
 NEWS_SECONDS = 25
@@ -28,5 +28,6 @@ def cancel(server: ServerState, job: int, gently: bool = False) -> None:
 _checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))
 _functions: list[Callable[..., object]] = [news, result, cancel]
 _functions += [*app_calls.CALLS, *task_calls.CALLS, *record_calls.CALLS, *episode_calls.CALLS]
+_functions += model_calls.CALLS
 
 CALLS = {function.__name__: _checked(function) for function in _functions}

@@ -34,6 +34,20 @@ def undo(server: ServerState) -> Live:
     return server.recorder.undo()
 
 
+def redo(server: ServerState) -> Live:
+    return server.recorder.redo()
+
+
+def draft_outcome(server: ServerState, choices: Choices) -> dict[str, Any]:
+    """What a page that was reloaded had shown."""
+    found = server.recorder.outcome(choices)
+    return {"proven": _pictured(server, found)} if isinstance(found, Preview) else {"saved": found}
+
+
+def _pictured(server: ServerState, proven: Preview) -> dict[str, Any]:
+    return proven.model_dump() | {"pictures": pictures_of(server, proven.proof)}
+
+
 def stop_recording(server: ServerState) -> int:
     return _job(server, "Study the recording", server.recorder.stop)
 
@@ -44,8 +58,7 @@ def preview(server: ServerState, choices: Choices) -> Preview:
 
 def prove_draft(server: ServerState, choices: Choices) -> int:
     def work() -> dict[str, Any]:
-        proven = server.recorder.prove(choices, range(DEFAULT_SEEDS))
-        return proven.model_dump() | {"pictures": pictures_of(server, proven.proof)}
+        return _pictured(server, server.recorder.prove(choices, range(DEFAULT_SEEDS)))
 
     return _job(server, "Prove the recorded task", work)
 
@@ -64,5 +77,6 @@ def _job(server: ServerState, title: str, work: Callable[[], object]) -> int:
 
 
 CALLS: list[Callable[..., object]] = [
-    recording, start_recording, act, undo, stop_recording, preview, prove_draft, save_draft,
+    recording, start_recording, act, undo, redo, stop_recording, preview, prove_draft, draft_outcome,
+    save_draft,
 ]  # fmt: skip

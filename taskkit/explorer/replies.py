@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import traceback
 from dataclasses import asdict, is_dataclass
 from typing import Any
@@ -10,6 +11,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from taskkit.base.errors import TaskkitError
+
+# The library's remedies speak of flags, for which the page has fields or nothing.
+_FIELDS = {"--name": "the field Name", "--suite": "the field Suite", "--from": "another screen to start from"}
 
 
 def as_json(result: object) -> bytes:
@@ -31,9 +35,13 @@ def problem_of(error: Exception) -> dict[str, Any]:
         }
     if isinstance(error, TaskkitError):
         place = ":".join(str(part) for part in (error.file, error.line) if part is not None)
-        return {"message": error.message, "remedy": error.remedy, "place": place or None}
+        return {"message": error.message, "remedy": _without_flags(error.remedy), "place": place or None}
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return {
         "message": f"unexpected {type(error).__name__}: {error}",
         "place": f"{frame.filename}:{frame.lineno}",
     }
+
+
+def _without_flags(remedy: str | None) -> str | None:
+    return remedy and re.sub(r"`?(--(?:name|suite|from))\b(?: [A-Z]+\b)?`?", lambda m: _FIELDS[m[1]], remedy)

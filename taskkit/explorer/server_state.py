@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
 
+from taskkit.api.fix import Proposal
 from taskkit.api.inspection.screen import Atlas, load_atlas
 from taskkit.appmodel.crawl.cache import RESULT_KEY, journal_of, journals_of
 from taskkit.appmodel.crawl.journal import Journal
@@ -37,6 +38,7 @@ class ServerState:
         self.recorder = Recorder(layout, url)
         self.proofs: dict[str, tuple[Hashable, TaskProof]] = {}
         """Those of this run that `validate` does not cache, such as errors, each with its `edition`."""
+        self.proposals: dict[str, Proposal] = {}
         self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
         self._making: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
         self.named = None if app is None else layout.resolve(app)

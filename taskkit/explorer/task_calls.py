@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from pydantic import Field
 
+from taskkit.api.fix import propose_fix
 from taskkit.api.inspection.visual import filmstrip
 from taskkit.api.inspection.visual.task_status import TaskStatus, cached_proofs, source_of, statuses_of
 from taskkit.api.validate import validate
@@ -17,6 +18,7 @@ from taskkit.explorer.jobs import Job
 from taskkit.explorer.server_state import ServerState
 from taskkit.phone.steps import Step
 from taskkit.proof.render.screenshots import Screenshots
+from taskkit.proof.repair.report import Repairs
 from taskkit.proof.report import Sample, TaskProof
 from taskkit.proof.true_answer import Answer
 from taskkit.workspace.catalog import TaskRef
@@ -58,7 +60,7 @@ def pictures_of(server: ServerState, proof: TaskProof | None) -> dict[str, str |
     return {name: screenshots.data_url(name) for name in names if name}
 
 
-def prove(server: ServerState, tasks: Annotated[list[str], Field(min_length=1)]) -> int:
+def prove(server: ServerState, tasks: Annotated[list[str], Field(min_length=1)], solve: bool = False) -> int:
     known = {each.id for each in server.tasks()}
     ids = [task_id if task_id in known else server.task(task_id).id for task_id in dict.fromkeys(tasks)]
 
@@ -71,12 +73,29 @@ def prove(server: ServerState, tasks: Annotated[list[str], Field(min_length=1)])
             done.append(proof.id)
             job.report(f"task {len(done)}/{len(ids)} {proof.id}: {proof.verdict}")
 
-        validate(*ids, workspace=server.layout.root, url=server.url, on_proof=keep)
+        validate(*ids, solve=solve, workspace=server.layout.root, url=server.url, on_proof=keep)
 
     title, link = f"Prove {counted(len(ids), 'task')}", "#/tasks"
     if len(ids) == 1:
         title, link = f"Prove {ids[0]}", f"#/task/{quote(ids[0], safe='')}"
     return server.jobs.start(title, "proving", work, link).id
+
+
+def find_fix(server: ServerState, task: str) -> int:
+    ref = _loadable(server, task)
+
+    def work(_: Job) -> Repairs:
+        server.proposals[ref.id] = propose_fix([ref.id], server.layout, server.url)
+        return server.proposals[ref.id].repairs
+
+    return server.jobs.start(f"Fix {ref.id}", "proving", work, f"#/task/{quote(ref.id, safe='')}").id
+
+
+def apply_fix(server: ServerState, task: str) -> Repairs:
+    """The very edits that were shown."""
+    if task not in server.proposals:
+        raise TaskkitError("no edit was proposed for this task", remedy="Press Fix first.")
+    return server.proposals.pop(task).written()
 
 
 def samples(
@@ -129,4 +148,4 @@ def _loadable(server: ServerState, task_id: str) -> TaskRef:
     return ref
 
 
-CALLS: list[Callable[..., object]] = [tasks, task, prove, samples, film]
+CALLS: list[Callable[..., object]] = [tasks, task, prove, find_fix, apply_fix, samples, film]

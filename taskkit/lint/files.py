@@ -8,7 +8,8 @@ from pathlib import Path
 
 from taskkit.lint.comments import SCRIPT_SUFFIXES
 from taskkit.lint.project import Project
-from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES
+from taskkit.nav.declaration import DECLARATION_STEM
+from taskkit.nav.load import DECLARATION_SUFFIXES
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 

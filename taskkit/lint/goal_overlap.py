@@ -47,7 +47,7 @@ class Benchmark:
 
 
 def has_composition(task: Footprint, whole: Composition) -> bool:
-    """It does all the deeds, and reads half of the values. If its judge hides those, the same apps will do."""
+    """It makes all the changes, and reads half of the values. If those are hidden, its apps count."""
     reads = [goal for goal in whole.goals if goal.effect == "read"]
     deeds = [goal for goal in whole.goals if goal.effect != "read"]
     apps = {goal.app for goal in whole.goals}

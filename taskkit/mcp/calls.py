@@ -36,6 +36,7 @@ _IN_TOOLS = {
     "`taskkit crawl": "the tool crawl_app",
     "`taskkit new-task": "the tool draft_task",
     "`taskkit validate": "the tool validate",
+    "`taskkit fix": "the tool fix",
     "`taskkit lint": "the tool lint",
     "`taskkit apps": "the tool list_apps",
     "`taskkit tasks": "the tool list_tasks",
@@ -65,9 +66,9 @@ class ToolServer(MCPServer[None]):
                 raise ToolError(_for_an_agent(error)) from None
 
         description = re.sub(r"(?<=\S)\n *(?=\S)", " ", tool.__doc__ or "")
-        self.add_tool(
-            answering, description=re.sub(r"\n +", "\n", description).strip(), annotations=annotations
-        )
+        description = re.sub(r"\n +", "\n", description).strip()
+        # Schemas of the replies would take three times as much of an agent's context as all the rest.
+        self.add_tool(answering, description=description, annotations=annotations, structured_output=False)
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None

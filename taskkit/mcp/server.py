@@ -30,13 +30,13 @@ taskkit writes tasks for mobile GUI agents, and proves each by replaying it in a
 A task is a Python class with an instruction, a start state, a judge and a solution.
 The workspace is {root}, and paths are relative to it.
 
-1. Look: list_apps, list_screens, describe_screen, query_state, and list_tasks for what exists. app_model
-   lists what an app can do, and try_operation gives the steps for it.
-2. Do the task yourself: open_phone, then try_steps. The steps are its solution; the diff shows what to judge.
-3. Write it: study_steps and draft_from_steps make a task of those steps; draft_task makes one from an action
-   or a spec. For a judge of your own, draft a blank task and edit its file, with what list_helpers offers.
-4. Check it: lint, then validate until it is proven. To try a judge by hand, open_phone on the task, take
-   steps, and call judge_phone.
+The short way: call app_model for each app, then draft_task with a `program` of a few lines over its lists and
+operations. It derives the start state, the judge and the solution, and proves the task.
+
+Where no operation fits, do the task yourself with open_phone and try_steps, then call study_steps and
+draft_from_steps. list_apps, list_screens, describe_screen, query_state and list_tasks show what there is.
+For a judge of your own, draft a blank task and edit its file, with what list_helpers offers.
+Then lint, and validate until it is proven. fix proposes edits for a faulty task.
 
 A list with a `next_offset` goes on: call again with that `offset`. Keys at their default are left out."""
 
@@ -73,6 +73,8 @@ def build_server(layout: Layout, url: str | None, phone: PhoneTools) -> ToolServ
     server.offer(authoring.lint, READS)
     server.offer(authoring.explain_rule, READS)
     server.offer(authoring.validate, ACTS)
+    server.offer(authoring.fix, ACTS)
+    server.offer(authoring.reword, ACTS)
 
     @server.resource(SPEC_SCHEMA_URI, mime_type="application/schema+json")
     def task_spec_schema() -> str:

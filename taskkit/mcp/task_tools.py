@@ -18,6 +18,7 @@ from taskkit.lint.settings import Profile
 from taskkit.mcp.arguments import Offset, Seeds, check_inside
 from taskkit.mcp.calls import report
 from taskkit.mcp.proof_replies import Drafts, Proofs, brief_drafts, brief_validation
+from taskkit.proof.repair.report import Repairs
 from taskkit.proof.report import DEFAULT_SEEDS
 from taskkit.workspace.layout import Layout
 
@@ -211,3 +212,26 @@ class Authoring:
             on_progress=lambda progress: report(f"{progress.done} of {progress.total} tasks done"),
         )
         return brief_validation(result, offset)
+
+    def fix(
+        self,
+        tasks: Annotated[list[str], Field(min_length=1, description="As for validate.")],
+        write: Annotated[bool, Field(description="Apply the edits. Otherwise they are only shown.")] = False,
+    ) -> Repairs:
+        """Find the smallest edit for each finding of faulty tasks, and prove them with it. Gives diffs."""
+        from taskkit.api.fix import fix
+
+        check_inside(self._layout, *tasks, to_run=True)
+        return fix(*tasks, write=write, workspace=self._root, url=self._url)
+
+    def reword(
+        self,
+        task: str,
+        instructions: Annotated[list[str], Field(min_length=1, description="Each with every {parameter}.")],
+    ) -> Drafts:
+        """Give a task that has a program better instructions, and prove it again."""
+        from taskkit.api.reword import reword
+
+        check_inside(self._layout, task, to_run=True)
+        result = reword(task, *instructions, workspace=self._root, url=self._url, progress=report)
+        return brief_drafts(self._layout, result)

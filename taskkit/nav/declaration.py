@@ -13,6 +13,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
+DECLARATION_STEM = "navigation.declaration"
+ROUTE_TABLE = "routes.ts"
+
 # null stands for "this key is absent".
 Search = dict[str, str | bool | int | float | None]
 # From a parameter's name to its type, such as "string".

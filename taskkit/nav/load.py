@@ -9,10 +9,10 @@ from pydantic import ValidationError
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import Document, Model, read_document, validate
 from taskkit.nav.collector import collector_paused
-from taskkit.nav.declaration import Declaration
+from taskkit.nav.declaration import DECLARATION_STEM, Declaration
+from taskkit.nav.route_table import is_route_table, read_route_table
 from taskkit.source.ts_constants import read_constant
 
-DECLARATION_STEM = "navigation.declaration"
 DECLARATION_SUFFIXES = (".ts", ".json")
 _EXPORTS = ("NAVIGATION_DECLARATION", "navigationDeclaration", "default")
 
@@ -28,6 +28,8 @@ def read_declaration(path: Path) -> Document:
     suffix = path.suffix.lower()
     if suffix not in DECLARATION_SUFFIXES:
         raise TaskkitError("not a navigation declaration", file=path, remedy="Give a .ts or a .json file.")
+    if is_route_table(path):
+        return read_route_table(path)
     return read_constant(path, _EXPORTS) if suffix == ".ts" else read_document(path)
 
 

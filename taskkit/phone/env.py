@@ -53,5 +53,11 @@ class PhoneEnv:
     async def get_route(self) -> dict[str, str]:
         return await self.phone.route()
 
-    async def set_state(self, patch: Mapping[str, Any], *, deep: bool = True, reload: bool = False) -> None:
+    async def set_state(
+        self, patch: Mapping[str, Any], *, deep: bool = True, reload: bool = False, strict: bool = True
+    ) -> None:
+        """`strict` asks for an error where MobileGym would only log that a patch was not taken.
+
+        That is raised in any case, since no proof may rest on a set-up that failed.
+        """
         await self.phone.set_state(patch, deep=deep, reload=reload)

@@ -62,7 +62,7 @@ async def fit(
     is_a_trial: bool = False,
     best_guess: float = 1,
 ) -> Fitted:
-    """A trial only finds whether it works, and tries no mutant. `best_guess` is the most that is put up with."""
+    """A trial only finds whether it works, and tries no mutant. `best_guess` is the most allowed."""
     types = Types(schema, program)
     program = replace(program, templates=program.templates or tuple(Speaker(program, types).instructions()))
     report("finding the pages that show what the program reads")

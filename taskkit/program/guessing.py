@@ -1,4 +1,4 @@
-"""How far an agent would get without looking: by giving the same answer on every seed. It needs no browser."""
+"""How far an agent would get without looking: by giving one answer on every seed. It needs no browser."""
 
 from __future__ import annotations
 

@@ -58,7 +58,8 @@ PASSES_ON = _cue(
     "发|告诉|告知|通知|回复|说|评论|记|写",
 )
 RANKS = _cue(
-    r"order|ordered|sort\w*|rank\w*|top|first|sequence|from \w+ to|(?:a|de)scending|respectively|as (?:shown|listed)",
+    r"order|ordered|sort\w*|rank\w*|top|first|sequence|from \w+ to|(?:a|de)scending"
+    r"|respectively|as (?:shown|listed)",
     "顺序|排|前|依次|从.+到|分别|按|第",
 )
 ROUNDS = _cue(

@@ -19,6 +19,7 @@ from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
 from taskkit.workspace.adapters import Judgement, Snapshot, as_plain
 from taskkit.workspace.catalog import TaskRef, suite_folder_of
+from taskkit.workspace.protocol_gaps import MISMATCH_REMEDY, is_a_gap
 from taskkit.workspace.session import Session
 from taskkit.workspace.snapshot_phone import NeedsPage
 
@@ -152,6 +153,13 @@ def blamed_on(session: Session, ref: TaskRef, doing: str) -> Iterator[None]:
         suite = suite_folder_of(ref.file)
         frames = [(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         own = [(file, line) for file, line in frames if suite in (file.parent, file.parent.parent)]
+        if session.layout.is_checkout and is_a_gap(error) and frames[-1] not in own:
+            raise PhoneError(
+                f"taskkit and this checkout do not match: {error}",
+                file=session.layout.relative(frames[-1][0]),
+                line=frames[-1][1],
+                remedy=MISMATCH_REMEDY,
+            ) from error
         file, line = own[-1] if own else (ref.file, ref.line)
         if isinstance(error, TaskkitError) and error.file and error.message.startswith(f"{doing} raised"):
             raise BrokenTask(error.message, file=error.file, line=error.line, remedy=error.remedy) from error

@@ -82,7 +82,7 @@ def _chosen(config: pytest.Config, layout: Layout) -> list[TaskRef]:
     An argument that is a file of tasks is taken away from pytest, which would look for tests in it.
     """
     selectors = config.getoption("taskkit_select") or []
-    tasks = select_tasks(layout, selectors)
+    tasks = select_tasks(layout, selectors, may_run=True)
     roots = [root.folder.resolve() for root in conventions_of(layout).task_roots]
     if not tasks:
         remedy = "Write one with `taskkit new-task APP`, or name another with --taskkit-workspace."

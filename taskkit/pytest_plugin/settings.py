@@ -41,7 +41,7 @@ def arguments_of(config: pytest.Config) -> Iterator[tuple[Path, str]]:
 
 def task_ref(layout: Layout, task: Task) -> TaskRef:
     if isinstance(task, str):
-        found = select_tasks(layout, [task])
+        found = select_tasks(layout, [task], may_run=True)
     elif isinstance(task, type):
         listed = Catalog(layout).tasks_in(Path(inspect.getfile(task)).resolve())
         found = [each for each in listed if each.name == task.__qualname__ or each.problem]

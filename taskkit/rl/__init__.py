@@ -16,6 +16,7 @@ except ModuleNotFoundError as error:
     ) from None
 
 from taskkit.episodes.episode_file import read_episodes
+from taskkit.rl.dialogue import Dialogues
 from taskkit.rl.env import PhoneEnv
 from taskkit.rl.fitted_guide import fit_guide
 from taskkit.rl.rewards import (
@@ -33,6 +34,7 @@ from taskkit.rl.trainers import compute_score, evaluate_episode
 from taskkit.rl.vector import PhoneVectorEnv
 
 __all__ = [
+    "Dialogues",
     "PhoneEnv",
     "PhoneVectorEnv",
     "PositiveReplay",

@@ -34,7 +34,7 @@ class Player:
     def __init__(self, task: str | Sequence[str], settings: Settings) -> None:
         layout = find_layout(settings.workspace)
         selectors = [task] if isinstance(task, str | Path) else task
-        self.tasks = {each.id: each for each in required_tasks(layout, selectors)}
+        self.tasks = {each.id: each for each in required_tasks(layout, selectors, settings.url)}
         for each in self.tasks.values():
             if each.problem:
                 raise TaskkitError(each.problem)

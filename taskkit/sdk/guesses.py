@@ -1,6 +1,6 @@
-"""Making a judge refuse guesses: "A or B", "not A", a list of candidates, or a number that only holds the right one.
+"""Making a judge refuse guesses: "A or B", "not A", a list of candidates, or a longer number.
 
-It needs no right answer. It asks the judge again with parts of the text changed, and so finds which part passes.
+It needs no right answer: it asks the judge again with parts of the text changed, to find what passes.
 This file imports only the standard library, so that a benchmark can have a copy.
 """
 
@@ -72,7 +72,7 @@ def refuses_guesses(argument: str) -> Callable[[Callable[..., Any]], Callable[..
 
 
 def without_guesses(check_goals: Judge) -> Judge:
-    """For `check_goals`: the checks that pass only by a guess in the answer, or in a text that was typed, fail."""
+    """For `check_goals`: the checks that pass only by a guess in the answer, or in a typed text, fail."""
 
     @wraps(check_goals)
     def strict(task: Any, input: Any) -> list[dict[str, Any]]:

@@ -123,6 +123,8 @@ def _unescape(match: re.Match[str]) -> str:
 
 def callee_name(call: Node) -> str:
     function = call.child_by_field_name("function") or call
+    while inner := wrapped_in(function):
+        function = inner
     return text_of(function.child_by_field_name("property") or function)
 
 

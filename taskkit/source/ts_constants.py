@@ -41,8 +41,12 @@ def read_constant(path: Path, names: Sequence[str], *, keys: Collection[str] | N
     module = Module(path)
     if keys is None:
         module.refuse_changes()
-    root = ConstantReader(module).value(module.first_constant(names), keys)
-    return Document(path, plain(root), partial(_line_at, root))
+    return read_expression(module, module.first_constant(names), keys)
+
+
+def read_expression(module: Module, node: Node, keys: Collection[str] | None = None) -> Document:
+    root = ConstantReader(module).value(node, keys)
+    return Document(module.path, plain(root), partial(_line_at, root))
 
 
 @dataclass(slots=True)

@@ -14,9 +14,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_document
-from taskkit.nav.declaration import Declaration
+from taskkit.nav.declaration import DECLARATION_STEM, ROUTE_TABLE, Declaration
 from taskkit.nav.graph import NavGraph, build_graph
-from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES, load_declaration, validate_quickly
+from taskkit.nav.load import DECLARATION_SUFFIXES, load_declaration, validate_quickly
+from taskkit.nav.route_table import is_route_table
 from taskkit.source.ts_constants import read_constant
 
 Language = Literal["zh", "en"]
@@ -71,6 +72,11 @@ class App:
                 return _label_language(load_declaration(self.declaration_path))
         return self.stated_language or "en"
 
+    @property
+    def has_route_table(self) -> bool:
+        """Then its graph is read from its code, and only a crawl completes it."""
+        return self.declaration_path is not None and self.declaration_path.name.lower() == ROUTE_TABLE
+
     def declaration(self) -> Declaration:
         if self.error:
             raise self.error
@@ -121,7 +127,13 @@ def app_file(folder: Path, *names: str) -> Path | None:
 
 
 def declaration_file(folder: Path) -> Path | None:
-    return app_file(folder, *(DECLARATION_STEM + suffix for suffix in DECLARATION_SUFFIXES))
+    declared = app_file(folder, *(DECLARATION_STEM + suffix for suffix in DECLARATION_SUFFIXES))
+    return declared or _route_table(folder)
+
+
+def _route_table(folder: Path) -> Path | None:
+    table = app_file(folder, ROUTE_TABLE)
+    return table if table and is_route_table(table) else None
 
 
 def _subfolders(parent: Path) -> list[Path]:
@@ -155,7 +167,9 @@ def _folder_app(folder: Path) -> App | None:
 
 def _checkout_app(folder: Path) -> App | None:
     # The simulator itself reads only the TypeScript, so a JSON export beside it does not count.
-    declaration = app_file(folder, f"{DECLARATION_STEM}.ts") or declaration_file(folder)
+    declaration = (
+        _route_table(folder) or app_file(folder, f"{DECLARATION_STEM}.ts") or declaration_file(folder)
+    )
     if manifest_path := app_file(folder, "manifest.ts"):
         document = read_constant(
             manifest_path, ("manifest", "default"), keys=("id", "displayName", "displayNameEn")

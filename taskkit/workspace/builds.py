@@ -148,7 +148,9 @@ class _Build:
 
     def _declared_ids(self, app: App) -> list[bytes]:
         """An app whose code never imports its declaration may declare what it does not have."""
-        if re.search(rb"""app: ?["'`]%s["'`]""" % re.escape(app.id.encode()), self._scripts):
+        if not app.has_route_table and re.search(
+            rb"""app: ?["'`]%s["'`]""" % re.escape(app.id.encode()), self._scripts
+        ):
             with suppress(TaskkitError):
                 declaration = app.declaration()
                 states = [state for route in declaration.routes for state in route.ui_states]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
+from taskkit.base.files import read_text
 from taskkit.source.python import (
     base_names,
     class_attribute,
@@ -20,7 +22,10 @@ from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.solutions import Solution, SolutionReader, constants_of, member
 
+BUILDS_CLASSES = "this file builds classes by calls, which cannot be read without running it"
+
 _TASK_BASES = frozenset({"BaseTask", "CriteriaTask", "AnswerTask"})
+_MAY_BUILD = re.compile(r"\btype\([^()]*[,(]|new_class|globals\(\)|type\(\w+\)\(")
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,28 @@ class Catalog:
             for name, node in classes.items()
             if not name.startswith("_") and self._is_task(file, name)
         ]
+
+    def builders(self) -> list[Path]:
+        """The files that may make task classes by calls, which only running them would show."""
+        return [file for file in self._task_files() if self._builds_classes(file)]
+
+    def _builds_classes(self, file: Path, *, follow: bool = True) -> bool:
+        try:
+            source = read_text(file)
+            nodes = ast.walk(self._module(file)) if _MAY_BUILD.search(source) else ()
+            if any(map(_builds_a_class, nodes)):
+                return True
+            body = self._module(file).body if follow else ()
+        except TaskkitError:
+            return False
+        # A factory may be in another file of the suite.
+        homes = (
+            module_file(import_start(file, node.level, self._layout.root), node.module or "")
+            for node in body
+            if isinstance(node, ast.ImportFrom)
+        )
+        own = (home for home in homes if home and home.is_relative_to(suite_folder_of(file)))
+        return any(self._builds_classes(home, follow=False) for home in own)
 
     def misplaced(self) -> list[Misplaced]:
         """A class that a task derives from is a base, and a name that starts with `_` is private."""
@@ -201,6 +228,17 @@ class Catalog:
             judged_paths=_judged_paths(definition),
             solutions=solutions,
         )
+
+
+def _builds_a_class(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Name(id="type") | ast.Call(func=ast.Name(id="type")), args=[_, _, _]):
+            return True
+        case ast.Call(func=ast.Name(id="new_class") | ast.Attribute(attr="new_class")):
+            return True
+        case ast.Subscript(value=ast.Call(func=ast.Name(id="globals")), ctx=ast.Store()):
+            return True
+    return False
 
 
 def _judged_paths(definition: ast.ClassDef) -> frozenset[str]:

@@ -44,6 +44,11 @@ class History:
             raise TaskkitError(f"{old} and {new} have no common ancestor", remedy=f"Write {old}..{new}.")
         return base, new
 
+    def deleted_declaration(self) -> Declaration:
+        """As it was before the commit that deleted it, or in HEAD if that is not committed yet."""
+        last = self._git("log", "-1", "--format=%H", "--diff-filter=D", "--", self._file.name).stdout
+        return self.declaration(f"{last.decode().strip()}^" if last.strip() else "HEAD")
+
     def declaration(self, revision: str) -> Declaration:
         commit = self._commit(revision)
         # It may have been converted between TypeScript and JSON since.

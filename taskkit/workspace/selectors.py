@@ -9,23 +9,30 @@ from pathlib import Path
 
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.files import read_text
-from taskkit.workspace.catalog import Catalog, TaskRef
+from taskkit.workspace.catalog import BUILDS_CLASSES, Catalog, TaskRef, suite_folder_of
 from taskkit.workspace.conventions import conventions_of
 from taskkit.workspace.layout import Layout
 
 
-def select_tasks(layout: Layout, selectors: Sequence[str]) -> list[TaskRef]:
-    """The tasks that any selector names, each once; every task if there is no selector."""
+def select_tasks(
+    layout: Layout, selectors: Sequence[str], *, may_run: bool = False, url: str | None = None
+) -> list[TaskRef]:
+    """The tasks that any selector names, each once; every task if there is no selector.
+
+    Only with `may_run` are the classes found that a file makes by calls.
+    """
     selection = _Selection(layout)
+    if may_run:
+        selection.add_built_tasks(url)
     if not selectors:
         return selection.everything
     chosen = (task for selector in selectors for task in selection.matching(selector))
     return list({(task.id, task.file): task for task in chosen}.values())
 
 
-def required_tasks(layout: Layout, selectors: Sequence[str | Path]) -> list[TaskRef]:
-    """As `select_tasks`, for work that is pointless with none."""
-    selected = select_tasks(layout, [str(selector) for selector in selectors])
+def required_tasks(layout: Layout, selectors: Sequence[str | Path], url: str | None = None) -> list[TaskRef]:
+    """As `select_tasks`, for work that runs task code, and is pointless with no task."""
+    selected = select_tasks(layout, [str(selector) for selector in selectors], may_run=True, url=url)
     if not selected:
         raise TaskkitError(
             "the workspace has no task",
@@ -60,11 +67,32 @@ class _Selection:
         self._catalog = Catalog(layout)
         self.everything = self._catalog.tasks()
         self._splits = _splits_of(layout)
+        self._has_run = False
+
+    def add_built_tasks(self, url: str | None) -> None:
+        self._has_run = True
+        if files := self._catalog.builders():
+            from taskkit.workspace.built_tasks import built_tasks
+
+            built = {task.id: task for task in built_tasks(self._layout, files, url)}
+            written = {task.id: task for task in self.everything}
+            self.everything = [task for _, task in sorted((built | written).items())]
+
+    def _check_is_readable(self, name: str) -> None:
+        suite, dot, _ = name.casefold().partition(".")
+        for file in () if self._has_run else self._catalog.builders():
+            if not dot or suite_folder_of(file).name.casefold() == suite:
+                raise TaskkitError(
+                    f"{name!r} is no class that is written out, and {BUILDS_CLASSES}",
+                    file=self._layout.relative(file),
+                    remedy="`taskkit validate` runs the file, and finds them.",
+                )
 
     def matching(self, selector: str) -> list[TaskRef]:
         found = self._by_name(selector) or self._by_split(selector) or self._by_path(selector)
         if found:
             return found
+        self._check_is_readable(selector)
         names = [name for task in self.everything for name in (task.id, task.suite)]
         raise unknown_name("task", selector, [*names, *self._splits])
 
@@ -92,7 +120,7 @@ class _Selection:
         if path.is_dir():
             found = [task for task in self.everything if task.file.resolve().is_relative_to(path)]
         elif path.suffix.lower() == ".py":
-            found = self._catalog.tasks_in(path)
+            found = [task for task in self.everything if task.file == path] or self._catalog.tasks_in(path)
         elif path.suffix.lower() == ".txt":
             found = self._read_split(path)
         else:
@@ -106,6 +134,7 @@ class _Selection:
         found = []
         for number, task_id in _listed_in(file):
             if task_id.casefold() not in by_id:
+                self._check_is_readable(task_id)
                 known = (task.id for task in self.everything)
                 raise unknown_name("task", task_id, known, file=self._layout.relative(file), line=number)
             found.append(by_id[task_id.casefold()])

@@ -17,7 +17,11 @@ from taskkit.workspace.conventions import TaskRoot
 
 
 def import_task(task: TaskRef, roots: tuple[TaskRoot, ...]) -> Any:
-    """The class of `task`. A suite outside every root, such as a draft, is imported as if in the last."""
+    return getattr(import_module_of(task, roots), task.name)
+
+
+def import_module_of(task: TaskRef, roots: tuple[TaskRoot, ...]) -> ModuleType:
+    """A suite outside every root, such as a draft, is imported as if in the last."""
     folder = suite_folder_of(task.file)
     root = next((root for root in roots if root.folder == folder.parent), roots[-1])
     package = f"{root.package}.{task.suite}"
@@ -27,7 +31,7 @@ def import_task(task: TaskRef, roots: tuple[TaskRoot, ...]) -> Any:
         package = f"{package}.defs"
         _mount(package, task.file.parent)
     name = f"{package}.{task.file.stem}"
-    return getattr(sys.modules.get(name) or _execute(name, task.file), task.name)
+    return sys.modules.get(name) or _execute(name, task.file)
 
 
 def _mount(package: str, folder: Path) -> None:

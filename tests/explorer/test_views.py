@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import taskkit.rl
-from tests.explorer.workspace import MARKUP
+from tests.explorer.workspace import MARKUP, WIDE_TASK
 
 
 def tap(page, across, down):
@@ -124,7 +124,11 @@ def test_from_a_recording_to_a_saved_task(page, workspace):
     expect(page.locator(".outcome > p .chip")).to_have_text("proven")
     assert not (workspace / "tasks/wechat").exists()
 
+    page.reload()
+    expect(page.locator(".outcome > p .chip")).to_have_text("proven")
     page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name="wechat.Greet")).to_be_visible()
+    page.reload()
     expect(page.get_by_role("link", name="wechat.Greet")).to_be_visible()
     source = (workspace / "tasks/wechat/defs/Greet.py").read_text(encoding="utf-8")
     assert '["你好 {there}", "See you"]' in source
@@ -194,3 +198,69 @@ def test_a_recorded_episode_is_replayed_and_an_altered_one_diverges(page, worksp
     page.get_by_title("altered.jsonl").click()
     expect(page.locator(".problem")).to_contain_text("A replay diverges at step 2")
     expect(page.locator(".replay")).to_contain_text("apps.clock.settings.risingVolume")
+
+
+def test_the_recorder_keeps_what_was_typed_ahead_and_what_was_written(page):
+    def press(name):
+        page.get_by_role("button", name=name).click()
+
+    page.goto("#/record/wechat")
+    press("Start again")
+    expect(page.locator(".controls")).to_contain_text("Do the task on the phone")
+    tap(page, 500, 150)
+    phone = page.get_by_role("application", name="Phone")
+    box = phone.bounding_box()
+    phone.click(position={"x": box["width"] * 0.39, "y": box["height"] * 0.915})
+    page.keyboard.type("u")
+    expect(page.locator(".controls .steps")).to_contain_text('value="u"')
+    page.keyboard.press("Enter")
+    press("Stop and draft")
+    page.get_by_label("Instruction").fill("You must send Amara Okafor a u.")
+    page.get_by_label("Name", exact=True).fill("Kept")
+    page.get_by_role("checkbox", name="{text}").check()
+    expect(page.get_by_label("Instruction")).to_have_value("You must send Amara Okafor a {text}.")
+
+    press("Record more")
+    press("Back")
+    press("Stop and draft")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Kept")
+    press("Start again")
+    expect(page.locator(".controls")).to_contain_text("Do the task on the phone")
+    press("Undo")
+    expect(page.locator(".controls .steps")).to_contain_text('value="u"')
+
+
+@pytest.mark.slow
+def test_fix_shows_its_diff_before_it_writes(page, workspace):
+    (workspace / "tasks/wide").mkdir()
+    (file := workspace / "tasks/wide/tasks.py").write_text(WIDE_TASK)
+    page.goto("#/task/wide.Rise")
+    page.get_by_role("button", name="Fix").click()
+    expect(page.locator(".repair")).to_contain_text('-    expected_changes = ["settings"]')
+    assert file.read_text() == WIDE_TASK
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".repair")).to_contain_text("The edits are written")
+    assert '["settings"]' not in file.read_text()
+
+
+@pytest.mark.slow
+def test_from_a_model_to_a_proven_program(page, workspace):
+    page.goto("#/model/clock")
+    page.get_by_role("button", name="Learn").click()
+    expect(page.get_by_role("heading", name="Operations")).to_be_visible(timeout=300_000)
+    program = page.get_by_label("Program")
+    program.fill("ask(clock.alar")
+    program.press("Tab")
+    expect(program).to_have_value("ask(clock.alarms")
+    expect(page.get_by_role("alert")).to_contain_text("program:1")
+    program.fill("ask(clock.alarms.where(enabled=True).count())")
+    expect(page.locator("blockquote").first).to_contain_text("alarms")
+    page.get_by_role("button", name="Prove and save").click()
+    expect(page.locator(".outcome .chip")).to_have_text("proven", timeout=300_000)
+
+    words = json.loads(page.get_by_label("Words").input_value())
+    words["en"]["nouns"]["alarms"] = "wake-up call"
+    page.get_by_label("Words").fill(json.dumps(words))
+    page.get_by_role("button", name="Save the words").click()
+    expect(page.get_by_text("The words are saved")).to_be_visible()
+    assert "wake-up call" in (workspace / "app_models/clock.json").read_text(encoding="utf-8")

@@ -26,6 +26,18 @@ class RisingVolume(BaseTask):
         return [{"field": "route", "expected": "/settings", "actual": path, "passed": path == "/settings"}]
 """
 
+WIDE_TASK = """\
+from taskkit.sdk import CriteriaTask
+
+
+class Rise(CriteriaTask):
+    templates = ["Turn on the rising volume."]
+    apps = ["clock"]
+    criteria = {"settings.risingVolume": True}
+    expected_changes = ["settings"]
+    optimal_paths = [["tab.settings", "settings.risingVolume.toggle"]]
+"""
+
 
 def hall():
     action = {"id": "lamp.toggle", "label": MARKUP, "behavior": "toggle"}

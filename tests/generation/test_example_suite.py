@@ -15,8 +15,8 @@ SUITE = Path(__file__).parents[2] / "examples" / "suite"
 def test_it_has_every_family_with_todays_shared_code():
     layout = find_layout(SUITE)
     families = {entry.family for entry in generated_tasks(layout).values()}
-    # The bundled phone has no app that keeps a result.
-    assert families == {family.name for family in Library(layout).families()} - {"three_apps"}
+    # The bundled phone has no app that keeps a result, and no record with a number and two marks.
+    assert families == {family.name for family in Library(layout).families()} - {"three_apps", "conditional"}
     for file in Path(runtime.__file__).parent.glob("*.py"):
         assert (SUITE / "tasks" / "examples" / "shared" / file.name).read_bytes() == file.read_bytes()
 

@@ -85,7 +85,8 @@ async def from_nothing_to_a_proven_task(agent, workspace):
 
 async def tools_describe_themselves(agent):
     tools = {tool.name: tool for tool in (await agent.client.list_tools()).tools}
-    assert all(tool.description and tool.output_schema["type"] == "object" for tool in tools.values())
+    assert all(tool.description for tool in tools.values())
+    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools.values()) < 25_000
     writing = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
     assert {"draft_task", "new_app", "try_steps"} <= writing
     assert writing.isdisjoint({"list_apps", "describe_screen", "query_state", "lint"})

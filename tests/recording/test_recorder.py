@@ -123,3 +123,19 @@ def test_a_day_that_a_step_chose_is_a_goal(checkout):
 
     assert start_of({"id": "system.pick", "params": {"value": "2026-03-26"}}).suggested
     assert "clock" in start_of().obstacle
+
+
+def test_undo_takes_back_one_gesture_or_a_start_and_a_recording_outlasts_its_server(recorder):
+    use(recorder, "wechat", "chat.open")
+    recorder.act(Gesture(kind="touch", point=(390, 915)))
+    recorder.act(Gesture(kind="type", text="First"))
+    typed = recorder.act(Gesture(kind="type", text="Second")).steps
+    assert recorder.undo().steps[-1].params["value"] == "First"
+    assert recorder.redo().steps == typed
+    assert recorder.start("clock").steps == []
+    assert recorder.undo().steps == typed
+    later = Recorder(recorder._layout)
+    try:
+        assert (later.current().steps, later.current().can_undo) == (typed, True)
+    finally:
+        later.worker.close()

@@ -12,6 +12,7 @@ import { jobTray } from "./shell/tray.js";
 // The graph comes first, and does not wait for the code of the others.
 const VIEWS = {
   graph: () => graphView,
+  model: async () => (await import("./model/view.js")).modelView,
   record: async () => (await import("./record/view.js")).recordView,
   tasks: async () => (await import("./tasks/list.js")).listView,
   task: async () => (await import("./tasks/task.js")).taskView,
@@ -29,7 +30,7 @@ async function start() {
 
   async function show() {
     const [now, isLatest] = [address(), turn()];
-    const needsApp = ["graph", "record"].includes(now.view) && !now.subject;
+    const needsApp = ["graph", "model", "record"].includes(now.view) && !now.subject;
     if (!Object.hasOwn(VIEWS, now.view) || needsApp) {
       const view = needsApp ? now.view : "graph";
       return location.replace(bar.app ? link(view, bar.app) : link("tasks"));

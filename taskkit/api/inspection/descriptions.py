@@ -17,6 +17,7 @@ class ScreenAction(BaseModel):
     parameters: dict[str, Any] = Field(default={}, description="Their types, by name.")
     status: Status | None = Field(default=None, description="What the crawl found. None without one.")
     cause: str | None = None
+    note: str | None = Field(default=None, description="What else it took, such as a step that saves.")
     steps: list[RecordedStep] = Field(default=[], description="As the crawl took it, from this screen.")
     changes: list[StateChange] = []
 

@@ -103,7 +103,9 @@ class Atlas:
 
     def _deed(self, node: Node, action_id: str) -> Move:
         action = next(action for action in self._actions(node) if action.id == action_id)
-        return Move(target=node.id, **action.model_dump(exclude={"description", "behavior", "changes"}))
+        return Move(
+            target=node.id, **action.model_dump(exclude={"description", "behavior", "note", "changes"})
+        )
 
     def move(self, edge: Edge) -> Move:
         """An edge, with what the crawl saw of it."""
@@ -113,7 +115,7 @@ class Atlas:
             return Move(id=edge.id, label=edge.label, target=edge.target, status=status, steps=[step])
         parameters = {**edge.params, **edge.search_params}
         move = Move(id=edge.id, label=edge.label, target=edge.target, parameters=parameters)
-        if edge.expanded_from == "searchParams":
+        if edge.expanded_from == "searchParams" or edge.search.keys() & edge.search_params.keys():
             move.params = {key: value for key, value in edge.search.items() if value is not None}
         if tried := self._tried_moves.get((edge.source, edge.id, edge.target)):
             move.status, move.cause, move.steps = tried.status, tried.cause, tried.steps
@@ -141,7 +143,9 @@ class Atlas:
         for action in offered.values():
             described = action.model_dump(include={"id", "label", "description", "behavior"})
             if action.id in tried:
-                described |= tried[action.id].model_dump(include={"status", "cause", "steps", "changes"})
+                described |= tried[action.id].model_dump(
+                    include={"status", "cause", "note", "steps", "changes"}
+                )
             actions.append(ScreenAction(**described, parameters=action.params_schema))
         return actions
 

@@ -74,7 +74,7 @@ def filling(walk: Walk, text: str, *, only_empty: bool = False) -> tuple[Step, .
 
 
 def addressings(walk: Walk) -> list[tuple[Step, ...]]:
-    """A short form with a phone number in one field. That comes last, as its suggestions may hide the rest."""
+    """A short form with a phone number in one field. It comes last, as its suggestions may hide the rest."""
     fields = [each for each in fields_of(walk) if each.takes_text and each.is_usable]
     steps = tuple(distinct(each.typing(PLAIN_TEXT) for each in fields))
     return [

@@ -47,7 +47,7 @@ def plan(families: Sequence[Family], stock: Stock, *, balanced: bool) -> list[Bl
 
 
 def _mostly_for_training(own: Sequence[Blueprint]) -> list[Blueprint]:
-    """An order of which any beginning gives each app four tasks for training to one for testing, if it can."""
+    """Any beginning of it gives each app four tasks for training to one for testing, if it can."""
     queues: defaultdict[tuple[str, str], deque[Blueprint]] = defaultdict(deque)
     for each in own:
         queues[each.goal.apps[0], each.side].append(each)

@@ -1,4 +1,4 @@
-"""What operations offer to patterns: deeds on a record, new records with a number, and places for a result."""
+"""What operations offer to patterns: deeds on a record, numbered new records, and places for a result."""
 
 from __future__ import annotations
 

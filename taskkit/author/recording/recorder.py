@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
+from uuid import uuid4
 
 from pydantic import BaseModel
 
@@ -16,6 +18,8 @@ from taskkit.author.recording.solution import solution_of
 from taskkit.author.recording.task_draft import draft_task
 from taskkit.author.report import NewTask
 from taskkit.base.errors import TaskkitError
+from taskkit.base.files import write_atomic
+from taskkit.base.jsonfile import read_model
 from taskkit.phone.gestures import Act, Gesture
 from taskkit.proof.report import TaskProof
 from taskkit.workspace.layout import Layout
@@ -29,6 +33,15 @@ class Live(live.Glance):
     app: str
     steps: list[DraftStep]
     can_undo: bool
+    can_redo: bool
+    take: str
+    """Tells this recording from those before and after it."""
+
+
+class _Take(BaseModel):
+    id: str
+    app: str
+    acts: list[Act] = []
 
 
 class Preview(BaseModel):
@@ -48,55 +61,73 @@ class Recorder:
 
     def __init__(self, layout: Layout, url: str | None = None) -> None:
         self.worker = Standby(layout, url)
-        self.app: str | None = None
         self.recording: Recording | None = None
         """What the steps did, from `stop` until the next gesture."""
         self._layout = layout
         self._url = url
         self._turn = threading.RLock()
-        self._acts: list[Act] = []
+        self._take: _Take | None = None
+        self._undone: list[_Take] = []
+        self._earlier: list[_Take] = []
+        self._file = layout.cache_dir / "recording.json"
+        self._outcome: tuple[Choices, Preview | NewTask] | None = None
         self._glance: live.Glance | None = None
         self._generation: int | None = None
         """That of the worker whose phone stands where the acts lead."""
         self._fitted: tuple[Choices, Fitted] | None = None
 
+    @property
+    def app(self) -> str | None:
+        return self._take.app if self._take else None
+
     def start(self, app: str) -> Live:
+        """`undo` brings back the recording that this replaces."""
         with self._turn:
             chosen = runnable_app(self._layout, app).id
             self.worker.renew_if_edited([chosen])
-            self._go_to(chosen, [])
+            self._go_on_with(_Take(id=uuid4().hex, app=chosen), is_replayed=True)
             return self._live()
 
     def current(self) -> Live | None:
+        """At first, the recording that an earlier server left, if its steps still work."""
+        if self._take is None and self._file.is_file():
+            with self._turn, suppress(TaskkitError):
+                self._go_to(self._take or read_model(self._file, _Take))
+                take = self._started()
+                self._earlier = [
+                    take.model_copy(update={"acts": take.acts[:n]}) for n in range(len(take.acts))
+                ]
         return self._live() if self._glance else None
 
     def act(self, gesture: Gesture) -> Live:
         with self._turn:
-            if len(self._acts) >= MAX_GESTURES:
+            take = self._started()
+            if len(take.acts) >= MAX_GESTURES:
                 message = f"the recording has reached the limit of {MAX_GESTURES} gestures"
                 raise TaskkitError(message, remedy="Stop it, or start again.")
             if self._generation != self.worker.generation:
-                self._go_to(self._started(), self._acts)
+                self._go_to(take)
             done, self._glance = self.worker.run(live.act, gesture)
-            self._acts = [*self._acts, done]
-            self.recording = self._fitted = None
+            self._go_on_with(take.model_copy(update={"acts": [*take.acts, done]}), is_replayed=False)
             return self._live()
 
     def undo(self) -> Live:
-        """Take back the last step of the solution."""
-        with self._turn:
-            acts, length = list(self._acts), len(solution_of(self._acts))
-            while acts and len(solution_of(acts)) >= max(length, 1):
-                acts.pop()
-            self._go_to(self._started(), acts if length else [])
-            return self._live()
+        """Back to before the last gesture, or to before the last start."""
+        return self._travel(self._earlier, self._undone)
+
+    def redo(self) -> Live:
+        return self._travel(self._undone, self._earlier)
+
+    def outcome(self, choices: Choices) -> Preview | NewTask | None:
+        """The proof of these choices, or the task that they were saved as."""
+        return self._outcome[1] if self._outcome and self._outcome[0] == choices else None
 
     def stop(self) -> Recording:
         with self._turn:
             if self.recording is None:
-                steps = [act.step for act in solution_of(self._acts) if act.step]
+                steps = [act.step for act in solution_of(self._started().acts) if act.step]
                 self._generation = None
-                self.recording = self.worker.run(observe, self._started(), steps)
+                self.recording = self.worker.run(observe, self._started().app, steps)
             return self.recording
 
     def preview(self, choices: Choices) -> Preview:
@@ -119,7 +150,8 @@ class Recorder:
                 "proof": fitted.tried.proof,
                 "dropped": fitted.dropped,
             }
-            return preview.model_copy(update=found)
+            self._outcome = (choices, proven := preview.model_copy(update=found))
+            return proven
 
     def save(self, choices: Choices) -> NewTask:
         """Write the very code that was proven for these choices."""
@@ -130,26 +162,53 @@ class Recorder:
             if tried.proof.verdict != "proven":
                 raise TaskkitError(f"the task is not proven: {tried.proof.reason}", remedy="Mend it first.")
             saved = settle(self._layout, tried, declared_actions(self._layout, tried.spec))
-            self._fitted = None
+            self._fitted, self._outcome = None, (choices, saved)
             return saved
 
-    def _go_to(self, app: str, acts: list[Act]) -> None:
+    def _travel(self, source: list[_Take], target: list[_Take]) -> Live:
+        with self._turn:
+            left = self._started()
+            if source:
+                self._go_to(source[-1])
+                source.pop()
+                target.append(left)
+            return self._live()
+
+    def _go_on_with(self, take: _Take, *, is_replayed: bool) -> None:
+        left = self._take
+        (self._go_to if is_replayed else self._keep)(take)
+        self._earlier += [left] if left and (left.acts or left.id == take.id) else []
+        self._undone.clear()
+
+    def _go_to(self, take: _Take) -> None:
         self._generation = None
-        self._glance = self.worker.run(live.go_to, app, acts)
+        self._glance = self.worker.run(live.go_to, take.app, take.acts)
         self._generation = self.worker.generation
-        if (app, acts) != (self.app, self._acts):
-            self.app, self._acts, self.recording, self._fitted = app, acts, None, None
+        if take != self._take:
+            self._keep(take)
+
+    def _keep(self, take: _Take) -> None:
+        self._take = take
+        self.recording = self._fitted = self._outcome = None
+        write_atomic(self._file, take.model_dump_json(), overwrite=True)
 
     def _live(self) -> Live:
         assert self._glance is not None
-        named = ((act.step, act.label) for act in solution_of(self._acts) if act.step)
-        steps = [DraftStep(id=step.id, params=dict(step.params), label=label) for step, label in named]
-        return Live(**dict(self._glance), app=self._started(), steps=steps, can_undo=bool(self._acts))
+        take = self._started()
+        named = ((act.step, act.label) for act in solution_of(take.acts) if act.step)
+        return Live(
+            **dict(self._glance),
+            app=take.app,
+            steps=[DraftStep(id=step.id, params=dict(step.params), label=label) for step, label in named],
+            can_undo=bool(self._earlier),
+            can_redo=bool(self._undone),
+            take=take.id,
+        )
 
-    def _started(self) -> str:
-        if self.app is None:
+    def _started(self) -> _Take:
+        if self._take is None:
             raise TaskkitError("nothing is being recorded", remedy="Start a recording.")
-        return self.app
+        return self._take
 
     def _stopped(self) -> Recording:
         if self.recording is None:

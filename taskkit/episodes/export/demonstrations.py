@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from taskkit.episodes.actions import Action
 from taskkit.episodes.export.rationales import phrases, rationale
@@ -12,10 +12,12 @@ from taskkit.episodes.messages import Frame, Opening, Start, Wants
 from taskkit.episodes.play import Handset, Play, open_play
 from taskkit.episodes.solution_actions import Move, NoSolution, moves_of
 from taskkit.phone.agent import Element
+from taskkit.proof.spellings import spells
 from taskkit.workspace.apps import language_of_name
 from taskkit.workspace.session import Session
 
 _TRIES = 4
+_LONGEST_QUOTE = 120
 _ALL = Wants(screenshot=True, elements=True)
 
 
@@ -85,7 +87,32 @@ async def _play(
             if await play.act(move.action):
                 return None
             frame = await play.frame(_ALL)
-        return made if frame.judgement.passed else None
+        return replace(made, steps=_with_facts(made)) if frame.judgement.passed else None
+
+
+def _with_facts(made: Demonstration) -> list[Shown]:
+    """Earlier screens are not in a later prompt, so what will be typed is noted where it is seen."""
+    words, steps = phrases(made.language), list(made.steps)
+
+    def noting(at: int, phrase: str, value: str) -> None:
+        if (sentence := words[phrase].format(value=value)) not in steps[at].rationale:
+            steps[at] = replace(steps[at], rationale=sentence + words["between"] + steps[at].rationale)
+
+    for at, step in enumerate(made.steps):
+        typed = step.action.get("value", "") if step.action["type"] in ("TYPE", "ANSWER") else ""
+        for fact in (each for each in typed.split(", ") if each and each not in made.opening.instruction):
+            shown = ((before, e) for before in range(at + 1) for e in made.steps[before].frame.elements or ())
+            found = next(((before, e.text) for before, e in shown if spells(e.text, fact)), None)
+            if found and (len(fact) > 1 or found[1] == fact):
+                noting(
+                    found[0],
+                    "seen",
+                    " ".join(found[1].split())[:_LONGEST_QUOTE] if fact != found[1] else fact,
+                )
+                noting(at, "recalled", fact)
+            else:
+                noting(at, "worked_out", fact)
+    return steps
 
 
 async def _stray(play: Play, made: Demonstration, before: Frame, element: Element) -> bool:

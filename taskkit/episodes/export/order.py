@@ -18,6 +18,7 @@ class Order:
     kind: Kind
     scale: int = 1
     wrong_turns: float = 0.0
+    observation: Literal["screenshot", "elements"] = "screenshot"
 
 
 @dataclass

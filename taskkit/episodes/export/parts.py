@@ -15,6 +15,7 @@ from taskkit.episodes.export.order import VERSION, Order, Part, Row
 from taskkit.episodes.export.rationales import declared_label
 from taskkit.episodes.messages import Frame, Start
 from taskkit.episodes.play import Handset, open_play
+from taskkit.episodes.prompt import IMAGE, in_parts, messages_for, reply_for, screen_text
 from taskkit.episodes.stage import stage_of
 from taskkit.phone.agent import Element
 from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH
@@ -39,7 +40,11 @@ async def _part(session: Session, handset: Handset, start: Start, order: Order) 
     if order.kind == "tasks":
         return Part([await _task_row(session, handset, start)])
     shown = await demonstrate(session, handset, start, order.wrong_turns)
-    rows = _demo_rows(shown, start) if order.kind == "demos" else _grounding_rows(session, shown, order.scale)
+    rows = (
+        _demo_rows(shown, start, order)
+        if order.kind == "demos"
+        else _grounding_rows(session, shown, order.scale)
+    )
     part = Part([{"version": VERSION, "task": start.task.id, "seed": start.seed, **row} for row in rows])
     used = {row["image"] for row in part.rows}
     pictures = {_image_name(step.frame): step.frame.screenshot or b"" for step in shown.steps}
@@ -60,9 +65,16 @@ def _place(frame: Frame) -> Row:
     }
 
 
-def _demo_rows(shown: Demonstration, start: Start) -> Iterator[Row]:
+def _demo_rows(shown: Demonstration, start: Start, order: Order) -> Iterator[Row]:
+    replies = [reply_for(step.action, step.rationale) for step in shown.steps]
     actions = [json.dumps(step.action, ensure_ascii=False) for step in shown.steps]
     for position, step in enumerate(shown.steps):
+        is_pictured, reply = (
+            order.observation == "screenshot",
+            {"role": "assistant", "content": replies[position]},
+        )
+        screen = IMAGE if is_pictured else screen_text(step.frame.elements or ())
+        prompt = messages_for(shown.opening.instruction, replies[:position], screen)
         yield {
             "episode": f"{start.task.id}-s{start.seed}",
             "step": position + 1,
@@ -74,6 +86,7 @@ def _demo_rows(shown: Demonstration, start: Start) -> Iterator[Row]:
             "action": actions[position],
             "action_type": step.action["type"],
             "wrong": step.is_wrong,
+            "messages": [*prompt, in_parts(reply) if is_pictured else reply],
         }
 
 

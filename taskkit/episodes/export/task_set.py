@@ -12,8 +12,11 @@ from pathlib import Path
 from taskkit.base.errors import TaskkitError
 from taskkit.base.installation import install_remedy
 from taskkit.episodes.export.order import VERSION, Row
+from taskkit.episodes.prompt import SYSTEM
 
 REWARD_FILE = "reward.py"
+AGENT_LOOP = "taskkit_phone"
+"""The name under which verl finds the loop that shows the model each screen."""
 
 _REWARD = '''\
 """Rewards for the task set in this folder. Written by `taskkit export tasks`, format version {version}."""
@@ -57,7 +60,8 @@ def _for_trainers(row: Row, index: int, split: str) -> Row:
     truth = json.dumps({"task": row["task_id"], "seed": row["seed"]}, ensure_ascii=False)
     return {
         **row,
-        "prompt": [{"role": "user", "content": row["instruction"]}],
+        "prompt": [{"role": "system", "content": SYSTEM}, {"role": "user", "content": row["instruction"]}],
+        "agent_name": AGENT_LOOP,
         "ability": "mobile_gui",
         "reward_model": {"style": "rule", "ground_truth": truth},
         "extra_info": {**row, "index": index, "split": split},

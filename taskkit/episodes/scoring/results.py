@@ -31,6 +31,8 @@ class Result:
     difficulty: str
     steps: int
     outcome: Outcome
+    file: Path | None = None
+    recording: RecordedEpisode | None = None
 
 
 @dataclass
@@ -102,7 +104,14 @@ def _is_shard_of(file: Path, runs: set[Path]) -> bool:
 def _recorded_result(episode: RecordedEpisode, end: Outcome) -> Result:
     start = episode.start
     return Result(
-        start.task, (start.task, start.seed), (*start.apps,), start.difficulty, len(episode.steps), end
+        start.task,
+        (start.task, start.seed),
+        (*start.apps,),
+        start.difficulty,
+        len(episode.steps),
+        end,
+        episode.file,
+        episode,
     )
 
 
@@ -126,7 +135,7 @@ def _runner_results(file: Path, notes: list[str]) -> Iterator[Result]:
             error=row.execution.error or judge.judge_error,
         )
         task = _INSTANCE.sub("", row.id)
-        yield Result(task, (row.id, seed), (*row.apps,), row.difficulty, row.execution.steps, outcome)
+        yield Result(task, (row.id, seed), (*row.apps,), row.difficulty, row.execution.steps, outcome, file)
     if lines.cut_at:
         notes.append(f"{file} was cut off in line {lines.cut_at}, and is read up to there.")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -9,7 +10,6 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from taskkit.base.levels import BUDGETS, difficulty_of
 from taskkit.base.plurals import counted
 from taskkit.episodes.outcome import Outcome
 from taskkit.episodes.scoring.estimates import Estimate, estimate, pass_at
@@ -17,8 +17,10 @@ from taskkit.episodes.scoring.results import Result, Results
 
 Name = TypeVar("Name", bound=Hashable)
 
-_LEVELS = list(BUDGETS)
 _NONE = "(none)"
+MIN_EPISODES = 5
+# The least success and progress of each level, by which MobileGym's paper labels its test split.
+_THRESHOLDS = {"L1": (0.75, 0.75), "L2": (0.25, 0.5), "L3": (math.ulp(0), 0.25), "L4": (0, 0)}
 
 
 class Metrics(BaseModel):
@@ -43,6 +45,14 @@ class TemplateScore(BaseModel):
     reason: str | None = None
 
 
+class Oddity(BaseModel):
+    """A sign that the task is at fault, and not the agent."""
+
+    task: str
+    reason: str
+    file: str | None = None
+
+
 class Scores(BaseModel):
     version: Literal[1] = 1
     confidence: float
@@ -50,6 +60,7 @@ class Scores(BaseModel):
     by_app: dict[str, Metrics]
     by_difficulty: dict[str, Metrics]
     templates: list[TemplateScore]
+    worth_reading: list[Oddity] = []
     notes: list[str] = []
 
 
@@ -133,26 +144,11 @@ def _template_score(name: str, episodes: Sequence[Result], min_episodes: int) ->
     )
     if len(judged) >= min_episodes:
         score.flag = "always" if len(won) == len(judged) else None if won else "never"
-        score.proposed_difficulty, score.reason = _proposal(score.difficulty, judged, won)
+        score.proposed_difficulty, score.reason = _proposal(judged, won)
     return score
 
 
-def _proposal(level: str, judged: Sequence[Result], won: Sequence[Result]) -> tuple[str | None, str]:
-    """MobileGym's levels stand for numbers of actions, and each sets a budget."""
-    if won:
-        actions = statistics.median_low(each.steps - 1 for each in won)
-        if actions == 0:
-            return difficulty_of(
-                0
-            ), "it passes with no action at all: check its judge with `taskkit validate`"
-        return difficulty_of(actions), f"a success takes {counted(actions, 'action')}, at the median"
-    ran_out = sum(each.outcome.stop_reason == "MAX_STEPS" for each in judged)
-    harder = _LEVELS[min(_LEVELS.index(level) + 1, len(_LEVELS) - 1)] if level in _LEVELS else None
-    if 2 * ran_out > len(judged):
-        return harder, f"{ran_out} of {len(judged)} ran out of steps"
-    if all(each.outcome.goal_met and not each.outcome.clean for each in judged):
-        return (
-            level or None,
-            "each met the goal with side effects: check expected_changes with `taskkit validate`",
-        )
-    return harder, "most ended by themselves: first make sure with `taskkit validate` that it can be passed"
+def _proposal(judged: Sequence[Result], won: Sequence[Result]) -> tuple[str, str]:
+    success, progress = len(won) / len(judged), statistics.fmean(each.outcome.progress for each in judged)
+    level = next(own for own, least in _THRESHOLDS.items() if success >= least[0] and progress >= least[1])
+    return level, f"{success:.0%} succeed, and the mean progress is {progress:.0%}"

@@ -7,18 +7,28 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from taskkit.lint.apps.declared import DeclaredApp
-from taskkit.lint.apps.files import Files, SourceFile, Spot
-from taskkit.lint.apps.pages import Pages
-from taskkit.lint.apps.uses import GAP, Kind, Use, matching, sites
-from taskkit.lint.apps.values import Values
 from taskkit.lint.project import Project
 from taskkit.lint.rule import Problem
+from taskkit.nav.code.files import Files, SourceFile, Spot
+from taskkit.nav.code.pages import Pages
+from taskkit.nav.code.uses import GAP, Kind, Use, matching, sites
+from taskkit.nav.code.values import Values
 from taskkit.nav.model import ANYWHERE
 
 _QUOTED = re.compile(rb"""(['"`])([^\s'"`]+)(?=\1)""")
 # The start of an id that is completed at run time.
 _PREFIXES = [re.compile(rb"`([\w-]+\.[\w.-]*)\$\{")]
 _PREFIXES += [re.compile(rb"%s([\w-]+\.[\w.-]*)%s\s*\+" % (quote, quote)) for quote in (b"'", b'"')]
+
+
+class Router:
+    """The subject of the rule on the routes that an app registers."""
+
+    task = None
+
+    def __init__(self, declared: DeclaredApp, files: Files) -> None:
+        self.declared, self.files = declared, files
+        self.file, self.app = declared.file, declared.app
 
 
 class AppSource:

@@ -9,18 +9,19 @@ from pathlib import Path
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
 from taskkit.lint.apps.declared import DeclaredApp
-from taskkit.lint.apps.files import Files
-from taskkit.lint.apps.source import AppSource
+from taskkit.lint.apps.source import AppSource, Router
 from taskkit.lint.project import Project
+from taskkit.nav.code.files import Files
 from taskkit.nav.collector import collector_paused
-from taskkit.nav.load import DECLARATION_STEM, DECLARATION_SUFFIXES, read_declaration
+from taskkit.nav.declaration import DECLARATION_STEM
+from taskkit.nav.load import DECLARATION_SUFFIXES, read_declaration
 from taskkit.workspace.apps import App, checkout_apps, folder_apps
 
 _MANIFESTS = ("manifest.json", "manifest.ts")
 _DECLARES = re.compile(r"""const\s+(?:NAVIGATION_DECLARATION|navigationDeclaration)\b|"routes"\s*:""")
 
 
-def subjects(project: Project) -> Iterator[DeclaredApp | AppSource]:
+def subjects(project: Project) -> Iterator[DeclaredApp | AppSource | Router]:
     """Each wanted app's declaration and source, and each declaration that was named by itself."""
     seen: set[Path] = set()
     for app in _apps(project):
@@ -30,12 +31,15 @@ def subjects(project: Project) -> Iterator[DeclaredApp | AppSource]:
             seen.add(app.declaration_path)
             has_manifest = any(path.name.lower() in _MANIFESTS for path in app.folder.iterdir())
             declared = _read(project, app.declaration_path, app.id if has_manifest else None)
-            if declared and project.wants(declared.file):
+            # A table's moves are read from the code, so the two cannot differ.
+            if declared and project.wants(declared.file) and not app.has_route_table:
                 yield declared
             if declared and (files := Files(app.folder, project.unreadable)).sources:
-                with collector_paused():
-                    source = AppSource(declared, files, project)
-                yield source
+                yield Router(declared, files)
+                if not app.has_route_table:
+                    with collector_paused():
+                        source = AppSource(declared, files, project)
+                    yield source
     for path in project.paths:
         if path not in seen and _is_declaration(path) and (declared := _read(project, path, None)):
             yield declared

@@ -29,7 +29,7 @@ def typed_criteria(spec: TaskSpec) -> dict[str, Any]:
 
 
 def judge_of(spec: TaskSpec) -> Judge | None:
-    """For the goals that no class attribute can state. Each is a call of an operation with that one effect."""
+    """For the goals that no class attribute can state. Each calls an operation with that one effect."""
     calls = [_call(site, spec, effect) for site, effect in enumerate(_effects(spec))]
     program = Program(Path(spec.name), "", tuple(spec.apps), tuple(calls), ())
     findings = Findings(new_records={call.site: NewRecord({}, among=None) for call in calls})

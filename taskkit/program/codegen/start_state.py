@@ -82,4 +82,5 @@ def _invert_memberships(spec: TaskSpec, patch: dict[Any, Any]) -> list[str]:
 
 
 def _others(path: str, goal: Membership) -> str:
-    return f"[item for item in items_of(read(state, {literal(filled(path))})) if item != {literal(filled(goal.value))}]"
+    items = f"items_of(read(state, {literal(filled(path))}))"
+    return f"[item for item in {items} if item != {literal(filled(goal.value))}]"

@@ -22,7 +22,7 @@ Changed = Sequence[tuple[Instance, Sequence[Change]]]
 
 
 def entries_for(runs: Changed) -> list[str]:
-    """From the root. A record goes by the parameter that names it, by its id if that never differs, or by `*`."""
+    """From the root. A record goes by the parameter that names it, by an id that is fixed, or by `*`."""
     each_run = [_entries(instance, changes) for instance, changes in runs]
     is_varied = len({instance.instruction for instance, _ in runs}) > 1
     quotas, entries = Counter[str](), dict[str, None]()

@@ -23,13 +23,16 @@ from taskkit.proof.repair.edits import (
     Edit,
     RefuseGuesses,
     ReplaceHint,
+    Retag,
     SetSolution,
     StartUnmet,
 )  # fmt: skip
+from taskkit.proof.repair.retagging import retagged
 from taskkit.proof.report import ProbeResult, TaskProof
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.solution import Unsolved
 from taskkit.sdk.roots import of_expected_change
+from taskkit.source.python_literals import literal
 from taskkit.state.allow import unexcused
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
@@ -94,10 +97,17 @@ class _Doctor:
                 edits = [*self._narrowings(result, instance)]
             case "solution" | "other-route" | "answer-visible" | "prefix":
                 edits = [each async for each in self._widening(result, instance)]
+                edits += self._retagging(task) if result.name == "solution" else ()
                 if result.name != "other-route" and (path := self.patient.proof.derived_path):
                     edits.append(SetSolution(*self._own, path))
         for edit in edits:
             yield edit
+
+    def _retagging(self, task: Any) -> Iterator[Edit]:
+        apps = [self.session.apps[each] for each in task.apps if each in self.session.apps]
+        paths = [list(each) for each in getattr(task, "optimal_paths", None) or ()]
+        if paths != (carried := [retagged(each, apps) or each for each in paths]):
+            yield Retag(*self._own, {"optimal_paths": literal(carried)}, {})
 
     def _against_guesses(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
         if (cause := result.cause) and cause.kind == "helper" and cause.argument:

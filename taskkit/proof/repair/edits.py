@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,6 +59,30 @@ class SetSolution(Edit):
 
     def applied(self, source: bytes) -> bytes:
         return with_paths(source, {self.owner: self.path})
+
+
+@dataclass(frozen=True)
+class SetAttributes(Edit):
+    """Each value is code."""
+
+    values: Mapping[str, str]
+    defaults: Mapping[str, str]
+    """Set only if the class has none."""
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        def edited(own: cst.ClassDef) -> cst.ClassDef:
+            lacking = {k: v for k, v in self.defaults.items() if k not in map(_name_of, own.body.body)}
+            for name, code in {**self.values, **lacking}.items():
+                own = with_attribute(own, name, cst.parse_expression(code))
+            return own
+
+        return self._within(module, edited)
+
+
+@dataclass(frozen=True)
+class Retag(SetAttributes):
+    def __str__(self) -> str:
+        return "carry its solution over to the app's new tags"
 
 
 @dataclass(frozen=True)
@@ -187,7 +211,9 @@ def _importing(module: cst.Module, line: str) -> cst.Module:
     is_an_import = matchers.SimpleStatementLine([matchers.Import() | matchers.ImportFrom()])
     imports = [at for at, each in enumerate(module.body) if matchers.matches(each, is_an_import)]
     package = line.partition(".")[0]
-    beside = [at for at in imports if module.code_for_node(module.body[at]).lstrip().startswith(package)] or imports
+    beside = [
+        at for at in imports if module.code_for_node(module.body[at]).lstrip().startswith(package)
+    ] or imports
     at = beside[-1] + 1 if beside else int(module.get_docstring() is not None)
     own = cst.parse_statement(line)
     return module.with_changes(body=[*module.body[:at], own, *module.body[at:]])

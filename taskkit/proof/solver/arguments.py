@@ -1,4 +1,4 @@
-"""The values that an operation's arguments could take: from the parameters, the instruction and the checks."""
+"""What an operation's arguments could be: from the parameters, the instruction and the checks."""
 
 from __future__ import annotations
 

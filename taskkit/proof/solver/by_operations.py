@@ -1,4 +1,4 @@
-"""Meeting a task's checks with the operations of its apps: each proposal is replayed before it is believed."""
+"""Meeting a task's checks with the operations of its apps: each proposal is replayed first."""
 
 from __future__ import annotations
 

@@ -39,7 +39,7 @@ def with_paths(source: bytes, paths: Mapping[str, Sequence[Any]]) -> bytes:
     return edited
 
 
-def with_attribute(task_class: cst.ClassDef, name: str, value: cst.List) -> cst.ClassDef:
+def with_attribute(task_class: cst.ClassDef, name: str, value: cst.BaseExpression) -> cst.ClassDef:
     suite = task_class.body
     if isinstance(suite, cst.SimpleStatementSuite):  # class Task(Base): apps = ["notes"]
         line = cst.SimpleStatementLine(suite.body, trailing_whitespace=suite.trailing_whitespace)
@@ -63,7 +63,9 @@ def _binds(line: cst.BaseStatement, name: str) -> bool:
     return bool(matchers.findall(line, matchers.Name(name)))
 
 
-def _reassigned(line: cst.BaseStatement, attribute: str, value: cst.List) -> cst.SimpleStatementLine | None:
+def _reassigned(
+    line: cst.BaseStatement, attribute: str, value: cst.BaseExpression
+) -> cst.SimpleStatementLine | None:
     """A constant that it named is left alone, for others may share it. Its further paths stay too."""
     if not isinstance(line, cst.SimpleStatementLine) or len(line.body) != 1:
         return None
@@ -72,7 +74,12 @@ def _reassigned(line: cst.BaseStatement, attribute: str, value: cst.List) -> cst
     if not matchers.matches(statement, is_plain) or not isinstance(statement, cst.Assign | cst.AnnAssign):
         return None
     dropped = old = statement.value
-    if isinstance(old, cst.List) and len(old.elements) > 1 and _is_a_path(first := old.elements[0]):
+    if (
+        isinstance(value, cst.List)
+        and isinstance(old, cst.List)
+        and len(old.elements) > 1
+        and _is_a_path(first := old.elements[0])
+    ):
         dropped = first.value
         value = old.with_changes(
             elements=[first.with_changes(value=value.elements[0].value), *old.elements[1:]]

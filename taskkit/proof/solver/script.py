@@ -15,7 +15,7 @@ from taskkit.proof.solver.planner import Proposal
 
 @dataclass(frozen=True)
 class Meeting:
-    """An operation that meets a check. The arguments that it leaves out follow from what the check expects."""
+    """An operation that meets a check. The arguments left out follow from what the check expects."""
 
     check: str
     """A template of its field."""

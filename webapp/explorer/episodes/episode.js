@@ -3,9 +3,8 @@
 import { adjust, link } from "../lib/address.js";
 import { call } from "../lib/api.js";
 import { fill, h, refill } from "../lib/dom.js";
-import { busy, changeList, chip, counted, problemBox, runIn } from "../lib/parts.js";
+import { busy, changeList, chip, counted, problemBox, rewardText, runIn } from "../lib/parts.js";
 import { filmstrip } from "../tasks/filmstrip.js";
-import { rewardText } from "./list.js";
 
 function divergenceBox(found) {
   if (!found) return h("p", { role: "status" }, chip("same"), " A replay takes every step as it was recorded.");
@@ -27,7 +26,7 @@ export function episodeView(root, file) {
 
   function paint() {
     const scrolled = replay.querySelector(".strip")?.scrollLeft ?? 0;
-    refill(replay, h("blockquote", film.instruction), filmstrip(film, step()));
+    refill(replay, h("blockquote", film.instruction), filmstrip(film, step(), "episode"));
     replay.querySelector(".strip").scrollLeft = scrolled;
     replay.querySelector(".strip [aria-pressed=true]").scrollIntoView({ block: "nearest", inline: "nearest" });
   }

@@ -3,11 +3,9 @@
 import { adjust, link } from "../lib/address.js";
 import { call } from "../lib/api.js";
 import { fill, h, refill } from "../lib/dom.js";
-import { busy, chip, counted, problemBox, withCode } from "../lib/parts.js";
+import { busy, chip, counted, problemBox, withCode, rewardText } from "../lib/parts.js";
 
 const PAGE = 200;
-
-export const rewardText = (reward) => String(Number(reward.toFixed(3)));
 
 export function episodesView(root) {
   const [body, count] = [h("div.rows", busy("Looking for recordings")), h("span.quiet", { role: "status" })];

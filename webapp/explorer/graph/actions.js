@@ -23,9 +23,12 @@ export function actionList(app, actions, made, isVisiting) {
   );
 }
 
-function effect({ status, cause, changes }, isVisiting) {
+function effect({ id, status, cause, note, steps, changes }, isVisiting) {
   if (!status) return h("p.quiet", isVisiting ? "Being tried…" : "Not tried.");
-  return status === "worked" ? changeList(changes, "It changes nothing that a judge sees.") : h("p", chip(status), " ", cause);
+  if (status !== "worked") return h("p", chip(status), " ", cause);
+  const saver = steps.at(-1)?.id ?? id;
+  const changed = changeList(changes, "It changes nothing that a judge sees.");
+  return [note && h("p.quiet", `Note: ${note}.`), saver === id ? changed : h("details", h("summary", `What ${saver} then changes`), changed)];
 }
 
 function maker(app, action) {

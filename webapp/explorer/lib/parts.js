@@ -13,6 +13,8 @@ const TONES = {
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const rewardText = (reward) => String(Number(reward.toPrecision(3)));
+
 export function chip(word, title = null) {
   const tone = Object.keys(TONES).find((each) => TONES[each].includes(word)) ?? "warning";
   return h("span.chip", { "data-tone": tone, title }, word.replaceAll("-", " "));

@@ -8,13 +8,26 @@ import { chip, counted, problemBox, runIn, section, stepList } from "../lib/part
 import { proofReport } from "../tasks/proof.js";
 import { goalList, parameterList } from "./choosing.js";
 
-export const firstChoices = ({ effects }) => ({
-  name: null,
-  suite: null,
-  templates: null,
-  goals: effects.filter((effect) => effect.suggested).map((effect) => effect.path),
-  parameters: {},
-});
+/** What a person wrote and chose stays, as far as the recording still has it. */
+export function choicesFor({ effects, values }, kept) {
+  const isNew = ({ path }) => !kept?.offered.includes(path);
+  const isGoal = (effect) => (isNew(effect) ? effect.suggested : kept.choices.goals.includes(effect.path));
+  const parameters = Object.entries(kept?.choices.parameters ?? {}).filter(([name, labels]) =>
+    values.some((value) => value.name === name && value.options[0].label === labels[0]),
+  );
+  return {
+    ...(kept?.choices ?? { name: null, suite: null, templates: null }),
+    goals: effects.filter(isGoal).map(({ path }) => path),
+    parameters: Object.fromEntries(parameters),
+  };
+}
+
+/** Only a whole word, and only if it stands once: anything else would be a guess. */
+function replaced(text, from, to) {
+  const escaped = from.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const pattern = new RegExp(from.startsWith("{") ? escaped : `(?<![\\w{])${escaped}(?![\\w}])`, "g");
+  return from.startsWith("{") || text.match(pattern)?.length === 1 ? text.replace(pattern, () => to) : text;
+}
 
 export function draftStage(recording, choices, { onResume, onRestart }) {
   const [goals, parameters, outcome, code] = [h("div"), h("div"), h("div.outcome"), h("div")];
@@ -23,8 +36,10 @@ export function draftStage(recording, choices, { onResume, onRestart }) {
 
   async function preview() {
     const isLatest = turn();
-    const shown = await call("preview", { choices }).catch((problem) => problem);
+    const asked = ["preview", "draft_outcome"].map((each) => call(each, { choices }).catch((problem) => problem));
+    const [shown, earlier] = await Promise.all(asked);
     if (!isLatest()) return;
+    if (earlier.saved) return saved(earlier.saved);
     prove.disabled = shown instanceof Error;
     code.classList.toggle("stale", shown instanceof Error);
     if (shown instanceof Error) return fill(outcome, problemBox(shown));
@@ -32,6 +47,7 @@ export function draftStage(recording, choices, { onResume, onRestart }) {
     [name.placeholder, suite.placeholder] = [shown.name, shown.suite];
     if (!choices.templates && document.activeElement !== wording) wording.value = shown.templates.join("\n");
     fill(code, codeBlock(shown.code, shown.file));
+    if (earlier.proven) proven(earlier.proven);
   }
   const previewSoon = debounced(preview, 250);
 
@@ -48,7 +64,7 @@ export function draftStage(recording, choices, { onResume, onRestart }) {
   function reword(value, varies) {
     const pair = [value.options[0].label, `{${value.name}}`];
     const [from, to] = varies ? pair : pair.reverse();
-    choices.templates &&= choices.templates.map((text) => (text.includes(to) && varies ? text : text.replace(from, () => to)));
+    choices.templates &&= choices.templates.map((text) => (text.includes(to) && varies ? text : replaced(text, from, to)));
     if (choices.templates) wording.value = choices.templates.join("\n");
     listed();
   }
@@ -77,6 +93,10 @@ export function draftStage(recording, choices, { onResume, onRestart }) {
     save.disabled = true;
     const task = await call("save_draft", { choices }).catch((problem) => problem);
     if (task instanceof Error) return fill(outcome, problemBox(task));
+    saved(task);
+  }
+
+  function saved(task) {
     prove.disabled = true;
     fill(outcome, h("p.saved", { role: "status" }, chip(task.verdict), " Saved as ", h("a", { href: link("task", task.id) }, task.id)));
   }

@@ -1,5 +1,6 @@
 // Using the phone, beside the steps and the changes so far.
 
+import { link } from "../lib/address.js";
 import { call } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { changeList, problemBox, section, stepList } from "../lib/parts.js";
@@ -8,17 +9,21 @@ import { livePhone, typingBox } from "./phone.js";
 export function liveStage(first, apps, { onStop, onRestart }) {
   const [phone, typing] = [livePhone(act), typingBox(act)];
   const [steps, changes, notice, route] = [h("div"), h("div"), h("div"), h("code.quiet")];
-  let [queue, waiting] = [Promise.resolve(), 0];
+  let [queue, waiting, touches] = [Promise.resolve(), 0, 0];
 
   /** Gestures take turns, in the order in which they were made. */
   function send(name, given, wasTyping = false) {
-    waiting += 1;
+    const isTouch = Number(given?.gesture.kind === "touch");
+    [waiting, touches] = [waiting + 1, touches + isTouch];
     phone.element.ariaBusy = "true";
     queue = queue
       .then(() => call(name, given))
       .then((live) => (fill(notice), show(live, wasTyping)))
       .catch((problem) => fill(notice, problemBox(problem)))
-      .then(() => (phone.element.ariaBusy = String(--waiting > 0)));
+      .then(() => {
+        if ((touches -= isTouch) === 0) typing.catchUp();
+        phone.element.ariaBusy = String(--waiting > 0);
+      });
   }
 
   function act(gesture) {
@@ -34,7 +39,8 @@ export function liveStage(first, apps, { onStop, onRestart }) {
     fill(route, live.route.app ? `${live.route.app} ${live.route.path}` : "home screen");
     fill(steps, live.steps.length ? stepList(live.steps) : h("p.quiet", "Do the task on the phone, as an agent should."));
     fill(changes, changeList(live.changes, "Nothing has changed yet."));
-    undo.disabled = !live.can_undo;
+    [undo.disabled, redo.disabled] = [!live.can_undo, !live.can_redo];
+    if (live.app !== first.app) location.assign(link("record", live.app));
     stop.disabled = !live.steps.length;
   }
 
@@ -42,6 +48,7 @@ export function liveStage(first, apps, { onStop, onRestart }) {
   const open = ({ target }) => (act({ kind: "open", text: target.value }), (target.value = ""));
   const opener = h("select", { "aria-label": "Open an app", onchange: open }, h("option", { value: "" }, "Open app…"), apps.map(({ id, name }) => h("option", { value: id }, name)));
   const undo = h("button", { onclick: () => (typing.flush(), send("undo")) }, "Undo");
+  const redo = h("button", { onclick: () => send("redo") }, "Redo");
   const stop = h("button.primary", { onclick: () => (typing.flush(), queue.then(onStop)) }, "Stop and draft");
   const element = h(
     "div.live",
@@ -54,11 +61,13 @@ export function liveStage(first, apps, { onStop, onRestart }) {
       typing.element,
       notice,
       section("Steps", steps),
-      h("div.row.end", undo, h("button", { onclick: onRestart }, "Start again"), stop),
+      h("div.row.end", undo, redo, h("button", { onclick: onRestart }, "Start again"), stop),
     ),
     section("Changes so far", changes),
   );
   show(first, false);
-  const keys = { Escape: () => act({ kind: "back" }), h: () => act({ kind: "home" }), u: () => undo.click() };
-  return { element, onKey: (name) => phone.onKey(name) ?? keys[name] };
+  const keys = { Escape: () => act({ kind: "back" }), h: () => act({ kind: "home" }), u: () => undo.click(), U: () => redo.click() };
+  // Until the phone has answered a tap, a letter may be meant for the field that was tapped.
+  const typedAhead = (name) => (touches > 0 && [...name].length === 1 ? () => typing.hold(name) : null);
+  return { element, onKey: (name) => typedAhead(name) ?? phone.onKey(name) ?? keys[name] };
 }

@@ -74,16 +74,20 @@ export function livePhone(send) {
 /** Typing goes through a field of this page, so that input methods work. */
 export function typingBox(send) {
   const element = h("div.typing");
-  let [label, field, flush] = [null, null, () => {}];
+  let [label, field, flush, held] = [null, null, () => {}, ""];
 
   function textField({ value }) {
     const type = debounced(() => send({ kind: "type", text: input.value }), 300);
-    const input = h("input", {
+    const input = h("textarea", {
       value,
+      rows: Math.min(value.split("\n").length, 8),
+      title: "Shift+Enter breaks the line.",
       oninput: (event) => event.isComposing || type(),
       oncompositionend: type,
       onkeydown(event) {
-        if (event.key === "Enter" && !event.isComposing) send({ kind: "enter" });
+        if (event.key !== "Enter" || event.isComposing || event.shiftKey) return;
+        event.preventDefault();
+        send({ kind: "enter" });
       },
     });
     flush = type.flush;
@@ -97,6 +101,15 @@ export function typingBox(send) {
     element,
     /** Sends what was typed and is not sent yet. */
     flush: () => flush(),
+    /** Keeps a letter that came before the field did. */
+    hold: (letter) => (held += letter),
+    catchUp() {
+      if (held && field?.matches("textarea")) {
+        field.value += held;
+        field.dispatchEvent(new Event("input"));
+      }
+      held = "";
+    },
     /** After typing, the field may be ahead of the phone. */
     show(focus, wasTyping) {
       if (focus && wasTyping && focus.label === label) return;
@@ -104,6 +117,7 @@ export function typingBox(send) {
       field = focus && (focus.options.length ? choiceField(focus) : textField(focus));
       fill(element, field && h("label", h("span", focus.label ? `Type into “${focus.label}”` : "Type into the field"), field));
       field?.focus();
+      field?.setSelectionRange?.(field.value.length, field.value.length);
     },
   };
 }

@@ -1,10 +1,10 @@
-// Recording a task. The server holds the recording, so it outlasts a reload and a look at another view.
+// Recording a task. The server holds the recording, so it outlasts a reload, another view and a restart.
 
 import { adjust, go, link } from "../lib/address.js";
 import { call } from "../lib/api.js";
 import { fill, h, turns } from "../lib/dom.js";
 import { counted, problemBox, runIn } from "../lib/parts.js";
-import { draftStage, firstChoices } from "./draft.js";
+import { choicesFor, draftStage } from "./draft.js";
 import { liveStage } from "./live.js";
 
 const CHOICES = "taskkit-choices";
@@ -34,12 +34,11 @@ export function recordView(root, app, workspace) {
 
   const showLive = (live) => enter(liveStage(live, workspace.apps, { onStop: () => go({ stage: "draft" }), onRestart: start }));
 
-  function showDraft(recording) {
-    const about = JSON.stringify(recording.steps);
-    const kept = JSON.parse(sessionStorage.getItem(CHOICES));
-    const choices = kept?.about === about ? kept.choices : firstChoices(recording);
+  function showDraft(recording, take) {
+    const key = `${CHOICES} ${take}`;
+    const choices = choicesFor(recording, JSON.parse(localStorage.getItem(key)));
     enter(draftStage(recording, choices, { onResume: () => go({ stage: null }), onRestart: start }));
-    keepChoices = () => sessionStorage.setItem(CHOICES, JSON.stringify({ about, choices }));
+    keepChoices = () => localStorage.setItem(key, JSON.stringify({ offered: recording.effects.map(({ path }) => path), choices }));
   }
 
   /** Another app's recording is not thrown away unasked. */
@@ -59,9 +58,9 @@ export function recordView(root, app, workspace) {
       if (now instanceof Error) return enter({ element: problemBox(now) });
       if (now.live?.app !== app) return now.live?.steps.length ? showChoice(now.live) : start();
       if (query.stage !== "draft") return showLive(now.live);
-      if (now.recording) return showDraft(now.recording);
+      if (now.recording) return showDraft(now.recording, now.live.take);
       const back = h("button", { onclick: () => adjust({ stage: null }) }, "Back to the phone");
-      wait("Replaying the recording", "stop_recording", {}, showDraft, back);
+      wait("Replaying the recording", "stop_recording", {}, (recording) => showDraft(recording, now.live.take), back);
     },
     onKey: (key) => stage?.onKey?.(key),
     leave() {

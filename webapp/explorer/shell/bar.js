@@ -6,7 +6,7 @@ import { showKeys } from "./keys.js";
 
 const THEME = "taskkit-theme";
 
-const isOfAnApp = (view) => ["graph", "record"].includes(view);
+const isOfAnApp = (view) => ["graph", "model", "record"].includes(view);
 
 function toggleTheme() {
   const root = document.documentElement;
@@ -19,7 +19,7 @@ export function topBar(workspace) {
   if (localStorage.getItem(THEME)) document.documentElement.dataset.theme = localStorage.getItem(THEME);
   const declared = workspace.apps.filter((app) => app.declared);
   const first = declared.find((app) => app.id !== "answer_sheet") ?? workspace.apps[0];
-  const tabs = { graph: h("a", "Graph"), record: h("a", "Record"), tasks: h("a", "Tasks"), episodes: h("a", "Episodes") };
+  const tabs = { graph: h("a", "Graph"), model: h("a", "Model"), record: h("a", "Record"), tasks: h("a", "Tasks"), episodes: h("a", "Episodes") };
   const choose = ({ target }) => {
     const { view, query } = address();
     const kept = { by: query.by, overlay: query.overlay };

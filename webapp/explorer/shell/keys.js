@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 
 const KEYS = {
-  Everywhere: [["G R T E", "Graph, Record, Tasks, Episodes"], ["A", "Choose an app"], ["/", "Search"], ["D", "Light or dark"]],
+  Everywhere: [["G M R T E", "Graph, Model, Record, Tasks, Episodes"], ["A", "Choose an app"], ["/", "Search"], ["D", "Light or dark"]],
   Graph: [
     ["J K", "Next and previous screen, or match"],
     ["← ↑ → ↓", "Pan"],
@@ -16,7 +16,8 @@ const KEYS = {
     ["← ↑ → ↓", "Move the finger"],
     ["Space L", "Tap, long press"],
     ["PgUp PgDn", "Scroll"],
-    ["Esc H U", "Back, Home, undo"],
+    ["Esc H", "Back, Home"],
+    ["U ⇧U", "Undo, redo"],
   ],
   Tasks: [["J K", "Next and previous task"], ["← →", "Step through the replay"], ["P", "Prove"]],
 };
@@ -35,6 +36,7 @@ export function showKeys() {
 export function listenForKeys(bar, askView) {
   const own = {
     g: () => bar.tabs.graph.click(),
+    m: () => bar.tabs.model.click(),
     r: () => bar.tabs.record.click(),
     t: () => bar.tabs.tasks.click(),
     e: () => bar.tabs.episodes.click(),

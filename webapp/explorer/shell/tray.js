@@ -26,7 +26,8 @@ function card(job) {
       meter.remove();
       const close = h("button.plain", { onclick: () => element.remove(), "aria-label": "Dismiss" }, "×");
       fill(action, now.state === "done" && now.link && h("a", { href: now.link }, "Show"), close);
-      if (now.state !== "failed") setTimeout(() => element.remove(), LINGER_MILLISECONDS);
+      if (now.state === "failed") addEventListener("hashchange", () => element.remove(), { once: true });
+      else setTimeout(() => element.remove(), LINGER_MILLISECONDS);
     },
   };
 }

@@ -7,6 +7,7 @@ import { fill, h, refill } from "../lib/dom.js";
 import { busy, problemBox, runIn, section, templateOf } from "../lib/parts.js";
 import { filmstrip } from "./filmstrip.js";
 import { proofReport, verdictChip } from "./proof.js";
+import { repairPanel } from "./repair.js";
 
 const SAMPLES = 5;
 
@@ -18,7 +19,9 @@ export function taskView(root, id) {
   const seed = () => whole(query.seed);
   const step = () => Math.min(whole(query.step), film.frames.length - 1);
   const prove = () => startJob("prove", { tasks: [id] }).result.catch(() => {});
-  fill(root, head, h("div.columns", h("div", proof, instances, code), h("div.replay", title, replay)));
+  const solve = () => startJob("prove", { tasks: [id], solve: true }).result.catch(() => {});
+  const repair = repairPanel(id, () => (load(), go({ probe: null, step: null }), shoot()));
+  fill(root, head, h("div.columns", h("div", repair.element, proof, instances, code), h("div.replay", title, replay)));
 
   async function load() {
     const task = await call("task", { task: id }).catch((problem) => problem);
@@ -27,7 +30,7 @@ export function taskView(root, id) {
     refill(
       head,
       h("div", h("h1", id, " ", verdictChip(task)), h("p", templateOf(task.templates[0] ?? ""))),
-      h("div.row", apps, task.family && h("a", { href: link("tasks", "", { family: task.family }) }, task.family), h("button.primary", { onclick: prove, "data-key": "prove" }, "Prove")),
+      h("div.row", apps, task.family && h("a", { href: link("tasks", "", { family: task.family }) }, task.family), task.verdict !== "proven" && [h("button", { onclick: solve }, "Solve"), h("button", { onclick: repair.propose }, "Fix")], h("button.primary", { onclick: prove, "data-key": "prove" }, "Prove")),
     );
     const replayLink = (probe) => here({ probe: probe.name, seed: probe.seed, step: null });
     const unproven = task.verdict === "unproven" && h("p.quiet", task.reason);
@@ -56,7 +59,7 @@ export function taskView(root, id) {
 
   function paintFilm() {
     const scrolled = replay.querySelector(".strip")?.scrollLeft ?? 0;
-    refill(replay, h("blockquote", film.instruction), filmstrip(film, step()));
+    refill(replay, h("blockquote", film.instruction), filmstrip(film, step(), query.probe ? "counterexample" : "solution"));
     replay.querySelector(".strip").scrollLeft = scrolled;
     replay.querySelector(".strip [aria-pressed=true]").scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -76,7 +79,7 @@ export function taskView(root, id) {
   }
 
   load();
-  const stopWatching = whenJobsEnd((job) => job.lane === "proving" && load());
+  const stopWatching = whenJobsEnd((job) => job.lane === "proving" && (load(), query.probe || shoot()));
   const move = (by) => () => film && adjust({ step: Math.min(Math.max(step() + by, 0), film.frames.length - 1) });
   const keys = { ArrowLeft: move(-1), ArrowRight: move(1), p: prove };
   return {

@@ -46,6 +46,7 @@ class Film(BaseModel):
     frames: list[Frame]
     has_solution: bool
     judgement: Judgement | None
+    reply: str | None = Field(default=None, description="The answer, if it was given in words.")
 
 
 async def sample(session: Session, task: TaskRef, seed: int) -> Sample:
@@ -69,11 +70,16 @@ async def film(
                 break
             await camera.shoot(str(step), replay.steps)
         is_whole = steps is not None and not camera.frames[-1].failure
+        if is_whole and answer is None:
+            answer = await true_answer(episode, camera.last)
         return Film(
+            reply=as_reply(answer.entries) if answer and answer.entries and not episode.fields else None,
             seed=seed,
             instruction=episode.instruction,
             params=episode.params,
-            judgement=await _answer_and_judge(episode, camera, answer) if is_whole else None,
+            judgement=await _answer_and_judge(episode, camera, answer)
+            if is_whole and answer is not None
+            else None,
             frames=camera.frames,
             has_solution=steps is not None,
         )
@@ -89,8 +95,7 @@ async def _solution(session: Session, task: TaskRef, seed: int) -> list[Step] | 
             return None
 
 
-async def _answer_and_judge(episode: Episode, camera: _Camera, answer: Answer | None) -> Judgement | None:
-    answer = answer or await true_answer(episode, camera.last)
+async def _answer_and_judge(episode: Episode, camera: _Camera, answer: Answer) -> Judgement | None:
     if not (answer.entries and episode.fields):
         return await episode.judge(camera.last, as_reply(answer.entries) if answer.entries else None)
     sheet = await episode.phone.fill_sheet(answer.entries, submit=answer.submitted)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from taskkit.lint.apps.declared import suggestion
 from taskkit.lint.apps.source import AppSource
-from taskkit.lint.apps.uses import GAP, Kind, matching
 from taskkit.lint.rule import Problem
+from taskkit.nav.code.uses import GAP, Kind, matching
 
 
 def undeclared(source: AppSource, kind: Kind, where: str) -> Iterator[Problem]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from taskkit.lint.apps.source import AppSource
-from taskkit.lint.apps.uses import Use
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.declarations._examples import HELP, notes
 from taskkit.lint.rules.source._examples import screens
+from taskkit.nav.code.uses import Use
 from taskkit.nav.declaration import Origin
 from taskkit.nav.screens import ANY_VALUE
 from taskkit.source.script import text_of

@@ -3,9 +3,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from taskkit.lint.apps.source import AppSource
-from taskkit.lint.apps.uses import BINDERS
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.declarations._examples import HELP, HOME, notes
+from taskkit.nav.code.uses import BINDERS
 
 _APP = notes(HOME, HELP, transition="id: 'help.open', from: '/', to: '/help', ui: { gesture: 'tap' }")
 _FILE = "apps_nav/notes/List.tsx"

@@ -21,7 +21,8 @@ def check(split: Split) -> Iterator[Problem]:
 
     An agent is then scored on what it was trained on, under another name. The goals are those in the suite's
     `generated.json`. They are compared with the hand-written tasks of every test split, by judged paths and
-    actions, and with the generated ones by their goals. Where a task reads one thing to do another, the goal is both
+    actions, and with the generated ones by their goals. Where a task reads one thing to do another,
+    the goal is both
     together.
     """
     if not split.is_for_training:

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from pathlib import Path
 
 from taskkit.base.errors import nearest
 from taskkit.lint.project import Project
@@ -6,7 +7,7 @@ from taskkit.lint.rule import Problem, rule
 from taskkit.lint.rules.splits._examples import TASKS
 from taskkit.lint.splits import Split
 from taskkit.lint.tasks.subjects import all_tasks
-from taskkit.workspace.catalog import suite_folder_of
+from taskkit.workspace.catalog import Catalog, suite_folder_of
 
 _MAX_SUGGESTIONS = 20
 """Finding the nearest id is slow, and a split with more unknown ids than this has another problem."""
@@ -43,5 +44,10 @@ def check(split: Split) -> Iterator[Problem]:
 
 
 def _may_be_unread(project: Project, task_id: str) -> bool:
-    """Whether the task may be in a file of its suite that cannot be parsed."""
-    return any(suite_folder_of(file).name == task_id.partition(".")[0] for file in project.unreadable)
+    """Whether the task may be in a file of its suite that cannot be parsed, or that builds classes."""
+    files = [*project.unreadable, *project.shared(_builders)]
+    return any(suite_folder_of(file).name == task_id.partition(".")[0] for file in files)
+
+
+def _builders(project: Project) -> list[Path]:
+    return Catalog(project.layout).builders()

@@ -7,9 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from taskkit.lint.apps.files import SourceFile, Spot
-from taskkit.lint.apps.values import Values
-from taskkit.source.script import FUNCTIONS, arguments_of, callee_name, parts_of, string_of, text_of
+from taskkit.nav.code.files import SourceFile, Spot
+from taskkit.nav.code.values import Values
+from taskkit.source.script import (
+    FUNCTIONS,
+    arguments_of,
+    callee_name,
+    parts_of,
+    string_of,
+    text_of,
+    wrapped_in,
+)
 
 Kind = Literal["transition", "action"]
 
@@ -18,7 +26,9 @@ GAP = "\0"
 """Stands in an id for a part that is only known at run time."""
 
 # Each starts with a fixed word, which a regular expression finds many times faster than a choice of words.
-_CALLS = [re.compile(word + rb"\s*[<(]") for word in (b"go", rb"bind(?:Tap|LongPress|DoubleTap)")]
+_CALLS = [
+    re.compile(word + rb"\s*(?:[<(]|as \w+\)\()") for word in (b"go", rb"bind(?:Tap|LongPress|DoubleTap)")
+]
 _KIT_CALLS = [re.compile(word + rb"\s*\(") for word in (b"act", b"input", b"settingRow", b"optionRows")]
 _TAG = re.compile(rb"""data-(action|trigger)(?=['"]?\s*[=:])""")
 _MAX_SPELLINGS = 200
@@ -47,6 +57,8 @@ def sites(file: SourceFile, values: Values, *, with_kit: bool) -> Iterator[list[
                 continue
             name = file.node_at(match.start())
             call = name.parent.parent if name.parent and name.type == "property_identifier" else name.parent
+            while call and wrapped_in(call):  # as in `(bindTap as any)(...)`
+                call = call.parent
             if call and call.type == "call_expression" and _makes_control(site := Spot(file, call), values):
                 yield list(_call_uses(site, values))
     for match in _TAG.finditer(file.text):

@@ -6,12 +6,12 @@ follow contributes nothing, so an empty answer means unknown.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from taskkit.lint.apps.files import Files, Spot
+from taskkit.nav.code.files import Files, Spot
 from taskkit.source.script import (
     FUNCTIONS,
     arguments_of,
@@ -53,7 +53,9 @@ _Value = Spot | _Props | _List
 
 
 class Values:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, tables: Collection[str] = ()) -> None:
+        """A member of one of `tables`, such as `routes.home`, counts as a literal."""
+        self._tables = tables
         self._files = files
         self._known: dict[Spot, list[_Value]] = {}
         self._known_members: dict[tuple[Spot, str | None], list[_Value]] = {}
@@ -98,6 +100,8 @@ class Values:
                 return self._part(spot, "right") if operator == "&&" else [spot] if operator == "+" else []
             case "identifier" | "shorthand_property_identifier":
                 return self._variable(spot)
+            case "member_expression" if text_of(parts_of(node)[0]) in self._tables:
+                return [spot]
             case "member_expression":
                 return self._members(self._part(spot, "object"), text_of(parts_of(node)[-1]))
             case "subscript_expression":

@@ -14,7 +14,7 @@ from tree_sitter import Node
 
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
-from taskkit.nav.load import DECLARATION_STEM
+from taskkit.nav.declaration import DECLARATION_STEM
 from taskkit.source.script import MAX_SOURCE_BYTES, NAMES, line_of, parse_script, syntax_error_in, text_of
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs")
@@ -144,7 +144,7 @@ class Files:
         self.sources: dict[str, SourceFile] = {}
         self.data: list[Path] = []
         self.complete = True
-        for path in _paths(folder):
+        for path in source_paths(folder):
             if path.suffix.lower() == ".json":
                 self.data.append(path)
                 continue
@@ -217,7 +217,7 @@ class Files:
                 yield read_text(path)
 
 
-def _paths(folder: Path) -> Iterator[Path]:
+def source_paths(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if name not in _FOREIGN_FOLDERS and name[0] != ".")
         for name in sorted(names):

@@ -1,0 +1,42 @@
+"""Steps of a solution that hold text from the state, and the paths that a solution may change."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from .places import expand, path_of
+
+_QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
+_OWNER = re.compile(r"\[(\w+)=(.*)]")
+
+
+def step(step_id: str, /, **params: Any) -> dict[str, Any]:
+    """Its texts stand for themselves, whatever braces they hold."""
+    return {"id": _literal(step_id), "params": {key: _literal(value) for key, value in params.items()}}
+
+
+def _literal(value: Any) -> Any:
+    return value.replace("{", "{{").replace("}", "}}") if isinstance(value, str) else value
+
+
+def allow_list(state: Any, paths: Iterable[str]) -> list[str]:
+    """For `get_expected_changes`. The new items of a list add up.
+
+    `[id=*]` stands for each record, and `[id=*][author=c1]` for each that has this author.
+    """
+    allowed: list[str] = []
+    quotas: Counter[str] = Counter()
+    for path in paths:
+        lead, star, rest = path.rpartition("=*]")
+        found = list(expand(state, lead + star))
+        if star and (owner := _OWNER.fullmatch(rest)):
+            found, rest = [each for each in found if str(each[1].get(owner[1])) == owner[2]], ""
+        for place in [path_of(own) + rest for own, _ in found]:
+            if quota := _QUOTA.fullmatch(place):
+                quotas[quota[1]] += int(quota[2])
+            else:
+                allowed.append(place)
+    return [*dict.fromkeys(allowed), *(f"{place}[+{count}]" for place, count in quotas.items())]

@@ -1,0 +1,1 @@
+"""`run`: a model behind an endpoint plays tasks."""

@@ -1,0 +1,101 @@
+"""An app with a `routes.ts` in place of a declaration."""
+
+import pytest
+
+import taskkit
+from taskkit.nav.graph import build_graph
+from taskkit.nav.load import load_declaration
+from taskkit.proof.repair.retagging import retagged
+from taskkit.workspace.apps import declared_app
+
+FILES = {
+    "routes.ts": """\
+import { defineRoutes } from '../../os/navigation/routes';
+export const routes = defineRoutes({
+  home: { path: '/', search: { menu: ['plus'] }, states: { 'menu=plus': 'The menu' } },
+  me: { path: '/me' },
+  plant: { path: '/plant/:id', description: 'A plant' },
+  add: { path: '/add' },
+});
+""",
+    "App.tsx": """\
+import { routes } from './routes';
+const TABS = [{ to: routes.home }, { to: routes.me }];
+const Layout = () => <div>{TABS.map((tab) => <a {...bindNav(tab.to, { replace: true })} />)}<Outlet /></div>;
+const Home = () => {
+  const isOpen = query.get('menu') === 'plus';
+  return <div>
+    <a {...bindNav(routes.home, { search: { menu: 'plus' } })} />
+    <a {...bindNav<HTMLElement>(routes.plant, { params: { id } })} />
+    {isOpen && <a onClick={() => nav.push(routes.add)} />}
+  </div>;
+};
+const Me = () => <a {...(bindTap as any)({ kind: 'action', id: 'me.dark.toggle' })} />;
+export const App = () => <Routes>
+  <Route path="/" element={<Layout />}>
+    <Route index element={<Home />} />
+    <Route path="me" element={<Me />} />
+  </Route>
+  <Route path="/plant/:plantId" element={<Plant />} />
+  <Route path="/secret" element={<Secret />} />
+</Routes>;
+""",
+}
+
+
+@pytest.fixture
+def table(tmp_path):
+    (folder := tmp_path / "apps_nav" / "garden").mkdir(parents=True)
+    for name, text in FILES.items():
+        (folder / name).write_text(text)
+    return folder / "routes.ts"
+
+
+def test_screens_come_from_the_table_and_edges_from_the_code(table):
+    graph = build_graph(load_declaration(table))
+    assert {(edge.source, edge.id, edge.target) for edge in graph.edges} == {
+        ("/", "nav.home", "/?menu=plus"),
+        ("/", "nav.me", "/me"),
+        ("/", "nav.plant", "/plant/:id"),
+        ("/?menu=plus", "nav.add", "/add"),
+        ("/?menu=plus", "nav.home", "/"),
+        ("/?menu=plus", "nav.me", "/me"),
+        ("/?menu=plus", "nav.plant", "/plant/:id"),
+        ("/me", "nav.home", "/"),
+    }
+    assert [(node.id, each.id, each.behavior) for node, each in graph.actions()] == [
+        ("/me", "me.dark.toggle", "toggle")
+    ]
+
+
+def test_an_edit_of_the_code_is_seen_and_a_broken_table_has_its_line(table):
+    load_declaration(table)
+    table.with_name("App.tsx").write_text("")
+    assert load_declaration(table).transitions == []
+    table.write_text(FILES["routes.ts"].replace("{ path: '/me' }", "{ route: '/me' }"))
+    with pytest.raises(taskkit.TaskkitError) as caught:
+        load_declaration(table)
+    assert caught.value.line == 4
+
+
+def test_lint_compares_it_with_the_router(table, tmp_path):
+    found = taskkit.lint_paths(workspace=tmp_path).findings
+    assert [(each.rule, each.message.partition(". ")[0]) for each in found] == [
+        ("TK210", "the router has the path /secret, which routes.ts lacks"),
+        ("TK210", "the router does not register /add"),
+    ]
+
+
+def test_a_solution_is_carried_over_to_the_new_tags(table):
+    table.with_name("navigation.declaration.ts").write_text(
+        "export const NAVIGATION_DECLARATION = { routes: [{ path: '/' }], transitions: ["
+        "{ id: 'menu.open', from: '/', to: '/', search: { menu: 'plus' } },"
+        "{ id: 'plant.open', from: '/', to: '/plant/:id' }, { id: 'tab.me', from: '/', to: '/me' }] };"
+    )
+    old = ["menu.open", {"id": "plant.open", "params": {"id": "{plant}"}}, "tab.me", "me.dark.toggle"]
+    assert retagged(old, [declared_app(table)]) == [
+        {"id": "nav.home", "params": {"menu": "plus"}},
+        {"id": "nav.plant", "params": {"id": "{plant}"}},
+        "nav.me",
+        "me.dark.toggle",
+    ]
