@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.targets import MARKS
 
-ALONE = ("graph_scale", "page_memory")
+ALONE = ("graph_scale", "page_memory", "many_episodes")
 # What follows the checkout on each one's command line.
 ON_A_CHECKOUT: dict[str, list[str]] = {
     "enumerate_paths": [],

@@ -20,6 +20,7 @@ _OR = re.compile(r"\s*(?:\bor\b|或者|或是|或(?!许))\s*", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot\b|不是|并非)[^,，;；。\n]*", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![0-9.:])[0-9]+(?:\.[0-9]+)?(?![0-9:])")
 _LIST = re.compile(r"[0-9][0-9.:]*(?:\s*[、/]\s*[0-9][0-9.:]*|[,，]\s+[0-9][0-9.:]*){2,}")
+_DIGIT = re.compile("[0-9零〇一二两三四五六七八九十百千万]")
 _MOST_PARTS = 12
 
 
@@ -29,6 +30,10 @@ def why_a_guess(text: str, passes: Passes, wanted: str) -> str | None:
         before, after = text[: joint.start()], text[joint.end() :]
         # One side does alone, as it stands or with the rest of the sentence.
         sides = (before + _beyond_a_value(after), _beyond_a_value(before[::-1])[::-1] + after, before, after)
+        if _NUMBER.fullmatch(wanted.strip("[]()'\", ")) and not (
+            _DIGIT.search(before) and _DIGIT.search(after)
+        ):
+            continue  # the rival of a number is a number
         if not _OR.search(wanted) and len({*map(passes, sides)}) > 1:
             return "it offers several answers"
     for denial in _DENIED.finditer(text):

@@ -33,7 +33,7 @@ def test_the_files_are_short_and_clean(written, workspace, tool):
     for task in written:
         lines = (workspace / task.file).read_text(encoding="utf-8").splitlines()
         # The formatter gives each word of a sampler's list a line.
-        assert len([line for line in lines if not re.fullmatch(r' +"[\w ]+",', line)]) <= 60
+        assert len([line for line in lines if not re.fullmatch(r' +f?"[\w (){}.]+",', line)]) <= 60
         assert len(set(task.spec["templates"])) >= 2
         assert task.spec["parameters"]
     tool(workspace, "ruff", "check", "--no-cache", "tasks")

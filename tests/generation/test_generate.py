@@ -1,6 +1,7 @@
 """`generate` on the bundled phone. The tests share one workspace, and each builds on the one before."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -54,13 +55,14 @@ def test_a_hard_task_reports_its_operators_and_is_hard_to_guess(first):
 def test_a_task_is_reworded_only_if_every_parameter_is_said(workspace, first, tmp_path, run_here):
     copy = shutil.copytree(workspace, tmp_path / "copy")
     (task,) = (each for each in first.tasks if each.family == "delete_record")
-    before = files(copy)
-    refused = run_here("reword", task.id, "Delete that alarm.", cwd=copy)
-    assert (refused.returncode, "does not say {alarm}" in refused.stderr, files(copy)) == (2, True, before)
-    (own,) = taskkit.reword(task.id, "I no longer need “{alarm}”.", seeds=1, workspace=copy).tasks
+    (listed,) = taskkit.tasks(task.id, workspace=copy)
+    before, slot = files(copy), re.search(r"\{\w+\}", listed.templates[0])[0]
+    refused = run_here("reword", task.id, "Delete that one.", cwd=copy)
+    assert (refused.returncode, f"does not say {slot}" in refused.stderr, files(copy)) == (2, True, before)
+    (own,) = taskkit.reword(task.id, f"I no longer need “{slot}”.", seeds=1, workspace=copy).tasks
     assert own.verdict == "proven"
     assert own.samples[0].instruction.startswith("I no longer need")
-    assert (copy / own.program_file).read_text("utf-8").count("{alarm}") == 1
+    assert (copy / own.program_file).read_text("utf-8").count(slot) == 1
 
 
 def test_a_new_alarm_is_asked_for_with_its_time(workspace, first):

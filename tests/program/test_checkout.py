@@ -7,7 +7,7 @@ from benchmarks.programs import EXAMPLES, check, counterparts
 
 
 def test_each_program_has_its_counterpart():
-    names = sorted(each.partition(".")[2] for each in counterparts())
+    names = sorted(each.partition(".")[2] for each in counterparts()["COUNTERPARTS"])
     assert names == sorted(file.stem for file in (EXAMPLES / "programs").iterdir())
 
 

@@ -174,7 +174,8 @@ def test_a_picked_record_gets_a_namesake_and_starts_unmet(build):
     task = build("garden.switch_thirsty(pick(), on=pick())")(_seed=0, plant="Fern", on=True)
     plants = {each["name"]: each for each in fair_start(task, STATE).state["apps"]["garden"]["plants"]}
     assert plants["Fern"]["thirsty"] is False
-    assert plants["Fern (old)"]["id"] != plants["Fern"]["id"]
+    (namesake,) = (each for name, each in plants.items() if "Fern" in name and name != "Fern")
+    assert namesake["id"] != plants["Fern"]["id"]
 
 
 def test_a_given_record_is_there_to_act_on(build):

@@ -52,7 +52,7 @@ NOTE = "garden.create_note(text=pick())\n"
         ("vary(garden.water)", "does not say what to draw", "range(...)"),
         ("vary(today, range(1, 9))", "takes a value of the state", "vary("),
         ('scatter(garden.plants, height="Big")', "is no text", "names"),
-        ('scatter(garden.plants, name="Big", count=range(1, 99))', "1 to 8 copies", "range(2, 7)"),
+        ('scatter(garden.plants, name="Big", count=range(1, 99))', "1 to 12 copies", "range(2, 7)"),
         ('garden.look({"id": "a", "params": {"b": "{plnt.id}"}})', "unknown name", "no name here"),
         ('garden.look({"tag": "a"})', "a step is malformed", "tap(words)"),
         ('garden.look("a", end="/a")', "no words for the page", "Write the instruction"),

@@ -164,12 +164,7 @@ def test_a_second_way_to_the_named_end_is_shown_if_the_judge_refuses_it(workspac
     assert "deletes the record" in warnings["OnlySwitchingOffCounts"]
 
 
-def test_solve_mends_a_solution_that_never_looks(workspace):
-    proof = prove(workspace, ["CountsWithoutLooking"], seeds=1, solve=True)["CountsWithoutLooking"]
-    assert (proof.verdict, proof.derived_path[-1]) == ("proven", "orders.open")
-
-
-def test_no_demonstration_teaches_a_guess(workspace, tmp_path):
+def test_no_demonstration_teaches_a_guess_until_solve_mends_the_solution(workspace, tmp_path):
     options = {
         "out": tmp_path / "demos",
         "seeds": 1,
@@ -179,6 +174,9 @@ def test_no_demonstration_teaches_a_guess(workspace, tmp_path):
     }
     (left,) = taskkit.export("demos", "twins.CountsWithoutLooking", **options).skipped
     assert left.reason.startswith("it would teach a guess: the solution never sees apps.shop.orders")
+    proof = prove(workspace, ["CountsWithoutLooking"], seeds=1, solve=True)["CountsWithoutLooking"]
+    assert (proof.verdict, proof.derived_path[-1]) == ("proven", "orders.open")
+    assert taskkit.export("demos", "twins.CountsWithoutLooking", **options).skipped == []
 
 
 def test_harm_is_replayed_and_never_written_into_the_state(proofs):

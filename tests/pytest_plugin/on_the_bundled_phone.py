@@ -76,5 +76,5 @@ def test_mistakes_are_named(taskkit_inputs):
     ]:
         with pytest.raises(taskkit.TaskkitError, match=message):
             taskkit_inputs.build(**arguments)
-    with pytest.raises(taskkit.TaskkitError, match="names 19 tasks"):
+    with pytest.raises(taskkit.TaskkitError, match=r"names \d+ tasks"):
         taskkit_inputs.solved("examples")

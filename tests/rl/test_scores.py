@@ -49,8 +49,8 @@ def test_the_metrics_of_a_runners_folder(results):
     assert {name: each.episodes for name, each in scores.by_app.items()} == {"map": 5, "notes": 15}
     assert {name: each.sr.value for name, each in scores.by_difficulty.items()} == {"L1": 7 / 9, "L2": 0}
     assert [(each.id, each.flag, each.proposed_difficulty) for each in scores.templates] == [
-        ("a.Easy", "always", "L2"),
-        ("a.Hard", "never", "L3"),
+        ("a.Easy", "always", "L1"),
+        ("a.Hard", "never", "L4"),
         ("a.Mixed", None, None),
     ]
 
@@ -61,7 +61,7 @@ def test_the_command_says_what_it_flags_and_what_it_left_out(results, run_here):
     shown = run_here("score", results, "-k", "4").stdout
     assert shown.splitlines()[1].split()[:4] == ["All", "16", "1", "53.3"]
     for words in (
-        "a.Hard  0/5  L2 -> L3  5 of 5 ran out",
+        "a.Hard  0/5  L2 -> L4  0% succeed",
         "1 episode with no end",
         "4 instances with fewer than 4",
     ):

@@ -95,7 +95,12 @@ def _derived(task: Task, judges: Sequence[Function]) -> set[str]:
     def assignments(functions: Iterable[Function]) -> list[ast.Assign]:
         return [node for function in functions for node in function.nodes if isinstance(node, ast.Assign)]
 
-    own, theirs = assignments(filter(None, map(task.method, _SET_UP))), {*map(ast.dump, assignments(judges))}
+    reached = list(judges)
+    for function in reached:
+        called = (task.method(node.attr) for node in function.nodes if isinstance(node, ast.Attribute))
+        reached += [each for each in dict.fromkeys(called) if each and each not in reached]
+    own = assignments(filter(None, map(task.method, _SET_UP)))
+    theirs = {*map(ast.dump, assignments(reached))}
     shared = {ast.unparse(each.targets[0]) for each in own if ast.dump(each) in theirs}
     return {
         target.attr
