@@ -47,7 +47,7 @@ class Variety:
 
 def variety_of(written: TaskClass, state: dict[str, Any], rows: Sequence[Row]) -> Variety:
     """`rows` has the drawn parameters for each seed."""
-    program = written.program
+    program, _, _ = written.named()  # with the facts that its class has methods for
     unknowns = [code_of(_identity(each, written.types.schema)) for each in _unknowns(program, program.body)]
     is_made = any(each.result for each in program.calls("goal"))
     lines = [*prelude(program.facts, None), f"return [{', '.join(unknowns)}]"]

@@ -106,7 +106,7 @@ class TaskClass:
 
     def loaded(self, *further: str) -> Any:
         """The class in code alone, over taskkit's own runtime. Its solution marks each call."""
-        passes = Declaration(*self._named())
+        passes = Declaration(*self.named())
         judge, starter = passes.judge, Starter(passes.program, passes.types, self.findings, marks_decoys=True)
         methods = [*dict(fact_methods(passes.program)).values(), starter.arrange(), starter.post_sample()]
         methods += [judge.check_goals(), judge.get_expected_changes()]
@@ -122,7 +122,7 @@ class TaskClass:
         return names["Task"]
 
     def declaration(self, start: Instance, maps: Mapping[str, AppMap]) -> Declaration:
-        program, types, findings = self._named()
+        program, types, findings = self.named()
         if not is_plain(self.program):
             return Declaration(program, types, findings, maps)
         drawn_anew = places_read(program, types.schema) | {*program.drawn}
@@ -143,7 +143,7 @@ class TaskClass:
     def _speaker(self) -> Speaker:
         return Speaker(self.program, self.types)
 
-    def _named(self) -> tuple[Program, Types, Findings]:
+    def named(self) -> tuple[Program, Types, Findings]:
         program = with_names(self.program)
         return program, Types(self.types.schema, program), self.findings
 

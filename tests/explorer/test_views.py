@@ -158,7 +158,7 @@ def test_a_faulty_task_shows_its_counterexample_frame_by_frame(page):
     expect(example).to_contain_text("stops before step 2")
     example.get_by_role("link", name="Step through it").click()
     expect(frames).to_have_count(2)
-    expect(page.locator(".frame .chip")).to_have_text("passed")
+    expect(page.locator(".frame .chip")).to_have_text("wrongly passed")
 
 
 def test_a_cancelled_crawl_leaves_no_process(page):
@@ -259,7 +259,7 @@ def test_from_a_model_to_a_proven_program(page, workspace):
     expect(page.locator(".outcome .chip")).to_have_text("proven", timeout=300_000)
 
     words = json.loads(page.get_by_label("Words").input_value())
-    words["en"]["nouns"]["alarms"] = "wake-up call"
+    words["en"]["nouns"] = {"alarms": "wake-up call"}
     page.get_by_label("Words").fill(json.dumps(words))
     page.get_by_role("button", name="Save the words").click()
     expect(page.get_by_text("The words are saved")).to_be_visible()
