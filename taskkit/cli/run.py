@@ -80,5 +80,5 @@ def command(
         show(
             f"Run it again to play the {counted(len(errors), 'episode')} with an error anew.", colour="yellow"
         )
-    show(f"See the episodes with: taskkit explore --recordings {options['out']}")
+    show(f"See the episodes with: taskkit explore --recording {options['out']}")
     return int(bool(errors))

@@ -1,4 +1,4 @@
-"""Where transitions start and end by the rules of MobileGym's analyzer (see docs/navigation.md)."""
+"""Where transitions start and end by the rules of MobileGym's analyzer (see docs/graphs.md)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The graph of a declaration (see docs/navigation.md)."""
+"""The graph of a declaration (see docs/graphs.md)."""
 
 from __future__ import annotations
 

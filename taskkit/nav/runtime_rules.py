@@ -1,4 +1,4 @@
-"""Where transitions start and end as a running app resolves them (see docs/navigation.md)."""
+"""Where transitions start and end as a running app resolves them (see docs/graphs.md)."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from taskkit.rl.vector import PhoneVectorEnv, group_of
 
 
 class PhoneEnv(gymnasium.Env[Observation, Any]):
-    """`task` is a task's id, or selectors to sample from. docs/environment.md lists the options."""
+    """`task` is a task's id, or selectors to sample from. docs/training.md lists the options."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 1}  # noqa: RUF012 (as Gymnasium declares it)
 

@@ -29,7 +29,7 @@ _LEAST = {
 
 @dataclass(frozen=True)
 class Settings:
-    """docs/environment.md explains each."""
+    """docs/training.md explains each."""
 
     workspace: Path | str | None = None
     url: str | None = None

@@ -1,17 +1,17 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 import taskkit
 from tests.author.few_records import add_small_app
+from tests.docs.manual import section
 
 HOSTILE = 'He said """no""" \\n \x1b[31m\n{{x}} \' + __import__("os").abort() + \''
 
 
 def documented_spec():
-    page = (Path(__file__).parents[2] / "docs" / "task-specs.md").read_text(encoding="utf-8")
+    page = section("docs/making-tasks.md", "Task specs")
     return json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error
@@ -10,6 +9,7 @@ from playwright.sync_api import Error
 from taskkit.phone.server import serve
 from taskkit.workspace.apps import folder_apps
 from taskkit.workspace.bundled_site import bundled_site
+from tests.docs.manual import section
 
 MARKUP = '<img src=x onerror="window.ran=1"><b>&amp;'
 
@@ -175,7 +175,7 @@ def test_a_fault_is_named_and_leaves_the_phone_working(screen, place, message):
 
 
 def test_the_app_in_the_manual_works(boot, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "phone.md").read_text(encoding="utf-8")
+    manual = section("docs/apps.md", "The bundled phone")
     (tmp_path / "notes").mkdir()
     for name, text in re.findall(r"^`([\w.]+)`\n\n```\w+\n(.*?)^```", manual, flags=re.M | re.S):
         (tmp_path / "notes" / name).write_text(text, encoding="utf-8")

@@ -37,3 +37,16 @@ def commands_in(text):
         yield from map(Shown, re.findall(r"^taskkit .*", joined, re.MULTILINE))
         for line, output in re.findall(r"^\$ (taskkit .*)\n((?:(?!\$ ).*\n)*)", joined, re.MULTILINE):
             yield Shown(line, output or None)
+
+
+def section(page, title):
+    return sections_of(page)[title]
+
+
+def sections_of(page):
+    """A page that lists its sections is read one at a time, and any other from top to bottom."""
+    text = PAGES[page]
+    titles = re.findall(r"^- \[(.*)\]\(#", text.partition("\n## ")[0], re.MULTILINE)
+    return {title: text.partition(f"\n## {title}\n")[2].partition("\n## ")[0] for title in titles} or {
+        "": text
+    }

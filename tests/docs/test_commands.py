@@ -8,11 +8,11 @@ import gymnasium
 import pytest
 
 import taskkit.rl
-from tests.docs.manual import PAGES, PROJECT, blocks, commands_in
+from tests.docs.manual import PAGES, PROJECT, blocks, commands_in, section, sections_of
 from tests.faults.house import build_house, undeclare
 
-# A server never ends. The others, like those of the README, need a checkout or a cluster.
-NOT_RUN = re.compile(r"^taskkit (explore|phone|mcp)\b|~/mobilegym|CHECKOUT|tool_shed|--scheduler")
+# A server never ends. `run` needs a model. The others, like the README's, need a checkout or a cluster.
+NOT_RUN = re.compile(r"^taskkit (explore|phone|mcp|serve|run)\b|~/mobilegym|CHECKOUT|tool_shed|--scheduler")
 # Each crawls bundled apps or proves many tasks.
 LONG = re.compile(
     r"^taskkit (generate|model|crawl (wechat|notes)|promote|export grounding|export demos -o demos +#)"
@@ -20,10 +20,12 @@ LONG = re.compile(
 )
 
 
-def run_on(page):
-    return [
-        shown for shown in commands_in(PAGES[page]) if not (shown.is_synopsis or NOT_RUN.search(shown.line))
-    ]
+def run_on(page, title):
+    shown = commands_in(section(page, title))
+    return [each for each in shown if not (each.is_synopsis or NOT_RUN.search(each.line))]
+
+
+SECTIONS = [(page, title) for page in PAGES if page != "README.md" for title in sections_of(page)]
 
 
 def with_a_renamed_transition(folder):
@@ -61,11 +63,11 @@ def with_an_undeclared_app(folder):
 
 
 SCENES = {
-    "docs/reports.md": with_a_renamed_transition,
-    "docs/episodes.md": with_a_recording,
-    "docs/promote.md": with_a_generated_task,
-    "docs/solving.md": with_a_task_to_solve,
-    "docs/exploring.md": with_an_undeclared_app,
+    "Reports and diffs": with_a_renamed_transition,
+    "Recorded episodes and scores": with_a_recording,
+    "Taking over a task": with_a_generated_task,
+    "Solving": with_a_task_to_solve,
+    "Apps without a declaration": with_an_undeclared_app,
 }
 
 
@@ -76,7 +78,7 @@ def folder(tmp_path, monkeypatch):
     build_house(tmp_path)
     (tmp_path / "tasks/own/defs/Fan.py").unlink()
     (tmp_path / "tasks/own").rename(tmp_path / "tasks/notes")
-    (tmp_path / "garden.ts").write_text(blocks(PAGES["docs/navigation.md"], "ts")[0])
+    (tmp_path / "garden.ts").write_text(blocks(PAGES["docs/graphs.md"], "ts")[0])
     for name, source in (
         ("state.json", "apps_nav/shop/defaults.json"),
         ("draft.json", "tests/formats/v1/spec.json"),
@@ -89,16 +91,16 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != "README.md" and run_on(page)])
-def test_a_page(page, folder, run_here, is_slow_run):
-    chosen = [shown for shown in run_on(page) if is_slow_run or not LONG.search(shown.line)]
+@pytest.mark.parametrize(("page", "title"), [each for each in SECTIONS if run_on(*each)])
+def test_a_section(page, title, folder, run_here, is_slow_run):
+    chosen = [shown for shown in run_on(page, title) if is_slow_run or not LONG.search(shown.line)]
     if not chosen:
         pytest.skip("needs --slow")
-    SCENES.get(page, lambda _: None)(folder)
+    SCENES.get(title, lambda _: None)(folder)
     for shown in chosen:
         words = shown.words[:-2] if ">" in shown.words else shown.words
         ended = run_here(*words, cwd=folder)
-        assert ended.returncode in (0, 1), (shown.line, ended.stdout, ended.stderr)
+        assert ended.returncode == ("exits with 1" in shown.line), (shown.line, ended.stdout, ended.stderr)
         if ">" in shown.words:
             (folder / shown.words[-1]).write_text(ended.stdout, encoding="utf-8")
         elif shown.output and words[0] in ("path", "tour", "new-task"):

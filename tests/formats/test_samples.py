@@ -9,6 +9,7 @@ from taskkit.appmodel.crawl.record import Crawl
 from taskkit.author.generation.report import Generated
 from taskkit.author.receipts import Receipt
 from taskkit.author.report import NewTasks
+from taskkit.episodes.agents.report import Run
 from taskkit.episodes.export.folder import Manifest
 from taskkit.lint.report import LintResult
 from taskkit.proof.batch.cache import Entry
@@ -22,6 +23,7 @@ WRITTEN_BY_TASKKIT = {
     "reports/generate.json": Generated,
     "reports/lint.json": LintResult,
     "reports/crawl.json": Crawl,
+    "reports/run.json": Run,
     "cache/proof.json": Entry,
     "cache/snapshot.json": Still,
     "cache/receipt.json": Receipt,

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.bench_env_replay import scratch_checkout
+from tests.docs.manual import section
 from tests.promotion.workspaces import copy_of_examples, write
 
 HERE = Path(__file__).parent
@@ -20,7 +21,7 @@ MISTAKES = """
 @pytest.fixture(scope="module")
 def output(tmp_path_factory, run_pytest):
     folder = copy_of_examples(tmp_path_factory.mktemp("任务 集"))
-    manual = (HERE.parents[1] / "docs" / "pytest.md").read_text("utf-8")
+    manual = section("docs/ci.md", "pytest")
     examples = "\n\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
     tests = {"__init__.py": "", "test_manual.py": examples, "test_mistakes.py": MISTAKES}
     write(folder / "tasks/examples/tests", tests)

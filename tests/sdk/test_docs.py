@@ -1,9 +1,9 @@
 import re
-from pathlib import Path
 
 import taskkit.sdk
+from tests.docs.manual import section
 
-PAGE = (Path(__file__).parents[2] / "docs" / "sdk.md").read_text(encoding="utf-8")
+PAGE = section("docs/sdk.md", "Task classes")
 
 
 def test_the_examples_run():

@@ -73,7 +73,7 @@ def test_test_runs_every_check_and_names_those_that_fail(clone, call, machine, p
     for tool in ("ruff", "mypy", "lint-imports", "taskkit"):
         program(clone / ".venv/bin" / tool, f'echo {tool} "$@"')
     (clone / "scripts/schemas.py").write_text("import sys; print('schemas', *sys.argv[1:])")
-    (clone / "scripts/rule_docs.py").write_text("import sys; print('rule docs', *sys.argv[1:])")
+    (clone / "scripts/reference_docs.py").write_text("import sys; print('rule docs', *sys.argv[1:])")
     (clone / "pytest.py").write_text("import sys; print('pytest', sys.argv[1:])")
 
     passed = call(clone / "scripts/test", "-k", "a or b")

@@ -19,11 +19,11 @@ _LANGUAGES = {".py": "python", ".json": "jsonc", ".txt": "text"}
 _PREFACE = """\
 # Lint rules
 
-<!-- Written by scripts/rule_docs.py from the rules themselves. -->
+<!-- Written by scripts/reference_docs.py from the rules themselves. -->
 
 An error is certainly broken, and a warning is probably wrong. A convention is style: it is off unless
 selected, or turned on by the profile `mobilegym`. `taskkit rule CODE` shows a rule in the terminal, and
-[Lint](lint.md) says how to choose and silence rules. Every example runs as a test."""
+[Lint](ci.md#lint) says how to choose and silence rules. Every example runs as a test."""
 
 
 def rules_page(rules: Sequence[Rule]) -> str:

@@ -1,4 +1,4 @@
-"""Explore an app by trying its controls (see docs/exploring.md)."""
+"""Explore an app by trying its controls (see docs/apps.md)."""
 
 from __future__ import annotations
 

@@ -26,11 +26,7 @@ class AlarmMarkedEarliestTurnOff(BaseTask):
     capabilities = ["edit", "reasoning"]
 
     def find_chosen(self, state):
-        return [
-            record
-            for record in records(state, "apps.clock.alarms")
-            if record["enabled"]
-        ]
+        return [record for record in records(state, "apps.clock.alarms") if record["enabled"]]
 
     def find_best(self, state):
         chosen = self.find_chosen(state)
