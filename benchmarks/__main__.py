@@ -26,6 +26,7 @@ ON_A_CHECKOUT: dict[str, list[str]] = {
     "episode": [],
     "episode_memory": [],
     "parity": [],
+    "run_model": [],
     "model": ["tencent_meeting", "clock"],
     "generate": ["tencent_meeting", "notes"],
 }

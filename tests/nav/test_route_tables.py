@@ -5,7 +5,9 @@ import pytest
 import taskkit
 from taskkit.nav.graph import build_graph
 from taskkit.nav.load import load_declaration
-from taskkit.proof.repair.retagging import retagged
+from taskkit.phone.steps import Step
+from taskkit.proof.repair.edits import Retag
+from taskkit.proof.repair.retagging import likeliest_tag, retagged
 from taskkit.workspace.apps import declared_app
 
 FILES = {
@@ -99,3 +101,18 @@ def test_a_solution_is_carried_over_to_the_new_tags(table):
         "nav.me",
         "me.dark.toggle",
     ]
+
+
+def test_the_edit_keeps_the_layout_and_the_comments():
+    source = (
+        'class Open:\n    optimal_paths = [[\n        "menu.open",  # first\n        "own.toggle",\n    ]]\n'
+    )
+    edit = Retag("tasks.py", "Open", [("menu.open", {"id": "nav.home", "params": {"menu": "plus"}})])
+    new = '{"id": "nav.home", "params": {"menu": "plus"}}'
+    assert edit.applied(source.encode()).decode() == source.replace('"menu.open"', new)
+
+
+def test_a_renamed_tag_is_taken_only_if_one_fits_best():
+    offered = [Step(f"settings.{name}.open") for name in ("rain", "wind")]
+    assert likeliest_tag(Step("settings.item.open", {"id": "wind"}), offered) == "settings.wind.open"
+    assert likeliest_tag(Step("settings.item.open"), offered) is None

@@ -27,12 +27,11 @@ from taskkit.proof.repair.edits import (
     SetSolution,
     StartUnmet,
 )  # fmt: skip
-from taskkit.proof.repair.retagging import retagged
+from taskkit.proof.repair.retagging import likeliest_tag, retagged
 from taskkit.proof.report import ProbeResult, TaskProof
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.solution import Unsolved
 from taskkit.sdk.roots import of_expected_change
-from taskkit.source.python_literals import literal
 from taskkit.state.allow import unexcused
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
@@ -97,7 +96,8 @@ class _Doctor:
                 edits = [*self._narrowings(result, instance)]
             case "solution" | "other-route" | "answer-visible" | "prefix":
                 edits = [each async for each in self._widening(result, instance)]
-                edits += self._retagging(task) if result.name == "solution" else ()
+                if result.name == "solution":
+                    edits += [*self._retagging(task), *await self._renaming(result, task)]
                 if result.name != "other-route" and (path := self.patient.proof.derived_path):
                     edits.append(SetSolution(*self._own, path))
         for edit in edits:
@@ -105,9 +105,21 @@ class _Doctor:
 
     def _retagging(self, task: Any) -> Iterator[Edit]:
         apps = [self.session.apps[each] for each in task.apps if each in self.session.apps]
-        paths = [list(each) for each in getattr(task, "optimal_paths", None) or ()]
-        if paths != (carried := [retagged(each, apps) or each for each in paths]):
-            yield Retag(*self._own, {"optimal_paths": literal(carried)}, {})
+        steps = [step for path in getattr(task, "optimal_paths", None) or () for step in path]
+        if carried := retagged(steps, apps):
+            yield Retag(*self._own, [pair for pair in zip(steps, carried, strict=True) if pair[0] != pair[1]])
+
+    async def _renaming(self, result: ProbeResult, task: Any) -> list[Edit]:
+        """A step that no control has becomes the control on its page whose tag is most like it."""
+        example, paths = result.counterexample, getattr(task, "optimal_paths", None)
+        if not (example and paths) or example.broke_at is None or example.broke_at >= len(paths[0]):
+            return []
+        *way, stale = [parse_step(each, {}) for each in constant(example.steps)][: example.broke_at + 1]
+        async with open_episode(self.session, self.patient.task, result.seed) as episode:
+            await episode.phone.replay(way)
+            offered = [each.step for each in (await episode.phone.survey()).open_controls if each.step]
+        new = likeliest_tag(stale, offered)
+        return [Retag(*self._own, [(paths[0][example.broke_at], new)])] if new else []
 
     def _against_guesses(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
         if (cause := result.cause) and cause.kind == "helper" and cause.argument:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,9 +82,29 @@ class SetAttributes(Edit):
 
 
 @dataclass(frozen=True)
-class Retag(SetAttributes):
+class Retag(Edit):
+    steps: Sequence[tuple[Any, Any]]
+    """Each as it was, and as it is to be."""
+
     def __str__(self) -> str:
         return "carry its solution over to the app's new tags"
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        def carried(element: Any, _: object) -> Any:
+            with suppress(ValueError, SyntaxError, StopIteration):
+                written = ast.literal_eval(module.code_for_node(element.value))
+                new = next(new for old, new in self.steps if old == written)
+                return element.with_changes(value=cst.parse_expression(_code_of(new)))
+            return element
+
+        def in_paths(assignment: Any, _: object) -> Any:
+            return matchers.replace(assignment, matchers.Element(), carried)
+
+        paths = matchers.Assign([matchers.AssignTarget(matchers.Name("optimal_paths"))])
+        edited = self._within(module, lambda own: matchers.replace(own, paths, in_paths))
+        if edited.deep_equals(module):
+            raise TaskkitError("its steps are not written out in the class")
+        return edited
 
 
 @dataclass(frozen=True)
@@ -238,3 +260,9 @@ def _text(value: str) -> matchers.SimpleString:
 
 def _string(value: str) -> cst.SimpleString:
     return cst.SimpleString(json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value))
+
+
+def _code_of(step: Any) -> str:
+    if isinstance(step, dict):
+        return "{" + ", ".join(f"{_code_of(key)}: {_code_of(value)}" for key, value in step.items()) + "}"
+    return json.dumps(step, ensure_ascii=False) if isinstance(step, str) else repr(step)

@@ -1,14 +1,17 @@
-"""Carrying a solution over from an app's former declaration to the `nav.*` tags of its route table."""
+"""Carrying a solution over to an app's new tags: those of its route table, or one that was renamed."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from taskkit.base.errors import TaskkitError
+from taskkit.base.names import words
 from taskkit.nav.declaration import DECLARATION_STEM, Declaration
 from taskkit.nav.load import load_declaration
+from taskkit.phone.steps import Step
 from taskkit.workspace.apps import App
 from taskkit.workspace.revisions import History
 
@@ -27,6 +30,17 @@ def retagged(path: Sequence[Any], apps: Sequence[App]) -> list[Any] | None:
 
     steps = [*map(carried, path)]
     return None if steps == list(path) else steps
+
+
+def likeliest_tag(stale: Step, offered: Sequence[Step]) -> str | None:
+    """It shares more than half of its words with the step, and more than any other."""
+    wanted = {word for text in (stale.id, *map(str, stale.params.values())) for word in words(text)}
+    tags = {each.id: {*words(each.id)} for each in offered if not each.id.startswith("system.")}
+    shared = Counter(
+        {tag: len(own & wanted) for tag, own in tags.items() if 2 * len(own & wanted) > len(own)}
+    )
+    best = [tag for tag, count in shared.items() if count == max(shared.values())]
+    return best[0] if len(best) == 1 and stale.id not in tags else None
 
 
 def _new_steps(app: App) -> Iterator[tuple[str, tuple[str, dict[str, Any]]]]:

@@ -53,6 +53,11 @@ class Mender:
             blind = {}
             self._try(trials)
             waiting = [each for each in ill if self._proofs[each].verdict == "faulty" and each in trials]
+        # An edit may leave a task that is no longer faulty, and whose solution only walks.
+        if walking := [
+            each for each in ill if self._proofs[each].verdict == "unproven" and self._edits_of[each]
+        ]:
+            self._try(self._next_edits([], self._blind(self._prove(walking, solve=True))))
         return [self._repair(each, first[each]) for each in ill]
 
     def _tasks(self) -> dict[str, TaskRef]:
