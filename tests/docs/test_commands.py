@@ -100,7 +100,8 @@ def test_a_section(page, title, folder, run_here, is_slow_run):
     for shown in chosen:
         words = shown.words[:-2] if ">" in shown.words else shown.words
         ended = run_here(*words, cwd=folder)
-        assert ended.returncode == ("exits with 1" in shown.line), (shown.line, ended.stdout, ended.stderr)
+        is_a_finding = "exits with 1" in shown.line
+        assert ended.returncode == is_a_finding, (shown.line, ended.stdout, ended.stderr)
         if ">" in shown.words:
             (folder / shown.words[-1]).write_text(ended.stdout, encoding="utf-8")
         elif shown.output and words[0] in ("path", "tour", "new-task"):
