@@ -89,6 +89,7 @@ class _App:
         paths = [each.path for each in table.values()]
         self._home = "/" if "/" in paths else paths[0]
         self._pages = Pages(files, [Route(path=each) for each in paths])
+        self._looks = {name: self._looks_of(name) for name in table}
 
     def declaration(self, app: str) -> dict[str, Any]:
         actions = list(self._actions())
@@ -96,12 +97,20 @@ class _App:
         routes = [self._route(name, entry, actions) for name, entry in self._table.items()]
         return {"app": app, "routes": routes, "transitions": list(moves.values())}
 
-    def _looks(self, name: str) -> list[tuple[_Search, str]]:
+    def _looks_of(self, name: str) -> list[tuple[_Search, str]]:
         """A page with tabs has no bare state, which shows in that no jump leads to one."""
         entry, own = self._table[name], [each for each in self._jumps if each.route == name]
         always = [any(each.search.get(key, []) != [] for key in entry.search) for each in own]
         is_bare = entry.path == self._home or "" in entry.states or not any(not e.replaces for e in own)
-        return [look for look in entry.looks if look[0] or is_bare or not all(always) or self._opens(name)]
+        looks = [look for look in entry.looks if look[0] or is_bare or not all(always) or self._opens(name)]
+        # The table gives each key's values alone. The jumps tell which of them go together.
+        for jump in own:
+            kept = [{key: each[key] for key in jump.keep if key in each} for each, _ in looks]
+            for before, given in product(kept if jump.keep else [{}], _searches(jump, entry)):
+                search = {key: v for key, v in before.items() if key not in jump.search} | given
+                if len(search) > 1 and all(search != each for each, _ in looks):
+                    looks.append((search, ""))
+        return looks
 
     def _opens(self, name: str) -> bool:
         """Whether only the page itself jumps to it, so that it must be entered some other way."""
@@ -124,7 +133,7 @@ class _App:
                     for own in dict.fromkeys(own for own, places in actions if (entry.path, search) in places)
                 ],
             }
-            for search, label in self._looks(name)
+            for search, label in self._looks[name]
         ]
         return {
             "path": entry.path,
@@ -144,9 +153,7 @@ class _App:
     def _transitions(self, jump: Jump) -> Iterator[dict[str, Any]]:
         entry = self._table[jump.route]
         given = {key: values for key, values in jump.search.items() if values != []}
-        fixed = {key: values for key, values in given.items() if values and key in entry.search}
-        for chosen in product(*fixed.values()):
-            search = dict(zip(fixed, chosen, strict=True))
+        for search in _searches(jump, entry):
             label = next((label for own, label in entry.looks if own == search), "")
             yield {
                 "id": f"nav.{jump.route}",
@@ -182,10 +189,15 @@ class _App:
         required = {value for spot in spots for value in guards_of(spot)}
         places = []
         for name, entry in (each for each in self._table.items() if each[1].path in paths):
-            looks = [search for search, _ in self._looks(name)]
+            looks = [search for search, _ in self._looks[name]]
             meant = [each for each in looks if required & {*each.values()}]
             places += [(entry.path, each) for each in meant or looks]
         return places
+
+
+def _searches(jump: Jump, entry: _Entry) -> list[_Search]:
+    fixed = {key: values for key, values in jump.search.items() if values and key in entry.search}
+    return [dict(zip(fixed, chosen, strict=True)) for chosen in product(*fixed.values())]
 
 
 def _parameters(path: str) -> dict[str, str]:

@@ -116,3 +116,13 @@ def test_a_renamed_tag_is_taken_only_if_one_fits_best():
     offered = [Step(f"settings.{name}.open") for name in ("rain", "wind")]
     assert likeliest_tag(Step("settings.item.open", {"id": "wind"}), offered) == "settings.wind.open"
     assert likeliest_tag(Step("settings.item.open"), offered) is None
+
+
+def test_a_jump_that_keeps_a_key_leads_to_a_state_with_both(table):
+    table.write_text(FILES["routes.ts"].replace("menu: ['plus']", "menu: ['plus'], tab: ['new']"))
+    code = FILES["App.tsx"].replace(
+        "{ search: { menu: 'plus' } }", "{ search: { menu: 'plus' }, keep: ['tab'] }"
+    )
+    table.with_name("App.tsx").write_text(code)
+    edges = build_graph(load_declaration(table), "runtime").edges_from("/?tab=new")
+    assert ("/?tab=new&menu=plus", False) in [(edge.target, edge.dangling) for edge in edges]
