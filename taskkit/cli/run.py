@@ -19,17 +19,32 @@ from taskkit.cli.score import show_scores
 @click.option("--base-url", required=True, metavar="URL", help="An OpenAI-compatible endpoint.")
 @click.option("--model", required=True, metavar="NAME", help="The model's name there.")
 @click.option("-o", "--out", required=True, type=Path, metavar="DIR", help="The folder for the episodes.")
-@click.option("--seeds", type=click.IntRange(1), default=1, metavar="N", help="Play each task on N seeds.")
+@click.option(
+    "--seeds",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Play each task on N seeds.",
+)
 @click.option("--seed", "chosen_seeds", type=int, multiple=True, metavar="S", help="Play only this seed.")
 @click.option("--agent", metavar="NAME", help="One of bench_env's agents, or your own as FILE.py:Class.")
 @click.option(
     "--observation",
     type=click.Choice(["screenshot", "elements"]),
     default="screenshot",
+    show_default=True,
     help="Send screenshots, or a list of the screen's elements as text.",
 )
 @click.option("--scale", type=click.IntRange(1, 3), metavar="N", help="1 gives screenshots of 360 x 800.")
-@click.option("--at-once", type=click.IntRange(1), default=8, metavar="N", help="Play N episodes at once.")
+@click.option(
+    "--at-once",
+    type=click.IntRange(1),
+    default=8,
+    show_default=True,
+    metavar="N",
+    help="Play N episodes at once.",
+)
 @click.option("--max-steps", type=click.IntRange(1), metavar="N", help="In place of each task's budget.")
 @click.option("--temperature", type=click.FloatRange(0), metavar="T", help="By default the endpoint's own.")
 @click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="The most for one reply.")

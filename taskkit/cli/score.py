@@ -98,6 +98,7 @@ def _show_table(scores: Scores) -> None:
     for position, line in enumerate(lines):
         show("\n" * (position in (1, 1 + len(scores.by_app))) + line)
     show(f"\nIn percent, with {scores.confidence * 100:g}% intervals. A task on two apps counts for both.")
+    show("SR: success. PR: progress. FC: falsely called complete. USE: side effects. OT: done, but went on.")
 
 
 def _row(name: str, metrics: Metrics) -> list[str]:

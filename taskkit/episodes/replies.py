@@ -13,13 +13,14 @@ _MARK = re.compile(r'<(?P<closes>/?)(?P<tag>think|answer)>|\{\s*"', re.IGNORECAS
 _END = {tag: re.compile(f"</{tag}>", re.IGNORECASE) for tag in ("think", "answer")}
 
 # What that agent takes from each type of action, with the other key that it may stand under.
-_POINT = {"point": None}
+# `element` is taskkit's own.
+_POINT = {"point": None, "element": None}
 _STROKE = {"point1": "start", "point2": "end"}
 _FIELDS: dict[str, Mapping[str, str | None]] = {
     "CLICK": _POINT,
     "DOUBLE_TAP": _POINT,
     "LONG_PRESS": _POINT,
-    "TYPE": {"value": "text", "point": None, "clear": None},
+    "TYPE": {"value": "text", **_POINT, "clear": None},
     "SWIPE": _STROKE,
     "DRAG": _STROKE,
     "WAIT": {"value": "duration"},

@@ -16,6 +16,7 @@ from taskkit.workspace.layout import Layout
 
 class ModelPage(Page[Any]):
     file: str = Field(description="The whole model. Its words and operations may be edited.")
+    fields: dict[str, str] = Field(default={}, description="Of each collection, beside the first operations.")
     needs_mending: list[str] = Field(default=[], description="The operations that broke.")
 
 
@@ -59,7 +60,9 @@ class Modelling:
         }
         page = page_of([entries[name].model_dump(mode="json")] if name else lines[part], offset)
         mend = [each.name for each in model.needs_mending]
-        return ModelPage(**vars(page), file=f"{FOLDER}/{model.app}.json", needs_mending=mend)
+        listed = model.collections if (part, name, offset) == ("operations", None, 0) else ()
+        fields = {each.name: " ".join(field.name for field in each.fields) for each in listed}
+        return ModelPage(**vars(page), file=f"{FOLDER}/{model.app}.json", fields=fields, needs_mending=mend)
 
     def try_operation(
         self,

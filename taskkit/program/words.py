@@ -151,6 +151,11 @@ class Speaker:
                 yield self._say("for", items, self._block(body))
             case Call(role="goal"):
                 clause = self._call(Bound(statement, self._types))
+                for effect in (each for each in statement.operation.effects if each.kind == "create"):
+                    # "That alarm" could now be the new one, so the record is described again.
+                    that = self._say("that", self._noun(shape_of(effect.path)))
+                    named = self._program.definitions
+                    self._met = {k: v for k, v in self._met.items() if v != that or k not in named}
                 if statement.result:
                     self._met[statement.result] = self._say(
                         "new", self._noun(shape_of(statement.operation.effects[0].path))

@@ -143,3 +143,8 @@ def test_the_derived_instruction(tmp_path, language, instruction):
     text = 'garden.delete_plant(garden.plants.where(name=containing(pick("a", "e"))).largest("height"))'
     program = read_program(text, Path("a.py"), schema)
     assert Speaker(program, Types(schema, program)).instructions()[0] == instruction
+
+
+def test_a_record_is_described_again_once_another_of_its_kind_is_made(read, schema):
+    program = read("old = garden.notes.last()\ngarden.create_note(mentions(old.text))\nask(old.text)")
+    assert "that note" not in Speaker(program, Types(schema, program)).instructions()[0]
