@@ -236,7 +236,7 @@ class FirstPartUnchecked(MuteAndPin):
 class GiftOrder(BaseTask):
     templates = ["Order what is in my cart, gift-wrapped"]
     apps = ["shop"]
-    expected_changes = ["orders[+1]", "cart", "items[*].stock"]
+    expected_changes = ["orders[+1]", "cart", "items[].stock"]
     optimal_paths = [["tab.cart", "checkout.open", "checkout.giftWrap.toggle", "checkout.order.submit"]]
 
     def fits(self, order):
