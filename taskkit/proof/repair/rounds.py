@@ -12,7 +12,7 @@ from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.repair.diagnosis import Patient, diagnose
-from taskkit.proof.repair.edits import Edit, Retag, SetSolution
+from taskkit.proof.repair.edits import AllowInConstant, Edit, Retag, SetSolution
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
 from taskkit.proof.repair.shadow import Shadow
 from taskkit.proof.repair.users import users_of
@@ -150,6 +150,8 @@ class Mender:
             before, after = self._proofs[own], proofs[own]
             if after.error and not before.error:
                 return f"breaks {own}: {after.error}"
+            if isinstance(edit, AllowInConstant) and not _passed(after):
+                return f"might refuse right runs of {own}, which has no solution to try"
             # With a stale step, the right runs were a derived solution's. New tags leave the judge alone.
             if (lost := _passed(before) - _passed(after)) and not isinstance(edit, Retag):
                 return f"loses a right run of {own}: {min(lost)[0]} on seed {min(lost)[1]}"
