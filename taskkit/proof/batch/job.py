@@ -35,7 +35,10 @@ class Assignment:
         written = self.written_solution(session)
         if written or not (_loads(session, self.task) and (kept := kept_solution(session.layout, self.task))):
             return await prove(session, self.task, self.plan, written)
-        return await self.proof_by(session, kept, None, has_another=bool(self.task.solutions))
+        proof = await self.proof_by(session, kept, None, has_another=bool(self.task.solutions))
+        # The task may have been mended since, so that its own solution serves and the kept one does not.
+        is_outdated = proof.verdict == "unproven" and self.task.solutions
+        return await prove(session, self.task, self.plan, None) if is_outdated else proof
 
     async def proof_by(
         self, session: Session, derived: Solution, written: Solution | None, *, has_another: bool

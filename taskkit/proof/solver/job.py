@@ -62,7 +62,9 @@ class SolvingAssignment(Assignment):
         else:
             proof = await prove(session, self.task, self.plan, written)
         proof.solving = Solving(seeds=derivation.seeds, trials=derivation.trials)
-        if derivation.solved and (file := keep(session.layout, self.task, derivation.lines())):
+        # Where doing nothing passes, the steps that were found are not the task's.
+        is_sound = not any(each.name == "idle" and each.status == "failed" for each in proof.probes)
+        if derivation.solved and is_sound and (file := keep(session.layout, self.task, derivation.lines())):
             proof.solving.kept_in = session.layout.relative(file)
         if derivation.stand_in and "wrong-target" in self.plan.probes:
             proof.probes.append(await documented("wrong-target", *derivation.stand_in, browser=True))
