@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from taskkit.appmodel.store import ModelFile
 from taskkit.author.programs import ProgramOrder, instructions_of
 from taskkit.author.report import NewTasks
 from taskkit.base.errors import TaskkitError
+from taskkit.base.text_argument import as_file
 from taskkit.explorer.jobs import Job
 from taskkit.explorer.server_state import ServerState
 from taskkit.program.reader import apps_named, name_of_app, parse_program
@@ -61,15 +61,9 @@ def word_program(server: ServerState, text: str) -> int:
 
 def build_program(server: ServerState, text: str, name: str, suite: str | None = None) -> int:
     def work(job: Job) -> NewTasks:
-        with tempfile.TemporaryDirectory(prefix="taskkit-") as folder:
-            file = Path(folder) / _PROGRAM
-            file.write_bytes(text.encode(errors="replace"))
-            place: dict[str, Any] = {"workspace": server.layout.root, "url": server.url}
-            try:
-                return task_from_program(file, name=name, suite=suite, progress=job.report, **place)
-            except TaskkitError as error:
-                error.file = _PROGRAM if error.file == file else error.file
-                raise
+        place: dict[str, Any] = {"workspace": server.layout.root, "url": server.url}
+        with as_file(_PROGRAM.name, text) as file:
+            return task_from_program(file, name=name, suite=suite, progress=job.report, **place)
 
     return server.jobs.start(f"Prove {name}", "proving", work).id
 

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import json
-import tempfile
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from taskkit.api.inspection.pagination import Page, page_of
 from taskkit.base.errors import TaskkitError
+from taskkit.base.text_argument import as_file
 from taskkit.lint.settings import Profile
 from taskkit.mcp.arguments import Offset, Seeds, check_inside
 from taskkit.mcp.calls import report
@@ -73,20 +70,6 @@ class BriefRule(BaseModel):
     good: dict[str, str] = {}
 
 
-@contextmanager
-def _as_file(argument: str, text: str, *, has_lines: bool = True) -> Iterator[Path]:
-    """A mistake in it is put down to the argument."""
-    with tempfile.TemporaryDirectory(prefix="taskkit-") as folder:
-        file = Path(folder) / f"{argument}.json"
-        file.write_bytes(text.encode(errors="replace"))
-        try:
-            yield file
-        except TaskkitError as error:
-            if error.file == file:
-                error.file, error.line = argument, error.line if has_lines else None
-            raise
-
-
 class Authoring:
     def __init__(self, layout: Layout, url: str | None) -> None:
         self._layout, self._root, self._url = layout, layout.root, url
@@ -126,10 +109,10 @@ class Authoring:
         if program is not None:
             if name is None:
                 raise TaskkitError("a program needs a name", remedy="Give `name`, such as TellTotal.")
-            with _as_file("program", program) as file:
+            with as_file("program", program) as file:
                 result = task_from_program(file, workspace=self._root, progress=report, **proof)
         elif spec is not None:
-            with _as_file("spec", json.dumps(spec), has_lines=False) as file:
+            with as_file("spec", json.dumps(spec), has_lines=False) as file:
                 apps = [app] if app else []
                 result = task_from_spec(file, *apps, workspace=self._root, progress=report, **proof)
         elif app is None:

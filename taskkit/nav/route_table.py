@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
@@ -19,6 +18,7 @@ from taskkit.nav.code.jumps import Jump, guards_of, jumps_in
 from taskkit.nav.code.pages import Pages
 from taskkit.nav.code.uses import GAP, sites
 from taskkit.nav.code.values import Values
+from taskkit.nav.data.declared_edges import path_parameters
 from taskkit.nav.declaration import ROUTE_TABLE, Route
 from taskkit.nav.model import ANYWHERE
 from taskkit.source.script import arguments_of, callee_name, wrapped_in
@@ -101,7 +101,7 @@ class _App:
         """A page with tabs has no bare state, which shows in that no jump leads to one."""
         entry, own = self._table[name], [each for each in self._jumps if each.route == name]
         always = [any(each.search.get(key, []) != [] for key in entry.search) for each in own]
-        is_bare = entry.path == self._home or "" in entry.states or not any(not e.replaces for e in own)
+        is_bare = entry.path == self._home or "" in entry.states or all(each.replaces for each in own)
         looks = [look for look in entry.looks if look[0] or is_bare or not all(always) or self._opens(name)]
         # The table gives each key's values alone. The jumps tell which of them go together.
         for jump in own:
@@ -201,4 +201,4 @@ def _searches(jump: Jump, entry: _Entry) -> list[_Search]:
 
 
 def _parameters(path: str) -> dict[str, str]:
-    return dict.fromkeys(re.findall(r":(\w+)", path), "string")
+    return dict.fromkeys(path_parameters(path), "string")

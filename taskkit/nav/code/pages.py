@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from taskkit.nav.code.files import Files, SourceFile, Spot
-from taskkit.nav.code.router import whole_path
+from taskkit.nav.code.router import attributes_of, is_a_route, whole_path
 from taskkit.nav.declaration import Route
 from taskkit.nav.model import ANYWHERE
-from taskkit.source.script import parts_of, string_of, text_of
+from taskkit.source.script import string_of
 
 _Symbol = tuple[SourceFile, str]
 
@@ -91,11 +91,10 @@ def _binds(name: Node) -> bool:
 def _route_path(reference: Spot) -> str | None:
     """The path of the `<Route>` whose element this is. It is empty for a layout."""
     for outer in reference.ancestors():
-        name = outer.child_by_field_name("name") if outer.type.startswith("jsx_") else None
-        if name and text_of(name) == "Route":
-            attributes = (parts_of(part) for part in parts_of(outer) if part.type == "jsx_attribute")
-            path = next((string_of(parts[-1]) for parts in attributes if text_of(parts[0]) == "path"), None)
-            if path is None and any(text_of(part) == "index" for part in parts_of(outer)):
+        if outer.type.startswith("jsx_") and is_a_route(outer):
+            attributes = attributes_of(outer)
+            path = string_of(attributes["path"]) if "path" in attributes else None
+            if path is None and "index" in attributes:
                 path = whole_path(reference.at(outer))
             # With routes inside it, its element is drawn around each of them.
             return path or "" if outer.type == "jsx_self_closing_element" else ""

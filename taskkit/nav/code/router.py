@@ -19,14 +19,14 @@ def registered_paths(files: Files) -> Iterator[tuple[str | None, Spot]]:
     for file in files.sources.values():
         for match in _ROUTE.finditer(file.text):
             tag = Spot(file, file.node_at(match.start() + 1).parent or file.root)
-            if tag.node.type.startswith("jsx_") and {"path", "index"} & _attributes(tag.node).keys():
+            if tag.node.type.startswith("jsx_") and {"path", "index"} & attributes_of(tag.node).keys():
                 yield whole_path(tag), tag
 
 
 def whole_path(tag: Spot) -> str | None:
     """A `<Route>`'s path may be relative to those around it."""
     around = [each.children[0] for each in tag.ancestors() if each.type == "jsx_element"]
-    parts = [_path_of(each) for each in dict.fromkeys([*reversed(around), tag.node]) if _is_a_route(each)]
+    parts = [_path_of(each) for each in dict.fromkeys([*reversed(around), tag.node]) if is_a_route(each)]
     known = [each for each in parts if each is not None]
     return "/" + posixpath.join("", *known).strip("/") if len(known) == len(parts) else None
 
@@ -36,16 +36,16 @@ def shape_of(path: str) -> str:
     return re.sub(r":\w+", ":", path)
 
 
-def _is_a_route(tag: Node) -> bool:
+def is_a_route(tag: Node) -> bool:
     name = tag.child_by_field_name("name")
     return name is not None and text_of(name) == "Route"
 
 
-def _attributes(tag: Node) -> dict[str, Node]:
+def attributes_of(tag: Node) -> dict[str, Node]:
     written = (parts_of(each) for each in parts_of(tag) if each.type == "jsx_attribute")
     return {text_of(parts[0]): parts[-1] for parts in written}
 
 
 def _path_of(tag: Node) -> str | None:
-    value = _attributes(tag).get("path")
+    value = attributes_of(tag).get("path")
     return "" if value is None else string_of(wrapped_in(value) or value)
