@@ -8,6 +8,8 @@ from __future__ import annotations
 import argparse
 import runpy
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -21,7 +23,8 @@ from taskkit.proof.solution import Solution
 from taskkit.proof.true_answer import Answer, judge_with
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.layout import find_layout
-from taskkit.workspace.pool.worker import Worker
+from taskkit.workspace.pool.pool import Pool
+from taskkit.workspace.pool.worker import WorkerSetup
 from taskkit.workspace.session import Session
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "mobilegym"
@@ -48,29 +51,22 @@ async def ruling(session: Session, original: TaskRef, built: TaskRef, seed: int)
     return None if judgement.passed else str(judgement.failed_checks or judgement.warnings)[:400]
 
 
-def check(workspace: Path, task_id: str) -> tuple[str, str | None]:
-    """The verdict on the program's own task, and the benchmark's objection to its solution."""
-    name, layout = task_id.partition(".")[2], find_layout(workspace)
-    tasks = [each for each in Catalog(layout).tasks() if each.name == name]
-    verdict = "built"
-    if len(tasks) == 1:
-        try:
-            (task,) = taskkit.task_from_program(
-                EXAMPLES / "programs" / f"{name}.task", workspace=workspace
-            ).tasks
-        except TaskkitError as error:
-            return "error", str(error)
-        if task.rejected:
-            return task.verdict, task.reason
-        verdict, tasks = task.verdict, [each for each in Catalog(layout).tasks() if each.name == name]
-    original, built = sorted(tasks, key=lambda each: each.id != task_id)
-    with Worker(layout) as worker:
-        try:
-            return verdict, next(
-                filter(None, (worker.run(ruling, original, built, seed) for seed in SEEDS)), None
-            )
-        except TaskkitError as error:
-            return verdict, str(error)
+async def objection_to(session: Session, pair: tuple[TaskRef, TaskRef]) -> str | None:
+    for seed in SEEDS:
+        if objection := await ruling(session, *pair, seed):
+            return objection
+    return None
+
+
+def build(workspace: Path, name: str) -> str:
+    """The verdict on the program's own task."""
+    if sum(each.name == name for each in Catalog(find_layout(workspace)).tasks()) > 1:
+        return "built before"
+    try:
+        (task,) = taskkit.task_from_program(EXAMPLES / "programs" / f"{name}.task", workspace=workspace).tasks
+    except TaskkitError as error:
+        return f"error: {error}"
+    return f"{task.verdict}: {task.reason}" if task.reason else task.verdict
 
 
 def main() -> None:
@@ -78,13 +74,20 @@ def main() -> None:
     parser.add_argument("checkout", type=Path)
     parser.add_argument("names", nargs="*")
     parser.add_argument("--workspace", type=Path, help="A copy of the checkout to write into, and to keep.")
+    parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
+    ids = {each.partition(".")[2]: each for each in counterparts()["COUNTERPARTS"]}
+    names = options.names or list(ids)
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as threads:
         workspace = options.workspace or scratch_checkout(options.checkout, Path(folder))
-        for task_id in counterparts()["COUNTERPARTS"]:
-            if not options.names or task_id.partition(".")[2] in options.names:
-                verdict, objection = check(workspace, task_id)
-                print(f"{task_id}: {verdict}, {objection or 'passes the benchmark'}", flush=True)
+        for name, verdict in zip(names, threads.map(partial(build, workspace), names), strict=True):
+            print(f"{name}: {verdict}", flush=True)
+        layout = find_layout(workspace)
+        tasks = {each.id: each for each in Catalog(layout).tasks()}
+        pairs = [(tasks[ids[t.name]], t) for t in tasks.values() if t.name in names and t.id != ids[t.name]]
+        with Pool(WorkerSetup(layout, None), options.jobs, None, None).map(objection_to, pairs) as outcomes:
+            for outcome in outcomes:
+                print(f"{pairs[outcome.index][0].id}: {outcome.result or 'passes the benchmark'}", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from taskkit.phone.bridge import FROZEN_TIME, PhoneError
 from taskkit.phone.steps import InvalidStep
 from taskkit.proof.solution import Unsolved
 from taskkit.state.allow import unexcused
-from taskkit.state.diff import Change, diff
+from taskkit.state.diff import Change, diff, differences
 from taskkit.workspace.adapters import Judgement, Snapshot, as_plain
 from taskkit.workspace.catalog import TaskRef, suite_folder_of
 from taskkit.workspace.protocol_gaps import MISMATCH_REMEDY, is_a_gap
@@ -117,7 +117,9 @@ class Instance:
         """Whether an agent would meet the same task in both."""
         if (self.instruction, self.params) != (other.instruction, other.params):
             return False
-        return not self.changes(other.baseline)
+        ignored = self.session.adapter.package.BaseTask.always_ignore
+        changes = differences(self.baseline.state, other.baseline.state)
+        return not any(unexcused([change], ignored) for change in changes)
 
     @contextmanager
     def blame(self, doing: str) -> Iterator[None]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -131,7 +132,12 @@ def written(value: Any) -> str:
 
 
 def _holds(text: str, value: Any) -> bool:
-    """Whether the value is spelt out in the text. A word such as "today" is no rival of a day."""
+    return not isinstance(value, list | dict) and _spells_out(text, value)
+
+
+@lru_cache(maxsize=4096, typed=True)  # a list of records has hundreds of rivals
+def _spells_out(text: str, value: Any) -> bool:
+    """A word such as "today" is no rival of a day."""
     if isinstance(value, date):
         return any(all(getattr(value, name) == n for name, n in day.items()) for day, _ in days_in(text))
     if isinstance(value, time):
@@ -149,7 +155,8 @@ def _without_moments(text: str) -> str:
     return text
 
 
-def _numbers_in(text: str) -> set[float]:
+@lru_cache(maxsize=256)  # asked once for each rival
+def _numbers_in(text: str) -> frozenset[float]:
     """Those that are no part of a day or a time, and do not number a line."""
     found = NUMBER.findall(_LINE_NUMBER.sub("", _without_moments(text)))
-    return {float(re.sub("[,，]", "", each)) for each in found}
+    return frozenset(float(re.sub("[,，]", "", each)) for each in found)

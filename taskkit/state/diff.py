@@ -12,7 +12,7 @@ from taskkit.state.lazy_copy import settled
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, parse, render
 from taskkit.state.values import fingerprint, same
 
-__all__ = ["MAX_DEPTH", "ORDER", "RELATIVE_ORDER", "Change", "Step", "diff", "identity_key"]
+__all__ = ["MAX_DEPTH", "ORDER", "RELATIVE_ORDER", "Change", "Step", "diff", "differences", "identity_key"]
 
 MAX_DEPTH = 100
 ORDER = Key("_order")
@@ -50,8 +50,13 @@ def diff(before: Any, after: Any, *, under: tuple[Step, ...] = ()) -> list[Chang
 
     `under` is the way to these two values, when they are part of a larger state.
     """
+    return list(differences(before, after, under=under))
+
+
+def differences(before: Any, after: Any, *, under: tuple[Step, ...] = ()) -> Iterator[Change]:
+    """The same one at a time, for a caller that needs only the first."""
     try:
-        return list(_compare(settled(before), settled(after), under))
+        yield from _compare(settled(before), settled(after), under)
     except RecursionError:
         raise _too_deep() from None
 
