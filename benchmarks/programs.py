@@ -24,7 +24,7 @@ from taskkit.proof.true_answer import Answer, judge_with
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.pool.pool import Pool
-from taskkit.workspace.pool.worker import WorkerSetup
+from taskkit.workspace.pool.work import WorkerSetup
 from taskkit.workspace.session import Session
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "mobilegym"

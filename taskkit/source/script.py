@@ -105,6 +105,11 @@ def string_of(node: Node) -> str | None:
         "${" in text and any(part.type == "template_substitution" for part in parts_of(node))
     ):
         return None
+    return unescaped(text)
+
+
+def unescaped(text: str) -> str | None:
+    """None if an escape names no character."""
     try:
         # Through UTF-16, so that two escaped surrogates become one character.
         return (

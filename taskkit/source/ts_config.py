@@ -12,7 +12,6 @@ from tree_sitter import Node
 from taskkit.base.errors import TaskkitError
 from taskkit.base.jsonfile import read_json
 from taskkit.source.gaps import UNKNOWN, Incomplete
-from taskkit.source.script import line_of, parts_of, text_of
 from taskkit.source.ts_constants import ConstantReader, Value, container, member, plain
 from taskkit.source.ts_data_module import ConfigModule
 
@@ -43,7 +42,6 @@ class _ConfigReader(ConstantReader):
         self._root = root
         self._modules = {module.path: module}
         self._imported: dict[tuple[Path, str], Value] = {}
-        self._parameters: dict[str, Value] = {}
 
     def named(self, module: ConfigModule, name: str) -> Value:
         """A name at the top level of that module."""
@@ -55,16 +53,16 @@ class _ConfigReader(ConstantReader):
                 self._imported[key] = _UNKNOWN  # which is what a cycle of imports sees
                 self._imported[key] = self._import(module, *module.origins[name])
             return self._imported[key]
-        outer, (self._module, self._parameters) = (self._module, self._parameters), (module, {})
+        outer, self._module = self._module, module
         value = super()._constant(module.root, name, None)
-        self._module, self._parameters = outer
+        self._module = outer
         return value
 
     def _lacking(self, node: Node, problem: str, remedy: str) -> Value:
         return _UNKNOWN
 
     def _constant(self, node: Node, name: str, keys: Collection[str] | None) -> Value:
-        return self._parameters.get(name) or self.named(self._module, name)
+        return self.named(self._module, name)
 
     def _member(self, owner: Value, key: str) -> Value | None:
         """What an object plainly lacks is undefined. An unknown item may stand for any number of them."""
@@ -72,16 +70,6 @@ class _ConfigReader(ConstantReader):
         if not is_whole_list and not isinstance(owner.data, dict):
             return None
         return member(owner, key) or (None if isinstance(owner.data, Incomplete) else Value(None, owner.line))
-
-    def _evaluate(self, node: Node, keys: Collection[str] | None) -> Value:
-        parts = parts_of(node)
-        if node.type == "binary_expression" and (operator := node.children[1].type) in ("??", "||"):
-            left = self.value(parts[0])
-            is_absent = left.data is None or (operator == "||" and left.data in (False, ""))
-            return self.value(parts[-1]) if is_absent else left
-        if node.type == "call_expression":
-            return self._mapped(parts[0], parts_of(parts[-1]))
-        return super()._evaluate(node, keys)
 
     def _import(self, module: ConfigModule, specifier: str, name: str) -> Value:
         places = (module.path.parent / f"{specifier}{ending}" for ending in ("", ".ts", "/index.ts"))
@@ -97,26 +85,6 @@ class _ConfigReader(ConstantReader):
             with suppress(TaskkitError):
                 self._modules[path] = ConfigModule(path)
         return self.named(self._modules[path], name) if path in self._modules else _UNKNOWN
-
-    def _mapped(self, function: Node, arguments: list[Node]) -> Value:
-        """`list.map(item => expression)`, which is how apps touch up the items of their defaults."""
-        method = function.child_by_field_name("property")
-        if not method or text_of(method) != "map" or [one.type for one in arguments] != ["arrow_function"]:
-            return _UNKNOWN
-        items = self.value(parts_of(function)[0])
-        body, listed = (arguments[0].child_by_field_name(name) for name in ("body", "parameters"))
-        patterns = [parts_of(one)[0] for one in parts_of(listed)] if listed else parts_of(arguments[0])[:1]
-        is_known = isinstance(items.data, list) and _UNKNOWN not in items.data
-        if not is_known or not body or any(one.type != "identifier" for one in patterns):
-            return _UNKNOWN
-        outer, results = self._parameters, []
-        for index, item in enumerate(items.data):
-            given = (item, Value(index, item.line), items)
-            self._parameters = outer | dict(zip(map(text_of, patterns), given, strict=False))
-            results.append(self.value(body))
-            self._count_copies(body, 1)
-        self._parameters = outer
-        return container(line_of(function), results)
 
 
 def _value_of(data: Any) -> Value:

@@ -14,11 +14,22 @@ from tree_sitter import Node
 from taskkit.base.errors import nearest
 from taskkit.base.jsonfile import MAX_NESTING, Document, KeyPath
 from taskkit.source.gaps import UNKNOWN, Incomplete
-from taskkit.source.script import KEYWORDS, line_of, number_of, parts_of, string_of, text_of, wrapped_in
+from taskkit.source.script import (
+    KEYWORDS,
+    line_of,
+    number_of,
+    parts_of,
+    string_of,
+    text_of,
+    unescaped,
+    wrapped_in,
+)
+from taskkit.source.ts_functions import Formula, formula_of
 from taskkit.source.ts_module import Module
 
 MAX_VALUES = 500_000
 _CHARACTERS_PER_VALUE = 64
+_VALUES_PER_CALL = 20
 
 _UNDEFINED = object()
 _KEYWORDS = {**KEYWORDS, "undefined": _UNDEFINED}
@@ -26,7 +37,6 @@ _SYNTAX_WORDS = {
     "call_expression": "a call",
     "new_expression": "`new`",
     "template_substitution": "a template substitution",
-    "ternary_expression": "a condition",
     "arrow_function": "a function",
     "function_expression": "a function",
     "method_definition": "a method",
@@ -87,6 +97,14 @@ def container(line: int, data: dict[str, Value] | list[Value]) -> Value:
     return Value(data, line, size, 1 + max((each.depth for each in members), default=0))
 
 
+def _is_falsy(value: Value) -> bool:
+    return value.data in (None, _UNDEFINED, False, "")
+
+
+def _has_gaps(items: Value) -> bool:
+    return any(each.data is UNKNOWN for each in items.data)
+
+
 class ConstantReader:
     """It refuses what it cannot read. A reader that goes on instead overrides `_lacking`."""
 
@@ -94,6 +112,7 @@ class ConstantReader:
         self._module, self._max_values = module, max_values
         self._known: dict[tuple[Path, str, bool], Value] = {}  # by name, and whether it was read whole
         self._open: list[tuple[Path, str]] = []
+        self._arguments: dict[str, Value] = {}
         self._depth = 0
         self._copied = 0
 
@@ -120,7 +139,13 @@ class ConstantReader:
             case "object":
                 return self._object(node, keys)
             case "identifier" | "shorthand_property_identifier":
-                return self._constant(node, text_of(node), keys)
+                return self._arguments.get(text_of(node)) or self._constant(node, text_of(node), keys)
+            case "call_expression":
+                return self._call(node)
+            case "ternary_expression":
+                condition, *branches = parts_of(node)
+                holds = self.value(condition)
+                return holds if holds.data is UNKNOWN else self.value(branches[_is_falsy(holds)], keys)
             case "member_expression" | "subscript_expression":
                 return self._lookup(node)
             case "unary_expression" | "binary_expression":
@@ -130,10 +155,19 @@ class ConstantReader:
     def _string(self, node: Node) -> Value:
         if (text := string_of(node)) is not None:
             return self._text(node, text)
-        for part in parts_of(node):
-            if part.type == "template_substitution":
+        pieces = []
+        for part in node.named_children:
+            if part.type != "template_substitution":
+                pieces.append(unescaped(text_of(part)))
+            elif type(inner := self.value(parts_of(part)[0]).data) in (str, int):
+                pieces.append(str(inner))
+            else:
                 return self._unreadable(part)
-        return self._lacking(node, "an escape here names no character", "Correct it.")
+        if None in pieces:
+            return self._lacking(node, "an escape here names no character", "Correct it.")
+        text = "".join(filter(None, pieces))
+        self._count_copies(node, len(text) // _CHARACTERS_PER_VALUE)
+        return self._text(node, text)
 
     def _text(self, node: Node, text: str) -> Value:
         return Value(text, line_of(node), 1 + len(text) // _CHARACTERS_PER_VALUE)
@@ -213,9 +247,60 @@ class ConstantReader:
             cycle = " -> ".join([*opened[opened.index(name) :], name])
             return self._lacking(node, f"a constant is defined by itself: {cycle}", "Break the cycle.")
         self._open.append((module.path, name))
-        self._known[reading] = self.value(module.constants[name], keys)
+        self._known[reading] = self._with({}, module.constants[name], keys)
         self._open.pop()
         return self._known[reading]
+
+    def _with(self, arguments: dict[str, Value], node: Node, keys: Collection[str] | None = None) -> Value:
+        outer, self._arguments = self._arguments, arguments
+        value = self.value(node, keys)
+        self._arguments = outer
+        return value
+
+    def _call(self, node: Node) -> Value:
+        """Of a function of this file that only writes a value out, or of `map` with such a function."""
+        callee, listed = parts_of(node)[0], parts_of(node)[-1]
+        method, given = callee.child_by_field_name("property"), parts_of(listed)
+        if method and text_of(method) in ("map", "flatMap") and len(given) == 1:
+            return self._mapped(node, self.value(parts_of(callee)[0]), given[0], text_of(method) == "flatMap")
+        if listed.type != "arguments" or not (found := self._function(callee)):
+            return self._unreadable(node)
+        values = self._array(listed)
+        is_counted = isinstance(values.data, list) and not (
+            any(each.type == "spread_element" for each in given) and _has_gaps(values)
+        )
+        return self._applied(*found, values.data) if is_counted else self._unreadable(node)
+
+    def _function(self, node: Node) -> tuple[Formula, dict[str, Value]] | None:
+        """With the arguments that it sees from where it is written."""
+        if formula := formula_of(node):
+            return formula, self._arguments
+        name, module = text_of(node), self._module
+        is_named = node.type == "identifier" and name not in self._arguments
+        written = (module.functions.get(name) or module.constants.get(name)) if is_named else None
+        return (formula, {}) if written and (formula := formula_of(written)) else None
+
+    def _mapped(self, call: Node, items: Value, function: Node, is_flat: bool) -> Value:
+        if not isinstance(items.data, list) or _has_gaps(items) or not (found := self._function(function)):
+            return self._unreadable(call)
+        results: list[Value] = []
+        for index, item in enumerate(items.data):
+            result = self._applied(*found, [item, Value(index, item.line), items])
+            results += result.data if is_flat and isinstance(result.data, list) else [result]
+            self._count_copies(call, len(result.data) if is_flat and isinstance(result.data, list) else 0)
+        return container(line_of(call), results)
+
+    def _applied(self, formula: Formula, seen: dict[str, Value], given: list[Value]) -> Value:
+        arguments, line = dict(seen), line_of(formula.result)
+        for at, parameter in enumerate(formula.parameters):
+            value = given[at] if at < len(given) else Value(_UNDEFINED, line)
+            if parameter.takes_the_rest:
+                value = container(line, given[at:])
+            elif value.data is _UNDEFINED and parameter.default:
+                value = self._with(arguments, parameter.default)
+            arguments[parameter.name] = value
+        self._count_copies(formula.result, _VALUES_PER_CALL)
+        return self._with(arguments, formula.result)
 
     def _being_read(self) -> list[str]:
         return [name for path, name in self._open if path == self._module.path]
@@ -231,6 +316,10 @@ class ConstantReader:
 
     def _operation(self, node: Node) -> Value:
         operator = node.child_by_field_name("operator")
+        if operator and operator.type in ("??", "||"):
+            first = self.value(parts_of(node)[0])
+            is_absent = _is_falsy(first) if operator.type == "||" else first.data in (None, _UNDEFINED)
+            return self.value(parts_of(node)[-1]) if is_absent else first
         if operator is None or operator.type not in ("+", "-"):
             return self._unreadable(node)
         match operator.type, [self.value(part).data for part in parts_of(node)]:

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from taskkit.base.errors import TaskkitError, nearest
 from taskkit.base.files import read_text
 from taskkit.source.script import (
+    FUNCTIONS,
     MAX_SOURCE_BYTES,
     NAMES,
     descendants,
@@ -27,6 +28,7 @@ class Module:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.constants: dict[str, Node] = {}
+        self.functions: dict[str, Node] = {}
         self.imports: set[str] = set()
         self._own_names: set[str] = set()
         self._commands: list[Node] = []
@@ -74,6 +76,7 @@ class Module:
         elif statement.type.endswith("_declaration"):
             if declared := statement.child_by_field_name("name"):
                 self._own_names.add(text_of(declared))
+                self.functions |= {text_of(declared): statement} if statement.type in FUNCTIONS else {}
         else:
             self._commands.append(statement)
 

@@ -25,8 +25,10 @@ def protocol_gaps(layout: Layout) -> Iterator[str]:
             tree = parse_python(file)
             functions = [node for node in ast.walk(tree) if isinstance(node, ast.AsyncFunctionDef)]
             own = [each for each in functions if file.parent.name == "task" or each.name == "setup"]
-            for call in (node for each in own for node in ast.walk(each) if isinstance(node, ast.Call)):
-                if gap := _gap_in(call):
+            calls = [node for each in own for node in ast.walk(each) if isinstance(node, ast.Call)]
+            optional = {*filter(None, map(_asked_about, calls))}
+            for call in calls:
+                if gap := _gap_in(call, optional):
                     yield f"{layout.relative(file)}:{call.lineno} calls {gap}, which taskkit does not have"
 
 
@@ -37,11 +39,19 @@ def is_a_gap(error: BaseException) -> bool:
     return isinstance(error, TypeError) and str(error).startswith(f"{PhoneEnv.__name__}.")
 
 
-def _gap_in(call: ast.Call) -> str | None:
+def _asked_about(call: ast.Call) -> str | None:
+    """Set-up does without a member that it first asks for with `hasattr`."""
+    match call:
+        case ast.Call(ast.Name("hasattr"), [ast.Name("env"), ast.Constant(str(name))]):
+            return name
+    return None
+
+
+def _gap_in(call: ast.Call, optional: set[str]) -> str | None:
     match call.func:
         case ast.Attribute(value=ast.Name(id="env"), attr=name) if name not in _ADDED:
             if not hasattr(PhoneEnv, name):
-                return f"env.{name}()"
+                return None if name in optional else f"env.{name}()"
             known = inspect.signature(getattr(PhoneEnv, name)).parameters
             lacking = [each.arg for each in call.keywords if each.arg and each.arg not in known]
             return f"env.{name}({lacking[0]}=...)" if lacking else None

@@ -53,6 +53,18 @@ def test_any_source_gives_plain_data_or_an_error_with_a_line(tmp_path_factory, s
         ("const A = 1; export default {a: A};", {"a": 1}),
         ("const A = 1; export {A as X};", 1),
         ("const X = 1; export {X};", 1),
+        ("const A = 'a'; const X = `${A}\\t${1}!`;", "a\t1!"),
+        (
+            "const f = (a: T, b: 'v' | 'h' = 'v') => ({a, b}) as const; const X = [f('x'), f('y', 'h')];",
+            [{"a": "x", "b": "v"}, {"a": "y", "b": "h"}],
+        ),
+        (
+            "function f(id, more?) { return {id, ...(more ? {more} : {}), n: more ?? 0}; } const X = f(1);",
+            {"id": 1, "n": 0},
+        ),
+        ("const f = (a, ...b) => [b, a]; const X = f(...[1, 2], 3);", [[2, 3], 1]),
+        ("const f = (p) => ['a', 'b'].map((n, i) => `${p}.${n}${i}`); const X = f('x');", ["x.a0", "x.b1"]),
+        ("const twice = n => [n, n]; const X = [1, 2].flatMap(twice);", [1, 1, 2, 2]),
         ("import {f} from './f'; const B = f(); const X = 1; export type T = typeof X; f();", 1),
     ],
 )
@@ -66,7 +78,12 @@ def test_static_syntax(tmp_path, source, value):
         ("const X = {\n a: make(),\n};", 2, "a call cannot be read"),
         ("import {A} from './a';\nconst X = [\n...A];", 3, "A is imported"),
         ("\nexport {X} from './a';", 2, "X is imported"),
-        ("const A = 1;\nconst X = `a\n${A}`;", 3, "template substitution"),
+        ("const A = [1];\nconst X = `a\n${A}`;", 3, "template substitution"),
+        ("function f() { count++; return 1; }\nconst X = f();", 2, "a call cannot be read"),
+        ("const f = async () => 1;\nconst X = f();", 2, "a call cannot be read"),
+        ("const f = () =>\n Date.now();\nconst X = f();", 2, "a call cannot be read"),
+        ("const f = () => A;\nconst g = (A) => f();\nconst X = g(1);", 1, "A is not a constant"),
+        ("const f = (a) =>\nf(a);\nconst X = f(1);", 2, "nested deeper"),
         ("const A = [X];\nconst X = [A];", 2, "A -> X -> A"),
         ("let A = 1;\nconst X = A;", 2, "not a constant"),
         ("const ROUTES = 1;\nconst X = ROUTE;", 2, "Nearest: ROUTES"),
@@ -113,3 +130,9 @@ def test_chosen_keys_are_read_beside_code(tmp_path):
 def test_a_line_is_followed_through_constants(tmp_path):
     document = read(tmp_path, "const A = [{\n b: 1 }];\n" + "\n" * 400 + "const X = {\n a: [...A] };")
     assert [document.line_of(keys) for keys in [("a",), ("a", 0, "b"), ("a", 0, "absent")]] == [404, 2, 1]
+
+
+def test_functions_that_double_their_calls_are_refused(tmp_path):
+    lines = [f"const f{n + 1} = () => f{n}() ?? f{n}();" for n in range(22)]
+    with pytest.raises(TaskkitError, match="past the limit"):
+        read(tmp_path, "\n".join(["const f0 = () => null;", *lines, "const X = f22();"]))

@@ -47,6 +47,7 @@ def test_what_set_up_asks_of_the_environment_is_compared(tmp_path):
     runner.write_text(
         "async def setup(env, task):\n    await env.set_state({}, strict=True)\n"
         "    await env.set_state({}, atomic=True)\n    await env.shake()\n"
+        "    if hasattr(env, 'begin'):\n        env.begin(task.id)\n"
     )
     assert list(protocol_gaps(find_layout(tmp_path))) == [
         "bench_env/runner/base.py:3 calls env.set_state(atomic=...), which taskkit does not have",
