@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,8 @@ from pydantic import BaseModel, Field, RootModel
 from taskkit.base.files import read_text
 from taskkit.base.jsonfile import Document, KeyPath, validate
 from taskkit.nav.code.files import Files, Spot, source_paths
-from taskkit.nav.code.jumps import Jump, guards_of, jumps_in
+from taskkit.nav.code.guards import guards_of, paths_tested
+from taskkit.nav.code.jumps import Jump, jumps_in
 from taskkit.nav.code.pages import Pages
 from taskkit.nav.code.uses import GAP, sites
 from taskkit.nav.code.values import Values
@@ -174,10 +175,13 @@ class _App:
     def _keys_of(self, path: str) -> list[str]:
         return [key for entry in self._table.values() if entry.path == path for key in entry.search]
 
-    def _routes_of(self, spots: Iterable[Spot]) -> set[str]:
+    def _routes_of(self, spots: Sequence[Spot]) -> set[str]:
         known = [own for spot in spots if ANYWHERE not in (own := self._pages.of(spot))]
-        return (set.intersection(*known) or known[0]) if known else self._framed()
+        drawn = (set.intersection(*known) or known[0]) if known else {e.path for e in self._table.values()}
+        tested = next(filter(None, (paths_tested(spot, drawn) for spot in spots)), None)
+        return tested or (drawn if known else self._framed)
 
+    @cached_property
     def _framed(self) -> set[str]:
         """What a layout draws is taken to be on its tabs: the home, and pages that replace one another."""
         shared = (each for each in self._jumps if each.replaces and ANYWHERE in self._pages.of(each.site))

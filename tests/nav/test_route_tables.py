@@ -126,3 +126,15 @@ def test_a_jump_that_keeps_a_key_leads_to_a_state_with_both(table):
     table.with_name("App.tsx").write_text(code)
     edges = build_graph(load_declaration(table), "runtime").edges_from("/?tab=new")
     assert ("/?tab=new&menu=plus", False) in [(edge.target, edge.dangling) for edge in edges]
+
+
+def test_a_control_of_a_shared_bar_is_on_the_pages_that_its_condition_names(table):
+    bar = """
+const Bar = () => {
+  const isAPlant = path.startsWith('/plant/');
+  if (path === '/me' || isAPlant) { return <a {...bindNav(routes.add)} />; }
+};
+"""
+    table.with_name("Bar.tsx").write_text("import { routes } from './routes';" + bar)
+    edges = build_graph(load_declaration(table)).edges
+    assert {edge.source for edge in edges if edge.id == "nav.add"} == {"/?menu=plus", "/me", "/plant/:id"}

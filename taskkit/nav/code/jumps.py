@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -35,25 +34,6 @@ def jumps_in(files: Files, values: Values, names: Collection[str]) -> Iterator[J
             call = next((each for each in around if each.type == "call_expression"), None)
             if call and match[0].decode().endswith(callee_name(call)) and arguments_of(call):
                 yield from _jumps_of(Spot(file, call), values, names)
-
-
-def guards_of(spot: Spot) -> Iterator[str]:
-    """The texts that something has to equal for this code to be drawn, as in `menu === "plus" && ...`."""
-    for inner, outer in pairwise(spot.ancestors()):
-        operator = outer.child_by_field_name("operator")
-        if (operator and operator.type == "&&" and inner == outer.child_by_field_name("right")) or (
-            outer.type == "ternary_expression" and inner == outer.child_by_field_name("consequence")
-        ):
-            yield from _equalities(spot.at(parts_of(outer)[0]))
-
-
-def _equalities(condition: Spot) -> Iterator[str]:
-    text = text_of(condition.node)
-    for name in re.findall(r"(?<![!.\w])[a-z]\w*(?=\s*(?:&&|$))", text):
-        found = re.search(rb"const %s\s*=([^;\n]*)" % name.encode(), condition.file.text)
-        text += f" && {found[1].decode()}" if found else ""
-    if "||" not in text:
-        yield from re.findall(r"""(?<![!=])===?\s*['"]([^'"]+)['"]""", text)
 
 
 def _jumps_of(call: Spot, values: Values, names: Collection[str]) -> Iterator[Jump]:
