@@ -47,7 +47,7 @@ class RecordingTools:
     def study_steps(self, offset: Offset = 0) -> Study:
         """List what the steps taken on the open phone offer a task: changes as goals, values as parameters.
 
-        Then call draft_from_steps.
+        A goal of the kind `answer` asks for a value on the last page. Then call draft_from_steps.
         """
         recording = self._recording()
         goals = [

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from datetime import timedelta
+from functools import lru_cache
 from random import Random
 from types import SimpleNamespace
 from typing import Any
@@ -83,12 +85,12 @@ class Start:
 
     def vary(self, path: str, choices: Sequence[Any] = ()) -> None:
         """Draw each value at a path with stars anew: one of `choices`, or one like those there."""
-        peers = [value for _, value in expand(self.state, path) if value not in (None, "")]
+        peers = _Peers([value for _, value in expand(self.state, path) if value not in (None, "")])
 
         def another(value: Any) -> Any:
             if value in (None, ""):
                 return value
-            return self._draw.choice(choices) if choices else _another(value, peers, self._draw)
+            return self._draw.choice(choices) if choices else peers.another(value, self._draw)
 
         self._redraw(parts_of(path), another)
 
@@ -136,21 +138,22 @@ class Start:
     def _values_apart(self, items: Sequence[Any], keys: Sequence[str]) -> dict[str, Any]:
         held = {key: [read(each, key) for each in items] for key in keys}
         held = {key: values for key, values in held.items() if None not in values}
+        peers = {key: _Peers(values) for key, values in held.items()}
         for _ in range(_ATTEMPTS):
-            own = {
-                key: _another(self._draw.choice(values), values, self._draw) for key, values in held.items()
-            }
+            own = {key: peers[key].another(self._draw.choice(held[key]), self._draw) for key in held}
             if not own or tuple(own.values()) not in zip(*held.values(), strict=True):
                 break
         return own
 
     def thin(self, path: str) -> None:
         """Drop some records of a list, but none whose id the state has in another place too."""
-        section = repr(read(self.state, parts_of(path)[:2]))
+        section = sys.intern(repr(read(self.state, parts_of(path)[:2])))
         items = self._editable(parts_of(path))
-        loose = [item for item in items if section.count(repr(item[key_of(item)])) == 1]
-        dropped = [item for item in loose if self._draw.random() < _THINNED_SHARE]
-        items[:] = [item for item in items if item not in dropped]
+        items[:] = [
+            item
+            for item in items
+            if _occurrences(repr(item[key_of(item)]), section) != 1 or self._draw.random() >= _THINNED_SHARE
+        ]
 
     def shuffle(self, path: str, kept: Sequence[str]) -> None:
         """Reorder the records of each list at the path. The `kept` keys, such as a date, stay in place."""
@@ -253,26 +256,49 @@ def _overlaid(state: Any, patch: Any) -> Any:
     return {**state, **{key: _overlaid(state.get(key), part) for key, part in patch.items()}}
 
 
-def _another(value: Any, peers: Sequence[Any], rng: Random) -> Any:
-    if isinstance(value, bool):
-        return rng.random() < 0.5
-    if _TIME.fullmatch(str(value)):
-        return f"{later(time_of(rng.choice(peers)), timedelta(minutes=rng.randrange(-60, 61, 5))):%H:%M}"
-    with suppress(Unclear):
-        own = number(value)
-        alike = [each for each in map(number, filter(None, peers)) if (each < 0) == (own < 0)]
-        drawn = _near(rng.choice(alike), alike, rng) if own else own
-        return str(drawn) if isinstance(value, str) else drawn
-    return re.sub("[1-9]", lambda _: str(rng.randint(1, 9)), value)
+@lru_cache(maxsize=4096)  # every attempt at a start asks again
+def _occurrences(part: str, text: str) -> int:
+    return text.count(part)
 
 
-def _near(centre: float, peers: Sequence[float], rng: Random) -> Any:
-    """As round as its peers are, and within their range if there are enough to tell it."""
-    decimals = min(2, max(len(repr(each).partition(".")[2]) for each in peers))
-    has_range = len({*peers}) >= _FEWEST_FOR_A_RANGE
-    unit = (math.gcd(*(round(each * 10**decimals) for each in peers)) if has_range else 1) / 10**decimals
-    reach = max(abs(centre) * _SPREAD, 0 if has_range else min(3, abs(centre) - unit))
-    low, high = centre - reach, centre + reach
-    if has_range:
-        low, high = max(low, min(peers)), min(high, max(peers))
-    return number(round(rng.uniform(low, high) / (unit or 1)) * unit)
+class _Peers:
+    """The values that a field has, from which to draw another like them."""
+
+    def __init__(self, values: Sequence[Any]) -> None:
+        self._values = values
+        self._by_sign: dict[bool, _Numbers] = {}
+
+    def another(self, value: Any, rng: Random) -> Any:
+        if isinstance(value, bool):
+            return rng.random() < 0.5
+        if _TIME.fullmatch(str(value)):
+            like = time_of(rng.choice(self._values))
+            return f"{later(like, timedelta(minutes=rng.randrange(-60, 61, 5))):%H:%M}"
+        with suppress(Unclear):
+            own = number(value)
+            drawn = self._numbers(is_negative=own < 0).draw(rng) if own else own
+            return str(drawn) if isinstance(value, str) else drawn
+        return re.sub("[1-9]", lambda _: str(rng.randint(1, 9)), value)
+
+    def _numbers(self, *, is_negative: bool) -> _Numbers:
+        if is_negative not in self._by_sign:
+            numbers = map(number, filter(None, self._values))
+            self._by_sign[is_negative] = _Numbers([each for each in numbers if (each < 0) == is_negative])
+        return self._by_sign[is_negative]
+
+
+class _Numbers:
+    def __init__(self, peers: Sequence[float]) -> None:
+        self._peers = peers
+        scale = 10 ** min(2, max(len(repr(each).partition(".")[2]) for each in peers))
+        self._range = (min(peers), max(peers)) if len({*peers}) >= _FEWEST_FOR_A_RANGE else None
+        self._unit = (math.gcd(*(round(each * scale) for each in peers)) if self._range else 1) / scale
+
+    def draw(self, rng: Random) -> Any:
+        """As round as its peers are, and within their range if there are enough to tell it."""
+        centre, unit = rng.choice(self._peers), self._unit
+        reach = max(abs(centre) * _SPREAD, 0 if self._range else min(3, abs(centre) - unit))
+        low, high = centre - reach, centre + reach
+        if self._range:
+            low, high = max(low, self._range[0]), min(high, self._range[1])
+        return number(round(rng.uniform(low, high) / (unit or 1)) * unit)

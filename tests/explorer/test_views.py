@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import taskkit.rl
-from tests.explorer.workspace import MARKUP, WIDE_TASK
+from taskkit.explorer.replies import problem_of
+from tests.explorer.workspace import ASKING_TASK, MARKUP, WALKING_TASK, WIDE_TASK
 
 
 def tap(page, across, down):
@@ -194,6 +195,9 @@ def test_a_recorded_episode_is_replayed_and_an_altered_one_diverges(page, worksp
     page.get_by_title(file.name).click()
     expect(page.get_by_role("status").locator(".chip")).to_have_text("same")
     expect(page.locator(".strip img")).to_have_count(4)
+    page.get_by_role("group", name="Steps").get_by_role("button").nth(1).click()
+    expect(page.locator(".frame")).to_contain_text("reward 0")
+    expect(page.locator(".frame .chip")).to_have_text("goal met")
     page.go_back()
     page.get_by_title("altered.jsonl").click()
     expect(page.locator(".problem")).to_contain_text("A replay diverges at step 2")
@@ -264,3 +268,55 @@ def test_from_a_model_to_a_proven_program(page, workspace):
     page.get_by_role("button", name="Save the words").click()
     expect(page.get_by_text("The words are saved")).to_be_visible()
     assert "wake-up call" in (workspace / "app_models/clock.json").read_text(encoding="utf-8")
+
+
+def with_task(workspace, suite, source):
+    (workspace / "tasks" / suite).mkdir()
+    (file := workspace / "tasks" / suite / "tasks.py").write_text(source)
+    return file
+
+
+@pytest.mark.slow
+def test_a_path_that_only_walks_is_not_called_failed_and_solve_completes_it(page, workspace):
+    with_task(workspace, "walking", WALKING_TASK.replace('["settings"]', "[]"))
+    page.goto("#/task/walking.Walk")
+    expect(page.locator(".frame .chip")).to_have_text("stops short")
+    page.get_by_role("button", name="Solve").click()
+    expect(page.locator("h1 .chip")).to_have_text("proven")
+    expect(page.locator(".frame .chip")).to_have_text("passed")
+    expect(page.locator(".tried")).to_contain_text(re.compile(r"refused \d+ wrong run"))
+    with taskkit.explore(workspace=workspace) as restarted:
+        page.unroute_all()
+        page.goto(f"{restarted}#/tasks?q=walking")
+        expect(page.locator("tbody .chip")).to_have_text("proven")
+        page.goto("about:blank")
+
+
+@pytest.mark.slow
+def test_a_counterexample_shows_its_answer_and_a_mended_judge_is_replayed(page, workspace):
+    file = with_task(workspace, "asking", ASKING_TASK)
+    page.goto("#/task/asking.Snooze")
+    page.get_by_role("button", name="Prove").click()
+    example = page.locator(".counterexample", has_text="wrong-answer fails")
+    example.get_by_role("link", name="Step through it").click()
+    expect(page.locator(".frame .chip")).to_have_text("wrongly passed")
+    page.get_by_role("group", name="Steps").get_by_role("button").last.click()
+    expect(page.locator(".frame h2")).to_contain_text("Answer: 11")
+    expect(page.locator(".frame")).not_to_contain_text("Nothing that a judge sees")
+
+    page.get_by_role("link", name="Show the solution").click()
+    file.write_text(ASKING_TASK.replace('"field": "answer"', '"field": "answer.minutes"'))
+    page.get_by_role("button", name="Prove").click()
+    expect(page.locator(".frame .changes").last).to_contain_text("answer.minutes")
+
+
+@pytest.mark.slow
+def test_typing_is_not_credited_with_what_send_changes(page):
+    page.goto("#/graph/wechat?screen=/chat/:chatId")
+    typing = page.locator(".actions > li", has_text="chat.message.input")
+    expect(typing.locator("summary").first).to_contain_text(re.compile("What .*send.* then changes"))
+
+
+def test_a_refusal_names_fields_and_not_flags():
+    refusal = taskkit.TaskkitError("the name is taken", remedy="Give another with `--name NAME`.")
+    assert problem_of(refusal)["remedy"] == "Give another with the field Name."

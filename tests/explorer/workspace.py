@@ -38,6 +38,26 @@ class Rise(CriteriaTask):
     optimal_paths = [["tab.settings", "settings.risingVolume.toggle"]]
 """
 
+WALKING_TASK = WIDE_TASK.replace("Rise(", "Walk(").replace(', "settings.risingVolume.toggle"', "")
+
+ASKING_TASK = """\
+from taskkit.sdk import BaseTask
+
+
+class Snooze(BaseTask):
+    templates = ["How many minutes does Clock snooze for?"]
+    apps = ["clock"]
+    objective = "query"
+    answer_fields = [{"type": "number", "label": "Minutes"}]
+    optimal_paths = [["tab.settings"]]
+
+    def get_expected_response(self, input):
+        return [input.apps_init["clock"]["settings"]["snoozeMinutes"]]
+
+    def check_goals(self, input):
+        return [{"field": "answer", "expected": 10, "actual": input.answer, "passed": bool(input.answer)}]
+"""
+
 
 def hall():
     action = {"id": "lamp.toggle", "label": MARKUP, "behavior": "toggle"}

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import taskkit
+from benchmarks.bench_env_replay import scratch_checkout
 from taskkit.author.recording.recorder import Recorder
 from taskkit.phone.gestures import Gesture
 from taskkit.workspace.layout import find_layout
@@ -125,6 +126,21 @@ def test_a_day_that_a_step_chose_is_a_goal(checkout):
     assert "clock" in start_of().obstacle
 
 
+@pytest.mark.slow
+def test_an_event_with_a_day_and_a_reminder_asks_for_both(checkout, tmp_path):
+    def tap(**params):
+        return {"id": "system.tap", "params": params}
+
+    title = {"id": "system.type", "params": {"field": 0, "value": "Dentist"}}
+    day = {"id": "system.pick", "params": {"value": "2026-03-27"}}
+    steps = [day, tap(text="新建"), title, tap(text="提前15分钟"), tap(text="提前30分钟"), tap(icon="done")]
+    workspace = scratch_checkout(checkout, tmp_path)
+    recording = taskkit.record_steps("calendar", steps, workspace=workspace)
+    [task] = taskkit.task_from_recording(recording, seeds=1, workspace=workspace).tasks
+    assert task.verdict == "proven", task.reason
+    assert all(each in task.samples[0].instruction for each in ("27", "30", "Dentist"))
+
+
 def test_undo_takes_back_one_gesture_or_a_start_and_a_recording_outlasts_its_server(recorder):
     use(recorder, "wechat", "chat.open")
     recorder.act(Gesture(kind="touch", point=(390, 915)))
@@ -139,3 +155,17 @@ def test_undo_takes_back_one_gesture_or_a_start_and_a_recording_outlasts_its_ser
         assert (later.current().steps, later.current().can_undo) == (typed, True)
     finally:
         later.worker.close()
+
+
+def test_a_recording_can_end_in_a_question_about_the_item_that_it_chose(tmp_path):
+    steps = ["tab.contacts", {"id": "contact.open", "params": {"contactId": "c1"}}]
+    recording = taskkit.record_steps("wechat", steps, workspace=tmp_path)
+    asked = {each.label: each.path for each in recording.effects if each.kind == "answer"}
+    assert asked["Region"] == "apps.wechat.contacts[id=c1].region"
+    options = {"parameters": ["contact"], "seeds": 1, "workspace": tmp_path}
+    with pytest.raises(taskkit.TaskkitError, match="cannot end on a page"):
+        taskkit.task_from_recording(recording, goals=[asked["Region"], "route"], **options)
+    [task] = taskkit.task_from_recording(recording, goals=[asked["Region"]], **options).tasks
+    assert task.verdict == "proven", task.reason
+    assert "look up “Region” for the contact" in task.samples[0].instruction
+    assert "contacts[id={contact_id}].region" in (tmp_path / task.file).read_text(encoding="utf-8")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
-from taskkit.appmodel.crawl.observer import Observer, Sight
+from taskkit.appmodel.crawl.observer import Observer, Sight, steps_of
 from taskkit.appmodel.crawl.record import ShownValue, Way
+from taskkit.phone.steps import Step
 from taskkit.state.leaves import leaves
 from taskkit.state.paths import render
 
@@ -21,14 +22,25 @@ _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _FIRST_PROBE_NUMBER = 7301
 
 Rows = Sequence[Sequence[str]]
+Look = Callable[[dict[str, Any]], Awaitable[Sight]]
+"""The same page, with these values put into the state by their paths."""
 
 
 async def shown_values(observer: Observer, way: Way, sight: Sight, state: dict[str, Any]) -> list[ShownValue]:
+    async def look(probes: dict[str, Any]) -> Sight:
+        return await observer.see(way.model_copy(update={"prepare": {**way.prepare, **probes}}))
+
+    return await values_on(sight, state, steps_of(way), look)
+
+
+async def values_on(
+    sight: Sight, state: dict[str, Any], steps: Sequence[Step], look: Look
+) -> list[ShownValue]:
     """Each text and number that seems to be on the page is marked in the state, and looked for again."""
     page = _text_of(sight.rows)
     numbers = _numbers_in(page)
-    # The way itself must still work, so what its steps name stays as it is.
-    used = {str(value) for step in way.steps for value in step.params.values()}
+    # The steps to the page must still work, so what they name stays as it is.
+    used = {str(value) for step in steps for value in step.params.values()}
     suspects = [
         (render(path), value)
         for path, value in leaves(state)
@@ -36,7 +48,7 @@ async def shown_values(observer: Observer, way: Way, sight: Sight, state: dict[s
     ]
     found = []
     for first in range(0, len(suspects), VALUES_A_TRIAL):
-        found += await _confirm(observer, way, sight, suspects[first : first + VALUES_A_TRIAL], MAX_HALVINGS)
+        found += await _confirm(look, sight, suspects[first : first + VALUES_A_TRIAL], MAX_HALVINGS)
     return found
 
 
@@ -48,21 +60,19 @@ def labels_showing(rows: Rows, value: object) -> list[str]:
 
 
 async def _confirm(
-    observer: Observer, way: Way, sight: Sight, suspects: Sequence[tuple[str, Any]], halvings: int
+    look: Look, sight: Sight, suspects: Sequence[tuple[str, Any]], halvings: int
 ) -> list[ShownValue]:
     probes: dict[str, Any] = {
         path: f"{value}q{number}z" if isinstance(value, str) else _FIRST_PROBE_NUMBER + number
         for number, (path, value) in enumerate(suspects)
     }
-    marked = await observer.see(way.model_copy(update={"prepare": {**way.prepare, **probes}}))
+    marked = await look(probes)
     if marked.failure or marked.route != sight.route or len(marked.rows) < len(sight.rows) * 0.8:
         # Some value was one that the app goes by, and the page broke. The others may still be shown.
         middle = len(suspects) // 2
         if middle and halvings:
             halves = (suspects[:middle], suspects[middle:])
-            return [
-                value for half in halves for value in await _confirm(observer, way, sight, half, halvings - 1)
-            ]
+            return [value for half in halves for value in await _confirm(look, sight, half, halvings - 1)]
     page = _text_of(marked.rows)
     numbers = _numbers_in(page) - _numbers_in(_text_of(sight.rows))
     return [

@@ -18,11 +18,11 @@ class DraftStep(RecordedStep):
 
 
 class Effect(BaseModel):
-    """Something that the steps left behind, and that a judge could ask for."""
+    """Something that a judge could ask for: what the steps left behind, or a value on their last page."""
 
     path: str
     """From the root of the state; `route` for the page on which they end."""
-    kind: Literal["value", "removed", "joined", "left", "created", "field", "page"]
+    kind: Literal["value", "removed", "joined", "left", "created", "field", "page", "answer"]
     before: Any = None
     after: Any = None
     label: str = ""

@@ -22,7 +22,14 @@ from taskkit.base.templates import escape, placeholder
 from taskkit.program.lexicon import Vocabulary
 from taskkit.state.paths import Key, parse
 
-_VERBS = {"created": "create", "removed": "delete", "joined": "add", "left": "remove", "page": "open"}
+_VERBS = {
+    "created": "create",
+    "removed": "delete",
+    "joined": "add",
+    "left": "remove",
+    "page": "open",
+    "answer": "read",
+}
 
 
 class _Phrases(BaseModel):
@@ -45,6 +52,7 @@ class _Phrases(BaseModel):
     joined: str
     left: str
     page: str
+    answer: str
 
 
 @cache
@@ -103,6 +111,8 @@ class _Clause:
         label = escape(goal.label)
         if goal.kind == "page":
             return _fill(phrases.page, page=items[-1] if items else f"“{label}”")
+        if goal.kind == "answer":
+            return _fill(phrases.answer, label=label, of=self._of(items))
         if goal.kind in ("removed", "joined", "left"):
             plain = _noun(goal) if goal.kind == "removed" else str(goal.after or goal.before)
             item = items.pop() if items else f"“{escape(plain)}”"

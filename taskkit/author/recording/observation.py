@@ -14,6 +14,7 @@ from taskkit.appmodel.traces import is_trace
 from taskkit.author.recording.draft import PAGE, DraftStep, Effect, Recording
 from taskkit.author.recording.effects import effects_of, home_of
 from taskkit.author.recording.items import holds_id, picks_of
+from taskkit.author.recording.questions import questions_of
 from taskkit.author.recording.scene import Stage, Taken, retake
 from taskkit.author.recording.stored_values import as_given, mentions
 from taskkit.author.recording.values import values_of
@@ -58,7 +59,7 @@ async def observe(session: Session, app: str, steps: Sequence[Step]) -> Recordin
         effect.is_on = _shows_as_on(effect, taken) if effect.path in chosen or not effect.record else None
         effect.label = _label(effect, taken, is_chosen=effect.path in chosen)
     _suggest(effects, chosen, by_products)
-    effects += _page(taken, effects)
+    effects += [*_page(taken, effects), *await questions_of(stage, taken, picked)]
     values = await values_of(stage, taken, effects)
     searched = dict.fromkeys(str(taken[value.step].app) for value in values if value.kind == "item")
     known = [session.apps[name] for name in apps]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from taskkit.author.recording.draft import MAX_VALUES, Choices, Effect, Option, Recording, Value
+from taskkit.author.recording.draft import MAX_VALUES, PAGE, Choices, Effect, Option, Recording, Value
 from taskkit.author.recording.stored_values import is_number, number_in
 from taskkit.base.errors import TaskkitError, unknown_name
 
@@ -49,6 +49,9 @@ def _goals(recording: Recording, paths: list[str] | None) -> list[Effect]:
     if not wanted:
         remedy = "Choose a change as the goal." if effects else "Record steps that change something."
         raise TaskkitError("the task has no goal", remedy=remedy)
+    if PAGE in wanted and any(effects[path].kind == "answer" for path in wanted):
+        message = "a task that asks a question cannot end on a page, since the agent leaves it to answer"
+        raise TaskkitError(message, remedy="Leave the page out of the goals.")
     wanted |= {record for path in wanted if (record := effects[path].record)}
     return [effect for effect in recording.effects if effect.path in wanted]
 

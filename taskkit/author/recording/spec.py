@@ -15,6 +15,7 @@ from taskkit.author.recording.selection import Selection
 from taskkit.author.recording.stored_values import as_given, with_placeholders
 from taskkit.base.errors import TaskkitError
 from taskkit.base.levels import difficulty_of
+from taskkit.base.names import snake
 from taskkit.base.templates import constant, escape, placeholder, placeholders_in
 from taskkit.program.codegen.spec import TaskSpec
 from taskkit.state.paths import Filter, Key, Segment, parse, render
@@ -36,6 +37,7 @@ def specify(selection: Selection, name: str, templates: Sequence[str]) -> TaskSp
     }
     for goal in selection.goals:
         _add_goal(spec, selection, goal)
+    spec |= _questions(selection)
     try:
         checked = TaskSpec.model_validate(spec)
     except ValidationError as error:
@@ -127,6 +129,18 @@ def _add_goal(spec: dict[str, Any], selection: Selection, goal: Effect) -> None:
             for field in selection.fields_of(goal)
         }
         spec["creates"].append({"path": _path(selection, goal, place[:-1]), "content": content})
+
+
+def _questions(selection: Selection) -> dict[str, Any]:
+    asked = [goal for goal in selection.goals if goal.kind == "answer"]
+    paths = [_path(selection, goal, parse(goal.path)) for goal in asked]
+    paths = [path if path.partition(":")[0] in selection.recording.apps else f".{path}" for path in paths]
+    fields = [
+        {"type": "text" if isinstance(goal.after, str) else "number", "label": escape(goal.label)}
+        for goal in asked
+    ]
+    named = {f"{snake(goal.label, 'value')}_{at + 1}": paths[at] for at, goal in enumerate(asked)}
+    return {"answer": named if paths[1:] else paths[0], "answer_fields": fields} if asked else {}
 
 
 def _expected(selection: Selection, goal: Effect) -> Any:

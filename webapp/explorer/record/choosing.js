@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { pathOf, sides } from "../lib/parts.js";
 
-const KINDS = { created: "new record", removed: "deleted", joined: "added", left: "removed", page: "page at the end" };
+const KINDS = { created: "new record", removed: "deleted", joined: "added", left: "removed", page: "page at the end", answer: "ask for it" };
 const VALUE_KINDS = { text: "text", item: "which item", switch: "on or off", option: "which option" };
 
 function box(key, checked, onChange, disabled = false) {
@@ -16,6 +16,8 @@ export function goalList(effects, choices, changed) {
     const fields = effects.filter((each) => each.record === effect.path).map((each) => each.path);
     if (isGoal) [effect.path, effect.record].filter(Boolean).forEach((path) => goals.add(path));
     else [effect.path, ...fields].forEach((path) => goals.delete(path));
+    // The agent leaves the page to give its answer.
+    if (isGoal && effect.kind === "answer") goals.delete("route");
     choices.goals = [...goals];
     changed();
   }
@@ -36,8 +38,12 @@ export function goalList(effects, choices, changed) {
       fields.length > 0 && h("ul.choices", fields.map(row)),
     );
   }
-  const outer = effects.filter((effect) => !effect.record);
-  return outer.length ? h("ul.choices", outer.map(row)) : h("p.quiet", "The recording changes nothing.");
+  const outer = effects.filter((effect) => !effect.record && effect.kind !== "answer");
+  const questions = effects.filter((effect) => effect.kind === "answer");
+  return [
+    outer.length ? h("ul.choices", outer.map(row)) : h("p.quiet", "The recording changes nothing."),
+    questions.length > 0 && [h("p.quiet", "The task can end in a question about a value on the last page."), h("ul.choices", questions.map(row))],
+  ];
 }
 
 export function parameterList(values, choices, changed, edited) {

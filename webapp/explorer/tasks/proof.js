@@ -1,7 +1,7 @@
 // A proof: each probe's result, and the counterexample of each that failed.
 
 import { h } from "../lib/dom.js";
-import { changeList, chip, problemBox, stepList } from "../lib/parts.js";
+import { changeList, chip, counted, problemBox, stepList } from "../lib/parts.js";
 
 export function verdictChip({ verdict, basis }) {
   if (basis !== "written") return chip(verdict ?? "not run");
@@ -22,9 +22,15 @@ export function proofReport(proof, pictures, replayLink = null) {
     proof.error && problemBox({ message: proof.error }),
     proof.lacks_data.length > 0 && h("p.quiet", `These data files are empty: ${proof.lacks_data.join(", ")}`),
     h("div.probes", [...byName].map(probeChip)),
+    proof.tried && triedLine(proof.tried),
     failures,
     [...warnings].map((text) => h("p.warning", text)),
   ];
+}
+
+function triedLine({ wrong_refused, right_accepted, not_tried }) {
+  const counts = `The judge refused ${counted(wrong_refused, "wrong run")}, and accepted ${counted(right_accepted, "right run")}.`;
+  return h("div.tried", h("p.quiet", counts), not_tried.map((what) => h("p.quiet", `Not tried: ${what}`)));
 }
 
 function probeChip([name, runs]) {

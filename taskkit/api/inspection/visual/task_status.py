@@ -16,6 +16,7 @@ from taskkit.proof.batch.cache import ProofCache
 from taskkit.proof.batch.job import Assignment
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.report import TaskProof, Verdict
+from taskkit.proof.solver.job import with_solving
 from taskkit.source.python import parse_python
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.layout import Layout
@@ -81,13 +82,15 @@ def source_of(task: TaskRef) -> str:
 
 
 def cached_proofs(layout: Layout, url: str | None, tasks: Sequence[TaskRef]) -> dict[str, TaskProof]:
-    """What a plain `validate` would take from its cache."""
+    """What a plain `validate` would take from its cache, or else one with `--solve`."""
     if not (layout.cache_dir / "proofs").is_dir():
         return {}
-    cache = ProofCache(WorkerSetup(layout, url))
-    proofs = {}
-    for task in (task for task in tasks if not task.problem):
+    setup = WorkerSetup(layout, url)
+    cache, proofs = ProofCache(setup), dict[str, TaskProof]()
+    plain = [Assignment(task, ProofPlan()) for task in tasks if not task.problem]
+    has_solved = (layout.cache_dir / "solutions").is_dir()
+    for assignment in [*plain, *(with_solving(plain, setup, is_to_store=False) if has_solved else ())]:
         with suppress(TaskkitError):
-            if hit := cache.get(cache.inputs_of(Assignment(task, ProofPlan()))):
-                proofs[task.id] = hit.proof
+            if assignment.task.id not in proofs and (hit := cache.get(cache.inputs_of(assignment))):
+                proofs[assignment.task.id] = hit.proof
     return proofs
