@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from taskkit.appmodel.bench import AppBench
+from taskkit.appmodel.by_day import day_views
 from taskkit.appmodel.crawl.cache import journal_of
 from taskkit.appmodel.crawl.crawler import observer_for
 from taskkit.appmodel.crawl.journal import Journal
@@ -104,14 +105,15 @@ async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
         or each.name in chosen
         or any(path.startswith(each.path.partition("*")[0].rstrip("[.")) for path in shown | changed)
     ]
+    first_page = await first_page_of(bench)
     return AppModel(
         app=bench.app.id,
         learnt_from=version,
         operations=[each.sealed() for each in found.operations],
         collections=collections,
         values=typist.values(),
-        first_page=await first_page_of(bench),
-        views=views,
+        first_page=first_page,
+        views=[*views, *day_views(bench, found.operations, first_page.route)],
         traces=Traces(looking=sorted(looking), chosen_by_app=sorted(found.chosen_by_app)),
         unlearnt=found.unlearnt,
     ).sealed()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, path_of, plain
+from taskkit.appmodel.by_day import on_its_day
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.crawl.fallback_steps import PLAIN_TEXT
 from taskkit.appmodel.crawl.record import ActionResult, Crawl, RecordedStep, ScreenResult, Way
@@ -71,9 +72,8 @@ class _Discovery:
         found.unlearnt |= {
             a: NOTHING_LASTS for each in found.operations if each not in whole for a in each.actions
         }
-        found.operations = named(
-            [await with_search(bench, each, walks) for each in _without_special_cases(whole)]
-        )
+        dated = [await on_its_day(bench, each, whole) for each in _without_special_cases(whole)]
+        found.operations = named([await with_search(bench, each, walks) for each in dated])
         found.chosen_by_app = list(self._learner.chosen_by_app)
         done = {action for each in found.operations for action in each.actions}
         found.unlearnt = {action: reason for action, reason in found.unlearnt.items() if action not in done}

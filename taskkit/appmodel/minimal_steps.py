@@ -179,6 +179,10 @@ async def _shortened(bench: AppBench, walk: Walk, lead: int, goal: Facts, kept: 
             if await works(dropped | {at}, prepare | further):
                 dropped, prepare = dropped | {at}, prepare | further
                 break
+    # A choice in a sheet goes only together with the step that opens the sheet.
+    for at in (each for each in suspects if each not in likely and each + 1 in suspects):
+        if dropped.isdisjoint({at, at + 1}) and await works(dropped | {at, at + 1}, prepare):
+            dropped |= {at, at + 1}
     return await bench.walk([hop.move[0] for at, hop in enumerate(hops) if at not in dropped], prepare)
 
 

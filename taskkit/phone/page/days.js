@@ -8,6 +8,13 @@ const MAX_MONTHS_AWAY = 36;
 
 const isoDay = (year, month, day) => new Date(Date.UTC(year, month - 1, day)).toISOString().slice(0, 10);
 
+/** The day of a moment as a record keeps it: in milliseconds, or as a text that begins with the day. */
+function dayOf(moment) {
+  if (!/^\d{13}$/.test(moment)) return ISO_DAY.exec(String(moment).slice(0, 10))?.[0] ?? null;
+  const date = new Date(Number(moment));
+  return isoDay(date.getFullYear(), date.getMonth() + 1, date.getDate());
+}
+
 /** Without a year, the nearest such month is meant. */
 function monthIn(text) {
   const name = text.match(MONTH_NAME)?.[1].toLowerCase();

@@ -52,7 +52,7 @@ function findWheel(which = 0) {
 }
 
 async function pick(hand, { wheel: which, value }) {
-  if (which === undefined && ISO_DAY.test(value) && monthGrid()) return pickDay(hand, value);
+  if (which === undefined && dayOf(value) && monthGrid()) return pickDay(hand, dayOf(value));
   const name = which === undefined ? "a wheel" : `the wheel ${JSON.stringify(which)}`;
   const others = () => {
     const labels = inForeground("*")

@@ -73,6 +73,7 @@ class Derivation:
 
     async def unify(self) -> None:
         """A later seed may have needed a longer way that serves the earlier ones too."""
+        self._script = None
         if self.setbacks or not self.solved or (self.path and not self._has_found_out):
             return
         if (scripts := [each.script for each in self.solved if each.script]) and await self._serves_all(
@@ -111,6 +112,16 @@ class Derivation:
             p for p in paths if all(gives(p, each.instance.params, each.steps) for each in self.solved)
         )
         return None if self.setbacks else next(serving, None)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether one solution serves every seed so far, among them two with different parameters."""
+        instances = {repr(each.instance.params) for each in self.solved}
+        return bool(self._script or self.path) and not self.setbacks and len(instances) > 1
+
+    def serves(self, seeds: Iterable[int]) -> None:
+        """A proof has replayed it on these."""
+        self.seeds += [each for each in seeds if self.is_general and each not in self.seeds]
 
     @property
     def _has_found_out(self) -> bool:

@@ -29,6 +29,9 @@ from taskkit.proof.sources import Source, plausible, sources_of
 
 Leads = Sequence[Sequence[Step]]
 
+# An answer that depends on no more than these may well stand on a page.
+_FEW_SOURCES = 6
+
 
 class NothingToDo(Unsolved):
     """This seed says nothing about the others."""
@@ -121,14 +124,9 @@ class InstanceSolver:
 
     async def _visits(self, leads: Leads) -> list[list[Step]]:
         """To the pages that show what the deed turns on: those of the models, and others found by taps."""
-        instance, state = self._instance, self._instance.baseline.state
-        end = (await self._bench.see(self.deed)).snapshot(instance.baseline)
-        others = plausible(state, instance.instruction)
-        sources = await sources_of(
-            await outcome_of(instance), instance.baseline, end, instance.task.apps, others
-        )
-        known, left = visits_to(sources, models_for(instance), state)
-        visits = [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
+        instance = self._instance
+        sources, visits = await self._evidence_visits(self.deed)
+        _, left = visits_to(sources, models_for(instance), instance.baseline.state)
         typed = [
             str(step.params["value"])
             for step in self.deed
@@ -160,7 +158,39 @@ class InstanceSolver:
         raise self._setback(f"no way led from the page that shows {reading} to the goal")
 
     async def _with_reading(self, deed: list[Step], leads: Leads) -> list[Step]:
-        start = await walked(self._bench, deed) if self._instance.asks else None
+        """A count or a sum is on no page, so the pages of the records behind it are visited instead."""
+        if not self._instance.asks:
+            return deed
+        sources, visits = await self._evidence_visits(deed)
+        if visits and len(sources) > _FEW_SOURCES:
+            return await self._with_evidence(deed, visits)
+        try:
+            return await self._with_answer_shown(deed, leads)
+        except Unsolved:
+            if not visits:
+                raise
+            return await self._with_evidence(deed, visits)
+
+    async def _evidence_visits(self, deed: Sequence[Step]) -> tuple[list[Source], list[list[Step]]]:
+        """What the outcome turns on, and the harmless ways to those pages of the models that show it."""
+        instance, state = self._instance, self._instance.baseline.state
+        end = (await self._bench.see(deed)).snapshot(instance.baseline)
+        others = plausible(state, instance.instruction)
+        sources = await sources_of(
+            await outcome_of(instance), instance.baseline, end, instance.task.apps, others
+        )
+        known, _ = visits_to(sources, models_for(instance), state)
+        return sources, [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
+
+    async def _with_evidence(self, deed: list[Step], visits: list[list[Step]]) -> list[Step]:
+        """Whether that is enough is for the probe `answer-visible` to say."""
+        steps = [*deed, *chain(*visits)]
+        if await self._deed.passes(await self._bench.see(steps)):
+            return steps
+        raise self._setback("the judge refuses the steps to the pages that show what the answer depends on")
+
+    async def _with_answer_shown(self, deed: list[Step], leads: Leads) -> list[Step]:
+        start = await walked(self._bench, deed)
         if start is None or (reading := await question_of(self._bench, self._deed, start.view)) is None:
             return deed
         onward = [lead[len(deed) :] for lead in leads if list(lead[: len(deed)]) == deed]

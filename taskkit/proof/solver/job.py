@@ -57,7 +57,7 @@ class SolvingAssignment(Assignment):
             derivation = await self._derive(session, given, is_blind=True)
             assert derivation is not None
         if derivation.solved or derivation.blind:
-            proof = await self.proof_by(session, derivation.solution, written, has_another=bool(given))
+            proof = await self._proof_of(session, derivation, written, has_another=bool(given))
             proof.derived_path = derivation.path
         else:
             proof = await prove(session, self.task, self.plan, written)
@@ -73,6 +73,20 @@ class SolvingAssignment(Assignment):
             proof.solving.not_stored = await self._why_not_to_store(session, derivation, given)
         return proof
 
+    async def _proof_of(
+        self, session: Session, derivation: Derivation, written: Solution | None, *, has_another: bool
+    ) -> TaskProof:
+        """What served two instances mostly serves all, so further seeds are solved only if it does not."""
+        if derivation.is_general or not (self.plan.widen and derivation.solved):
+            proof = await self.proof_by(session, derivation.solution, written, has_another=has_another)
+            if not (derivation.is_general and self.plan.widen and _lacks_a_solution(proof)):
+                derivation.serves(each.seed for each in proof.samples)
+                return proof
+        await derivation.solve((await choose_seeds(session, self.task, self.plan)).seeds)
+        with suppress(PhoneError):
+            await derivation.unify()
+        return await self.proof_by(session, derivation.solution, written, has_another=has_another)
+
     def _own(self, session: Session) -> Solution | None:
         with blamed_on(session, self.task, "loading the task"):
             task_class = session.task_class(self.task)
@@ -81,7 +95,7 @@ class SolvingAssignment(Assignment):
     async def _derive(
         self, session: Session, given: Solution | None, *, is_blind: bool = False
     ) -> Derivation | None:
-        """None if the task needs no other solution. Further seeds are drawn only once the first is solved."""
+        """None if the task needs no other solution."""
         if (
             given
             and not is_blind
@@ -90,8 +104,6 @@ class SolvingAssignment(Assignment):
             return None
         derivation = Derivation(session, self.task, given.paths if given else ())
         await derivation.solve(self.plan.seeds)
-        if derivation.solved and self.plan.widen:
-            await derivation.solve((await choose_seeds(session, self.task, self.plan)).seeds)
         with suppress(PhoneError):
             await derivation.unify()
         return derivation
@@ -133,6 +145,13 @@ def with_solving(
         )
         for each in assignments
     ]
+
+
+def _lacks_a_solution(proof: TaskProof) -> bool:
+    """On some seed, the steps do not work, or do not show what they should."""
+    return any(
+        each.withholds_proof or (each.name, each.status) == ("solution", "skipped") for each in proof.probes
+    )
 
 
 def _explain(proof: TaskProof, derivation: Derivation) -> None:

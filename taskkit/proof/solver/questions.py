@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
@@ -18,6 +19,7 @@ from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.sources import Source, marked, sources_of
 from taskkit.proof.true_answer import is_answer_check, true_answer
 from taskkit.proof.views import View
+from taskkit.runtime.dates import days_in
 from taskkit.workspace.adapters import Snapshot
 
 Ask = Callable[[Instance, Snapshot], Awaitable[list[str]]]
@@ -27,7 +29,7 @@ async def question_of(bench: Bench, deed: Deed, view: View) -> Reading | None:
     """The reading that the task's answer takes, once the deed has led to `view`."""
     instance = bench.instance
     end = view.snapshot(instance.baseline)
-    if not await _answers(instance, end):
+    if all(_is_reckoned(each, instance) for each in await _answers(instance, end)):
         return None
     labels = [str(field.get("label", "")) for field in instance.fields]
     return await _reading(bench, deed, _answers, end, labels, deed.passes)
@@ -86,6 +88,15 @@ async def _reading(
     clues = deed.reader.read([], [*topics, *paths])
     holders = tuple(app for app in clues.apps if any(address[1] == app for address in addresses))
     return Reading(bench, facts, replace(clues, apps=holders or clues.apps[::-1]), allows)
+
+
+def _is_reckoned(answer: str, instance: Instance) -> bool:
+    """Whether it is a difference of two days that the instruction states. No page has to show that."""
+    days = []
+    for parts, _ in days_in(instance.instruction.casefold()):
+        with suppress(ValueError):
+            days.append(date(parts.get("year", instance.now.year), parts.get("month", 0), parts["day"]))
+    return len(days) == 2 and answer in (str(apart := abs((days[0] - days[1]).days)), str(apart + 1))
 
 
 async def _answers(instance: Instance, end: Snapshot) -> list[str]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
+from taskkit.appmodel.by_day import PICK
 from taskkit.appmodel.calls import Call
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import AppModel, Operation, View
@@ -16,6 +17,7 @@ from taskkit.proof.solver.planner import first_page
 from taskkit.proof.sources import Source
 from taskkit.runtime.places import key_of
 from taskkit.state.edits import path_of, value_at
+from taskkit.state.paths import lookup
 
 _MOST_OPENED = 15
 _EACH = "[*]"
@@ -42,7 +44,11 @@ def _visits(model: AppModel, place: str, sources: Sequence[Source], world: World
     """A view tells only of what shows as it is stored, so another field may be on any page of its list."""
 
     def showing(wanted: str, *, of_a_record: bool) -> list[View]:
-        views = (each for each in model.views if not each.start and len(each.arguments) == of_a_record)
+        views = (
+            each
+            for each in model.views
+            if len(each.arguments) == of_a_record and all(lookup(world.state, path) for path in each.start)
+        )
         fitting = [each for each in views if any(shape_of(own.path).startswith(wanted) for own in each.shows)]
         return sorted(fitting, key=lambda each: ("?" in each.screen, -fields_on(each), len(each.steps)))[:1]
 
@@ -70,7 +76,8 @@ def _one_after_another(visits: Sequence[list[Step]]) -> list[Step]:
     """Back leads to the list, if the ways differ only in the step that opens the record."""
     steps = [*visits[0]] if visits else []
     for visit in visits[1:]:
-        steps += [Step("system.back"), *visit[-2:]] if visit[:-2] == visits[0][:-2] else visit
+        back = [] if visit[-2].id == PICK else [Step("system.back")]
+        steps += [*back, *visit[-2:]] if visit[:-2] == visits[0][:-2] else visit
     return steps
 
 
