@@ -85,6 +85,14 @@ def edits_of_a_judge(part: ast.AST) -> Iterator[Edit]:
                     f"type('Holds', (type(mentions(1)),), {{'matches': {holds}}})([{ast.unparse(value)}], [])"
                 )
                 yield "lax", "loosened", node, ast.parse(lax, mode="eval").body
+            case ast.Call(func=ast.Name(id="mentions"), args=[_, _, *_] as values):
+                for at in range(len(values)):
+                    yield "lax", "check dropped", node, without(node, at, "args")
+                    other = copy.deepcopy(node)
+                    other.args[at] = changed(values[at])
+                    yield "strict", "constant changed", node, other
+            case ast.Call(func=ast.Attribute(value=ast.Name(id="checks"), attr="only"), args=[goals, *_]):
+                yield "lax", "check dropped", node, goals
             case ast.Dict(keys=keys, values=values) if "passed" not in ast.unparse(node):
                 for at, value in enumerate(values):
                     if len(keys) > 1:
@@ -175,6 +183,8 @@ def main() -> None:
         root = Path(scratch).resolve()
         shutil.copytree(PROJECT / "examples/suite/tasks", root / "sound/tasks")
         shutil.copytree(TWINS, root / "sound/tasks/twins/defs")
+        taskkit.model("clock", "shop", "wechat", workspace=root / "sound")
+        shutil.copytree(root / "sound/app_models", root / "planted/app_models")
         tasks = [task for each in options.workspaces for task in proven_tasks(each, [])]
         tasks = tasks or proven_tasks(root / "sound", ["examples", *(f"twins.{name}" for name in SOUND)])
         faults = [fault for task in tasks for fault in faults_of(task)]

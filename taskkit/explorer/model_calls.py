@@ -48,7 +48,8 @@ def learn_model(server: ServerState, app: str) -> int:
 
 
 def save_words(server: ServerState, app: str, words: dict[Language, Words]) -> None:
-    ModelFile.of(server.layout, server.app(app)).write(_model(server, app).but(words=words))
+    file = ModelFile.of(server.layout, server.app(app))
+    file.write((file.model or _model(server, app)).but(words=words))
 
 
 def word_program(server: ServerState, text: str) -> int:

@@ -60,7 +60,7 @@ class Examiner:
         self._draws = choice.draws
         try:
             for seed in choice.seeds:
-                await self._examine_seed(seed)
+                await self._examine_seed(seed, may_replay=seed not in choice.covering or self._replays_tell)
             await self._screen_other_values(choice.seeds)
         except BrokenTask:
             if first and self._cases:  # what one episode left behind may be why a later one broke
@@ -73,13 +73,23 @@ class Examiner:
         elif "determinism" in self._plan.probes:
             self._proof.probes.append(result_of("determinism", choice.seeds[0], self._waived("determinism")))
 
-    async def _examine_seed(self, seed: int) -> None:
+    @property
+    def _replays_tell(self) -> bool:
+        """A replay of one more value can still cost the task its proof, or show how often its solution fails."""
+        has_a_solution = any(case.solution for case in self._cases)
+        return has_a_solution and ("solution" in self._failed or not self._failed)
+
+    async def _examine_seed(self, seed: int, *, may_replay: bool = True) -> None:
         rehearsed = await self._rehearsed(seed)
+        if not (rehearsed or may_replay):
+            return
         twin = next((case for case in self._cases if rehearsed and rehearsed.is_same(case.instance)), None)
         if twin:
             self._repeat(twin.instance.seed, seed)
             return
-        needs_phone = self._plan.browser and (rehearsed is None or self._solution_of(rehearsed))
+        needs_phone = (
+            self._plan.browser and may_replay and (rehearsed is None or self._solution_of(rehearsed))
+        )
         case = (
             await self._replayed_case(seed) if needs_phone or not rehearsed else self._case(rehearsed, False)
         )
@@ -101,7 +111,7 @@ class Examiner:
             if finding.status == "failed" and name not in self._failed:
                 again = again or await self._once_more(case)
                 self._proof.probes.append(await self._confirmed(name, finding, case, again))
-            else:
+            elif may_replay or not case.solution or finding.status != "skipped":
                 self._proof.probes.append(result_of(name, seed, finding))
 
     def _is_novel(self, case: Case) -> bool:

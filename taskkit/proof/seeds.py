@@ -60,19 +60,21 @@ class Draws:
 class SeedChoice:
     seeds: tuple[int, ...]
     draws: Draws
+    covering: frozenset[int]
+    """Those of the seeds that are there only to draw another value."""
 
 
 async def choose_seeds(session: Session, task: TaskRef, plan: ProofPlan) -> SeedChoice:
     """The plan's seeds, then those that look wrong, then enough to draw every value of each small domain."""
     needs_others = plan.widen or len(plan.seeds) > 1 or not {*plan.probes} <= _OF_ONE_INSTANCE
     draws = await _scout(session, task, plan) if needs_others else Draws()
-    seeds = list(plan.seeds)
+    seeds, covering = list(plan.seeds), list[int]()
     if plan.widen:
         small = {name for name, values in draws.domains().items() if len(values) <= SMALL_DOMAIN}
         seeds += [seed async for seed in _suspects(draws, plan)]
-        seeds += _covering(draws, set(seeds), small)
+        seeds += (covering := list(_covering(draws, set(seeds), small)))
         seeds += [] if draws.broken is None else [draws.broken]
-    return SeedChoice(tuple(dict.fromkeys(seeds)), draws)
+    return SeedChoice(tuple(dict.fromkeys(seeds)), draws, frozenset(covering))
 
 
 async def _scout(session: Session, task: TaskRef, plan: ProofPlan) -> Draws:

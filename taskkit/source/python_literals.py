@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +23,18 @@ class Code:
 
 def literal(value: object) -> str:
     return repr(value)
+
+
+def written_out(value: object) -> str:
+    """With double quotes, for a file that no formatter will pass over."""
+    if isinstance(value, Mapping):
+        return (
+            "{" + ", ".join(f"{written_out(key)}: {written_out(item)}" for key, item in value.items()) + "}"
+        )
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(written_out, value))}]"
+    is_plain_text = isinstance(value, str) and value.isprintable()
+    return json.dumps(value, ensure_ascii=False) if is_plain_text else repr(value)
 
 
 def docstring(text: str) -> str:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from string import Template
 from typing import Any, Literal, Self
 
 from taskkit.base.templates import escape, placeholder, reworded
+from taskkit.source.python_literals import written_out
 from taskkit.workspace.ledger import GoalMark, judge_of
 
 Kind = Literal[
@@ -19,11 +19,7 @@ Kind = Literal[
 
 def literal(value: Any) -> str:
     """A value as a program writes it, safe in the lines of a fragment."""
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{literal(key)}: {literal(own)}' for key, own in value.items())}}}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(literal, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("$", "$$") if isinstance(value, str) else repr(value)
+    return written_out(value).replace("$", "$$")
 
 
 @dataclass(frozen=True)

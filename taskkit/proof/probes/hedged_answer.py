@@ -90,6 +90,9 @@ async def _typed(case: Case, fact: Fact) -> Finding | None:
         else:
             run = await case.take(fact.steps_with(case.solved, hedge))
             if run and run.passed:
+                # Another step may have entered the same value, and be the one that the judge reads.
+                if await case.take_wrong(fact.steps_with(case.solved, unrelated(fact.text))):
+                    return None
                 typed, right = shown(fact.retyped(hedge)), shown(fact.text)
                 reason = f"the judge accepts several values typed at once: {typed}, where {right} is right"
                 return Finding(

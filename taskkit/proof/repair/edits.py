@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import ast
-import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import libcst as cst
 from libcst import matchers
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.solver.path_edits import with_attribute, with_paths
+from taskkit.source.python_literals import written_out
 
 _ALLOW_LIST = "expected_changes"
 _INVERTING = "async def _post_sample(self, env):\n    await self._invert_criteria(env)\n"
@@ -25,6 +25,11 @@ class Edit:
     """From the root of the workspace."""
     owner: str
     """The class, the function or the constant."""
+
+    narrows_for_all: ClassVar[bool] = False
+    """It may refuse right runs of every task that uses its owner, so each needs a solution to try."""
+    renames_steps: ClassVar[bool] = False
+    """It leaves the judge alone."""
 
     @property
     def is_shared(self) -> bool:
@@ -86,6 +91,8 @@ class Retag(Edit):
     steps: Sequence[tuple[Any, Any]]
     """Each as it was, and as it is to be."""
 
+    renames_steps = True
+
     def __str__(self) -> str:
         return "carry its solution over to the app's new tags"
 
@@ -94,7 +101,7 @@ class Retag(Edit):
             with suppress(ValueError, SyntaxError, StopIteration):
                 written = ast.literal_eval(module.code_for_node(element.value))
                 new = next(new for old, new in self.steps if old == written)
-                return element.with_changes(value=cst.parse_expression(_code_of(new)))
+                return element.with_changes(value=cst.parse_expression(written_out(new)))
             return element
 
         def in_paths(assignment: Any, _: object) -> Any:
@@ -189,6 +196,8 @@ class Allow(Edit):
 
 @dataclass(frozen=True)
 class AllowInConstant(Allow):
+    narrows_for_all = True
+
     @property
     def is_shared(self) -> bool:
         return True
@@ -259,10 +268,4 @@ def _text(value: str) -> matchers.SimpleString:
 
 
 def _string(value: str) -> cst.SimpleString:
-    return cst.SimpleString(json.dumps(value, ensure_ascii=False) if value.isprintable() else repr(value))
-
-
-def _code_of(step: Any) -> str:
-    if isinstance(step, dict):
-        return "{" + ", ".join(f"{_code_of(key)}: {_code_of(value)}" for key, value in step.items()) + "}"
-    return json.dumps(step, ensure_ascii=False) if isinstance(step, str) else repr(step)
+    return cst.SimpleString(written_out(value))

@@ -12,7 +12,7 @@ from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.repair.diagnosis import Patient, diagnose
-from taskkit.proof.repair.edits import AllowInConstant, Edit, Retag, SetSolution
+from taskkit.proof.repair.edits import Edit, SetSolution
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
 from taskkit.proof.repair.shadow import Shadow
 from taskkit.proof.repair.users import users_of
@@ -53,11 +53,12 @@ class Mender:
             blind = {}
             self._try(trials)
             waiting = [each for each in ill if self._proofs[each].verdict == "faulty" and each in trials]
-        # An edit may leave a task that is no longer faulty, and whose solution only walks.
+        # A mended task may have a solution that only walks, or that serves only some seeds.
         if walking := [
             each for each in ill if self._proofs[each].verdict == "unproven" and self._edits_of[each]
         ]:
-            self._try(self._next_edits([], self._blind(self._prove(walking, solve=True))))
+            self._proofs |= (solved := self._prove(walking, solve=True))
+            self._try(self._next_edits([], self._blind(solved)))
         return [self._repair(each, first[each]) for each in ill]
 
     def _tasks(self) -> dict[str, TaskRef]:
@@ -150,10 +151,10 @@ class Mender:
             before, after = self._proofs[own], proofs[own]
             if after.error and not before.error:
                 return f"breaks {own}: {after.error}"
-            if isinstance(edit, AllowInConstant) and not _passed(after):
+            if edit.narrows_for_all and not _passed(after):
                 return f"might refuse right runs of {own}, which has no solution to try"
-            # With a stale step, the right runs were a derived solution's. New tags leave the judge alone.
-            if (lost := _passed(before) - _passed(after)) and not isinstance(edit, Retag):
+            # With a stale step, the right runs were a derived solution's.
+            if (lost := _passed(before) - _passed(after)) and not edit.renames_steps:
                 return f"loses a right run of {own}: {min(lost)[0]} on seed {min(lost)[1]}"
         aims = [(own, probe) for own in ids for probe, each in trials.get(own, ()) if each == edit]
         if all(_findings(self._proofs[own], probe) & _findings(proofs[own], probe) for own, probe in aims):

@@ -113,15 +113,9 @@ class Derivation:
         )
         return None if self.setbacks else next(serving, None)
 
-    @property
-    def is_general(self) -> bool:
-        """Whether one solution serves every seed so far, among them two with different parameters."""
-        instances = {repr(each.instance.params) for each in self.solved}
-        return bool(self._script or self.path) and not self.setbacks and len(instances) > 1
-
-    def serves(self, seeds: Iterable[int]) -> None:
-        """A proof has replayed it on these."""
-        self.seeds += [each for each in seeds if self.is_general and each not in self.seeds]
+    def count_as_solved(self, seeds: Iterable[int]) -> None:
+        """A proof has replayed the solution on these."""
+        self.seeds = list(dict.fromkeys([*self.seeds, *seeds]))
 
     @property
     def _has_found_out(self) -> bool:
@@ -140,8 +134,8 @@ class Derivation:
             yield from self._script.lines() if self._script else yielding(self.path or [])
             return
         yield "# No one way serves every seed."
-        for seed, each in zip(self.seeds, self.solved, strict=False):
-            yield f"if task._seed == {each.instance.task._seed!r}:  # seed {seed}"
+        for each in self.solved:
+            yield f"if task._seed == {each.instance.task._seed!r}:  # seed {each.instance.seed}"
             yield from (f"    {line}" for line in yielding(literal(each.steps)))
 
     def _steps(self, task: Any, _: Look) -> Iterable[object]:

@@ -76,13 +76,15 @@ class SolvingAssignment(Assignment):
     async def _proof_of(
         self, session: Session, derivation: Derivation, written: Solution | None, *, has_another: bool
     ) -> TaskProof:
-        """What served two instances mostly serves all, so further seeds are solved only if it does not."""
-        if derivation.is_general or not (self.plan.widen and derivation.solved):
-            proof = await self.proof_by(session, derivation.solution, written, has_another=has_another)
-            if not (derivation.is_general and self.plan.widen and _lacks_a_solution(proof)):
-                derivation.serves(each.seed for each in proof.samples)
-                return proof
-        await derivation.solve((await choose_seeds(session, self.task, self.plan)).seeds)
+        """What serves the first seeds mostly serves all, so further ones are solved only if it does not."""
+        proof = await self.proof_by(session, derivation.solution, written, has_another=has_another)
+        tried = [each.seed for each in proof.samples]
+        if proof.verdict != "unproven" or not derivation.solved or {*tried} <= {*self.plan.seeds}:
+            derivation.count_as_solved(
+                p.seed for p in proof.probes if (p.name, p.status) == ("solution", "passed")
+            )
+            return proof
+        await derivation.solve(tried)
         with suppress(PhoneError):
             await derivation.unify()
         return await self.proof_by(session, derivation.solution, written, has_another=has_another)
@@ -145,13 +147,6 @@ def with_solving(
         )
         for each in assignments
     ]
-
-
-def _lacks_a_solution(proof: TaskProof) -> bool:
-    """On some seed, the steps do not work, or do not show what they should."""
-    return any(
-        each.withholds_proof or (each.name, each.status) == ("solution", "skipped") for each in proof.probes
-    )
 
 
 def _explain(proof: TaskProof, derivation: Derivation) -> None:

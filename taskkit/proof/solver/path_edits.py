@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from libcst import matchers
 
 from taskkit.base.errors import TaskkitError
 from taskkit.source.python import parsed
+from taskkit.source.python_literals import written_out
 
 ATTRIBUTE = "optimal_paths"
 
@@ -111,13 +111,4 @@ def _paths_node(path: Sequence[Any], module: cst.Module) -> cst.List:
             cst.RightSquareBracket(new_line(depth)),
         )
 
-    return listed([listed([cst.parse_expression(_source(step)) for step in path], 1)], 0)
-
-
-def _source(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_source(key)}: {_source(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_source, value)) + "]"
-    is_plain_text = isinstance(value, str) and value.isprintable()
-    return json.dumps(value, ensure_ascii=False) if is_plain_text else repr(value)
+    return listed([listed([cst.parse_expression(written_out(step)) for step in path], 1)], 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +10,7 @@ from taskkit.appmodel.calls import WHOLE
 from taskkit.base.templates import placeholder
 from taskkit.proof.solver.parameters import Path, template_of
 from taskkit.proof.solver.planner import Proposal
+from taskkit.source.python_literals import written_out
 
 
 @dataclass(frozen=True)
@@ -86,15 +86,11 @@ class Script:
         """The same as the body of a function of `task` and `look`."""
         yield from (line for visit in self.visits for line in yielding(visit))
         for each in self.meetings:
-            parts = [*map(_text, (each.check, each.operation)), *["True"] * each.searches]
-            parts += [f"{name}={_text(value)}" for name, value in each.arguments.items()]
+            parts = [*map(written_out, (each.check, each.operation)), *["True"] * each.searches]
+            parts += [f"{name}={written_out(value)}" for name, value in each.arguments.items()]
             yield f"yield from look.meet({', '.join(parts)})"
         yield from yielding(self.ending)
 
 
 def yielding(path: Path) -> Iterator[str]:
-    return (f"yield {_text(step) if isinstance(step, str) else repr(step)}" for step in path)
-
-
-def _text(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
+    return (f"yield {written_out(step)}" for step in path)
