@@ -183,7 +183,7 @@ def main() -> None:
         root = Path(scratch).resolve()
         shutil.copytree(PROJECT / "examples/suite/tasks", root / "sound/tasks")
         shutil.copytree(TWINS, root / "sound/tasks/twins/defs")
-        taskkit.model("clock", "shop", "wechat", workspace=root / "sound")
+        taskkit.app_models("clock", "shop", "wechat", workspace=root / "sound")
         shutil.copytree(root / "sound/app_models", root / "planted/app_models")
         tasks = [task for each in options.workspaces for task in proven_tasks(each, [])]
         tasks = tasks or proven_tasks(root / "sound", ["examples", *(f"twins.{name}" for name in SOUND)])

@@ -120,12 +120,15 @@ def _facts_in(run: Run, typed: str) -> list[tuple[str, Kind, list[str]]]:
     for token in _TOKEN.findall(typed):
         facts.setdefault(token, [])
     whole = [text for text in facts if not any(text != other and _is_part(text, other) for other in facts)]
-    found = [(text, _kind_of(text, instance.instruction), facts[text]) for text in whole]
+    found = [(text, _kind_of(text, run), facts[text]) for text in whole]
     return found or [(typed, "free", [])]
 
 
-def _kind_of(text: str, instruction: str) -> Kind:
-    if any(spells(quoted, text) for quoted in QUOTED.findall(instruction)):
+def _kind_of(text: str, run: Run) -> Kind:
+    instruction = run.episode.instruction
+    # A name in quotes may say whom to write to, and not what.
+    chooses_by_it = any(text == each.step.typed or text in each.text.split("\n") for each in run.replay.steps)
+    if not chooses_by_it and any(spells(quoted, text) for quoted in QUOTED.findall(instruction)):
         return "dictated"
     return "said" if spells(instruction, text) else "looked up"
 

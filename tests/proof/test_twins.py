@@ -102,7 +102,7 @@ BLIND = [
     ("TellsWhatItTyped", "SendPoints", "apps.shop.user.points"),
 ]
 SOUND = sorted({sound for _, _, sound, _, _ in ALL_FAULTS} | {"PaidForNothing", "FavouriteBySearch"})
-SOUND += ["CountOrders", "AlertsIfRich"]
+SOUND += ["CountOrders", "AlertsIfRich", "TellEitherDay", "GreetsByName"]
 FOUND_BY_LINT = {"Dangling entity"}
 
 

@@ -6,10 +6,11 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from taskkit.appmodel.traces import is_setting
+from taskkit.appmodel.traces import is_setting, trace_root
+from taskkit.base.names import words
 from taskkit.phone.steps import Step
 from taskkit.proof.case import Case, Goal
-from taskkit.proof.cues import WANTS_IT_ONCE, own_words
+from taskkit.proof.cues import SEARCH, WANTS_IT_ONCE, own_words
 from taskkit.proof.damage import Damage, elsewhere, in_other_records, next_door, within_the_record
 from taskkit.proof.effects import creates_a_record, deeds_among, effects
 from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
@@ -127,6 +128,8 @@ def _beyond_the_job(right: Run, run: Run) -> str:
     usual = {change.path: change.after for change in job}
     changes = deeds_among(run.episode, run.episode.changes(run.end))
     further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
+    if all(map(_is_a_search, further)):  # even where the judge asks for a search, one more does no harm
+        return ""
     # The job's own new record may have got another id.
     homes = {each.segments[:-1] for each in job if creates_a_record(each)}
     further = [
@@ -140,6 +143,10 @@ def _beyond_the_job(right: Run, run: Run) -> str:
         else f"sets {each.path} to {shown(each.after)}"
         for each in further
     )
+
+
+def _is_a_search(change: Change) -> bool:
+    return change.before is None and bool(SEARCH.search(" ".join(words(trace_root(change.path) or ""))))
 
 
 async def _repeated_deeds(case: Case) -> list[Finding]:

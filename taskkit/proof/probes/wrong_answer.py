@@ -13,6 +13,7 @@ from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.handover import Fact, checks_on, typed_facts
 from taskkit.proof.phrases import shown
 from taskkit.proof.sentences import denial_of
+from taskkit.proof.solver.clues import quoted_in
 from taskkit.proof.true_answer import Answer
 from taskkit.workspace.adapters import Judgement
 
@@ -82,13 +83,19 @@ async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
                 continue
             assert case.solved is not None
             run = await case.take(fact.steps_with(case.solved, other))
-            if run and run.passed:
+            if run and run.judgement and run.passed and not _is_listed_too(fact, other, run.judgement):
                 typed, right = shown(fact.retyped(other)), shown(fact.text)
                 reason = f"the judge accepts wrong typed text ({flaw}): {typed}, where {right} is right"
                 return Finding(
                     "failed", f"{reason}\n{_COMPARE}", exhibit=Exhibit.of(run), lax_checks=checks or ()
                 )
     return None
+
+
+def _is_listed_too(fact: Fact, other: str, judgement: Judgement) -> bool:
+    """Whether a check names it beside the typed value, as one does each of two free days."""
+    listed = ({*quoted_in(str(each.get("expected")))} for each in judgement.checks)
+    return other not in fact.typed and any({fact.text, other} <= each for each in listed)
 
 
 async def _denied(case: Case, facts: list[Fact]) -> Finding | None:

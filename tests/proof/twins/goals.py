@@ -2,7 +2,7 @@
 
 import re
 
-from taskkit.sdk import BaseTask, CriteriaTask
+from taskkit.sdk import BaseTask, CriteriaTask, match_value
 
 TO_GENERAL = ["tab.me", "settings.open", "general.open"]
 TO_CHAT = {"id": "chat.open", "params": {"chatId": "{chat}"}}
@@ -333,6 +333,42 @@ class TellPoints(BaseTask):
     def check_goals(self, input):
         points, texts = input.apps_init["shop"]["user"]["points"], new_messages(input, self.p.chat)
         return [check("message", points, texts, re.findall(r"\d+", " ".join(texts)) == [str(points)])]
+
+
+class TellEitherDay(BaseTask):
+    templates = ["Send Amara Okafor a day of the last weekend of March 2025, as YYYY-MM-DD and nothing else"]
+    apps = ["wechat"]
+    expected_changes = ["chats[id=c1]"]
+    optimal_paths = [
+        [
+            step("chat.open", chatId="c1"),
+            step("chat.message.input", value="2025-03-29"),
+            "chat.message.submit",
+        ]
+    ]
+
+    def check_goals(self, input):
+        days, texts = ["2025-03-29", "2025-03-30"], new_messages(input, "c1")
+        return [check("message", days, texts, len(texts) == 1 and texts[0].strip() in days)]
+
+
+class GreetsByName(BaseTask):
+    templates = ["Wish “Amara Okafor” a happy birthday"]
+    apps = ["wechat"]
+    expected_changes = ["chats[id=c1]"]
+    optimal_paths = [
+        [
+            step("chat.open", chatId="c1"),
+            step("chat.message.input", value="Happy birthday, Amara Okafor"),
+            "chat.message.submit",
+        ]
+    ]
+
+    def check_goals(self, input):
+        texts = new_messages(input, "c1")
+        return [
+            check("message", "birthday", texts, len(texts) == 1 and match_value("happy birthday", texts[0]))
+        ]
 
 
 class HedgedHandOver(TellPoints):
