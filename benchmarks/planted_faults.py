@@ -178,9 +178,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspaces", nargs="*", type=Path)
     parser.add_argument("--count", type=int, default=300)
+    parser.add_argument("--scratch", type=Path, help="A new folder in which to keep the broken tasks.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch).resolve()
+        root = (options.scratch or Path(scratch)).resolve()
         shutil.copytree(PROJECT / "examples/suite/tasks", root / "sound/tasks")
         shutil.copytree(TWINS, root / "sound/tasks/twins/defs")
         taskkit.app_models("clock", "shop", "wechat", workspace=root / "sound")
@@ -196,11 +197,11 @@ def main() -> None:
     print(f"{len(faults)} faults in {len(tasks)} proven tasks")
     for direction in ("lax", "strict"):
         own = [proof for proof in proofs if planted[proof.id].direction == direction]
-        survivors = [planted[proof.id] for proof in own if proof.verdict == "proven"]
+        survivors = {proof.id: planted[proof.id] for proof in own if proof.verdict == "proven"}
         broken = sum(proof.verdict == "error" for proof in own)
         print(f"{direction}: {len(own) - len(survivors)} of {len(own)} lose `proven`, {broken} by an error")
-        for fault in survivors:
-            print(f"  {fault.task.name}, {fault.kind}: {fault.edit}")
+        for name, fault in survivors.items():
+            print(f"  {name}, {fault.kind}: {fault.edit}")
 
 
 if __name__ == "__main__":

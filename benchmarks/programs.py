@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import runpy
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,11 @@ SEEDS = (0, 1, 2)
 
 def counterparts() -> dict[str, Any]:
     return runpy.run_path(str(EXAMPLES / "counterparts.py"))
+
+
+def task_ids() -> dict[str, str]:
+    """The benchmark's task for each program's name."""
+    return {each.partition(".")[2]: each for each in counterparts()["COUNTERPARTS"]}
 
 
 async def ruling(session: Session, original: TaskRef, built: TaskRef, seed: int) -> str | None:
@@ -69,6 +75,17 @@ def build(workspace: Path, name: str) -> str:
     return f"{task.verdict}: {task.reason}" if task.reason else task.verdict
 
 
+def objections(workspace: Path, names: list[str], jobs: int) -> Iterator[tuple[str, str | None]]:
+    """For each of these programs that is built, the benchmark's task and why its judge refuses the steps."""
+    layout = find_layout(workspace)
+    tasks = {each.id: each for each in Catalog(layout).tasks()}
+    ids = task_ids()
+    pairs = [(tasks[ids[t.name]], t) for t in tasks.values() if t.name in names and t.id != ids[t.name]]
+    with Pool(WorkerSetup(layout, None), jobs, None, None).map(objection_to, pairs) as outcomes:
+        for outcome in outcomes:
+            yield pairs[outcome.index][0].id, str(outcome.result) if outcome.result else None
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
@@ -76,18 +93,13 @@ def main() -> None:
     parser.add_argument("--workspace", type=Path, help="A copy of the checkout to write into, and to keep.")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    ids = {each.partition(".")[2]: each for each in counterparts()["COUNTERPARTS"]}
-    names = options.names or list(ids)
+    names = options.names or list(task_ids())
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as threads:
         workspace = options.workspace or scratch_checkout(options.checkout, Path(folder))
         for name, verdict in zip(names, threads.map(partial(build, workspace), names), strict=True):
             print(f"{name}: {verdict}", flush=True)
-        layout = find_layout(workspace)
-        tasks = {each.id: each for each in Catalog(layout).tasks()}
-        pairs = [(tasks[ids[t.name]], t) for t in tasks.values() if t.name in names and t.id != ids[t.name]]
-        with Pool(WorkerSetup(layout, None), options.jobs, None, None).map(objection_to, pairs) as outcomes:
-            for outcome in outcomes:
-                print(f"{pairs[outcome.index][0].id}: {outcome.result or 'passes the benchmark'}", flush=True)
+        for task, objection in objections(workspace, names, options.jobs):
+            print(f"{task}: {objection or 'passes the benchmark'}", flush=True)
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ class Examiner:
 
     @property
     def _replays_tell(self) -> bool:
-        """A replay of one more value can still cost the task its proof, or show how often its solution fails."""
+        """One more replay can still cost the task its proof, or show how often its solution fails."""
         has_a_solution = any(case.solution for case in self._cases)
         return has_a_solution and ("solution" in self._failed or not self._failed)
 

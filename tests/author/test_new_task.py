@@ -85,6 +85,7 @@ def test_it_shows_the_instruction_the_steps_the_file_and_the_verdict(run_here, t
     assert (tmp_path / "tasks/wechat/defs/ToggleDarkMode.py").is_file()
 
 
+@pytest.mark.slow
 def test_what_is_learnt_of_items(run_here, tmp_path):
     add_small_app(tmp_path, "wechat")
     actions = [

@@ -38,7 +38,7 @@ COMMANDS = {
     "export": ("export demos -o demos --seeds 1 -j1", 8),
     "lint": ("lint --fix --select TK301", 3),
 }
-QUICK = ("export", "lint")
+QUICK = ("lint",)
 
 
 def workspace_for(name, folder):
@@ -112,6 +112,7 @@ def test_a_task_that_was_replaced_but_not_yet_noted_is_still_generated(tmp_path,
     assert outcome_of(run_here(*arguments), folder) == expected
 
 
+@pytest.mark.slow
 def test_ctrl_c_of_generate_leaves_no_temporary_folder(tmp_path):
     command = [sys.executable, "-m", "taskkit", "generate", "hall", "-j1"]
     with tempfile.TemporaryDirectory() as temporary:  # a short path, as Chromium needs

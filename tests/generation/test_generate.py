@@ -119,6 +119,7 @@ def test_a_second_run_keeps_an_edited_file_and_writes_a_deleted_one_alike(worksp
     assert files(workspace) == before
 
 
+@pytest.mark.slow
 def test_an_edited_program_is_kept_too(workspace, first):
     task = first.tasks[0]
     kept = workspace / task.file.replace("defs", "programs").replace(".py", ".task")
@@ -130,6 +131,13 @@ def test_an_edited_program_is_kept_too(workspace, first):
     kept.write_bytes(own)
 
 
+def test_a_suite_of_the_first_release_still_validates(tmp_path):
+    workspace = shutil.copytree(Path(__file__).parent / "first_release", tmp_path / "old")
+    proofs = taskkit.validate(workspace=workspace, seeds=1, probes=["solution", "idle"], jobs=1).tasks
+    assert [proof.verdict for proof in proofs] == ["proven"] * 4
+
+
+@pytest.mark.slow
 def test_a_suite_of_the_first_release_keeps_its_names_its_sides_and_its_runtime(tmp_path):
     workspace = shutil.copytree(Path(__file__).parent / "first_release", tmp_path / "old")
     before, known = files(workspace), generated_tasks(find_layout(workspace))

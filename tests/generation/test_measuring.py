@@ -43,6 +43,7 @@ def room(folder):
     return folder
 
 
+@pytest.mark.slow
 def test_generate(tmp_path):
     families = ["choose_option", "set_switch", "find_extreme"]
     result = taskkit.generate("hall", workspace=room(tmp_path), families=families, seeds=1, jobs=1)

@@ -68,6 +68,7 @@ def test_a_result_is_carried_into_another_app(workspace, run_here):
     assert taskkit.lint_paths(workspace=workspace).findings == []
 
 
+@pytest.mark.slow
 def test_a_count_is_seen_and_the_kept_program_builds_it_again(workspace):
     task = build(
         workspace, "ask(shop.items.where(price=above(pick(20, 30))).count())", instructions=["Over {price}?"]
@@ -190,6 +191,7 @@ async def verdicts(session, task):
     return found
 
 
+@pytest.mark.slow
 def test_each_door_gives_the_same_judge(workspace):
     common = {"workspace": workspace, "seeds": 1}
     (workspace / "spec.json").write_text(json.dumps(GYM))

@@ -164,6 +164,7 @@ def test_a_second_way_to_the_named_end_is_shown_if_the_judge_refuses_it(workspac
     assert "deletes the record" in warnings["OnlySwitchingOffCounts"]
 
 
+@pytest.mark.slow
 def test_no_demonstration_teaches_a_guess_until_solve_mends_the_solution(workspace, tmp_path):
     options = {
         "out": tmp_path / "demos",

@@ -157,6 +157,7 @@ def test_undo_takes_back_one_gesture_or_a_start_and_a_recording_outlasts_its_ser
         later.worker.close()
 
 
+@pytest.mark.slow
 def test_a_recording_can_end_in_a_question_about_the_item_that_it_chose(tmp_path):
     steps = ["tab.contacts", {"id": "contact.open", "params": {"contactId": "c1"}}]
     recording = taskkit.record_steps("wechat", steps, workspace=tmp_path)

@@ -64,6 +64,7 @@ def test_a_wrong_key_ends_the_run(play):
         play(lambda _: 401)
 
 
+@pytest.mark.slow
 def test_runs_give_a_solution_a_split_and_a_level_back(play, workspace, tmp_path, make):
     (workspace / "tasks/bare").mkdir()
     (file := workspace / "tasks/bare/tasks.py").write_text(

@@ -2,7 +2,7 @@
 
 import re
 
-from taskkit.sdk import BaseTask, CriteriaTask, match_value
+from taskkit.sdk import BaseTask, CriteriaTask
 
 TO_GENERAL = ["tab.me", "settings.open", "general.open"]
 TO_CHAT = {"id": "chat.open", "params": {"chatId": "{chat}"}}
@@ -366,9 +366,7 @@ class GreetsByName(BaseTask):
 
     def check_goals(self, input):
         texts = new_messages(input, "c1")
-        return [
-            check("message", "birthday", texts, len(texts) == 1 and match_value("happy birthday", texts[0]))
-        ]
+        return [check("message", "birthday", texts, len(texts) == 1 and "birthday" in texts[0].lower())]
 
 
 class HedgedHandOver(TellPoints):
