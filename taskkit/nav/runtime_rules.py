@@ -14,13 +14,13 @@ from taskkit.nav.screens import ANY_VALUE, Screens, Source, values_of
 def sources(origin: str | Origin, screens: Screens) -> list[Source]:
     """Every state that satisfies an item of `from`. With none, the missing screen that the item names."""
     if isinstance(origin, str):
-        nodes = screens.of_route.get(origin) or screens.of_state_id.get(origin, [])
+        nodes = screens.of_route.get(screens.route_like(origin)) or screens.of_state_id.get(origin, [])
         found = [Source(node.id, node.search) for node in nodes if origin != ANYWHERE]
     else:
         wanted, constraint = values_of(origin.search), origin.to_json()
         found = [
             Source(node.id, node.search, constraint)
-            for node in screens.of_route.get(origin.path, [])
+            for node in screens.of_route.get(screens.route_like(origin.path), [])
             if all(_may_have(node, key, wanted.get(key)) for key in origin.search)
         ]
     return found or analyzer_rules.sources(origin, screens)
@@ -35,6 +35,7 @@ def _may_have(node: Node, key: str, wanted: str | None) -> bool:
 
 def edges(edge: Edge, source: Source, to: str, screens: Screens, *, is_case: bool) -> Iterator[Edge]:
     """`edge`, which leaves `source`, once for each state of the route `to` that it opens."""
+    to = screens.route_like(to)
     preserved = {key: source.search[key] for key in edge.preserve_params if key in source.search}
     search = values_of({**preserved, **edge.search})
     exact = screens.lookup(to, search)

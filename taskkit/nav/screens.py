@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +36,7 @@ class Screens:
 
     def __init__(self, routes: list[Route], *, any_order: bool = False) -> None:
         self.routes = {route.path: route for route in routes}
+        self._by_shape = {_shape(route.path): route.path for route in reversed(routes)}
         self.nodes: dict[str, Node] = {}
         self.of_route: dict[str, list[Node]] = {}
         self.of_state_id: dict[str, list[Node]] = {}
@@ -60,11 +62,19 @@ class Screens:
         first = _node(home, _states(home)[0])
         self.entry = first.id if first.id in self.nodes else self.lookup(home.path, first.search)
 
+    def route_like(self, path: str) -> str:
+        """The declared route that has the same addresses, though it may name its parameters otherwise."""
+        return path if path in self.routes else self._by_shape.get(_shape(path), path)
+
     def lookup(self, path: str, search: dict[str, str]) -> str:
         """The id of the screen with exactly this search. It may name no screen."""
         if path not in self.routes:
             return f"{path}#missing-route"
         return self._ids.get((path, frozenset(search.items()))) or _node_id(self.routes[path], search)
+
+
+def _shape(path: str) -> str:
+    return re.sub(r":\w+", ":", path)
 
 
 def _states(route: Route) -> list[UiState]:

@@ -73,3 +73,10 @@ def test_states_that_differ_only_in_key_order_are_one_screen():
 def test_unknown_rules_are_refused():
     with pytest.raises(TaskkitError, match="Nearest: runtime"):
         ends(move("go", "/", "/"), "runtim")
+
+
+def test_a_path_may_name_its_parameters_otherwise_than_its_route():
+    routes = [route("/"), route("/bed/:bedId"), route("/bed/:bedId/row/:rowId")]
+    transition = move("go", "/bed/:id", "/bed/:id/row/:row")
+    assert ends(transition, routes=routes) == [("/bed/:bedId", "/bed/:bedId/row/:rowId")]
+    assert all(end.endswith("#missing-route") for end in ends(transition, "analyzer", routes)[0])

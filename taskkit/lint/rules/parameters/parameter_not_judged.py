@@ -23,7 +23,7 @@ from taskkit.lint.tasks.reads import Reads, reads_of
 
 _JUDGES = ("check_goals", "is_successful", "evaluate", "get_answer", "get_expected_response")
 _SET_UP = ("setup", "_prepare", "_post_sample")
-_DESCRIBES = r"\{NAME\}\W?(的|'s\b)|\bthe \w+ (titled|named|called) \W?\{NAME\}"
+_DESCRIBES = r"\{NAME\}\W?(的|[这那][个条笔首本场位封张]|'s\b)|\bthe \w+ (titled|named|called) \W?\{NAME\}"
 
 
 @rule(
