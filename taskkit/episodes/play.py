@@ -76,6 +76,8 @@ class Play:
         self._version = version
         self._reply: str | None = None
         self._last = handset.pristine
+        self._screenshot: bytes | None = None
+        """Of the screen as it is. Words leave it so."""
 
     def opening(self, lead_in: Sequence[Action] = ()) -> Opening:
         episode, task = self.episode, self.episode.task
@@ -95,6 +97,7 @@ class Play:
         return refusal
 
     async def _perform(self, action: Action) -> str | None:
+        self._screenshot = None
         if action["type"] == "AWAKE" and self._version > 1:
             action = action | {
                 "app": self.episode.session.adapter.app_named(action["value"], self._installed)
@@ -107,7 +110,8 @@ class Play:
 
     async def frame(self, wants: Wants) -> Frame:
         phone = self.episode.phone
-        screenshot = await phone.screenshot() if wants.screenshot else None
+        if wants.screenshot and self._screenshot is None:
+            self._screenshot = await phone.screenshot()
         seen = await glance(phone, elements=wants.elements)
         state, pristine = await phone.peek_state(), self._handset.pristine
         so_far = self._changes(pristine, state)
@@ -124,7 +128,7 @@ class Play:
             page_hash=digest([self.view, seen.scrolled, seen.keyboard]),
             changes=new_ids.in_changes(self._changes(before, state)),
             judgement=await self._judge(Snapshot(state, seen.route)),
-            screenshot=screenshot,
+            screenshot=self._screenshot if wants.screenshot else None,
             elements=seen.elements,
         )
 

@@ -67,7 +67,7 @@ class Browser:
                 proxy={"server": self._refusing_proxy, "bypass": bypass},
             )
             page = await context.new_page()
-            phone = Phone(page, url, Window(page, await attach(page, self._scopes, now)))
+            phone = Phone(page, url, await Window.of(await attach(page, self._scopes, now), scale))
         try:
             await phone.load()
         except TaskkitError:

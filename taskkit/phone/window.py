@@ -11,7 +11,7 @@ import base64
 from contextlib import suppress
 from typing import Any
 
-from playwright.async_api import CDPSession, Page
+from playwright.async_api import CDPSession
 from playwright.async_api import Error as PlaywrightError
 
 from taskkit.phone.bridge import SCREEN_HEIGHT, SCREEN_WIDTH
@@ -25,8 +25,7 @@ def as_data_url(png: bytes) -> str:
 
 
 class Window:
-    def __init__(self, page: Page, devtools: CDPSession) -> None:
-        self._page = page
+    def __init__(self, devtools: CDPSession) -> None:
         self._devtools = devtools
         self._loading: set[str] = set()
         self._pictures_begun = 0
@@ -34,6 +33,15 @@ class Window:
         devtools.on("Network.requestWillBeSent", self._note_request)
         devtools.on("Network.loadingFinished", self._note_end)
         devtools.on("Network.loadingFailed", self._note_end)
+
+    @classmethod
+    async def of(cls, devtools: CDPSession, scale: int) -> Window:
+        """A screenshot has the size that the session which takes it has emulated."""
+        size = {"width": SCREEN_WIDTH, "height": SCREEN_HEIGHT, "deviceScaleFactor": scale, "mobile": True}
+        screen = {"screenWidth": SCREEN_WIDTH, "screenHeight": SCREEN_HEIGHT}
+        upright = {"screenOrientation": {"angle": 0, "type": "portraitPrimary"}}
+        await devtools.send("Emulation.setDeviceMetricsOverride", {**size, **screen, **upright})
+        return cls(devtools)
 
     async def shrink(self) -> None:
         await self._resize(1, 1)
@@ -44,11 +52,12 @@ class Window:
         for _ in range(_MAX_SHOTS):
             await self._pictures_loaded()
             begun = self._pictures_begun
-            image = await self._page.screenshot(type="png", caret="initial")
+            # Playwright's own screenshot takes a quarter longer, to compress harder.
+            shot = await self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
             if begun == self._pictures_begun:
                 break
         await self.shrink()
-        return image
+        return base64.b64decode(shot["data"])
 
     async def _pictures_loaded(self) -> None:
         try:
