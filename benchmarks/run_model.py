@@ -1,6 +1,6 @@
 """`run` beside bench_env's runner, with its default agent and an endpoint that answers at once.
 
-    python -m benchmarks.run_model CHECKOUT
+    python -m benchmarks.run_model CHECKOUT [EPISODES]
 
 Each plays one episode at a time, and the time includes its start. Exits with 1 if it misses a target.
 """
@@ -21,7 +21,7 @@ from benchmarks.targets import at_least, at_most
 from taskkit.episodes.prompt import reply_for
 from tests.rl.endpoint import endpoint, turn_of
 
-SUITE, TASKS, AGENT = "wechat", 12, "generic_v2"
+SUITE, AGENT = "wechat", "generic_v2"
 POINTS = [[375, 960], [125, 960], [875, 960], [625, 960], [375, 960], [875, 960], [125, 960], [375, 960]]
 ACTIONS = [*({"type": "CLICK", "point": each} for each in POINTS), {"type": "COMPLETE"}]
 
@@ -43,8 +43,8 @@ async def by_bench_env(checkout: Path, url: str, ids: list[str]) -> Verdicts:
     return {each.task_id: (each.success, each.progress, each.execution.stop_reason) for each in results}
 
 
-def main(checkout: Path) -> int:
-    ids = [each.id for each in taskkit.tasks(SUITE, workspace=checkout)][:TASKS]
+def main(checkout: Path, episodes: int = 12) -> int:
+    ids = [each.id for each in taskkit.tasks(SUITE, workspace=checkout)][:episodes]
     with endpoint(lambda asked: reply_for(ACTIONS[turn_of(asked)], "")) as url:
         with tempfile.TemporaryDirectory() as out:
             began = time.perf_counter()
@@ -61,4 +61,4 @@ def main(checkout: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]).resolve()))
+    sys.exit(main(Path(sys.argv[1]).resolve(), *map(int, sys.argv[2:])))
