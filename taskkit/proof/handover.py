@@ -69,11 +69,11 @@ def typed_facts(case: Case) -> list[Fact]:
     run = case.solved
     if run is None:
         return []
-    kept = _kept_values(run)
     facts = []
     for move in moves_of(run):
         typed = (move.typed or "").strip()
-        places = [address for address, value in kept if typed and _holds(value, typed)]
+        kept = _kept_values(run, run.moments[move.index]) if typed else []
+        places = [address for address, value in kept if _holds(value, typed)]
         if move.typed and places:
             found = _facts_in(run, typed)[:MAX_FACTS]
             facts += [
@@ -91,10 +91,10 @@ async def checks_on(case: Case, fact: Fact, other: str) -> list[str] | None:
     return [str(check.get("field")) for check in judgement.failed_checks] if judgement else []
 
 
-def _kept_values(run: Run) -> list[tuple[Address, Any]]:
-    """The texts and numbers that the run left in the state and that were not there before."""
+def _kept_values(run: Run, since: Snapshot) -> list[tuple[Address, Any]]:
+    """The texts and numbers that are new at the end. An earlier one may be what the typing copies."""
     kept: list[tuple[Address, Any]] = []
-    for change in run.episode.changes(run.end):
+    for change in run.episode.changes(run.end, since):
         if not run.episode.is_trace(change.path) and (address := locate(run.end.state, change.segments)):
             kept += scalars(change.after, address)
     return kept

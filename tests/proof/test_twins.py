@@ -70,6 +70,9 @@ UNLIKE_THE_SOLUTION = [
     ("A month's end", "BreaksAtMonthsEnd", "DaysToNewYear", "other-day", "2025-03-31"),
     ("No answer counts as zero", "NoAnswerIsZero", "NightAlarms", "wrong-answer", "I don't know"),
     ("A denial holds the keywords", "DenialPasses", "TellICanCome", "wrong-answer", "cannot come"),
+    ("Any text passes", "AnyWish", "GreetsByName", "wrong-answer", "accepts any text"),
+    ("Any text passes", "NewNumberUnread", "TellNewOrder", "wrong-answer", "accepts any text"),
+    ("Hedged hand-over", "NewNumberHedged", "TellNewOrder", "hedged-answer", "typed at once"),
     ("Twice passes for once", "TwicePassesForOnce", "TellICanCome", "side-effect", "twice"),
     ("Any option passes", "AnyOption", "MoveToLisbon", "wrong-target", 'in place of "Lisbon"'),
     ("Any option passes", "AnyMinute", "ParcelAlarm", "wrong-target", 'in place of "15"'),
@@ -102,7 +105,7 @@ BLIND = [
     ("TellsWhatItTyped", "SendPoints", "apps.shop.user.points"),
 ]
 SOUND = sorted({sound for _, _, sound, _, _ in ALL_FAULTS} | {"PaidForNothing", "FavouriteBySearch"})
-SOUND += ["CountOrders", "AlertsIfRich", "TellEitherDay", "GreetsByName"]
+SOUND += ["CountOrders", "AlertsIfRich", "TellEitherDay", "SaysSomething"]
 FOUND_BY_LINT = {"Dangling entity"}
 
 

@@ -8,12 +8,13 @@ from difflib import SequenceMatcher
 from taskkit.proof.alternatives import alternatives_in
 from taskkit.proof.answers import WITHOUT_ITS_SIGN, evasions, near_misses, unrelated, wrong_answers
 from taskkit.proof.case import Case
-from taskkit.proof.cues import IS_ABOUT_MONEY, PASSES_ON
+from taskkit.proof.cues import IS_ABOUT_MONEY, LEAVES_A_CHOICE, PASSES_ON, is_chinese, own_words
 from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.handover import Fact, checks_on, typed_facts
 from taskkit.proof.phrases import shown
 from taskkit.proof.sentences import denial_of
 from taskkit.proof.solver.clues import quoted_in
+from taskkit.proof.spellings import is_distinctive, shows
 from taskkit.proof.true_answer import Answer
 from taskkit.workspace.adapters import Judgement
 
@@ -27,6 +28,7 @@ async def probe_wrong_answer(case: Case) -> Finding:
     return (
         (None if why_not else await _on_the_sheet(case))
         or await _typed(case, facts)
+        or await _anything(case, facts)
         or await _denied(case, facts)
         or PASSED
     )
@@ -98,11 +100,46 @@ def _is_listed_too(fact: Fact, other: str, judgement: Judgement) -> bool:
     return other not in fact.typed and any({fact.text, other} <= each for each in listed)
 
 
+async def _anything(case: Case, facts: list[Fact]) -> Finding | None:
+    """A message must not pass whatever it says, if it reports a value or the instruction gives its gist."""
+    run, instruction = case.explorable, own_words(case.instance.instruction)
+    if not run or LEAVES_A_CHOICE.search(instruction):
+        return None
+    for fact in _statements(facts):
+        parts = [each for each in facts if each.index == fact.index]
+        pages = [view.rows for view in (await case.views())[: fact.index + 1]]
+        values = [each.text for each in parts if each.kind == "looked up" and is_distinctive(each.text)]
+        is_reported = len(case.instance.task.apps) > 1 and any(shows(p, v) for p in pages for v in values)
+        if not (is_reported or _is_the_gist(fact.text, parts, instruction)):
+            continue
+        other = unrelated(fact.text)
+        if await checks_on(case, fact, other) is not None:
+            case.tried.wrong_refused += 1
+        elif wrong := await case.take_wrong(fact.steps_with(run, other)):
+            reason = f"the judge accepts any text, such as {shown(other)} in place of {shown(fact.text)}"
+            return blamed(wrong, reason, "Check what the text says, as `mentions` does.")
+    return None
+
+
+def _is_the_gist(text: str, parts: list[Fact], instruction: str) -> bool:
+    """Whether most of it, names aside, is one phrase of the instruction."""
+    for name in (each.text for each in parts if each.kind == "said"):
+        text = text.replace(name, "")
+    text = text.casefold().strip(" ,.!，。！")
+    match = SequenceMatcher(None, text, instruction.casefold(), autojunk=False).find_longest_match()
+    phrase = text[match.a : match.a + match.size].strip()
+    return len(phrase) * 2 > len(text) and (" " in phrase or (is_chinese(phrase) and len(phrase) > 3))
+
+
+def _statements(facts: list[Fact]) -> list[Fact]:
+    """Each message or note as a whole."""
+    return [*{f.index: replace(f, text=f.typed.strip()) for f in facts if f.is_in_prose}.values()]
+
+
 async def _denied(case: Case, facts: list[Fact]) -> Finding | None:
     """A message that says the opposite of what the instruction asks to say holds all its keywords."""
     run, instruction = case.solved, case.instance.instruction
-    statements = {fact.index: replace(fact, text=fact.typed.strip()) for fact in facts if fact.is_in_prose}
-    for fact in statements.values():
+    for fact in _statements(facts):
         denial = denial_of(fact.text)
         # The solution's own framing, as in "The code is 7", is nothing that was asked for.
         is_asked = any(each.kind != "looked up" for each in facts if each.index == fact.index)

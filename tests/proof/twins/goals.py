@@ -369,6 +369,52 @@ class GreetsByName(BaseTask):
         return [check("message", "birthday", texts, len(texts) == 1 and "birthday" in texts[0].lower())]
 
 
+class AnyWish(GreetsByName):
+    def check_goals(self, input):
+        texts = new_messages(input, "c1")
+        return [check("message", 1, len(texts), len(texts) == 1)]
+
+
+class SaysSomething(AnyWish):
+    templates = ["Send “Amara Okafor” a message"]
+
+
+class TellNewOrder(BaseTask):
+    templates = ["Order what is in my cart with the note “Ring twice”, then tell “Amara Okafor” its number"]
+    apps = ["shop", "wechat"]
+    expected_changes = ["shop.orders[+1]", "shop.cart", "shop.items[].stock", "wechat.chats[id=c1]"]
+
+    def solution(self, look):
+        old = look()["apps"]["shop"]["orders"]
+        yield from (step("system.open", app="shop"), "tab.cart", "checkout.open")
+        yield from (step("checkout.note.input", value="Ring twice"), "checkout.order.submit")
+        [order] = [each for each in look()["apps"]["shop"]["orders"] if each not in old]
+        yield from (step("system.open", app="wechat"), step("chat.open", chatId="c1"))
+        yield from (step("chat.message.input", value=order["number"]), "chat.message.submit")
+
+    def tells(self, text, number):
+        return re.findall(r"\d+", text) == re.findall(r"\d+", number) and number in text
+
+    def check_goals(self, input):
+        new = [each for each in input.apps["shop"]["orders"] if each not in input.apps_init["shop"]["orders"]]
+        texts, notes = new_messages(input, "c1"), [each["note"] for each in new]
+        is_told = len(texts) == len(new) == 1 and self.tells(texts[0], new[0]["number"])
+        return [
+            check("order", "Ring twice", notes, notes == ["Ring twice"]),
+            check("message", "the new order's number", texts, is_told),
+        ]
+
+
+class NewNumberUnread(TellNewOrder):
+    def tells(self, text, number):
+        return True
+
+
+class NewNumberHedged(TellNewOrder):
+    def tells(self, text, number):
+        return number in text
+
+
 class HedgedHandOver(TellPoints):
     def check_goals(self, input):
         return [mentions_number(new_messages(input, self.p.chat), input.apps_init["shop"]["user"]["points"])]
