@@ -6,6 +6,7 @@ from pathlib import Path
 import taskkit
 from taskkit import runtime
 from taskkit.author.families import Library
+from taskkit.author.seal import is_as_built
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.ledger import generated_tasks
 
@@ -19,6 +20,11 @@ def test_it_has_every_family_with_todays_shared_code():
     assert families == {family.name for family in Library(layout).families()} - {"three_apps", "conditional"}
     for file in Path(runtime.__file__).parent.glob("*.py"):
         assert (SUITE / "tasks" / "examples" / "shared" / file.name).read_bytes() == file.read_bytes()
+
+
+def test_its_classes_can_be_built_again():
+    texts = [file.read_text("utf-8") for file in (SUITE / "tasks" / "examples" / "defs").glob("[A-Z]*.py")]
+    assert texts and all(map(is_as_built, texts))
 
 
 def test_it_is_proven_and_lints_clean(tmp_path, is_slow_run):

@@ -57,6 +57,12 @@ def test_every_program_of_a_pattern_can_be_read_and_has_its_own_judge(tmp_path):
     assert {"filter", "superlative", "count", "ask"} <= {name for own in operators for name in own}
 
 
+def test_a_pronoun_stands_before_the_particle_of_its_verb(tmp_path):
+    patterns = Library(find_layout(tmp_path)).patterns
+    assert patterns.in_good_grammar("find it, and turn off it", "en") == "find it, and turn it off"
+    assert patterns.in_good_grammar("turn off its light", "en") == "turn off its light"
+
+
 def test_a_list_offers_only_the_numbers_that_a_page_shows(tmp_path):
     topics = topics_of(garden(tmp_path), Library(find_layout(tmp_path)).patterns, "en", Random(0))
     assert [each.slots["measure"] for own in topics for each in own.offers["measure"]] == [f"{IT}.height"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -56,10 +57,16 @@ class Joints(_Data):
     last: list[str] = Field(min_length=1)
 
 
+class Rewriting(_Data):
+    match: Pattern
+    say: str
+
+
 class Patterns(_Data):
     version: Literal[1] = 1
     words: dict[str, dict[str, str]]
     joints: dict[str, Joints]
+    grammar: dict[str, list[Rewriting]] = {}
     lists: list[Rule]
     measures: list[Rule]
     groups: list[Rule]
@@ -67,6 +74,11 @@ class Patterns(_Data):
     deeds: list[Rule]
     sinks: dict[str, Sink]
     parts: list[Part]
+
+    def in_good_grammar(self, clause: str, language: str) -> str:
+        for rule in self.grammar.get(language, ()):
+            clause = re.sub(rule.match, rule.say, clause)
+        return clause
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-# Built from programs/AlarmMarkedEarliestOffOrEarlier.task. Digests: 7c761897 0edce7f3
+# Built from programs/AlarmMarkedEarliestOffOrEarlier.task. Digests: 70107b0a 5ebb6c5f
 # ruff: noqa: N999, RUF012
 from datetime import timedelta
 
@@ -20,13 +20,13 @@ class AlarmMarkedEarliestOffOrEarlier(BaseTask):
 
     templates = [
         "I need a hand: look in Clock for the earliest active alarm. If it rings before {bound}, that is too early, so switch it off. Otherwise add an alarm for {lead} minutes before it.",
-        "Find the earliest active alarm in Clock. If it rings before {bound}, that is too early, so turn off it. Otherwise add an alarm for {lead} minutes before it.",
-        "Please find the earliest active alarm in Clock. If it rings before {bound}, that is too early, so turn off it. Otherwise add an alarm for {lead} minutes before it.",
+        "Find the earliest active alarm in Clock. If it rings before {bound}, that is too early, so turn it off. Otherwise add an alarm for {lead} minutes before it.",
+        "Please find the earliest active alarm in Clock. If it rings before {bound}, that is too early, so turn it off. Otherwise add an alarm for {lead} minutes before it.",
     ]
     apps = ["clock"]
     scope = "S1"
     objective = "operate"
-    composition = "deep_dive"
+    composition = "sequential"
     difficulty = "L2"
     capabilities = ["edit", "create", "reasoning"]
     parameters = {

@@ -1,4 +1,4 @@
-# Built from programs/AlarmMarkedEarliestTurnOff.task. Digests: 41d4e7da 791c0ee9
+# Built from programs/AlarmMarkedEarliestTurnOff.task. Digests: 7f05fefb a2c3c0dd
 # ruff: noqa: N999, RUF012
 from taskkit.sdk import BaseTask
 
@@ -14,9 +14,9 @@ class AlarmMarkedEarliestTurnOff(BaseTask):
     """
 
     templates = [
-        "Could you find the earliest active alarm in Clock, and turn off it?",
+        "Could you find the earliest active alarm in Clock, and turn it off?",
         "Look in Clock for the earliest active alarm, then switch it off.",
-        "Please find the earliest active alarm in Clock, and turn off it.",
+        "Please find the earliest active alarm in Clock, and turn it off.",
     ]
     apps = ["clock"]
     scope = "S1"
@@ -40,14 +40,10 @@ class AlarmMarkedEarliestTurnOff(BaseTask):
         chosen = self.find_chosen(state)
         start.prefer(len(chosen) > 1, "several matches")
         start.prefer(
-            len(records(state, "apps.clock.alarms")) > len(chosen),
-            "a record that one condition leaves out",
+            len(records(state, "apps.clock.alarms")) > len(chosen), "a record that one condition leaves out"
         )
         start.prefer(
-            lowest(
-                records(state, "apps.clock.alarms"),
-                lambda record: time_of(record["time"]),
-            )
+            lowest(records(state, "apps.clock.alarms"), lambda record: time_of(record["time"]))
             != lowest(chosen, lambda record: time_of(record["time"])),
             "a better one that is left out",
         )
