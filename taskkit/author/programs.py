@@ -151,7 +151,7 @@ async def try_program(session: Session, wanted: ProgramOrder, order: Order) -> B
         wanted.name, source, None, None, None, suite.shared_for(source), wanted.text, wanted.replaces
     )
     draft = replace(draft, program_before=wanted.program_before)
-    spec = spec_of(fitted.task_class, wanted.name, fitted.instance)
+    spec = spec_of(fitted.task_class, wanted.name, home, fitted.instance)
     session.report(f"proving {suite.name}.{wanted.name}")
     with suite.staged(draft) as staged:
         proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))
