@@ -69,9 +69,15 @@ def run_here(tmp_path, capfd):
             main([*map(str, arguments)])
         return subprocess.CompletedProcess(arguments, ended.value.code, *capfd.readouterr())
 
+    return run_taskkit
+
+
+@pytest.fixture(autouse=True)
+def digit_limit():
+    """The commands that count paths lift the limit for their whole process."""
     digits = sys.get_int_max_str_digits()
-    yield run_taskkit
-    sys.set_int_max_str_digits(digits)  # the commands that count paths lift the limit
+    yield
+    sys.set_int_max_str_digits(digits)
 
 
 @pytest.fixture(scope="session")

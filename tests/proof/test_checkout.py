@@ -14,7 +14,6 @@ ON_A_SNAPSHOT = {
     "railway12306.OpenServicePhone": {"hint-answer", "hedged-answer"},
     "railway12306.CheckStudentVerify": {"wrong-answer", "hedged-answer"},
     "alipay.CheckBalance": {"wrong-answer"},
-    "reddit.Reddit_OpenLinksOutsideApp": {"side-effect"},
     "weather.ColdestDayIn14": {"hedged-answer"},  # its tie is no fault
     "calendar.MakeupDayReminder": set(),  # its `expected` describes the answer and is no option
     "wechat.ReadMyWxid": set(),
@@ -51,6 +50,12 @@ def test_known_faults_are_found_without_a_replay(validate):
     assert [proof.error for proof in proofs if proof.error] == []
 
 
+def test_harm_that_no_replay_reached_is_a_warning(validate):
+    (proof,) = validate("reddit.Reddit_OpenLinksOutsideApp", seeds=[0], browser=False)
+    assert not failures(proof)
+    assert [result.name for result in proof.probes if result.warning] == ["side-effect"]
+
+
 def test_a_stale_path_is_a_fault(validate):
     (proof,) = validate("wechat.PostMomentsTextWithCity", seeds=[0], probes=["solution"])
     assert failures(proof)["solution"].counterexample.broke_at == 3
@@ -64,12 +69,13 @@ def test_a_question_about_another_city_is_no_wrong_target(validate):
     assert proof.verdict == "proven"
 
 
-def test_a_hand_over_takes_several_amounts_and_the_loss_of_other_chats(validate):
+def test_a_hand_over_takes_several_amounts_and_a_message_to_another_chat(validate):
     (proof,) = validate("crossapp_commerce.AlipayBalanceToWechat", seeds=[0], solutions=SOLUTIONS)
     found = failures(proof)
     assert set(found) == {"hedged-answer", "side-effect"}
     assert "several values typed at once" in found["hedged-answer"].reason
-    assert found["side-effect"].counterexample.edits[0].startswith("delete apps.wechat.chats[")
+    assert "also adds apps.wechat.chats[" in found["side-effect"].reason
+    assert not found["side-effect"].counterexample.edits
     assert found["side-effect"].cause.kind == "constant"
 
 
