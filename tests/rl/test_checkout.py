@@ -33,7 +33,9 @@ def test_gymnasiums_own_check_passes(checkout):
 
 
 def test_exported_coordinates_solve_their_tasks(checkout, tmp_path):
-    tasks = ["wechat", "crossapp_life", "crossapp_work.CalendarEarliestToAlarm"]
+    tasks = [VISIT, QUESTION, "wechat.OpenNewFriends", "wechat.OpenRadarAddFriend"]
+    tasks += ["wechat.ReadStepsLeaderboardTop", "crossapp_commerce.AlipayBalanceToWechat"]
+    tasks += ["crossapp_life.WeatherRainBranchNotify", "crossapp_work.CalendarEarliestToAlarm"]
     made = taskkit.export(
         "demos",
         *tasks,
@@ -54,8 +56,7 @@ def test_exported_coordinates_solve_their_tasks(checkout, tmp_path):
         for task, rows in groupby(map(json.loads, lines), lambda row: row["task"]):
             env.reset(seed=0, options={"task": task})
             rewards.append(sum(env.step(row["action"])[1] for row in rows))
-    assert rewards == [1] * len(rewards)
-    assert len(rewards) >= 8
+    assert rewards == [1] * len(tasks)
     assert {"train", "test"} <= made.splits.keys()
 
 

@@ -120,10 +120,9 @@ def test_the_task_sets_reward_function_judges_a_response(workspace, tmp_path, ma
         "tasks", "own.RiseGently", "own.Unsolved", out=tmp_path / "set", seeds=1, jobs=1, workspace=workspace
     )
     row, other = pyarrow.parquet.read_table(tmp_path / "set/train.parquet").to_pylist()
-    assert (row["prompt"], other["extra_info"]["index"]) == (
-        [{"role": "user", "content": "打开时钟的渐强音量"}],
-        1,
-    )
+    system, request = row["prompt"]
+    assert (system["role"], request["role"], other["extra_info"]["index"]) == ("system", "user", 1)
+    assert "打开时钟的渐强音量" in request["content"]
     compute_score = runpy.run_path(tmp_path / "set/reward.py")["compute_score"]
 
     def score(*actions):
