@@ -21,6 +21,7 @@ from taskkit.author.seal import is_as_built, sealed
 from taskkit.author.suite import Draft, Suite
 from taskkit.base.errors import TaskkitError
 from taskkit.base.files import read_text
+from taskkit.phone.crashes import raising_on_second_crash
 from taskkit.program.as_spec import spec_of
 from taskkit.program.codegen.spec import TaskSpec
 from taskkit.program.fitter import Fitted, fit
@@ -141,6 +142,10 @@ async def _read(
 
 
 async def try_program(session: Session, wanted: ProgramOrder, order: Order) -> Built:
+    return await raising_on_second_crash(lambda: _try_program(session, wanted, order), session.discard_phone)
+
+
+async def _try_program(session: Session, wanted: ProgramOrder, order: Order) -> Built:
     suite = Suite(session.layout, order.suite)
     program, schema, benches = await _read(session, wanted, order.url)
     fitted = await fit(program, schema, benches, session.report, best_guess=wanted.best_guess)

@@ -314,7 +314,7 @@ def test_a_counterexample_shows_its_answer_and_a_mended_judge_is_replayed(page, 
 def test_typing_is_not_credited_with_what_send_changes(page):
     page.goto("#/graph/wechat?screen=/chat/:chatId")
     typing = page.locator(".actions > li", has_text="chat.message.input")
-    expect(typing.locator("summary").first).to_contain_text(re.compile("What .*send.* then changes"))
+    expect(typing.locator("summary").first).to_contain_text("What chat.message.submit then changes")
 
 
 def test_a_refusal_names_fields_and_not_flags():
