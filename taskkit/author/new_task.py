@@ -138,7 +138,6 @@ class _Drafter:
     async def _fragments(self, candidate: Candidate) -> tuple[Bench, list[Fragment]]:
         """Those of the candidate's own action come first."""
         bench = self._bench(self._model)
-        self._session.report(f"trying {candidate.subject}")
         try:
             if not candidate.actions:
                 return bench, await self._questions(bench, candidate)
@@ -154,6 +153,7 @@ class _Drafter:
             return bench, []
 
     async def _questions(self, bench: Bench, candidate: Candidate) -> list[Fragment]:
+        self._session.report(f"trying {candidate.subject}")
         if (way := await self._walker.reach(candidate.node.id)) is None:
             return []
         own = await shown_values(bench.observer, way.way, way.sight, way.state_of_app)
@@ -172,6 +172,7 @@ class _Drafter:
             try:
                 if crawled and crawled.cause:
                     raise Unsuitable(crawled.cause)
+                self._session.report(f"trying {action.id}")
                 done = await perform(self._walker, candidate.node, action)
                 if not (done.way and done.changes):
                     raise Unsuitable(done.cause or NOTHING_LASTS)
