@@ -101,7 +101,7 @@ class _App:
     def _looks_of(self, name: str) -> list[tuple[_Search, str]]:
         """A page with tabs has no bare state, which shows in that no jump leads to one."""
         entry, own = self._table[name], [each for each in self._jumps if each.route == name]
-        always = [any(each.search.get(key, []) != [] for key in entry.search) for each in own]
+        always = [any(key in each.given for key in entry.search) for each in own]
         is_bare = entry.path == self._home or "" in entry.states or all(each.replaces for each in own)
         looks = [look for look in entry.looks if look[0] or is_bare or not all(always) or self._opens(name)]
         # The table gives each key's values alone. The jumps tell which of them go together.
@@ -121,9 +121,7 @@ class _App:
         )
 
     def _route(self, name: str, entry: _Entry, actions: list[tuple[str, list[tuple[str, _Search]]]]) -> Any:
-        free = {
-            key for jump in self._jumps if jump.route == name for key in jump.search
-        } - entry.search.keys()
+        free = {key for jump in self._jumps if jump.route == name for key in jump.given} - entry.search.keys()
         states = [
             {
                 "id": ".".join([name, *search.values()]) if search else f"{name}.base",
@@ -153,7 +151,6 @@ class _App:
 
     def _transitions(self, jump: Jump) -> Iterator[dict[str, Any]]:
         entry = self._table[jump.route]
-        given = {key: values for key, values in jump.search.items() if values != []}
         for search in _searches(jump, entry):
             label = next((label for own, label in entry.looks if own == search), "")
             yield {
@@ -165,7 +162,7 @@ class _App:
                 "to": entry.path,
                 "search": search,
                 # The control's tag carries them all.
-                "searchParams": dict.fromkeys(given, "string"),
+                "searchParams": dict.fromkeys(jump.given, "string"),
                 "preserveParams": [key for key in jump.keep if key not in jump.search],
                 "mode": "replace" if jump.replaces else "push",
                 "params": _parameters(entry.path),

@@ -138,3 +138,12 @@ const Bar = () => {
     table.with_name("Bar.tsx").write_text("import { routes } from './routes';" + bar)
     edges = build_graph(load_declaration(table)).edges
     assert {edge.source for edge in edges if edge.id == "nav.add"} == {"/?menu=plus", "/me", "/plant/:id"}
+
+
+def test_a_key_that_a_jump_only_clears_is_no_part_of_the_screen(table):
+    code = FILES["App.tsx"].replace(
+        "nav.push(routes.add)", "nav.push(routes.add, {}, { search: { menu: null } })"
+    )
+    table.with_name("App.tsx").write_text(code)
+    graph = build_graph(load_declaration(table))
+    assert {edge.target for edge in graph.edges if edge.id == "nav.add"} == {"/add"}

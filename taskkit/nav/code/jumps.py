@@ -26,6 +26,11 @@ class Jump:
     """The values that each key may have. None is any, and no value clears the key."""
     keep: list[str]
 
+    @property
+    def given(self) -> list[str]:
+        """The keys that it gives a value."""
+        return [key for key, values in self.search.items() if values != []]
+
 
 def jumps_in(files: Files, values: Values, names: Collection[str]) -> Iterator[Jump]:
     for file in files.sources.values():
