@@ -151,12 +151,14 @@ async def _try_program(session: Session, wanted: ProgramOrder, order: Order) -> 
     fitted = await fit(program, schema, benches, session.report, best_guess=wanted.best_guess)
 
     home = suite.home_of(wanted.name, [*benches], wanted.template)
-    source = sealed(fitted.task_class.source(wanted.name, home, fitted.instance), wanted.name, wanted.text)
+    written, start = fitted.task_class, fitted.instance
+    declaration = written.declaration(start, home.maps)  # one for class and spec, as it names the parameters
+    source = sealed(written.source(wanted.name, home, declaration, start), wanted.name, wanted.text)
     draft = Draft(
         wanted.name, source, None, None, None, suite.shared_for(source), wanted.text, wanted.replaces
     )
     draft = replace(draft, program_before=wanted.program_before)
-    spec = spec_of(fitted.task_class, wanted.name, home, fitted.instance)
+    spec = spec_of(written, wanted.name, declaration, start)
     session.report(f"proving {suite.name}.{wanted.name}")
     with suite.staged(draft) as staged:
         proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))

@@ -16,16 +16,15 @@ from taskkit.program.expressions import Computed
 from taskkit.program.findings import Row
 from taskkit.program.judge import home_and_id
 from taskkit.program.schema import EACH
-from taskkit.program.task_class import Home, Instance, TaskClass
+from taskkit.program.task_class import Instance, TaskClass
 from taskkit.program.tree import Picked
 
 _COPIED = ("templates", "apps", "objective", "composition", "difficulty", "capabilities", "answer_fields")
 
 
-def spec_of(written: TaskClass, name: str, home: Home, start: Instance) -> TaskSpec | None:
+def spec_of(written: TaskClass, name: str, declaration: Declaration, start: Instance) -> TaskSpec | None:
     """It has the same goals and steps, and no decoys. None if a spec cannot say them."""
-    declaration, program = written.declaration(start, home.maps), written.program
-    declaration.methods()  # as for the class, since the first pass that needs a parameter names it
+    program = written.program
     columns, attributes = declaration.columns, written.attributes(declaration, start.params)
     if not (columns and declaration.paths) or declaration.starter.said or program.calls("given"):
         return None

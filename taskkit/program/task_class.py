@@ -83,9 +83,8 @@ class TaskClass:
     types: Types
     findings: Findings
 
-    def source(self, name: str, home: Home, start: Instance) -> str:
+    def source(self, name: str, home: Home, declaration: Declaration, start: Instance) -> str:
         """It is declarative wherever that serves."""
-        declaration = self.declaration(start, home.maps)
         methods, base = declaration.methods(), declaration.base
         skeleton = load_skeleton(home.template or TEMPLATES / "task.py.in")
         attributes = self.attributes(declaration, start.params)
