@@ -25,6 +25,7 @@ from taskkit.program.codegen.task_class import (
 )
 from taskkit.program.columns import Columns, is_plain
 from taskkit.program.declaration import Declaration
+from taskkit.program.docstring import docstring_of
 from taskkit.program.expressions import runtime_imports, runtime_names
 from taskkit.program.findings import Findings, Row
 from taskkit.program.local_names import with_names
@@ -96,7 +97,7 @@ class TaskClass:
             skeleton,
             name=name,
             base=base,
-            doc=self._speaker.verdict(sets_up="def _post_sample" in code),
+            doc=docstring_of(self.program, self.types, sets_up="def _post_sample" in code),
             attributes=attributes,
             methods=methods,
             imports=[(home.sdk, base), *runtime_imports(code, home.shared)],

@@ -1,9 +1,8 @@
-"""The words of a program: its instruction, the labels of its AnswerSheet, and its docstring."""
+"""The words of a program: its instruction, and the labels of its AnswerSheet."""
 
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -16,7 +15,6 @@ from taskkit.base.names import singular, words
 from taskkit.base.templates import escape, placeholder
 from taskkit.program.calls import Bound
 from taskkit.program.lexicon import Lexicon, fill
-from taskkit.program.needs import places_read
 from taskkit.program.schema import keys_on
 from taskkit.program.tree import (
     Apply,
@@ -44,12 +42,6 @@ _SILENT = (
     "as_day", "as_time", "as_moment", "as_number", "or_else", "items", "same", "written", "table", "distinct",
 )  # fmt: skip
 _DATED = ("day", "time", "moment", "month")
-_DOC_WIDTH = 100
-_VERDICTS = {
-    "create": "has a new record with the requested content",
-    "set": "is as requested",
-    "add": "has gained the item",
-}
 
 
 class Speaker:
@@ -75,25 +67,6 @@ class Speaker:
             sentences.append(sentence[0].upper() + sentence[1:])
         return list(dict.fromkeys(sentences))
 
-    def verdict(self, *, sets_up: bool) -> str:
-        said = [self._verdict_of(Bound(each, self._types)) for each in self._program.calls("goal")]
-        said += ["the submitted answer is right"] * bool(self._program.questions)
-        said += ["the agent ends on the page"] * bool(self._program.ending)
-        has_cases = any(
-            isinstance(each, If) or (isinstance(each, For) and has_a_goal(each.body))
-            for each in self._program.body
-        )
-        scope = ", each where the program calls for it and nowhere else" * has_cases
-        injections = {
-            "the goals start unmet": self._program.calls("goal"),
-            "what the task reads is drawn by seed, without ties": places_read(
-                self._program, self._types.schema
-            ),
-        }
-        injection = ", and ".join(text for text, holds in injections.items() if holds)
-        verdict = textwrap.fill(f"Verdict: {'; '.join(dict.fromkeys(said))}{scope}.", _DOC_WIDTH)
-        return verdict + f"\nInjection: {injection}." * (sets_up and bool(injection))
-
     def label(self, question: Ask) -> str:
         value = self._bare(question.value)
         value = self._bare(value.body) if isinstance(value, Over) and value.function == "each" else value
@@ -110,11 +83,6 @@ class Speaker:
         ]
         own = own[:1].upper() + own[1:]
         return f"{own} {len(earlier) + 1}" if own in map(self.label, earlier) else own
-
-    def _verdict_of(self, bound: Bound) -> str:
-        effect = next(iter(bound.asked), bound.effect)
-        key = Slot(effect.kind, effect.path).keys[-1]
-        return f"`{key}` {_VERDICTS.get(effect.kind, 'has lost the item')}"
 
     def _say(self, phrase: str, *parts: str, **slots: str) -> str:
         numbered = {f"_{at}": part for at, part in enumerate(parts)}
