@@ -1,1 +1,1 @@
-"""What the tasks that taskkit writes have in common. It works on plain data, and needs no library."""
+"""What generated tasks have in common. It works on plain data, and needs no library."""

@@ -1,5 +1,4 @@
 import json
-import re
 import shlex
 from pathlib import Path
 
@@ -27,8 +26,7 @@ def test_each_family_yields_a_proven_task_that_needs_only_bench_env(written, wor
     assert [(task.family, task.verdict) for task in written] == [(family, "proven") for family in FAMILIES]
     suite = workspace / "bench_env/generated_task/wechat_gen"
     assert all((workspace / task.file).parent == suite / "defs" for task in written)
-    sources = [file.read_text(encoding="utf-8") for file in suite.rglob("*.py")]
-    assert not any(re.search(r"(from|import) taskkit", source) for source in sources)
+    assert not any("taskkit" in file.read_text(encoding="utf-8") for file in suite.rglob("*.py"))
     tool(workspace, "ruff", "check", "--no-cache", suite, "bench_env/tests/wechat_gen")
     tool(workspace, "ruff", "format", "--no-cache", "--check", suite)
 

@@ -86,7 +86,7 @@ def test_in_written_tasks_and_the_names_of_files(line, house, said):
     before = files_of(house)
     tasks = json.loads(said(f"{line} --seeds 1 --format json"))["tasks"]
     (task,) = (each for each in tasks if "Lamp" in each["id"])
-    assert task["verdict"] == "proven"
+    assert {each["verdict"] for each in tasks} == {"proven"}
     said(f"export demos {task['id']} -o demos --seeds 1 -j1")
     rows = next((house / "demos").glob("*.jsonl")).read_bytes().splitlines()
     assert "{x}\\<b>&" in json.loads(rows[0])["instruction"]

@@ -172,4 +172,4 @@ def test_a_task_that_the_app_has_outgrown_is_reported_and_leaves_the_splits(work
     assert generated_tasks(find_layout(workspace))[outgrown.id].failure
     (written,) = result.tasks
     assert result.splits.train + result.splits.test == [written.id]
-    assert "页面" in (workspace / written.file).read_text(encoding="utf-8")
+    assert "闹钟“{alarm}”的页面" in (workspace / written.file).read_text(encoding="utf-8")

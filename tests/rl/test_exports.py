@@ -121,8 +121,8 @@ def test_the_task_sets_reward_function_judges_a_response(workspace, tmp_path, ma
     )
     row, other = pyarrow.parquet.read_table(tmp_path / "set/train.parquet").to_pylist()
     system, request = row["prompt"]
-    assert (system["role"], request["role"], other["extra_info"]["index"]) == ("system", "user", 1)
-    assert "打开时钟的渐强音量" in request["content"]
+    assert (system["role"], other["extra_info"]["index"]) == ("system", 1)
+    assert request == {"role": "user", "content": "打开时钟的渐强音量"}
     compute_score = runpy.run_path(tmp_path / "set/reward.py")["compute_score"]
 
     def score(*actions):
