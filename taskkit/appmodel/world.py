@@ -10,12 +10,11 @@ from functools import cached_property
 from typing import Any
 
 from taskkit.appmodel.crawl.explore.names import unused
-from taskkit.appmodel.crawl.observer import as_patch
 from taskkit.appmodel.format import Collection, Operation
 from taskkit.base.errors import TaskkitError
 from taskkit.base.names import snake, words
 from taskkit.state.diff import identity_key
-from taskkit.state.merge import merge
+from taskkit.state.merge import as_patch, merge
 from taskkit.state.paths import Filter, lookup, parse
 from taskkit.workspace.app_data import app_data
 from taskkit.workspace.apps import App

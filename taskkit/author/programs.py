@@ -153,7 +153,7 @@ async def _try_program(session: Session, wanted: ProgramOrder, order: Order) -> 
     home = suite.home_of(wanted.name, [*benches], wanted.template)
     written, start = fitted.task_class, fitted.instance
     declaration = written.declaration(start, home.maps)  # one for class and spec, as it names the parameters
-    source = sealed(written.source(wanted.name, home, declaration, start), wanted.name, wanted.text)
+    source = sealed(written.source(wanted.name, home, declaration, start.params), wanted.name, wanted.text)
     draft = Draft(
         wanted.name, source, None, None, None, suite.shared_for(source), wanted.text, wanted.replaces
     )

@@ -21,7 +21,9 @@ from taskkit.program.codegen.app_module import AppModule
 from taskkit.program.codegen.blank import write_blank
 from taskkit.program.codegen.offline_test import Example, write_test
 from taskkit.program.codegen.spec import TaskSpec, check_class_name
-from taskkit.program.codegen.task_class import write_task
+from taskkit.program.declaration import Declaration
+from taskkit.program.from_spec import class_of
+from taskkit.program.lexicon import Lexicon
 from taskkit.program.task_class import Home
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.conventions import conventions_of
@@ -36,9 +38,9 @@ _DEFINITION = re.compile(r"^(?:    )?(?:def|class) ([A-Za-z]\w*)", re.MULTILINE)
 class Draft:
     name: str
     source: str
-    app_module: bytes | None
+    app_module: bytes | None = None
     """The suite's app.py with what the task needs, or None if it needs nothing new."""
-    app_module_before: bytes | None
+    app_module_before: bytes | None = None
     test: str | None = None
     beside: Mapping[str, str] = field(default_factory=dict)
     """Further files that it imports, by their path in the suite."""
@@ -111,12 +113,11 @@ class Suite:
         return _digest(self.shared_code) if [*self.shared_code.values()] == [*_runtime().values()] else None
 
     def draft(self, spec: TaskSpec) -> Draft:
-        before = self._app_module()
-        dialect = self._conventions.dialect(self.name, spec.apps)
-        helpers = AppModule(self._app_file, dialect)
         template = Library(self._layout).families([spec.family])[0].code_template if spec.family else None
-        source = write_task(spec, template, dialect, helpers, self.task_file(spec.name), self.shared_package)
-        return Draft(spec.name, source, helpers.content, before, beside=self.shared_for(source))
+        written = class_of(spec, Lexicon.of(self._layout, "en"))
+        home = self.home_of(spec.name, [], template)
+        source = written.source(spec.name, home, Declaration(*written.named()), {})
+        return Draft(spec.name, source, beside=self.shared_for(source))
 
     def shared_for(self, source: str) -> dict[str, str]:
         """Nothing, for a class that imports none of it."""

@@ -29,6 +29,17 @@ def constant(value: Any) -> Any:
     return escape(value) if isinstance(value, str) else value
 
 
+def strict(value: Any) -> Any:
+    """The same templates as `str.format` takes them: each brace that is no placeholder is doubled."""
+    if isinstance(value, dict):
+        return {strict(key): strict(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [strict(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    return re.sub(f"{PLACEHOLDER.pattern}|[{{}}]", lambda found: found[0] * (1 + (len(found[0]) == 1)), value)
+
+
 def sole_placeholder(value: object) -> str | None:
     """The name in a value that is exactly `{name}`, which keeps the parameter's type."""
     match = PLACEHOLDER.fullmatch(value) if isinstance(value, str) else None

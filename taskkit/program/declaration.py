@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -46,9 +47,13 @@ class Declaration:
 
     @property
     def base(self) -> str:
-        return "CriteriaTask" if self._criteria else "AnswerTask" if self.answer else "BaseTask"
+        if self.answer is None:
+            return "CriteriaTask" if self._criteria else "BaseTask"
+        return "CriteriaTask" if self._criteria or self.program.calls("goal") else "AnswerTask"
 
     def attributes(self) -> dict[str, Any]:
+        if self.program.stated:
+            return dict(self.program.stated.attributes)
         changes = (
             each for each in self.judge.expected_changes() or () if self.relative(each) not in self._criteria
         )
@@ -61,6 +66,11 @@ class Declaration:
         return {key: value for key, value in attributes.items() if value}
 
     def methods(self) -> list[str]:
+        if stated := self.program.stated:
+            body = tuple(each for each in self.program.calls("goal") if each.site in stated.checked)
+            judge = Judge(replace(self.program, body=body), self.types, self.findings)
+            checks = [judge.check_goals(extends_base=self.base != "BaseTask")] if body else []
+            return [*self._set_up(), *checks]
         paths = self._borne_out_paths  # first, since set-up depends on the parameters that they need
         judge, methods = self.judge, self._set_up()
         if not (self._criteria or self.answer):
@@ -82,9 +92,11 @@ class Declaration:
         return [] if paths[0] is None else [each for each in paths if each is not None]
 
     @cached_property
-    def answer(self) -> str | dict[str, str] | None:
+    def answer(self) -> Any:
         """Of a task that only asks for values as they are stored."""
         program = self.program
+        if program.stated:
+            return program.stated.attributes.get("answer")
         if not self.columns or program.calls("goal") or program.ending or len(program.apps) > 1:
             return None
         with suppress(Computed):
@@ -107,6 +119,8 @@ class Declaration:
     def _criteria(self) -> dict[str, Any]:
         """Of a task that only ends on a page, or sets switches and options that lie in no record."""
         program, criteria = self.program, {}
+        if program.stated:
+            return dict(program.stated.attributes.get("criteria", {}))
         if not self.columns or program.questions or len(program.apps) > 1:
             return {}
         with suppress(Computed):
@@ -143,21 +157,27 @@ class Declaration:
 
     def _set_up(self) -> list[str]:
         starter, edits = self.starter, self.starter.edits
-        if not self.columns or any("start.require(" in each or "start.prefer(" in each for each in edits):
+        is_plain = self.columns or self.program.stated
+        is_picky = any(re.search(r"(?m)^ *start\.(require|prefer)\(", each) for each in edits)
+        if is_picky or not is_plain:
             return [starter.arrange(), starter.post_sample()]
-        if not (edits or starter.said):
+        if not (edits or starter.said or starter.followers):
             return []
-        # MobileGym's own inversion knows the values of a parameter that is drawn by itself.
-        is_inverted = (
-            len(edits) == len(self._criteria) > 0
-            and not (
-                starter.said
-                or any(key == ROUTE or key.startswith(("apps.", "os.")) for key in self._criteria)
-            )
-            and all(len(rows[0]) == 1 and len(rows) > 1 for rows in self.columns.draws)
-            and all(isinstance(each, bool) or any(placeholders_in(each)) for each in self._criteria.values())
+        return [_INVERTED if self._is_only_inverted else starter.post_sample(retries=False)]
+
+    @property
+    def _is_only_inverted(self) -> bool:
+        """MobileGym's own inversion knows plain paths, and the values of a parameter drawn by itself."""
+        program, starter, criteria = self.program, self.starter, self._criteria
+        if starter.said or starter.followers or program.calls("given"):
+            return False
+        goals = [effect for each in program.calls("goal") for effect in Bound(each, self.types).asked]
+        return (
+            len(starter.edits) == len(goals) == len(criteria) > 0
+            and not any(key == ROUTE or "[" in key or key.startswith(("apps.", "os.")) for key in criteria)
+            and all(len(rows[0]) == 1 < len(rows) for rows in (self.columns.draws if self.columns else ()))
+            and all(isinstance(each, bool) or any(placeholders_in(each)) for each in criteria.values())
         )
-        return [_INVERTED if is_inverted else starter.post_sample(retries=False)]
 
     @cached_property
     def _borne_out_paths(self) -> list[list[Any]]:

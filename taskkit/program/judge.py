@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,8 +34,6 @@ class Judge:
     program: Program
     types: Types
     findings: Findings
-    unwatched: Collection[str] = ()
-    """The lists whose other members may change too."""
 
     def check_goals(self, *, extends_base: bool = False) -> str:
         lines = [
@@ -54,11 +52,12 @@ class Judge:
         while first < len(body) and body[first].startswith("goals.append("):
             first += 1
         checks = ", ".join(line.removeprefix("goals.append(")[:-1] for line in body[:first])
+        unwatched = self.program.stated.unwatched if self.program.stated else ()
         watched = dict.fromkeys(
             repr(_watched(effect))
             for call in self.program.calls("goal")
             for effect in Bound(call, self.types).asked
-            if effect.kind not in ("add", "remove") or effect.path not in self.unwatched
+            if effect.kind not in ("add", "remove") or effect.path not in unwatched
         )
         result = f"checks.only({', '.join(['goals', *watched])})" if watched else "goals"
         result = f"[*super().check_goals(input), *{result}]" if extends_base else result

@@ -90,7 +90,14 @@ class Starter:
         if not retries:
             lines = ["start = Start.of(self, await env.get_state())", *self.edits]
         lines += self._with_names(f"self.p.{each.name} = {self.shown(each.value)}" for each in self.said)
-        return method("async def _post_sample(self, env)", [*lines, "await env.set_state(start.patch)"])
+        lines += ["await env.set_state(start.patch)"] * bool(retries or self.edits)
+        return method("async def _post_sample(self, env)", [*self.followers, *lines])
+
+    @property
+    def followers(self) -> list[str]:
+        """The lines that set each parameter which another decides."""
+        values = self.program.stated.followers if self.program.stated else {}
+        return [f"self.p.{name} = {code_of(value)}" for name, value in values.items()]
 
     @property
     def said(self) -> list[Let]:
@@ -124,7 +131,7 @@ class Starter:
                 yield f"start.set({path}, {bound.stored(effect.value)})"
             elif effect.kind in ("add", "remove"):
                 edit = "include" if effect.kind == "add" else "exclude"
-                yield f"start.{edit}({path}, {bound.code(effect.value)})"
+                yield f"start.{edit}({path}, {_member(bound, effect)})"
             else:
                 message = f"{bound.call.operation.name} cannot be given"
                 raise self.program.error(
@@ -332,9 +339,11 @@ class Starter:
         place, path = shape_of(effect.path), bound.code(effect.path)
         if place in self._read or place + EACH in self._lists_read:
             return None
+        if self.program.stated and bound.call.site not in self.program.stated.undone:
+            return None
         if effect.kind in ("add", "remove"):
             edit = "exclude" if effect.kind == "add" else "include"
-            return f"start.{edit}({path}, {bound.code(effect.value)})"
+            return f"start.{edit}({path}, {_member(bound, effect)})"
         key = bound.app.key(place + EACH)
         if effect.kind == "create" and names_in(effect.fields.get(key or "")):
             return f"start.exclude({path}, {bound.code(effect.fields[key or ''])}, {key!r})"
@@ -350,7 +359,8 @@ class Starter:
         if kinds in (["text"], ["number"]) and self._is_made_up(bound, arguments[0].name):
             return f"start.clear_if({path}, {value})"
         if kinds == ["option"] and len(arguments[0].options) > 1:
-            return f"start.set_other({path}, {value}, {[each.stored for each in arguments[0].options]!r})"
+            choices = repr([each.stored for each in arguments[0].options])
+            return f"start.set_other({path}, {value}{f', {choices}' * (choices != '[False, True]')})"
         return None
 
     def _is_made_up(self, bound: Bound, name: str) -> bool:
@@ -379,6 +389,11 @@ class Starter:
                 own = app.spare_id(place, _FIRST_LOOK_ALIKE + number)
                 if not place.startswith(self.program.kept):
                     yield f"start.add_look_alike({path}, {own!r}, {code_of(title)}, {copy})"
+
+
+def _member(bound: Bound, effect: Effect) -> str:
+    """In a list of records, with the key that holds the value."""
+    return ", ".join([bound.code(effect.value), *map(repr, effect.fields)])
 
 
 def _is_picked(expr: Expr) -> bool:

@@ -16,7 +16,7 @@ from taskkit.base.levels import BUDGETS, Difficulty, difficulty_of
 from taskkit.base.names import words
 from taskkit.nav.static_walk import AppMap
 from taskkit.program.calls import Bound
-from taskkit.program.codegen.task_class import (
+from taskkit.program.codegen.skeleton import (
     TEMPLATES,
     fixed_attributes,
     load_skeleton,
@@ -84,20 +84,22 @@ class TaskClass:
     types: Types
     findings: Findings
 
-    def source(self, name: str, home: Home, declaration: Declaration, start: Instance) -> str:
+    def source(self, name: str, home: Home, declaration: Declaration, said: Row) -> str:
         """It is declarative wherever that serves."""
         methods, base = declaration.methods(), declaration.base
         skeleton = load_skeleton(home.template or TEMPLATES / "task.py.in")
-        attributes = self.attributes(declaration, start.params)
+        attributes, stated = self.attributes(declaration, said), self.program.stated
         for fixed in fixed_attributes(skeleton) & {"objective", "composition", "capabilities"}:
-            attributes.pop(fixed or "", None)
+            if not (stated and fixed in stated.attributes):
+                attributes.pop(fixed or "", None)
         methods[:0] = _needed(dict(fact_methods(declaration.program)), methods)
         code = "\n".join([*methods, repr(attributes)])
+        doc = docstring_of(self.program, self.types, sets_up=bool(declaration.starter.edits))
         return render_class(
             skeleton,
             name=name,
             base=base,
-            doc=docstring_of(self.program, self.types, sets_up="def _post_sample" in code),
+            doc=stated.doc if stated and stated.doc else doc,
             attributes=attributes,
             methods=methods,
             imports=[(home.sdk, base), *runtime_imports(code, home.shared)],
@@ -165,7 +167,7 @@ class TaskClass:
             "max_steps": BUDGETS["L4"] * (self.difficulty != difficulty_of(self.findings.agent_actions)),
             "capabilities": list(dict.fromkeys(self._capabilities()))[:MAX_CAPABILITIES],
             "parameters": parameters,
-            "answer_fields": [*map(self._answer_field, program.questions)],
+            "answer_fields": [] if program.stated else [*map(self._answer_field, program.questions)],
         }
         return {key: value for key, value in attributes.items() if value}
 

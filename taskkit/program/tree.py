@@ -208,6 +208,22 @@ class Scatter:
 
 
 @dataclass(frozen=True)
+class Stated:
+    """What the author of a task spec says outright, in place of what the passes would derive."""
+
+    attributes: Mapping[str, Any]
+    doc: str | None
+    checked: frozenset[int]
+    """The sites of the goals that no attribute holds."""
+    undone: frozenset[int]
+    """Those of the goals that set-up makes unmet."""
+    unwatched: frozenset[str]
+    """The lists whose other members may change too."""
+    followers: Mapping[str, Expr]
+    """The parameters that another decides."""
+
+
+@dataclass(frozen=True)
 class Program:
     file: Path
     text: str
@@ -221,6 +237,7 @@ class Program:
     """The places that get made-up values, each with the Python of its sampler."""
     scattered: tuple[Scatter, ...] = ()
     definitions: Mapping[str, Expr] = field(default_factory=dict)
+    stated: Stated | None = None
 
     @property
     def ending(self) -> Call | None:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from taskkit.state.lazy_copy import copied
+from taskkit.state.paths import Filter, Key, parse
 
 _APPEND = re.compile(r"(\w+)\[\]", re.ASCII)
 _MATCHING = re.compile(r"(\w+)\[(\w+)=(.+)\]", re.ASCII)
@@ -52,3 +54,22 @@ def _as_javascript_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def as_patch(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A `set_state` patch that puts each value at its path of keys and filters."""
+    patch: dict[str, Any] = {}
+    for path, value in values.items():
+        keys: list[str] = []
+        for segment in parse(path):
+            if isinstance(segment, Filter):
+                keys[-1] += f"[{segment.field}={segment.value}]"
+            elif isinstance(segment, Key):
+                keys.append(segment.name)
+        holder = patch
+        for key in keys[:-1]:
+            if not isinstance(holder.get(key), dict):
+                holder[key] = {}
+            holder = holder[key]
+        holder[keys[-1]] = value
+    return patch

@@ -8,10 +8,6 @@ DIALECT = Dialect("taskkit.sdk", "taskkit.sdk", "..")
 OWN = "\ufeff# mine\r\nfrom taskkit.sdk import BaseApp\r\n\r\nLIMIT=3 #odd\r\nclass Notes(BaseApp): pass\r\n"
 
 
-def sampler(value):
-    return lambda name: f"def {name}(env_state, rng):\n    return {value}\n"
-
-
 def loaded(helpers):
     namespace = {}
     exec(compile(helpers.content, "app.py", "exec"), namespace)
@@ -21,22 +17,12 @@ def loaded(helpers):
 def test_what_the_user_wrote_stays(tmp_path):
     (tmp_path / "app.py").write_bytes(OWN.encode())
     helpers = AppModule(tmp_path / "app.py", DIALECT)
-    assert helpers.constant("LIMIT", 4) == "LIMIT_2"
-    assert helpers.static_method("notes", "sample_note", sampler(1)) == "Notes.sample_note"
-    assert helpers.content.startswith(OWN.partition("class")[0].encode())
+    assert (helpers.accessor("notes"), helpers.content) == ("Notes", None)
+    assert helpers.accessor("clock") == "Clock"
+    assert helpers.content.startswith(OWN.encode())
     assert b"\n" not in helpers.content.replace(b"\r\n", b"")
     module = loaded(helpers)
-    assert (module["LIMIT"], module["LIMIT_2"], module["Notes"].sample_note(None, None)) == (3, 4, 1)
-
-
-def test_equal_code_is_reused_and_other_code_gets_another_name(tmp_path):
-    first = AppModule(tmp_path / "app.py", DIALECT)
-    first.static_method("notes", "sample_note", sampler(1))
-    (tmp_path / "app.py").write_bytes(first.content)
-    second = AppModule(tmp_path / "app.py", DIALECT)
-    assert second.static_method("notes", "sample_note", sampler(1)) == "Notes.sample_note"
-    assert second.content is None
-    assert second.static_method("notes", "sample_note", sampler(2)) == "Notes.sample_note_2"
+    assert (module["LIMIT"], module["Clock"].__bases__) == (3, module["Notes"].__bases__)
 
 
 def test_the_accessor_extends_the_apps_own(tmp_path):

@@ -5,26 +5,30 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskkit.base.templates import escape
-from taskkit.source.python_literals import add_to_patch, docstring, filled, literal
+from taskkit.base.templates import escape, strict
+from taskkit.program.expressions import template_code
+from taskkit.program.tree import TEXT, Picked
+from taskkit.source.python_literals import docstring
 from taskkit.state.excerpt import excerpt
-from taskkit.state.merge import merge
+from taskkit.state.merge import as_patch, merge
 from taskkit.state.paths import lookup
 
 texts = st.text(st.sampled_from("{}\"'\\\n\r\x1b\u202e 字a[].") | st.characters(), max_size=12)
 
 
-def evaluated(value, **params):
-    return eval(literal(value), {"self": SimpleNamespace(p=SimpleNamespace(**params))})
+def evaluated(template, **params):
+    code = template_code(strict(template), {name: Picked(name, TEXT) for name in params})
+    return eval(code, {"self": SimpleNamespace(p=SimpleNamespace(**params))})
 
 
 @given(texts, texts, texts)
 def test_text_around_a_placeholder_stays_text(before, value, after):
-    assert (
-        evaluated(filled(f"{escape(before)}<{{name}}>{escape(after)}"), name=value)
-        == f"{before}<{value}>{after}"
-    )
-    assert evaluated(filled(escape(before))) == before
+    assert evaluated(f"{escape(before)}<{{name}}>{escape(after)}", name=value) == f"{before}<{value}>{after}"
+    assert evaluated(escape(before)) == before
+
+
+def test_a_brace_that_is_no_placeholder_stays_text():
+    assert evaluated("{name} { [0-9]{4} {a: 1}", name="x") == "x { [0-9]{4} {a: 1}"
 
 
 @given(texts)
@@ -35,15 +39,13 @@ def test_any_text_makes_one_docstring(text):
 
 
 def test_a_sole_placeholder_keeps_its_type():
-    assert evaluated(filled({"on": "{flag}"}), flag=False) == {"on": False}
+    assert evaluated({"on": "{flag}"}, flag=False) == {"on": False}
 
 
 def test_a_patch_reaches_the_record_that_a_filter_picks():
-    patch = {}
-    add_to_patch(patch, "apps.clock.alarms[id={alarm}].on", False)
-    add_to_patch(patch, "apps.clock.volume", 3)
+    patch = as_patch({"apps.clock.alarms[id=b].on": False, "apps.clock.volume": 3})
     state = {"apps": {"clock": {"alarms": [{"id": "a", "on": True}, {"id": "b", "on": True}], "volume": 9}}}
-    assert merge(state, evaluated(patch, alarm="b"))["apps"]["clock"] == {
+    assert merge(state, patch)["apps"]["clock"] == {
         "alarms": [{"id": "a", "on": True}, {"id": "b", "on": False}],
         "volume": 3,
     }

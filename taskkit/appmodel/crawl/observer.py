@@ -13,12 +13,11 @@ from pydantic import BaseModel, Field
 from taskkit.appmodel.crawl.journal import Journal
 from taskkit.appmodel.crawl.lab import Lab, Opening, changes_between
 from taskkit.appmodel.crawl.record import StateChange, Way
-from taskkit.base.templates import escape
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import raising_on_second_crash, tried_twice
 from taskkit.phone.records import Survey
 from taskkit.phone.steps import Step
-from taskkit.source.python_literals import add_to_patch
+from taskkit.state.merge import as_patch
 
 
 class Sight(Survey):
@@ -157,10 +156,3 @@ def steps_of(way: Way) -> list[Step]:
 
 def patch_of(way: Way) -> dict[str, Any]:
     return as_patch(way.prepare)
-
-
-def as_patch(values: Mapping[str, Any]) -> dict[str, Any]:
-    patch: dict[str, Any] = {}
-    for path, value in values.items():
-        add_to_patch(patch, escape(path), value)
-    return patch

@@ -6,11 +6,12 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from taskkit.appmodel.crawl.lab import Opening
-from taskkit.appmodel.crawl.observer import Sight, as_patch
+from taskkit.appmodel.crawl.observer import Sight
 from taskkit.appmodel.crawl.shown import values_on
 from taskkit.author.recording.draft import Effect
 from taskkit.author.recording.scene import Stage, Taken
 from taskkit.base.names import words
+from taskkit.state.merge import as_patch
 from taskkit.state.paths import Filter, Key, lookup, parse
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from taskkit.base.names import snake
 from taskkit.program.codegen.app_module import AppModule
-from taskkit.program.codegen.task_class import TEMPLATES, load_skeleton, render_class, scope_of
+from taskkit.program.codegen.skeleton import TEMPLATES, load_skeleton, render_class, scope_of
 from taskkit.workspace.dialect import Accessor, Dialect
 
 

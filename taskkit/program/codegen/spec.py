@@ -77,7 +77,7 @@ class _Strict(BaseModel):
 
 
 class Parameter(_Strict):
-    """An entry of `parameters`. The last five keys need code, which goes into the suite's app.py."""
+    """An entry of `parameters`. The last five keys are no part of the class's own format."""
 
     type: Literal["enum", "bool", "int", "float", "string"] | None = None
     values: list[Scalar] | dict[str, Scalar] | None = Field(None, description="Values, or label to value.")
