@@ -46,9 +46,8 @@ async def ruling(session: Session, original: TaskRef, built: TaskRef, seed: int)
     async with open_episode(session, original, seed) as episode:
         own, start = session.task_class(built), episode.baseline
         doer = counterparts()["doer_of"](own, episode.task, start.state)
-        run = await follow(
-            episode, Solution("own", generator=lambda _, look: doer.solution(look)), answer=Answer()
-        )
+        steps = partial(counterparts()["steps_of"], doer)
+        run = await follow(episode, Solution("own", generator=lambda _, look: steps(look)), answer=Answer())
         if run.replay.failure:
             return run.replay.failure.message.partition("\n")[0]
         seen = SimpleNamespace(init_obs=start, last_obs=run.end, answer=None)

@@ -11,6 +11,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable
+from taskkit.appmodel.by_day import PICK
 from taskkit.appmodel.calls import BadArgument, names_in
 from taskkit.appmodel.crawl.explore.names import unused
 from taskkit.appmodel.crawl.walk import Walk
@@ -156,6 +157,12 @@ class Evidence:
             for page in pages
             if owner and page.argument and app.place_of(page.argument) == outer
         ]
+        # A list that is laid out by day shows one day at a time, and a given record may lie on another.
+        is_given = any(
+            shape_of(c.operation.effects[0].path) + EACH == outer for c in self._program.calls("given")
+        )
+        if by_day := [each for each in own if is_given and each.page.way.steps[0].id == PICK]:
+            own, whole = by_day, []
         is_a_few = getattr(owner and self._program.resolved(owner), "function", "") in _A_FEW
         if owner and owner.type.item and not is_a_few and len(app.samples(outer)) > _MOST_OPENED:
             own = []
@@ -306,7 +313,8 @@ def _shown_otherwise(state: Any, walk: Walk, place: str) -> float | None:
 
 def changing(app: AppSchema, state: Any, place: str, steps: Sequence[Step]) -> dict[str, Any]:
     """A patch with another value at each such place, other than those that the steps go by."""
-    start, named = Start(state), {str(value) for step in steps for value in step.params.values()}
+    named = {str(value) for step in steps if step.id != PICK for value in step.params.values()}
+    start = Start(state)
     for own, value in expand(state, place):
         if value is not None and str(value) not in named:
             start.put(own, _another(app, place, value, Clock(state)))

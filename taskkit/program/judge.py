@@ -139,7 +139,11 @@ class Judge:
         if statement.role != "goal":
             return []
         checks = [f"goals.append(checks.{self._check(bound, effect)})" for effect in bound.asked]
-        return checks + [f"{statement.result} = checks.new_record"] * bool(statement.result)
+        if statement.result:
+            checks.append(f"{statement.result} = checks.new_record")
+            if statement not in self.program.body:  # in a branch, no guard follows it
+                checks += under(f"if {statement.result} is None", ["return checks.only(goals)"])
+        return checks
 
     def _check(self, bound: Bound, effect: Effect) -> str:
         match effect.kind:

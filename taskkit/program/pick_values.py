@@ -91,13 +91,15 @@ class Drawer:
         """The picks that bear on whether there is a fair start, or on one another."""
         program = self.written_class.program
         names = {each.name for each in program.picks if not each.is_said}
+        has_cases = bool(names)
         for statement in statements_in(program.body):
             for value in expressions_of(statement):
                 nodes = list(program.behind(value))
                 may_fail = any(
                     isinstance(each, Over) or getattr(each, "function", "") in _MAY_FAIL for each in nodes
                 )
-                if may_fail or not isinstance(statement, Call | Let):
+                is_a_given = isinstance(statement, Call) and statement.role == "given"
+                if may_fail or (is_a_given and has_cases) or not isinstance(statement, Call | Let):
                     names |= {each.name for each in nodes if isinstance(each, Picked)}
         for pick in program.picks:
             inner = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from taskkit.base.errors import unknown_name
 from taskkit.base.templates import escape, placeholder, template_fields
@@ -19,6 +19,7 @@ from taskkit.program.tree import (
     Name,
     Picked,
     Program,
+    Statement,
     expressions_of,
     has_a_goal,
     is_late,
@@ -87,10 +88,22 @@ def checked_template(program: Program, template: str, line: int, names_in_scope:
             raise program.error(line, message, "Name a text, a number, a day, a time or a record.")
         said |= {each.name for each in program.behind(value) if isinstance(each, Picked)}
         template = template.replace(placeholder(name), _shown(value, program))
-    if unsaid := [name for name in known if name not in said]:
+    if unsaid := [name for name in known if name not in said | _only_in_the_start(program)]:
         message = f"the instruction does not say {{{unsaid[0]}}}, so no agent could know it"
         raise program.error(line, message, f"Write {{{unsaid[0]}}} into it.")
     return template
+
+
+def _only_in_the_start(program: Program) -> set[str]:
+    """The picks of records that are given and never named. The agent finds those on the phone."""
+    named = {each.line for each in program.facts}
+    unnamed = [each for each in program.calls("given") if each.line not in named]
+
+    def picks_in(statements: Iterable[Statement]) -> set[str]:
+        values = (value for each in statements for value in expressions_of(each))
+        return {own.name for value in values for own in program.behind(value) if isinstance(own, Picked)}
+
+    return picks_in(unnamed) - picks_in(each for each in statements_in(program.body) if each not in unnamed)
 
 
 def _shown(value: Expr, program: Program) -> str:

@@ -124,8 +124,12 @@ class Starter:
         for effect in bound.asked:
             path = bound.code(effect.path, is_typed=True)
             if effect.kind == "create":
-                record = self.findings.new_records[bound.call.site].example
-                edits = ", ".join(f"{key!r}: {code}" for key, code in self._fields(bound, effect).items())
+                example, fields = (
+                    self.findings.new_records[bound.call.site].example,
+                    self._fields(bound, effect),
+                )
+                record = {key: value for key, value in example.items() if key not in fields}
+                edits = ", ".join(f"{key!r}: {code}" for key, code in fields.items())
                 yield f"start.add({path}, {record!r}, {{{edits}}})"
             elif effect.kind == "set" and bound.moment(effect) is None:
                 yield f"start.set({path}, {bound.stored(effect.value)})"
@@ -143,9 +147,11 @@ class Starter:
         fields, first = {str(bound.app.key(place)): repr(bound.app.spare_id(place, bound.call.site))}, None
         for key, template in effect.fields.items():
             if (moment := bound.moment(effect, key)) is None:
-                fields |= (
-                    {key: bound.stored(template)} if names_in(template) and bound.is_given(template) else {}
-                )
+                arguments = [*map(bound.call.operation.argument, names_in(template))]
+                if arguments and bound.is_given(template):
+                    fields[key] = bound.stored(template)
+                elif arguments and all(each.type == "text" and each.optional for each in arguments):
+                    fields[key] = "''"  # and not what the learner typed there
                 continue
             own = f"phone.moment({record[key]!r})"
             # An end that nobody gave keeps its distance from the beginning.

@@ -85,7 +85,7 @@ class Values:
 
     def local(self, name: str) -> str:
         """A name for the class's code, which has no other use there."""
-        own = unused(f"the_{name}" if name in RESERVED else name, self._locals)
+        own = unused("item" if name == "each" else f"the_{name}" if name in RESERVED else name, self._locals)
         self._locals.add(own)
         return own
 

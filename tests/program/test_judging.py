@@ -143,6 +143,15 @@ else:
 """
 
 
+def test_a_case_that_uses_its_own_result_fails_without_it(build):
+    program = BRANCH.replace(
+        'garden.create_note("Fill the tank")',
+        'note = garden.create_note("Fill the tank")\n    garden.create_note(mentions(note.id))',
+    )
+    task = build(program)(_seed=0, holds=False)
+    assert not succeeds(task, before=fair_start(task, STATE).state)
+
+
 def test_only_the_case_that_holds_passes(build):
     task, note = build(BRANCH)(), [{"text": "Fill the tank"}]
     assert succeeds(task, thirsty={"Fern"})
@@ -182,6 +191,12 @@ def test_a_given_record_is_there_to_act_on(build):
     task = build('note = given(garden.create_note("Repot", mood="Busy"))\nask(note.mood)')(_seed=0)
     state = fair_start(task, STATE).state
     assert task.get_expected_response(make_judge_input(state, state)) == ["Busy"]
+
+
+def test_a_pick_that_only_fills_the_start_need_not_be_said(build):
+    assert build('"How many notes?"\ngiven(garden.create_note(pick("a", "b")))\nask(garden.notes.count())')
+    with pytest.raises(TaskkitError, match="does not say"):
+        build('"What mood?"\nnote = given(garden.create_note(pick("a", "b"), mood="Busy"))\nask(note.mood)')
 
 
 def test_a_case_is_drawn_together_with_the_pick_that_decides_it(build):

@@ -70,7 +70,7 @@ def test_a_question_about_another_city_is_no_wrong_target(validate):
 
 
 def test_a_hand_over_takes_several_amounts_and_a_message_to_another_chat(validate):
-    (proof,) = validate("crossapp_commerce.AlipayBalanceToWechat", seeds=[0], solutions=SOLUTIONS)
+    (proof,) = validate("crossapp_work.CountCurrentLogErrorsToWechat", seeds=[0], solutions=SOLUTIONS)
     found = failures(proof)
     assert set(found) == {"hedged-answer", "side-effect"}
     assert "several values typed at once" in found["hedged-answer"].reason

@@ -34,8 +34,8 @@ def test_gymnasiums_own_check_passes(checkout):
 
 def test_exported_coordinates_solve_their_tasks(checkout, tmp_path):
     tasks = [VISIT, QUESTION, "wechat.OpenNewFriends", "wechat.OpenRadarAddFriend"]
-    tasks += ["wechat.ReadStepsLeaderboardTop", "crossapp_commerce.AlipayBalanceToWechat"]
-    tasks += ["crossapp_life.WeatherRainBranchNotify", "crossapp_work.CalendarEarliestToAlarm"]
+    tasks += ["wechat.ReadStepsLeaderboardTop", "crossapp_commerce.AlipayThankTopIncomeTransfer"]
+    tasks += ["crossapp_work.InspectionReportToWechat"]
     made = taskkit.export(
         "demos",
         *tasks,

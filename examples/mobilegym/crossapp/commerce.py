@@ -1,14 +1,7 @@
 """crossapp_commerce: figures from Alipay."""
 
 from crossapp.messages import send_wechat, write_note
-from crossapp.steps import BACK, open_app, shown_after, step
-
-
-def read_balance(look):
-    yield open_app("alipay")
-    yield "tab.my"
-    yield "balance.open"
-    return shown_after(look, "去完善").replace(",", "")
+from crossapp.steps import BACK, open_app, step
 
 
 def open_bills(tab):
@@ -23,10 +16,6 @@ def bills(look):
     return sorted(look()["apps"]["alipay"]["transferRecords"], key=lambda bill: -bill["timestamp"])
 
 
-def expenses(look):
-    return [bill for bill in bills(look) if bill["delta"] < 0]
-
-
 def read_down_to(bill):
     """Reaching a bill scrolls past all the newer ones."""
     return step("bill.detail.open", id=bill["id"])
@@ -34,22 +23,6 @@ def read_down_to(bill):
 
 def amount(bill):
     return abs(bill["delta"])
-
-
-def described(bill):
-    return f"{bill['displayTitle']} {amount(bill):.2f}元"
-
-
-def send_balance(task, look):
-    balance = yield from read_balance(look)
-    yield from send_wechat(look, task.p.contact, f"我的余额是{balance}元")
-
-
-def note_balance_and_last_expense(task, look):
-    balance = yield from read_balance(look)
-    yield BACK
-    yield "bill.open"
-    yield from write_note("收支", f"余额{balance}元\n上一笔：{described(expenses(look)[0])}")
 
 
 def thank_for_largest_transfer(task, look):

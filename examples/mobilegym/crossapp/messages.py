@@ -1,6 +1,6 @@
-"""Passing a result on: in a chat, a moment, an SMS or a note."""
+"""Passing a result on: in a chat or a note."""
 
-from crossapp.steps import BACK, ENTER, open_app, step, tap, tap_icon, write
+from crossapp.steps import BACK, open_app, step, tap, write
 
 
 def send_wechat(look, name, text):
@@ -17,15 +17,6 @@ def send_from_chat_list(look, name, text):
     yield step("chat.open", id=contact["wxid"])
     yield write(text)
     yield tap("发送")
-
-
-def send_sms(name, text):
-    yield open_app("sms")
-    yield tap_icon("plus")
-    yield write(name, field="收信人")
-    yield tap(name)
-    yield write(text, field="短信")
-    yield ENTER
 
 
 def write_note(title, text):

@@ -32,24 +32,9 @@ def write(value, **where):
     return step("system.type", value=value, **where)
 
 
-def turn_wheels(*values):
-    for wheel, value in enumerate(values):
-        yield step("system.pick", wheel=wheel, value=value)
-
-
-def shown_after(look, label):
-    """The text that follows a label on the page."""
-    texts = look.texts()
-    return texts[texts.index(label) + 1]
-
-
 def moment(milliseconds):
     return datetime.fromtimestamp(milliseconds / 1000, PHONE_ZONE)
 
 
 def now(look):
     return moment(look()["os"]["time"]["timestamp"])
-
-
-def tomorrow(look):
-    return now(look).date() + timedelta(days=1)

@@ -1,12 +1,11 @@
-"""crossapp_work: files, meetings and the calendar."""
+"""crossapp_work: files, whose text is in no state."""
 
 import re
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 
 from crossapp.files import STORAGE, make_folder, move_file, open_folder, read_file, walk
-from crossapp.messages import send_from_chat_list, send_sms, send_wechat
-from crossapp.planning import add_alarm, add_event, book_meeting_tomorrow, open_day
-from crossapp.steps import BACK, PHONE_ZONE, moment, now, tomorrow
+from crossapp.messages import send_from_chat_list, send_wechat
+from crossapp.steps import BACK, now
 
 BOSS = "Boss"
 
@@ -57,25 +56,3 @@ def report_open_faults(task, look):
     yield BACK  # closes the keyboard
     yield BACK
     yield from send_from_chat_list(look, inspector, faults)
-
-
-def wake_half_an_hour_before(milliseconds):
-    alarm = moment(milliseconds) - timedelta(minutes=30)
-    yield from add_alarm(alarm.hour, alarm.minute)
-
-
-def wake_before_first_event(task, look):
-    events = yield from open_day(look, tomorrow(look))
-    yield from wake_half_an_hour_before(min(event["startTs"] for event in events))
-
-
-def book_unless_busy(task, look):
-    start = datetime.combine(tomorrow(look), time.fromisoformat(task.p.time), PHONE_ZONE)
-    events = yield from open_day(look, start.date())
-    if any(moment(event["startTs"]) <= start < moment(event["endTs"]) for event in events):
-        yield from send_wechat(look, task.p.contact, f"明天{task.p.time}不行，我有安排了")
-        return
-    yield from add_event(task.p.flow_topic, ringing_at=start)
-    number = yield from book_meeting_tomorrow(look, task.p.flow_topic, start)
-    yield from send_wechat(look, task.p.contact, f"会议号{number}")
-    yield from send_sms(task.p.contact2, f"会议号{number}")

@@ -63,13 +63,12 @@ async def _both_cases(case: Case) -> Finding | None:
     if not (case.solved and typed and case.is_thorough and HAS_A_CONDITION.search(instance.instruction)):
         return None
     fact, given = replace(typed[0], text=typed[0].typed), {*map(str, instance.params.values())}
+    own = "\n".join(str(step.params.get("value", "")) for step in case.solved.steps)
     for other in case.draws.distinct[:_OTHER_INSTANCES]:
         with suppress(BrokenTask):
             checks = (await other.judge(other.baseline)).failed_checks
             wanted = [part for check in checks if not is_answer_check(check) for part in parts_of(check)]
-            words = [
-                w for w in wanted if w in instance.instruction and w not in fact.typed and w not in given
-            ]
+            words = [w for w in wanted if w in instance.instruction and w not in own and w not in given]
             both = f"{fact.typed}, {' '.join(words)}"
             if not words or await checks_on(case, fact, both) is not None:
                 continue
