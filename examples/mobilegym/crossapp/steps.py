@@ -4,7 +4,6 @@ from datetime import datetime, timedelta, timezone
 
 PHONE_ZONE = timezone(timedelta(hours=8))
 BACK = "system.back"
-ENTER = "system.enter"
 
 
 def step(step_id, /, **params):
@@ -22,10 +21,6 @@ def open_app(app):
 
 def tap(text, **how):
     return step("system.tap", text=text, **how)
-
-
-def tap_icon(icon):
-    return step("system.tap", icon=icon)
 
 
 def write(value, **where):

@@ -6,6 +6,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.batch.job import Assignment
@@ -37,6 +38,7 @@ class Mender:
         self._on_progress = on_progress
         self.kept: list[Edit] = []
         self.shared: list[SharedRepair] = []
+        self._ill: list[str] = []
         self._proofs: dict[str, TaskProof] = {}
         self._edits_of: defaultdict[str, list[Edit]] = defaultdict(list)
         self._refused: dict[str, str] = {}
@@ -46,7 +48,7 @@ class Mender:
     def mend(self, ids: Sequence[str]) -> list[Repair]:
         first = self._prove(ids, solve=True)
         self._proofs, blind = dict(first), self._blind(first)
-        ill = waiting = [each for each in ids if first[each].verdict == "faulty" or each in blind]
+        ill = self._ill = waiting = [each for each in ids if first[each].verdict == "faulty" or each in blind]
         for _ in range(MAX_ROUNDS):
             if not (trials := self._next_edits(waiting, blind)):
                 break
@@ -75,7 +77,11 @@ class Mender:
 
     def _prove(self, ids: Iterable[str], *, solve: bool = False) -> dict[str, TaskProof]:
         tasks = self._tasks()
-        assignments = [Assignment(tasks[each], self._plan) for each in ids]
+        # An edit is made for the faulty tasks. The others that share it only have right runs to lose.
+        right_runs = replace(self._plan, seeds=self._plan.seeds[:2], probes=_OF_RIGHT_RUNS, widen=False)
+        assignments = [
+            Assignment(tasks[each], self._plan if solve or each in self._ill else right_runs) for each in ids
+        ]
         assignments = with_solving(assignments, self._pool.setup, is_to_store=False) if solve else assignments
         with closing(
             prove_all(self._pool, assignments, use_cache=True, on_progress=self._on_progress)
@@ -126,9 +132,10 @@ class Mender:
         self._proofs |= self._prove(
             sorted({own for each in users.values() for own in each} - self._proofs.keys())
         )
+        proofs: dict[str, TaskProof] = {}
         while edits:
             self._shadow.take([*self.kept, *edits])
-            proofs = self._prove(sorted({own for each in edits for own in touched[repr(each)]}))
+            proofs |= self._prove(sorted({own for e in edits for own in touched[repr(e)]} - proofs.keys()))
             faults = {repr(each): self._fault_of(each, touched[repr(each)], trials, proofs) for each in edits}
             if not any(faults.values()):
                 self._keep(edits, touched, proofs)
@@ -138,6 +145,8 @@ class Mender:
             blamed = [each for each in blamed if each.is_shared] or blamed
             self._refused |= {repr(each): f"to {each} {faults[repr(each)]}" for each in blamed}
             edits = [each for each in edits if each not in blamed]
+            outdated = {own for each in blamed for own in touched[repr(each)]}
+            proofs = {own: proof for own, proof in proofs.items() if own not in outdated}
         self._shadow.take(self.kept)
 
     def _fault_of(

@@ -29,8 +29,15 @@ class Offers:
     """Each list has the likeliest value first."""
 
     def __init__(
-        self, params: Mapping[str, Any], instruction: str, unmet: Sequence[Check], clock: Clock
+        self,
+        params: Mapping[str, Any],
+        instruction: str,
+        unmet: Sequence[Check],
+        clock: Clock,
+        results: Sequence[str] = (),
     ) -> None:
+        """`results` are the numbers that apps gave to the records which earlier steps made."""
+        self._results = " ".join(results)
         self._params = {".".join(map(str, place)): value for place, value in scalars(dict(params))}
         self._instruction = instruction
         self._unmet = unmet
@@ -81,9 +88,13 @@ class Offers:
         checked = self._expected + "".join(str(check.get("actual")) for check in self._unmet)
         yield self.named(records)
         yield [each for each in records if str(id_of(each)) in checked or str(each[WHOLE]) in checked]
+        yield [each for each in records if repr(id_of(each)) not in self._expected]
         for word in (each for each in self._said if len(each) > 1):
             yield [each for each in records if word in str(each)]
         yield list(records)
+        for key in dict.fromkeys(key for each in records for key, value in each.items() if value is True):
+            yield [each for each in records if each.get(key)]
+            yield [each for each in records if not each.get(key)]
 
     def _is_said(self, *names: object) -> bool:
         texts = [str(name) for name in names if len(str(name or "")) > 1]
@@ -103,9 +114,11 @@ class Offers:
         together = list(dict.fromkeys(piece for own in each_check for piece in own))
         judged = [*(" ".join(own) for own in (together, *each_check)), "\n".join(together)]
         alone = [" ".join(parts_of(check)) for check in self._unmet]
-        return [*filter(None, dict.fromkeys([*fitting, *judged[:-1], *self._said, *alone, judged[-1]]))][
-            :_MOST_TEXTS
-        ]
+        texts = [*fitting, judged[0], self._results, *judged[1:-1], *self._said, *alone, judged[-1]]
+        # A check may list its words without quotes, or only among those that it misses.
+        whole = [str(check.get("expected")) for check in self._unmet]
+        missed = [" ".join(quoted_in(str(check.get("actual")))) for check in self._unmet]
+        return [*filter(None, dict.fromkeys([*texts, *missed, *whole]))][:_MOST_TEXTS]
 
     @cached_property
     def _numbers(self) -> list[str]:

@@ -80,7 +80,9 @@ def _is_a_moment(call: Call, template: Any) -> bool:
 
 
 def _value(start: Start, call: Call, template: Any, like: Any) -> Any:
-    if not _is_a_moment(call, template) or (isinstance(like, str) and "T" not in like):
+    kinds = [call.operation.argument(name).type for name in names_in(template)]
+    moves_a_stamp = kinds == ["time"] and type(like) is int and like > _FIRST_STAMP
+    if not (moves_a_stamp or _is_a_moment(call, template)) or (isinstance(like, str) and "T" not in like):
         return fill(template, call.values)
     clock = Clock(start.state)
     given = {call.operation.argument(n).type: call.given[n] for n in names_in(template) & call.given.keys()}

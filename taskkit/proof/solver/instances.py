@@ -192,7 +192,7 @@ class InstanceSolver:
     async def _with_answer_shown(self, deed: list[Step], leads: Leads) -> list[Step]:
         start = await walked(self._bench, deed)
         if start is None or (reading := await question_of(self._bench, self._deed, start.view)) is None:
-            return deed
+            return deed or [Step("system.open", {"app": self._first_app})]
         onward = [lead[len(deed) :] for lead in leads if list(lead[: len(deed)]) == deed]
         views, _ = visits_to(reading.sources, models_for(self._instance), self._instance.baseline.state)
         onward += [[step for visit in views for step in visit if step.id != "system.skim"]] if views else []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,12 +11,14 @@ from heapq import heappop, heappush
 from itertools import islice
 from typing import Any
 
-from taskkit.appmodel.calls import Call, choices_of, id_of
+from taskkit.appmodel.calls import Call, choices_of, fill, id_of
 from taskkit.appmodel.format import AppModel, Operation
 from taskkit.appmodel.store import ModelFile
 from taskkit.appmodel.world import World
 from taskkit.base.errors import TaskkitError
+from taskkit.base.templates import placeholder
 from taskkit.phone.steps import Step
+from taskkit.proof.effects import creates_a_record
 from taskkit.proof.instance import Instance
 from taskkit.proof.solver.arguments import Offers
 from taskkit.proof.solver.clues import Check
@@ -23,11 +26,12 @@ from taskkit.proof.solver.forecast import State, forecast
 from taskkit.proof.sources import watched
 from taskkit.proof.true_answer import is_answer_check
 from taskkit.runtime.values import Clock
-from taskkit.state.edits import Address
+from taskkit.state.edits import Address, scalars
 from taskkit.workspace.apps import App
 from taskkit.workspace.session import Session
 
 MAX_FORECASTS = 500
+_SERIAL = re.compile(r"[0-9][0-9 ]{4,}[0-9]")
 _UNFORESEEN = 4
 _MOST_RECORDS = 40
 
@@ -50,13 +54,21 @@ class Proposal:
         """That may pass for making a new one, or for finding the right one."""
         call = self.calls[0]
         has_a_record = any(each.type == "record" for each in call.operation.arguments)
-        return has_a_record and call.operation.effects[0].kind == "set" and bool(call.texts)
+        texts = (each.name for each in call.operation.arguments if each.type == "text")
+        is_new = any(call.given[name] != _held(call, name) for name in texts if name in call.given)
+        return has_a_record and call.operation.effects[0].kind == "set" and is_new
 
     def steps(self, *, searches: bool = False) -> list[Step]:
         """From wherever the phone is."""
         home = [Step("system.open", {"app": self.model.app}), first_page(self.model)]
         calls = (replace(each, searches=searches) for each in self.calls)
         return [home[0], *(step for call in calls for step in (home[1], *call.steps()))]
+
+
+def _held(call: Call, name: str) -> Any:
+    """What is stored now in the place that an argument sets."""
+    own = (each for each in call.operation.effects if each.kind == "set" and each.value == placeholder(name))
+    return next((call.world.read(fill(each.path, call.values)) for each in own), None)
 
 
 def first_page(model: AppModel) -> Step:
@@ -103,7 +115,9 @@ class Planner:
         if not (unmet := self.unmet(state)):
             return []
         task = self._instance.fresh_task(self._params)
-        offers = Offers(task.params, str(task.description), [*unmet.values()], Clock(state))
+        offers = Offers(
+            task.params, str(task.description), [*unmet.values()], Clock(state), self._results(state)
+        )
         read, found = self._places_read(state), list[Proposal]()
         for model in self.models:
             world = replace(self._worlds(model.app), state=state)
@@ -122,6 +136,12 @@ class Planner:
             return []
         proposals = self.proposals(state, operation, known)
         return proposals[0].steps(searches=searches) if proposals else []
+
+    def _results(self, state: State) -> list[str]:
+        """The numbers of the records that are new, such as a meeting's."""
+        changes = self._instance.changes(replace(self._instance.baseline, state=state))
+        values = (value for each in changes if creates_a_record(each) for _, value in scalars(each.after))
+        return [*dict.fromkeys(each for each in values if isinstance(each, str) and _SERIAL.fullmatch(each))]
 
     def _first_world(self, app: str) -> World:
         session = self._instance.session
@@ -215,6 +235,12 @@ class _Trial:
             without = {**call.given, argument.name: None}
             if argument.optional and self._met([self._call(without)]) == meets:
                 call = self._call(without)
+            elif (
+                (held := _held(call, argument.name)) is not None
+                and argument.type == "text"
+                and self._met([unchanged := self._call({**call.given, argument.name: held})]) == meets
+            ):
+                call = unchanged
             elif argument.type == "text" and not self.offers.is_dictated(value):
                 for word in value.split(" "):
                     rest = " ".join(each for each in call.given[argument.name].split(" ") if each != word)
@@ -227,11 +253,13 @@ class _Trial:
 
     def _for_several(self) -> Iterator[Proposal]:
         needed = [each for each in self.operation.arguments if not each.optional]
-        if [each.type for each in needed] not in (["record"], ["record", "switch"]):
+        kinds = [each.type for each in needed]
+        if kinds not in (["record"], ["record", "switch"], ["record", "record"]) or needed[-1].inside:
             return
         records = choices_of(self.operation, needed[0], {}, self.world)
+        others = [{each.name: value} for each in needed[1:] for value in self._choices(each.name)[:2]]
         for group in (each for each in self.offers.groups(records) if 1 < len(each) <= _MOST_RECORDS):
-            for other in [{needed[1].name: on} for on in (True, False)] if needed[1:] else [{}]:
+            for other in others if needed[1:] else [{}]:
                 calls = [self._call({needed[0].name: id_of(each), **other}) for each in group]
                 calls = [each for each in calls if not each.is_done()]
                 if calls and (met := self._met(calls)):
