@@ -123,3 +123,12 @@ def test_real_tasks_are_solved(checkout, tmp_path, monkeypatch):
     ids = ["notes.PinNote", "wechat.SetFriendChatOnly"]
     result = taskkit.validate(*ids, workspace=checkout, solve=True, **{**QUICK, "seeds": [0, 1]})
     assert [(proof.verdict, proof.solution) for proof in result.tasks] == [("proven", "derived")] * 2
+
+
+def test_doing_it_to_every_record_is_a_finding_and_no_solution(tmp_path):
+    with_suite(tmp_path, name="lax", source=SOURCE.with_name("sweeping.py"))
+    options = QUICK | {"probes": ["solution", "side-effect"]}
+    (proof,) = taskkit.validate(workspace=tmp_path, solve=True, write=True, **options).tasks
+    assert (proof.verdict, proof.derived_path) == ("faulty", None)
+    assert "to other records too, so that it deletes apps.shop.cart[" in proof.reason
+    assert (proof.solving.kept_in, proof.solving.stored_in) == (None, None)

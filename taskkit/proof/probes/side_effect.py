@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.traces import is_setting, trace_root
 from taskkit.base.names import words
 from taskkit.phone.steps import Step
@@ -25,12 +26,14 @@ from taskkit.proof.variations.harm import before_the_job, harmful_ways
 from taskkit.proof.variations.rejoin import rejoined, start_of
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, diff
-from taskkit.state.edits import Address
+from taskkit.state.edits import Address, reverted
 from taskkit.state.paths import parse
 
 MAX_TRIES = 8
 MAX_SEARCHES = 3
 MAX_REPEATS = 2
+SWEEPS = "the judge accepts a run that does the job to other records too"
+_NARROW = "Allow only the paths that the job changes, or check that the rest stays as it was."
 
 
 async def probe_side_effect(case: Case) -> Finding:
@@ -41,6 +44,8 @@ async def probe_side_effect(case: Case) -> Finding:
         warning = excused and f"{excused[1]} would excuse a run that goes on to {excused[0].words}"
         return skipped("no final state that passes could be replayed or constructed", warning)
     judged, findings = await needed_changes(case, goal.end), []
+    if sweeping := await _done_to_all(case, judged, allowed):
+        return sweeping
     suspects = [
         (each, _excuse(goal, each, allowed))
         for each in next_door(instance, goal.end.state, judged, case.draws.distinct)
@@ -72,6 +77,21 @@ async def probe_side_effect(case: Case) -> Finding:
     return gravest([*findings, Finding("passed", warning=warning)]) or PASSED
 
 
+async def _done_to_all(case: Case, judged: Sequence[Change], allowed: Sequence[str]) -> Finding | None:
+    """The solver takes whatever meets the judge, and "select all" may be shorter than finding the record."""
+    if not (case.is_derived and (run := case.solved)):
+        return None
+    asked = {each.path: (shape_of(each.path), each.after) for each in judged if not creates_a_record(each)}
+    deeds = deeds_among(run.episode, run.episode.changes(run.end))
+    further = [e for e in deeds if e.path not in asked and (shape_of(e.path), e.after) in asked.values()]
+    if not (further and await case.passes(replace(run.end, state=reverted(run.end.state, further)))):
+        return None
+    excuse = next((path for path in allowed if not unexcused(further, [path])), None)
+    because = f": expected_changes allows all of {excuse}" if excuse else ""
+    reason = f"{SWEEPS}, so that it {_in_words(further)}{because}"
+    return replace(blamed(run, reason, _NARROW), lax_path=excuse)
+
+
 async def _done_for_real(case: Case, damage: Damage, excuse: str | None, allowed: Sequence[str]) -> Finding:
     """An edit may give a state that the phone cannot reach, so only a replay can blame the judge."""
     because = f": expected_changes allows all of {excuse}" if excuse else ""
@@ -82,8 +102,7 @@ async def _done_for_real(case: Case, damage: Damage, excuse: str | None, allowed
             both = await case.take_wrong(steps) if steps else None
             if both and (done := _beyond_the_job(run, both)):
                 reason = f"the judge accepts a run that does the job, and also {done}{because}"
-                remedy = "Allow only the paths that the job changes, or check that the rest stays as it was."
-                return replace(blamed(both, reason, remedy), lax_path=excuse)
+                return replace(blamed(both, reason, _NARROW), lax_path=excuse)
         case.tried.leave_out(unreached)
     warning = (
         f"the judge accepts a state that is edited to {damage.words}, which no replay has reached{because}"
@@ -135,13 +154,17 @@ def _beyond_the_job(right: Run, run: Run) -> str:
     further = [
         each for each in further if not (creates_a_record(each) and each.segments[:-1] in homes)
     ] or further
+    return _in_words(further)
+
+
+def _in_words(changes: Sequence[Change]) -> str:
     return listed(
         f"deletes {each.path}"
         if each.after is None
         else f"adds {each.path}"
         if creates_a_record(each)
         else f"sets {each.path} to {shown(each.after)}"
-        for each in further
+        for each in changes
     )
 
 

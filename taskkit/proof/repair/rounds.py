@@ -11,6 +11,7 @@ from dataclasses import replace
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
+from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.repair.diagnosis import Patient, diagnose
 from taskkit.proof.repair.edits import Edit, SetSolution
@@ -26,6 +27,7 @@ from taskkit.workspace.pool.progress import Progress
 MAX_ROUNDS = 6
 # They replay right runs.
 _OF_RIGHT_RUNS = ("solution", "other-route", "other-day")
+_UNTRIED = "might refuse right runs of {}, which has no solution to try"
 
 
 class Mender:
@@ -109,6 +111,9 @@ class Mender:
     def _can_be_made(self, edit: Edit, others: Sequence[Edit]) -> bool:
         if repr(edit) in self._refused or edit in self.kept:
             return False
+        if edit.narrows_for_all and (untried := self._without_a_solution(edit)):
+            self._refused[repr(edit)] = f"to {edit} {_UNTRIED.format(untried)}"
+            return False
         try:
             same_file = [each for each in _distinct([*self.kept, *others]) if each.file == edit.file]
             ast.parse(self._shadow.files_with([*same_file, edit])[edit.file])
@@ -118,6 +123,12 @@ class Mender:
             )
             return False
         return True
+
+    def _without_a_solution(self, edit: Edit) -> str | None:
+        """One such user settles it, so no proof is spent on the edit."""
+        tasks, layout = self._tasks(), self._shadow.layout
+        users = (tasks[each] for each in users_of(layout, edit))
+        return next((t.id for t in users if not (t.solutions or kept_file(layout, t).is_file())), None)
 
     def _try(self, trials: dict[str, list[tuple[str, Edit]]]) -> None:
         """Those that do not bear out are dropped, and the tasks that had them are proven with the rest."""
@@ -161,7 +172,7 @@ class Mender:
             if after.error and not before.error:
                 return f"breaks {own}: {after.error}"
             if edit.narrows_for_all and not _passed(after):
-                return f"might refuse right runs of {own}, which has no solution to try"
+                return _UNTRIED.format(own)
             # With a stale step, the right runs were a derived solution's.
             if (lost := _passed(before) - _passed(after)) and not edit.renames_steps:
                 return f"loses a right run of {own}: {min(lost)[0]} on seed {min(lost)[1]}"
