@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -9,9 +10,11 @@ from hypothesis import strategies as st
 
 import taskkit
 from taskkit.api.fix import _write
+from taskkit.proof.repair.allow_lists import entries_for
 from taskkit.proof.repair.edits import Allow
 from taskkit.proof.repair.report import FixedFile
 from taskkit.sdk.guesses import refuses_guesses
+from taskkit.state.diff import diff
 
 APP = """POST_CHANGES = ["posts"]
 
@@ -50,6 +53,16 @@ def test_it_prints_a_diff_and_writes_nothing_unasked(workspace, run_here):
     for line in ("+        await self._invert_criteria(env)", '+POST_CHANGES = ["posts[+1]"]'):
         assert line in result.stdout
     assert (workspace / "tasks/old/tasks.py").read_bytes() == before
+
+
+def test_a_key_that_differs_between_instances_is_allowed_for_any():
+    def run(key):
+        before = {"threads": {"a": [{"id": 1}], "b": [{"id": 2}], "c": [{"id": 3}]}}
+        after = {"threads": before["threads"] | {key: [*before["threads"][key], {"id": 9}]}}
+        return SimpleNamespace(instruction=f"Reply in {key}", params={}), diff(before, after)
+
+    assert entries_for([run("a"), run("b")]) == ["threads.*[+1]"]
+    assert entries_for([run("a")]) == ["threads.a[+1]"]
 
 
 def test_no_file_is_written_if_one_changed_meanwhile(tmp_path):

@@ -136,10 +136,13 @@ def _text(case: Case, run: Run, pages: Sequence[str]) -> _Mismatch | None:
     instruction, used = case.instance.instruction, "\n".join([*pages, *map(str, run.steps)])
     quotes = [each[1:-1] for each in cues.QUOTED.findall(instruction)]
     unmet = [each for each in quotes if each.strip() and not spells(used, each)]
+    # Words in quotes may only describe what is to be looked up, and the solver types the values alone.
+    reports = {each.index for each in typed_facts(case) if case.is_derived and each.kind == "looked up"}
     strays = [
         fact.typed
         for fact in typed_facts(case)
-        if not spells(instruction, fact.typed)
+        if fact.index not in reports
+        and not spells(instruction, fact.typed)
         and not any(spells(fact.typed, each) for each in quotes)
         and not any(spells(page, fact.text) for page in pages[: fact.index + 1])
     ]

@@ -30,11 +30,25 @@ def entries_for(runs: Changed) -> list[str]:
         for entry, count in own.items():
             if not (is_varied and all(entry in other for other in each_run)) and len(runs) > 1:
                 entry = re.sub(r"\[\w+=[^{\]]*](?=.)" if is_varied else "$^", "[*]", entry)
+                entry = _with_any_key(
+                    entry, [each for other in each_run if other is not own for each in other]
+                )
             if entry.endswith("[+]"):
                 quotas[entry[:-3]] = max(quotas[entry[:-3]], count)
             else:
                 entries[entry] = None
     return [*entries, *(f"{home}[+{count}]" for home, count in quotas.items())]
+
+
+def _with_any_key(entry: str, others: Sequence[str]) -> str:
+    """Records that are kept by id give each instance another key, and further instances have further ones."""
+    own = re.split(r"(?=[.\[])", entry)
+    for other in (re.split(r"(?=[.\[])", each) for each in others):
+        differing = [at for at, pair in enumerate(zip(own, other, strict=False)) if pair[0] != pair[1]]
+        at = differing[0] if len(own) == len(other) and len(differing) == 1 else len(own)
+        if at + 1 < len(own) and own[at].startswith("."):
+            return "".join([*own[:at], ".*", *own[at + 1 :]])
+    return entry
 
 
 def known_companions(instance: Instance, changes: Sequence[Change], within: str) -> Iterator[str]:

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.base.templates import constant
-from taskkit.phone.steps import InvalidStep, parse_step
+from taskkit.phone.steps import InvalidStep, Step, parse_step
 from taskkit.proof.episode import open_episode
 from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
+from taskkit.proof.probes.side_effect import SWEEPS
 from taskkit.proof.repair.allow_lists import entries_for, excused_by, known_companions
 from taskkit.proof.repair.edits import (
     Allow,
@@ -61,12 +62,15 @@ async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
 
 async def _right_runs(session: Session, patient: Patient) -> list[Run]:
     runs = []
-    for seed in [*{each.instruction: each.seed for each in patient.proof.samples}.values()][:_MOST_SEEDS]:
+    sweeps = any((each.reason or "").startswith(SWEEPS) for each in patient.proof.probes)
+    samples = {each.instruction: each for each in patient.proof.samples[::-1]}.values()
+    for sample in [] if sweeps else sorted(samples, key=lambda each: not each.steps)[:_MOST_SEEDS]:
         with suppress(InvalidStep, Unsolved, BrokenTask):
-            async with open_episode(session, patient.task, seed) as episode:
+            async with open_episode(session, patient.task, sample.seed) as episode:
                 solution = usual_solution(session.layout, patient.task, episode.task)
-                run = await follow(episode, solution) if solution else None
-            runs += [run] if run and run.judgement and run.judgement.success else []
+                steps = [Step(each.id, each.params) for each in sample.steps]
+                run = await (follow(episode, solution) if solution else take(episode, steps))
+            runs += [run] if run.judgement and run.judgement.success else []
     return runs
 
 
@@ -133,7 +137,10 @@ class _Doctor:
         whole = [*map(str, task.expected_changes or ())]
         rooted = {of_expected_change(each.format(**task.params), task.apps): each for each in whole}
         further = [each.path for each in result.counterexample.diff] if result.counterexample else []
-        covering = (entry for entry in rooted if any(path.startswith(f"{entry}[") for path in further))
+        # A run that does a deed twice differs from a right one only in what that deed adds.
+        usual = {each.path for run in self.runs for each in run.episode.changes(run.end)}
+        further = [each for each in further if each not in usual] or further
+        covering = (entry for path in further[::-1] for entry in rooted if path.startswith(f"{entry}["))
         lax = found[1] if found else next(covering, "")
         if lax not in rooted or not self.runs:
             return
@@ -141,7 +148,7 @@ class _Doctor:
         new = [*entries_for(changed), *known_companions(instance, changed[0][1], lax)]
         old = rooted[lax]
         new = [old + each.removeprefix(lax) for each in dict.fromkeys(new) if each.startswith(lax)]
-        if old in new or not new:
+        if old in new:
             return
         shared = None
         if (cause := result.cause) and cause.kind == "constant":

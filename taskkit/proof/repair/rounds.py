@@ -13,8 +13,9 @@ from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
 from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.plan import ProofPlan
+from taskkit.proof.probes.solution import OVERSTEPS
 from taskkit.proof.repair.diagnosis import Patient, diagnose
-from taskkit.proof.repair.edits import Edit, SetSolution
+from taskkit.proof.repair.edits import Allow, Edit, SetSolution
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
 from taskkit.proof.repair.shadow import Shadow
 from taskkit.proof.repair.users import users_of
@@ -84,7 +85,12 @@ class Mender:
         assignments = [
             Assignment(tasks[each], self._plan if solve or each in self._ill else right_runs) for each in ids
         ]
-        assignments = with_solving(assignments, self._pool.setup, is_to_store=False) if solve else assignments
+        solving = with_solving(assignments, self._pool.setup, is_to_store=False)
+        # Steps that only meet the judge are never kept, so they have to be found again.
+        unkept = {own for own in self._ill if not (tasks[own].solutions or self._is_kept(tasks[own]))}
+        assignments = [
+            b if solve or a.task.id in unkept else a for a, b in zip(assignments, solving, strict=True)
+        ]
         with closing(
             prove_all(self._pool, assignments, use_cache=True, on_progress=self._on_progress)
         ) as done:
@@ -126,9 +132,12 @@ class Mender:
 
     def _without_a_solution(self, edit: Edit) -> str | None:
         """One such user settles it, so no proof is spent on the edit."""
-        tasks, layout = self._tasks(), self._shadow.layout
-        users = (tasks[each] for each in users_of(layout, edit))
-        return next((t.id for t in users if not (t.solutions or kept_file(layout, t).is_file())), None)
+        tasks = self._tasks()
+        users = (tasks[each] for each in users_of(self._shadow.layout, edit))
+        return next((each.id for each in users if not (each.solutions or self._is_kept(each))), None)
+
+    def _is_kept(self, task: TaskRef) -> bool:
+        return kept_file(self._shadow.layout, task).is_file()
 
     def _try(self, trials: dict[str, list[tuple[str, Edit]]]) -> None:
         """Those that do not bear out are dropped, and the tasks that had them are proven with the rest."""
@@ -176,6 +185,8 @@ class Mender:
             # With a stale step, the right runs were a derived solution's.
             if (lost := _passed(before) - _passed(after)) and not edit.renames_steps:
                 return f"loses a right run of {own}: {min(lost)[0]} on seed {min(lost)[1]}"
+            if isinstance(edit, Allow) and (refused := _overstepping(after) - _overstepping(before)):
+                return f"refuses a right run of {own}: solution on seed {min(refused)}"
         aims = [(own, probe) for own in ids for probe, each in trials.get(own, ()) if each == edit]
         if all(_findings(self._proofs[own], probe) & _findings(proofs[own], probe) for own, probe in aims):
             return "leaves the finding"
@@ -231,6 +242,13 @@ def _passed(proof: TaskProof) -> set[tuple[str, int]]:
         (p.name, p.seed)
         for p in proof.probes
         if p.name in _OF_RIGHT_RUNS and p.status == "passed" and p.seed in seeds
+    }
+
+
+def _overstepping(proof: TaskProof) -> set[int]:
+    """The seeds on which the allow-list refuses the solution. A derived one is not blamed for that."""
+    return {
+        each.seed for each in proof.probes if each.name == "solution" and OVERSTEPS in (each.reason or "")
     }
 
 
