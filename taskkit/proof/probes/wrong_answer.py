@@ -96,8 +96,13 @@ async def _typed(case: Case, facts: list[Fact]) -> Finding | None:
 
 def _is_listed_too(fact: Fact, other: str, judgement: Judgement) -> bool:
     """Whether a check names it beside the typed value, as one does each of two free days."""
-    listed = ({*quoted_in(str(each.get("expected")))} for each in judgement.checks)
-    return other not in fact.typed and any({fact.text, other} <= each for each in listed)
+    for expected in (str(each.get("expected")) for each in judgement.checks):
+        listed = quoted_in(expected)
+        # A list that is cut short may go on with it, unless it passes by holding one that is listed.
+        may_follow = expected.endswith(("…", "...")) and not any(each in other for each in listed)
+        if other not in fact.typed and fact.text in listed and (other in listed or may_follow):
+            return True
+    return False
 
 
 async def _anything(case: Case, facts: list[Fact]) -> Finding | None:
