@@ -72,3 +72,19 @@ class Unsolved(BaseTask):
         known = {each["id"] for each in input.apps_init["wechat"]["posts"]}
         new = [each["text"] for each in input.apps["wechat"]["posts"] if each["id"] not in known]
         return [{"field": "post", "expected": self.p.text, "actual": new, "passed": new == [self.p.text]}]
+
+
+class TwoWays(CriteriaTask):
+    """No steps reach one of its goals, so nobody knows what that one changes."""
+
+    templates = ["Turn on {switch}."]
+    apps = ["clock"]
+    parameters = {
+        "switch": {
+            "type": "enum",
+            "values": {"the rising volume": "risingVolume", "the night light": "nightLight"},
+            "default": "risingVolume",
+        }
+    }
+    criteria = {"settings.{switch}": True}
+    expected_changes = ["settings"]

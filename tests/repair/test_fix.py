@@ -55,6 +55,12 @@ def test_it_prints_a_diff_and_writes_nothing_unasked(workspace, run_here):
     assert (workspace / "tasks/old/tasks.py").read_bytes() == before
 
 
+def test_an_allow_list_stays_if_a_branch_has_no_right_run(workspace):
+    (task,) = taskkit.fix("old.TwoWays", seeds=4, jobs=1, workspace=workspace).tasks
+    assert (task.after, task.edits) == ("faulty", [])
+    assert "whose solution does not pass on every seed" in task.left[0].remedy
+
+
 def test_a_key_that_differs_between_instances_is_allowed_for_any():
     def run(key):
         before = {"threads": {"a": [{"id": 1}], "b": [{"id": 2}], "c": [{"id": 3}]}}

@@ -16,8 +16,6 @@ from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import declared_ids, walking_ids
 from taskkit.proof.true_answer import NO_ANSWER, is_answer_check
 
-OVERSTEPS = "the solution changes what expected_changes does not allow"
-
 
 async def probe_solution(case: Case) -> Finding:
     if isinstance(case.problem, InvalidStep):
@@ -57,7 +55,7 @@ def _assess(run: Run) -> Finding:
         return PASSED
     if run.judgement.success:
         changes = warnings_in_words(run.judgement.warnings)
-        reason = f"{OVERSTEPS}: {changes}"
+        reason = f"the solution changes what expected_changes does not allow: {changes}"
         return Finding("failed", reason, is_in_the_source=True)
     unmet = run.judgement.failed_checks
     if run.answer.is_lacking or run.answer.is_guessed:

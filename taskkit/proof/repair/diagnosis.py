@@ -37,7 +37,7 @@ from taskkit.state.allow import unexcused
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
 
-_MOST_SEEDS = 4
+_MOST_SEEDS = 12
 _LAX_ENTRY = re.compile(r"expected_changes allows all of (\S+)")
 
 
@@ -63,7 +63,7 @@ async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
 async def _right_runs(session: Session, patient: Patient) -> list[Run]:
     runs = []
     sweeps = any((each.reason or "").startswith(SWEEPS) for each in patient.proof.probes)
-    samples = {each.instruction: each for each in patient.proof.samples[::-1]}.values()
+    samples = {each.instruction: each for each in patient.proof.samples}.values()
     for sample in [] if sweeps else sorted(samples, key=lambda each: not each.steps)[:_MOST_SEEDS]:
         with suppress(InvalidStep, Unsolved, BrokenTask):
             async with open_episode(session, patient.task, sample.seed) as episode:

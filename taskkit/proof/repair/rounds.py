@@ -13,7 +13,6 @@ from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
 from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.plan import ProofPlan
-from taskkit.proof.probes.solution import OVERSTEPS
 from taskkit.proof.repair.diagnosis import Patient, diagnose
 from taskkit.proof.repair.edits import Allow, Edit, SetSolution
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
@@ -78,12 +77,15 @@ class Mender:
             if proof.derived_path and tasks[own].solutions and proof.verdict == "proven"
         }
 
-    def _prove(self, ids: Iterable[str], *, solve: bool = False) -> dict[str, TaskProof]:
+    def _prove(
+        self, ids: Iterable[str], *, solve: bool = False, plan: ProofPlan | None = None
+    ) -> dict[str, TaskProof]:
         tasks = self._tasks()
         # An edit is made for the faulty tasks. The others that share it only have right runs to lose.
         right_runs = replace(self._plan, seeds=self._plan.seeds[:2], probes=_OF_RIGHT_RUNS, widen=False)
         assignments = [
-            Assignment(tasks[each], self._plan if solve or each in self._ill else right_runs) for each in ids
+            Assignment(tasks[each], plan or (self._plan if solve or each in self._ill else right_runs))
+            for each in ids
         ]
         solving = with_solving(assignments, self._pool.setup, is_to_store=False)
         # Steps that only meet the judge are never kept, so they have to be found again.
@@ -157,6 +159,7 @@ class Mender:
             self._shadow.take([*self.kept, *edits])
             proofs |= self._prove(sorted({own for e in edits for own in touched[repr(e)]} - proofs.keys()))
             faults = {repr(each): self._fault_of(each, touched[repr(each)], trials, proofs) for each in edits}
+            faults |= self._unsafe([each for each in edits if not faults[repr(each)]], touched, proofs)
             if not any(faults.values()):
                 self._keep(edits, touched, proofs)
                 return
@@ -168,6 +171,24 @@ class Mender:
             outdated = {own for each in blamed for own in touched[repr(each)]}
             proofs = {own: proof for own, proof in proofs.items() if own not in outdated}
         self._shadow.take(self.kept)
+
+    def _unsafe(
+        self, edits: Sequence[Edit], touched: dict[str, list[str]], proofs: dict[str, TaskProof]
+    ) -> dict[str, str]:
+        """A narrower allow-list needs a right run on every instance: another branch may change other things.
+
+        A proof stops replaying once a task is faulty, so the solution of such a task is replayed alone.
+        """
+        narrowed = {repr(e): touched[repr(e)] for e in edits if isinstance(e, Allow) and e.old}
+        doubted = sorted({own for ids in narrowed.values() for own in ids})
+        doubted = [own for own in doubted if own not in self._ill or proofs[own].verdict != "proven"]
+        replays = self._prove(doubted, plan=replace(self._plan, probes=("solution",)))
+        return {
+            edit: f"might refuse right runs of {own}, whose solution does not pass on every seed"
+            for edit, ids in narrowed.items()
+            for own in ids
+            if own in replays and replays[own].verdict != "proven"
+        }
 
     def _fault_of(
         self,
@@ -185,8 +206,6 @@ class Mender:
             # With a stale step, the right runs were a derived solution's.
             if (lost := _passed(before) - _passed(after)) and not edit.renames_steps:
                 return f"loses a right run of {own}: {min(lost)[0]} on seed {min(lost)[1]}"
-            if isinstance(edit, Allow) and (refused := _overstepping(after) - _overstepping(before)):
-                return f"refuses a right run of {own}: solution on seed {min(refused)}"
         aims = [(own, probe) for own in ids for probe, each in trials.get(own, ()) if each == edit]
         if all(_findings(self._proofs[own], probe) & _findings(proofs[own], probe) for own, probe in aims):
             return "leaves the finding"
@@ -242,13 +261,6 @@ def _passed(proof: TaskProof) -> set[tuple[str, int]]:
         (p.name, p.seed)
         for p in proof.probes
         if p.name in _OF_RIGHT_RUNS and p.status == "passed" and p.seed in seeds
-    }
-
-
-def _overstepping(proof: TaskProof) -> set[int]:
-    """The seeds on which the allow-list refuses the solution. A derived one is not blamed for that."""
-    return {
-        each.seed for each in proof.probes if each.name == "solution" and OVERSTEPS in (each.reason or "")
     }
 
 
