@@ -11,11 +11,18 @@ from .places import items_of, read
 Sampler = Callable[[Any, Random], Any]
 
 
-def one_record(path: str, fields: Mapping[str, str], key: str, among: Sequence[Any]) -> Sampler:
-    """One of the app's own records, of those that the task was tried on."""
+def one_record(
+    path: str,
+    fields: Mapping[str, str],
+    key: str | None = None,
+    among: Sequence[Any] = (),
+    where: Callable[[Any], Any] = bool,
+) -> Sampler:
+    """One of the app's own records, of those that have one of `among` under `key` and pass `where`."""
 
     def sample(state: Any, rng: Random) -> dict[str, Any]:
-        record = rng.choice([each for each in items_of(read(state, path)) if each[key] in among])
+        listed = (each for each in items_of(read(state, path)) if key is None or read(each, key) in among)
+        record = rng.choice([each for each in listed if where(each)])
         return {parameter: read(record, field) for parameter, field in fields.items()}
 
     return sample

@@ -181,8 +181,9 @@ class Start:
         holder[place[-1] if isinstance(holder, dict) else slot_of(holder, place[-1])] = deepcopy(value)
 
     def set_other(self, path: str, goal: Any, choices: Sequence[Any] = (False, True)) -> None:
-        """Start at the choice after the goal."""
-        self.set(path, choices[(choices.index(goal) + 1) % len(choices)])
+        """Start at the choice after the goal, unless it lies in a record that is yet to be made."""
+        with suppress(Unclear):
+            self.set(path, choices[(choices.index(goal) + 1) % len(choices) if goal in choices else 0])
 
     def clear_if(self, path: str, goal: Any) -> None:
         """A made-up text may happen to be the one that is there."""
@@ -190,13 +191,15 @@ class Start:
             self.set(path, type(read(self._state, path))())
 
     def include(self, path: str, value: Any) -> None:
-        items = self._editable(parts_of(path))
-        if value not in items:
-            items.append(value)
+        if value not in (items := read(self.state, path) or []):
+            self.set(path, [*items, value])
 
     def exclude(self, path: str, value: Any, key: str | None = None) -> None:
-        items = self._editable(parts_of(path))
-        items[:] = [item for item in items if (read(item, key) if key else item) != value]
+        def is_it(item: Any) -> bool:
+            return str(read(item, key)) == str(value) if key else bool(item == value)
+
+        if items := read(self.state, path):
+            self.set(path, [item for item in items if not is_it(item)])
 
     def add_look_alike(self, path: str, copy_id: Any, field: str, names: Sequence[str]) -> None:
         """Put a copy of the record at `path` near it, under one of some names that are almost the same.
