@@ -7,7 +7,7 @@ import pytest
 import taskkit
 from benchmarks.bench_env_replay import scratch_checkout
 
-SOLUTIONS = Path(__file__).parents[2] / "examples" / "mobilegym" / "solutions.py"
+SOLUTIONS = Path(__file__).with_name("balance_solution.py")
 ON_A_SNAPSHOT = {
     "wechat.SetMomentsVisibleRange": {"idle"},
     "crossapp_life.CalendarFreeWeatherInvite": {"idle"},
@@ -70,7 +70,7 @@ def test_a_question_about_another_city_is_no_wrong_target(validate):
 
 
 def test_a_hand_over_takes_several_amounts_and_a_message_to_another_chat(validate):
-    (proof,) = validate("crossapp_work.CountCurrentLogErrorsToWechat", seeds=[0], solutions=SOLUTIONS)
+    (proof,) = validate("crossapp_commerce.AlipayBalanceToWechat", seeds=[0], solutions=SOLUTIONS)
     found = failures(proof)
     assert set(found) == {"hedged-answer", "side-effect"}
     assert "several values typed at once" in found["hedged-answer"].reason
