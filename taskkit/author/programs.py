@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -155,9 +155,13 @@ async def _try_program(session: Session, wanted: ProgramOrder, order: Order) -> 
     declaration = written.declaration(start, home.maps)  # one for class and spec, as it names the parameters
     source = sealed(written.source(wanted.name, home, declaration, start.params), wanted.name, wanted.text)
     draft = Draft(
-        wanted.name, source, None, None, None, suite.shared_for(source), wanted.text, wanted.replaces
+        wanted.name,
+        source,
+        beside=suite.shared_for(source),
+        program=wanted.text,
+        replaces=wanted.replaces,
+        program_before=wanted.program_before,
     )
-    draft = replace(draft, program_before=wanted.program_before)
     spec = spec_of(written, wanted.name, declaration, start)
     session.report(f"proving {suite.name}.{wanted.name}")
     with suite.staged(draft) as staged:

@@ -88,7 +88,8 @@ def checked_template(program: Program, template: str, line: int, names_in_scope:
             raise program.error(line, message, "Name a text, a number, a day, a time or a record.")
         said |= {each.name for each in program.behind(value) if isinstance(each, Picked)}
         template = template.replace(placeholder(name), _shown(value, program))
-    if unsaid := [name for name in known if name not in said | _only_in_the_start(program)]:
+    said |= _only_in_the_start(program)
+    if unsaid := [name for name in known if name not in said]:
         message = f"the instruction does not say {{{unsaid[0]}}}, so no agent could know it"
         raise program.error(line, message, f"Write {{{unsaid[0]}}} into it.")
     return template

@@ -136,11 +136,12 @@ def _text(case: Case, run: Run, pages: Sequence[str]) -> _Mismatch | None:
     instruction, used = case.instance.instruction, "\n".join([*pages, *map(str, run.steps)])
     quotes = [each[1:-1] for each in cues.QUOTED.findall(instruction)]
     unmet = [each for each in quotes if each.strip() and not spells(used, each)]
+    facts = typed_facts(case)
     # Words in quotes may only describe what is to be looked up, and the solver types the values alone.
-    reports = {each.index for each in typed_facts(case) if case.is_derived and each.kind == "looked up"}
+    reports = {each.index for each in facts if case.is_derived and each.kind == "looked up"}
     strays = [
         fact.typed
-        for fact in typed_facts(case)
+        for fact in facts
         if fact.index not in reports
         and not spells(instruction, fact.typed)
         and not any(spells(fact.typed, each) for each in quotes)

@@ -19,6 +19,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.needs import needed_changes
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.probes.wrong_target import wrong_runs
+from taskkit.proof.report import TaskProof
 from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.variations.choices import swaps_of
@@ -32,7 +33,7 @@ from taskkit.state.paths import parse
 MAX_TRIES = 8
 MAX_SEARCHES = 3
 MAX_REPEATS = 2
-SWEEPS = "the judge accepts a run that does the job to other records too"
+_SWEEPS = "the judge accepts a run that does the job to other records too"
 _NARROW = "Allow only the paths that the job changes, or check that the rest stays as it was."
 
 
@@ -77,6 +78,11 @@ async def probe_side_effect(case: Case) -> Finding:
     return gravest([*findings, Finding("passed", warning=warning)]) or PASSED
 
 
+def has_swept(proof: TaskProof) -> bool:
+    """Whether its derived solution did the job to other records too, and so is no right run."""
+    return any((each.reason or "").startswith(_SWEEPS) for each in proof.probes)
+
+
 async def _done_to_all(case: Case, judged: Sequence[Change], allowed: Sequence[str]) -> Finding | None:
     """The solver takes whatever meets the judge, and "select all" may be shorter than finding the record."""
     if not (case.is_derived and (run := case.solved)):
@@ -88,7 +94,7 @@ async def _done_to_all(case: Case, judged: Sequence[Change], allowed: Sequence[s
         return None
     excuse = next((path for path in allowed if not unexcused(further, [path])), None)
     because = f": expected_changes allows all of {excuse}" if excuse else ""
-    reason = f"{SWEEPS}, so that it {_in_words(further)}{because}"
+    reason = f"{_SWEEPS}, so that it {_in_words(further)}{because}"
     return replace(blamed(run, reason, _NARROW), lax_path=excuse)
 
 

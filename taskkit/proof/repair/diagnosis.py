@@ -16,7 +16,7 @@ from taskkit.proof.episode import open_episode
 from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
-from taskkit.proof.probes.side_effect import SWEEPS
+from taskkit.proof.probes.side_effect import has_swept
 from taskkit.proof.repair.allow_lists import entries_for, excused_by, known_companions
 from taskkit.proof.repair.edits import (
     Allow,
@@ -61,10 +61,11 @@ async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
 
 
 async def _right_runs(session: Session, patient: Patient) -> list[Run]:
+    if has_swept(patient.proof):
+        return []
     runs = []
-    sweeps = any((each.reason or "").startswith(SWEEPS) for each in patient.proof.probes)
     samples = {each.instruction: each for each in patient.proof.samples}.values()
-    for sample in [] if sweeps else sorted(samples, key=lambda each: not each.steps)[:_MOST_SEEDS]:
+    for sample in sorted(samples, key=lambda each: not each.steps)[:_MOST_SEEDS]:
         with suppress(InvalidStep, Unsolved, BrokenTask):
             async with open_episode(session, patient.task, sample.seed) as episode:
                 solution = usual_solution(session.layout, patient.task, episode.task)

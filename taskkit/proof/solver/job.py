@@ -17,7 +17,7 @@ from taskkit.proof.counterexamples import documented
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import BrokenTask, blamed_on
 from taskkit.proof.kept_solutions import keep
-from taskkit.proof.probes.side_effect import SWEEPS
+from taskkit.proof.probes.side_effect import has_swept
 from taskkit.proof.prove import prove
 from taskkit.proof.report import Solving, TaskProof, verdict_of
 from taskkit.proof.runs import follow
@@ -64,11 +64,9 @@ class SolvingAssignment(Assignment):
             proof = await prove(session, self.task, self.plan, written)
         proof.solving = Solving(seeds=derivation.seeds, trials=derivation.trials)
         # Where doing nothing passes, or doing it to every record, the steps found are not the task's.
-        failures = (each for each in proof.probes if each.status == "failed")
-        sweeps = any((each.reason or "").startswith(SWEEPS) for each in proof.probes)
-        is_sound = not sweeps and not any(each.name == "idle" for each in failures)
-        if sweeps:
-            proof.derived_path = None
+        is_sound = not any(each.name == "idle" and each.status == "failed" for each in proof.probes)
+        if has_swept(proof):
+            is_sound, proof.derived_path = False, None
         if derivation.solved and is_sound and (file := keep(session.layout, self.task, derivation.lines())):
             proof.solving.kept_in = session.layout.relative(file)
         if derivation.stand_in and "wrong-target" in self.plan.probes:
