@@ -56,8 +56,8 @@ def generate(
     layout = find_layout(workspace)
     if count is not None and count < 1:
         raise TaskkitError(f"a count of {count} asks for nothing", remedy="Give 1 or more.")
-    chosen = _apps(layout, apps)
     language = lang and _one_of("language", lang.lower(), get_args(Language))
+    chosen = [app.in_locale(language) for app in _apps(layout, apps)]
     languages = {app.id: language or app.language for app in chosen}
     library = Library(layout)
     wanted = library.families(_listed(families))

@@ -42,6 +42,7 @@ def app_model(
     app: str,
     *,
     fresh: bool = False,
+    lang: str | None = None,
     workspace: Path | str | None = None,
     url: str | None = None,
     progress: Progress | None = None,
@@ -49,13 +50,15 @@ def app_model(
     """What an app holds and can do. It is learnt in a browser once, and kept in `app_models/<app>.json`.
 
     With `fresh` it is learnt anew. Words and operations that a person wrote in the file stay in any case.
+    With `lang="en"` it is learnt with MobileGym's phone set to English, and kept in `<app>.en.json`.
     """
-    return app_models(app, fresh=fresh, workspace=workspace, url=url, progress=progress).models[0]
+    return app_models(app, fresh=fresh, lang=lang, workspace=workspace, url=url, progress=progress).models[0]
 
 
 def app_models(
     *apps: str,
     fresh: bool = False,
+    lang: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     workspace: Path | str | None = None,
@@ -65,6 +68,7 @@ def app_models(
     """The models of several apps, each learnt on one worker; of every app, if none is named."""
     layout = find_layout(workspace)
     chosen = list(dict.fromkeys(runnable_app(layout, app) for app in apps) or layout.apps().values())
+    chosen = [app.in_locale(lang) for app in chosen]
     check_built(layout, [app.id for app in chosen], url)
     files = {app: ModelFile.of(layout, app) for app in chosen}
     errors = {app: app.error for app in chosen if app.error}

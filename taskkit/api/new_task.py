@@ -13,7 +13,7 @@ from taskkit.api.validate import seed_list
 from taskkit.author.drafts import Order, build, declared_actions
 from taskkit.author.families import Library, family_named
 from taskkit.author.new_task import FAMILIES, draft_tasks
-from taskkit.author.programs import ProgramOrder, build_program, replaced_class
+from taskkit.author.programs import ProgramOrder, build_program, locale_of, replaced_class
 from taskkit.author.report import NewTask, NewTasks
 from taskkit.author.suite import suite_for
 from taskkit.base.errors import TaskkitError, unknown_name
@@ -137,7 +137,8 @@ def task_from_program(
     replaces = replaced_class(layout, target, name, sentences + text)
     if replaces is None:
         suite_for(layout, target.name, [*apps.values()], name, with_test=with_test)
-    models = app_models(*apps.values(), workspace=layout.root, url=url, progress=progress)
+    locale = language or locale_of(replaces)
+    models = app_models(*apps.values(), lang=locale, workspace=layout.root, url=url, progress=progress)
     if models.errors:
         raise TaskkitError(next(iter(models.errors.values())))
     by_id = {each.app: each for each in models.models}

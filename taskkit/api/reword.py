@@ -11,7 +11,7 @@ from pathlib import Path
 from taskkit.api.model import app_models
 from taskkit.api.validate import seed_list
 from taskkit.author.drafts import Order
-from taskkit.author.programs import ProgramOrder, build_program, replaced_class
+from taskkit.author.programs import ProgramOrder, build_program, locale_of, replaced_class
 from taskkit.author.report import NewTasks
 from taskkit.author.suite import Suite
 from taskkit.base.errors import TaskkitError
@@ -50,7 +50,7 @@ def reword(
     module = parse_program(old, file)
     apps = [*apps_named(module, [*layout.apps()], file).values()]
     replaces = replaced_class(layout, suite, found.name, old)
-    models = app_models(*apps, workspace=layout.root, url=url, progress=progress)
+    models = app_models(*apps, lang=locale_of(replaces), workspace=layout.root, url=url, progress=progress)
     if models.errors:
         raise TaskkitError(next(iter(models.errors.values())))
     by_id = {each.app: each for each in models.models}

@@ -61,7 +61,7 @@ class Subject:
 
 
 async def bench_for(session: Session, app: App, journal: Journal) -> AppBench:
-    observer = await observer_for(session, app.id, journal)
+    observer = await observer_for(session, app.id, journal, app.locale)
     world = World.of(session.layout, app, await observer.whole_state())
     graph = app.graph() if app.declaration_path else None
     return AppBench(app, graph, observer, world, cues_of(session.layout, app))
@@ -108,6 +108,7 @@ async def _learnt(bench: AppBench, version: str, report: Report) -> AppModel:
     first_page = await first_page_of(bench)
     return AppModel(
         app=bench.app.id,
+        locale=bench.app.locale,
         learnt_from=version,
         operations=[each.sealed() for each in found.operations],
         collections=collections,

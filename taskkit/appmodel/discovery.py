@@ -20,7 +20,7 @@ from taskkit.appmodel.lasting_changes import NOTHING_LASTS, plainly_lasting, see
 from taskkit.appmodel.learner import Learner, covers
 from taskkit.appmodel.names import named
 from taskkit.appmodel.pages import Pages
-from taskkit.appmodel.record_ways import by_wider_list, with_search
+from taskkit.appmodel.record_ways import by_wider_list, on_a_catalogue, with_search
 from taskkit.appmodel.seeded_start import seeded_way
 from taskkit.appmodel.world import World
 from taskkit.base.names import singular, words
@@ -73,7 +73,8 @@ class _Discovery:
             a: NOTHING_LASTS for each in found.operations if each not in whole for a in each.actions
         }
         dated = [await on_its_day(bench, each, whole) for each in _without_special_cases(whole)]
-        found.operations = named([await with_search(bench, each, walks) for each in dated])
+        wide = [await on_a_catalogue(bench, each) for each in dated]
+        found.operations = named([await with_search(bench, each, walks) for each in wide])
         found.chosen_by_app = list(self._learner.chosen_by_app)
         done = {action for each in found.operations for action in each.actions}
         found.unlearnt = {action: reason for action, reason in found.unlearnt.items() if action not in done}

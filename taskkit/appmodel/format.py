@@ -239,6 +239,7 @@ class AppModel(_Part):
 
     version: Literal[1] = 1
     app: str
+    locale: Language | None = Field(default=None, description="The language that the phone was set to.")
     learnt_from: str = Field(default="", description="A digest of the app, the simulator and the learner.")
     words: dict[Language, Words] = {}
     operations: list[Operation] = Field(default=[], max_length=MAX_OPERATIONS)
@@ -253,7 +254,9 @@ class AppModel(_Part):
     )
 
     def sealed(self) -> AppModel:
-        return self.but(digest=self._digest(exclude={"digest", "learnt_from", "words", "operations"}))
+        return self.but(
+            digest=self._digest(exclude={"digest", "locale", "learnt_from", "words", "operations"})
+        )
 
     @property
     def needs_mending(self) -> list[Operation]:

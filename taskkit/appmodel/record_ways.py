@@ -1,4 +1,4 @@
-"""Ways to the records that an operation's first way does not lead to: a longer list, or a search."""
+"""Ways to the records that an operation's first way misses: a longer list, a catalogue or a search."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from taskkit.appmodel.crawl.walk import Walk
 from taskkit.appmodel.format import Argument, Operation, OperationStep
 from taskkit.appmodel.lasting_changes import BACK
 from taskkit.appmodel.records import listed
-from taskkit.appmodel.world import Record
+from taskkit.appmodel.verification import verified
+from taskkit.appmodel.world import DATA, Record
 from taskkit.base.names import words
 from taskkit.base.templates import constant, escape, placeholder
 from taskkit.phone.steps import Step
@@ -50,6 +51,31 @@ async def by_wider_list(
             if way and way.steps != form.steps:
                 yield way, steps[typing:]
                 return
+
+
+async def on_a_catalogue(bench: AppBench, operation: Operation) -> Operation:
+    """For the records of a data file, if it was learnt on one of the user's own few in a feed of those."""
+    argument, at, world = _first_record(operation), choosing_step(operation), bench.world
+    if argument is None or at is None or operation.start:
+        return operation
+    own = world.collections[str(argument.collection)]
+    long = (each for each in world.collections.values() if each.count > max(own.count, _LONG_LIST))
+    catalogues = [each for each in long if each.path.startswith(f"{DATA}.") and "*" not in each.path]
+    if not catalogues or operation.effects[0].path.startswith(own.path):
+        return operation
+    template = next(v for v in operation.steps[at].params.values() if argument.name in names_in(v))
+    page = page_before(await bench.walk(bench.call(operation).steps()[: at + 1]))
+
+    def offered(of: Argument) -> list[Record]:
+        return listed(page, template, of.name, choices_of(operation, of, {}, world))
+
+    for wider in (argument.but(collection=each.name) for each in catalogues):
+        if len(records := offered(wider)) > len(offered(argument)):
+            wider = wider.but(example=id_of(records[0]))
+            arguments = [wider if each is argument else each for each in operation.arguments]
+            if (found := await verified(bench, operation.but(arguments=arguments))).verified:
+                return found
+    return operation
 
 
 async def with_search(

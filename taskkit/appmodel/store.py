@@ -31,7 +31,7 @@ class ModelFile:
 
     @classmethod
     def of(cls, layout: Layout, app: App) -> ModelFile:
-        path = in_any_case(layout.root / FOLDER / f"{app.id}.json")
+        path = in_any_case(layout.root / FOLDER / f"{app.stem}.json")
         if not path.exists():
             return cls(path)
         text = read_text(path)

@@ -18,6 +18,7 @@ from taskkit.state.merge import as_patch, merge
 from taskkit.state.paths import Filter, lookup, parse
 from taskkit.workspace.app_data import app_data
 from taskkit.workspace.apps import App
+from taskkit.workspace.catalogues import catalogues_of
 from taskkit.workspace.layout import Layout
 
 Record = dict[str, Any]
@@ -47,7 +48,8 @@ class World:
             data = app_data(layout, app, "defaults").values
         own = state["apps"][app.id]
         lists = {key: value for key, value in data.items() if key not in own and isinstance(value, list)}
-        return cls(app.id, state, {key: value for key, value in lists.items() if identity_key(value)})
+        lists = {key: value for key, value in lists.items() if identity_key(value)}
+        return cls(app.id, state, catalogues_of(app) | lists)
 
     def given(self, start: Mapping[str, Any]) -> World:
         return replace(self, state=merge(self.state, as_patch(start))) if start else self

@@ -12,9 +12,10 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from taskkit.appmodel.format import AppModel
 from taskkit.appmodel.words import Pattern, generator_file, generator_folders, read_generator
 from taskkit.author.fragments.fragment import Fragment, Kind
-from taskkit.author.patterns.format import PATTERNS_FILE, Part, Patterns
+from taskkit.author.patterns.format import PATTERNS_FILE, Part, Patterns, StatedList, StatedLists
 from taskkit.base.errors import TaskkitError, unknown_name
 from taskkit.base.jsonfile import Model
 from taskkit.base.templates import escape
@@ -125,6 +126,17 @@ class Library:
     def patterns(self) -> Patterns:
         return self.read(PATTERNS_FILE, Patterns)
 
+    def lists_of(self, model: AppModel) -> list[StatedList]:
+        """A bundled one that the app lacks is passed over, since a fork may differ."""
+        if (file := self.find(name := f"lists/{model.app}.toml")) is None:
+            return []
+        stated, known = self.read(name, StatedLists).lists, [each.path for each in model.collections]
+        for at, each in enumerate(stated if file.is_relative_to(self._folders[0]) else ()):
+            if each.like not in known:
+                message, remedy = f"{model.app} has no list {each.like}", "`taskkit model` shows its lists."
+                raise read_toml(file).error(("lists", at, "like"), message, remedy)
+        return stated
+
     def families(self, wanted: Sequence[str] = ()) -> list[Family]:
         """Those that are named, by their name or a word that only it has; with no name, all."""
         names_here = {each.name for folder in self._folders for each in folder.glob("*/")}
@@ -162,7 +174,7 @@ class Frames:
     def filled(self, number: int, slots: Mapping[str, str]) -> str:
         sentence = self.sentences[number]
         try:
-            return Template(escape(sentence)).substitute(slots)
+            return Template(escape(sentence)).substitute(slots).strip()
         except (KeyError, ValueError) as error:
             fault = f"the unknown slot ${error.args[0]}" if isinstance(error, KeyError) else "a lone $"
             known = ", ".join(f"${slot}" for slot in sorted(slots))

@@ -33,7 +33,8 @@ from taskkit.program.types import Types
 from taskkit.program.words import Speaker
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.prove import prove
-from taskkit.proof.report import TaskProof
+from taskkit.proof.report import ProbeResult, TaskProof
+from taskkit.workspace.apps import Language, settings_for
 from taskkit.workspace.fingerprint import Contents, digest_of
 from taskkit.workspace.layout import Layout
 from taskkit.workspace.ledger import digest_of_text
@@ -101,6 +102,11 @@ def replaced_class(layout: Layout, suite: Suite, name: str, text: str) -> bytes 
     return file.read_bytes()
 
 
+def locale_of(built: bytes | None) -> Language | None:
+    """The language that a built class sets the phone to. A new build keeps it."""
+    return "en" if built and all(path.encode() in built for path in settings_for("en")) else None
+
+
 async def build_program(session: Session, wanted: ProgramOrder, order: Order) -> NewTasks:
     layout, built = session.layout, await try_program(session, wanted, order)
     task, goals = (
@@ -128,7 +134,7 @@ async def _read(
     session: Session, wanted: ProgramOrder, url: str | None
 ) -> tuple[Program, Schema, dict[str, AppBench]]:
     layout = session.layout
-    apps = [layout.app(model.app) for model in wanted.models]
+    apps = [layout.app(model.app).in_locale(model.locale) for model in wanted.models]
     benches = {app.id: await bench_for(session, app, journal_of(layout, app, url)) for app in apps}
     lab = benches[apps[0].id].observer.lab
     for bench in benches.values():  # they share one phone, so one lab must know where it is
@@ -167,7 +173,8 @@ async def _try_program(session: Session, wanted: ProgramOrder, order: Order) -> 
     with suite.staged(draft) as staged:
         proof = await prove(session, staged, ProofPlan(tuple(order.seeds)))
         if fitted.fault and proof.verdict not in ("faulty", "error"):
-            proof = proof.model_copy(update={"verdict": "faulty", "reason": fitted.fault})
+            failed = ProbeResult(name="solution", status="failed", seed=order.seeds[0], reason=fitted.fault)
+            proof = proof.model_copy(update={"verdict": "faulty", "probes": [failed, *proof.probes]})
         if order.with_test and proof.verdict == "proven":
             further = _further_paths(fitted, source, spec)
             draft = suite.with_test(draft, await example_of(session, staged, order.seeds[0], spec, further))

@@ -15,6 +15,9 @@ from taskkit.cli.output import note, show, show_json
 @click.option("--try", "operation", metavar="OPERATION", help="Do this operation on a pristine phone.")
 @click.option("--with", "given", multiple=True, metavar="NAME=VALUE", help="An argument for --try.")
 @click.option("--fresh", is_flag=True, help="Learn the app anew. What you wrote in its file stays.")
+@click.option(
+    "--lang", type=click.Choice(["zh", "en"]), help="With en, learn it in MobileGym's English locale."
+)
 @jobs_option
 @scheduler_option
 @url_option
@@ -39,6 +42,8 @@ def command(
 
     if (given and not operation) or (operation and len(apps) != 1):
         raise click.UsageError("--try takes exactly one APP, and --with goes with it.")
+    if operation and options["lang"]:
+        raise click.UsageError("--try works in the app's own language, so leave --lang out.")
     if strays := [pair for pair in given if "=" not in pair]:
         raise click.UsageError(f"--with takes NAME=VALUE, not {strays[0]!r}.")
     with progress_line() as progress:

@@ -51,7 +51,8 @@ def has_composition(task: Footprint, whole: Composition) -> bool:
     reads = [goal for goal in whole.goals if goal.effect == "read"]
     deeds = [goal for goal in whole.goals if goal.effect != "read"]
     apps = {goal.app for goal in whole.goals}
-    if (len(apps) > 1 and not apps <= {*task.apps}) or not all(has_goal(task, goal) for goal in deeds):
+    is_in_other_apps = apps != {*task.apps} if whole.pattern else len(apps) > 1 and not apps <= {*task.apps}
+    if is_in_other_apps or not all(has_goal(task, goal) for goal in deeds):
         return False
     if 2 * sum(has_goal(task, goal) for goal in reads) >= len(reads):
         return True

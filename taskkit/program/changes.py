@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from taskkit.appmodel.allow_list import search_traces
@@ -14,6 +14,8 @@ from taskkit.appmodel.traces import is_trace
 from taskkit.base.templates import escape, placeholder
 from taskkit.program.schema import AppSchema
 from taskkit.program.tree import Call
+from taskkit.runtime.places import key_of
+from taskkit.runtime.steps import counted
 from taskkit.state.diff import Change
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, render
 
@@ -40,8 +42,9 @@ def allowed_by(turns: Sequence[Turn]) -> list[str]:
     for turn in turns:
         added: Counter[str] = Counter()
         gone: defaultdict[str, set[str]] = defaultdict(set)
+        made = _ids_of_new_records(turn.changes) - turn.ids.keys()
         for change in turn.changes:
-            path, kind = _generalised(change, turn.ids)
+            path, kind = _generalised(change, turn.ids, made)
             if kind == "new":
                 added[path] += 1
             elif kind == "another":
@@ -57,7 +60,7 @@ def allowed_by(turns: Sequence[Turn]) -> list[str]:
         paths |= dict.fromkeys(sorted(seen[0]) if is_fixed else [path])
     for path in quotas:
         quotas[path] = max(quotas[path], *_known_quotas(turns[0].call, path))
-    allowed = [*paths, *(f"{path}[+{count}]" for path, count in quotas.items())]
+    allowed = [*paths, *counted(quotas)]
     return [each for each in allowed if not any(each.startswith((f"{p}.", f"{p}[")) for p in paths)]
 
 
@@ -95,8 +98,16 @@ def _known_quotas(call: Call, path: str) -> Iterator[int]:
             yield int(found[2])
 
 
-def _generalised(change: Change, ids: Mapping[str, str]) -> tuple[str, str]:
-    """The path, or the list that gained a `new` record or gained or lost `another` one than the call's."""
+def _ids_of_new_records(changes: Sequence[Change]) -> set[str]:
+    new = (each.after for each in changes if each.before is None and isinstance(each.after, dict))
+    return {str(each[key]) for each in new if (key := key_of(each))}
+
+
+def _generalised(change: Change, ids: Mapping[str, str], made: Collection[str] = ()) -> tuple[str, str]:
+    """The path, or the list that gained a `new` record or gained or lost `another` one than the call's.
+
+    An id that was `made` differs from run to run, so an entry under it is new too.
+    """
     parts: list[Segment] = []
     for at, part in enumerate(change.segments):
         text = part.name if isinstance(part, Key) else getattr(part, "value", "")
@@ -105,7 +116,11 @@ def _generalised(change: Change, ids: Mapping[str, str]) -> tuple[str, str]:
         is_an_entry = (
             isinstance(part, Key) and isinstance(change.after, dict | list) and at > 2 and not is_own
         )
-        if is_last and change.before is None and (is_an_entry or isinstance(part, Filter | Index)):
+        if (
+            is_last
+            and change.before is None
+            and (is_an_entry or text in made or isinstance(part, Filter | Index))
+        ):
             return render(parts), "new"
         if isinstance(part, Index):
             break

@@ -46,6 +46,7 @@ from taskkit.program.tree import (
     without_clause,
 )  # fmt: skip
 from taskkit.program.types import Types
+from taskkit.workspace.apps import settings_for
 
 # A shorter list has nothing to spare.
 _FEWEST_THINNED = 6
@@ -114,6 +115,8 @@ class Starter:
 
     def furnishing(self) -> Iterator[str]:
         """The state that operations need, less the lists that the program fills itself."""
+        for app in self.types.schema.apps.values():
+            yield from (f"start.set({k!r}, {v!r})" for k, v in settings_for(app.model.locale).items())
         filled = {each.operation.effects[0].path for each in self.program.calls("given")}
         for call in self.program.calls("goal", "visit"):
             for path, value in call.operation.start.items():
@@ -242,17 +245,29 @@ class Starter:
     def _vary(self, app: AppSchema, place: str) -> Iterator[str]:
         own, samples = app.type_at(place), app.samples(place)
         home, _, key = place.rpartition(f"{EACH}.")
-        if not samples or own.to or (EACH in place and key in app.named_by(home + EACH)):
+        if not samples or own.to or (EACH in place and self._is_gone_by(app, home + EACH, key)):
             return
         is_a_code = (
             EACH not in place
             and _CODE.fullmatch(str(samples[0]))
             and not _DATE_OR_MASK.search(str(samples[0]))
         )
-        if own.kind == "option" and None not in (stored := [each for each, _ in own.labels]):
+        if (clock := app.clock_fields(home + EACH)) and key in clock:
+            yield from [f"start.vary({place!r}, range(0, 60, 5))"] * (key == clock[1])
+        elif own.kind == "option" and None not in (stored := [each for each, _ in own.labels]):
             yield f"start.vary({place!r}, {stored!r})"
         elif own.kind in ("number", "switch", "time") or (own.kind == "text" and is_a_code):
             yield f"start.vary({place!r})"
+
+    def _is_gone_by(self, app: AppSchema, place: str, key: str) -> bool:
+        """Whether steps or the instruction may find a record by this key."""
+        taken = (
+            app.place_of(own)
+            for call in self.program.calls("goal", "visit")
+            for own in call.operation.arguments
+        )
+        picked = (each.source.type.item for each in self.program.picks if each.source)
+        return key in app.named_by(place) and place in (*taken, *(each.place for each in picked if each))
 
     def _picks_hold(self) -> Iterator[str]:
         """A record that was picked from a filtered list must still be in it."""

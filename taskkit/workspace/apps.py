@@ -22,6 +22,7 @@ from taskkit.source.ts_constants import read_constant
 
 Language = Literal["zh", "en"]
 
+_ENGLISH_STRINGS = "res/strings.en.ts"
 _HAN = re.compile("[\u3400-\u9fff]")
 
 
@@ -59,6 +60,19 @@ class App:
     declaration_path: Path | None
     error: TaskkitError | None = field(default=None, compare=False)
     english_name: str = ""
+    locale: Language | None = None
+    """The language that the phone is set to for it, if that is not the phone's own."""
+
+    def in_locale(self, language: str | None) -> App:
+        """In English, if the app has its words in English too. Else as it is."""
+        if language != "en" or self.locale or not (self.folder / _ENGLISH_STRINGS).is_file():
+            return self
+        return replace(self, name=self.name_in("en"), stated_language="en", locale="en")
+
+    @property
+    def stem(self) -> str:
+        """Of the files that keep what is learnt of it."""
+        return ".".join(filter(None, (self.id, self.locale)))
 
     def name_in(self, language: str) -> str:
         return (language == "en" and self.english_name) or self.name
@@ -91,6 +105,11 @@ class App:
     def graph(self, rules: str = "analyzer") -> NavGraph:
         """The graph under this app's id, whatever its declaration calls it."""
         return build_graph(self.declaration().model_copy(update={"app": self.id}), rules)
+
+
+def settings_for(locale: Language | None) -> dict[str, str]:
+    """What puts MobileGym's phone into that language, by path."""
+    return {"os.settings.global.language": locale} if locale else {}
 
 
 def checkout_apps(root: Path) -> dict[str, App]:

@@ -30,7 +30,7 @@ def journals_of(layout: Layout, app: App) -> list[Journal]:
 
 
 def _stem(app: App) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]", "_", app.id)
+    return re.sub(r"[^A-Za-z0-9_-]", "_", app.stem)
 
 
 def cached_crawl(layout: Layout, app: App, url: str | None) -> Crawl | None:

@@ -12,13 +12,15 @@ from taskkit.appmodel.crawl.record import Crawl
 from taskkit.appmodel.crawl.shown import shown_values
 from taskkit.appmodel.crawl.walker import Walker
 from taskkit.nav.model import NavGraph
-from taskkit.state.merge import merge
-from taskkit.workspace.apps import App
+from taskkit.state.merge import as_patch, merge
+from taskkit.workspace.apps import App, Language, settings_for
 from taskkit.workspace.session import Session
 
 
-async def observer_for(session: Session, app: str, journal: Journal) -> Observer:
-    lab = Lab(await session.phone(), lambda: session.report(None))
+async def observer_for(
+    session: Session, app: str, journal: Journal, locale: Language | None = None
+) -> Observer:
+    lab = Lab(await session.phone(), lambda: session.report(None), as_patch(settings_for(locale)))
 
     async def recover() -> None:
         await session.discard_phone()

@@ -76,8 +76,10 @@ class _Position:
 
 
 class Lab:
-    def __init__(self, phone: Phone, alive: Callable[[], None]) -> None:
+    def __init__(self, phone: Phone, alive: Callable[[], None], settings: State | None = None) -> None:
+        """`settings` is a patch that follows every start."""
         self.phone = phone
+        self._settings = settings
         self._alive = alive
         self._position: _Position | None = None
 
@@ -97,6 +99,8 @@ class Lab:
         here, self._position = self._position, None
         if here is None or here.start != start or list(steps[: len(here.steps)]) != here.steps:
             await start.set_up(self.phone)
+            if self._settings:
+                await self.phone.set_state(self._settings)
             here = _Position(start, [])
         replay = await self.phone.replay(steps[len(here.steps) :])
         if replay.ok:

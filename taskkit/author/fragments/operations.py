@@ -37,6 +37,8 @@ async def fragments_of(bench: Bench, operation: Operation, *, is_reverse: bool =
         raise Unsuitable(NEEDS_A_DAY)
     further = [each for each in operation.arguments if each.extra and each.type == "text"]
     if operation.effects[0].kind == "create" and (written or further):
+        if _is_inside_one_record(operation):
+            raise Unsuitable("it works inside one record alone, which no instruction could name")
         return await creations(bench, operation, [each.name for each in written or further[:1]])
     if written:
         fragments, problems = [], []
@@ -55,6 +57,13 @@ async def fragments_of(bench: Bench, operation: Operation, *, is_reverse: bool =
         if example.effect.kind == "set"
         else _of_a_list(bench, example, is_reverse)
     )
+
+
+def _is_inside_one_record(operation: Operation) -> bool:
+    """Its steps open a record by a fixed id, and its list lies under that id."""
+    fixed = (own for step in operation.steps for own in step.params.values() if not names_in(own))
+    ids = (own for own in fixed if isinstance(own, str) and not own.isalpha() and len(own) > 1)
+    return any(own in operation.effects[0].path for own in ids)
 
 
 def _of_a_value(bench: Bench, example: Example) -> list[Fragment]:

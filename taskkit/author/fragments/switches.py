@@ -122,6 +122,10 @@ def _labelled_clauses(deed: Deed) -> tuple[list[str], dict[str, str]]:
     slots = deed.slots(label) | {"subject": escape(label)}
     if own := deed.own_clauses({}):
         return own, slots
+    # The value may be the deed, as "up" is in a table of votes.
+    verb = bench.lexicon.verb(f"{deed.keys[-1]}_{deed.effect.value}") if deed.item else None
+    if verb and not label and not bench.lexicon.verb(deed.keys[-1]):
+        return [fill(clause, item=slots["item"]) for clause in verb.on], slots
     if not label:
         raise Unsuitable("its control has no words to put into an instruction")
     if deed.item and bench.lexicon == bench.own:

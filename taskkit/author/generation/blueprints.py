@@ -84,7 +84,8 @@ def _of_patterns(family: Family, app: str, stock: Stock, rng: Random) -> Iterato
     patterns, language = family.library.patterns, stock.languages[app]
     apps = [schema for other, schema in stock.schemas.items() if stock.languages[other] == language]
     parts = [*family.recipe.parts, *patterns.parts]
-    composer = Composer(patterns, parts, language, stock.schemas[app], apps, rng)
+    stated = family.library.lists_of(stock.schemas[app].model)
+    composer = Composer(patterns, parts, language, stock.schemas[app], apps, rng, stated)
     try:
         for draft in islice(composer.drafts(family.recipe.patterns), family.recipe.per_app):
             said = [composer.slots(draft, turn) for turn in range(FEWEST_PHRASINGS)]

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from taskkit.author.fragments.fragment import Fragment
-from taskkit.author.patterns.format import Part, Patterns
+from taskkit.author.patterns.format import Part, Patterns, StatedList
 from taskkit.author.patterns.offer import Offer, Offers, code_of, filled
 from taskkit.author.patterns.operations import sinks_of
 from taskkit.author.patterns.topics import topics_of
@@ -16,6 +17,8 @@ from taskkit.base.names import pascal
 from taskkit.program.schema import AppSchema
 
 _MOST_APPS = 3
+_NO_LINE = "pass"
+_UNLESS_GIVEN = {"which": "", "why": "", "look_at": _NO_LINE}
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,13 @@ class Draft:
         return [self.topic.name, *filter(None, pieces)]
 
 
+class _Filled(NamedTuple):
+    lines: list[str]
+    clauses: list[tuple[str, str]]
+    """The joint and the clause of each part that has one."""
+    why: str
+
+
 @dataclass(frozen=True)
 class Composer:
     patterns: Patterns
@@ -45,13 +55,14 @@ class Composer:
     """The one whose lists the tasks are about."""
     apps: Sequence[AppSchema]
     rng: Random
+    stated: Sequence[StatedList] = ()
 
     def drafts(self, patterns: Sequence[Sequence[str]]) -> Iterator[Draft]:
         """The least like the earlier ones first."""
         sinks = sinks_of(self.apps, self.app, self.patterns, self.rng)
         found = [
             draft
-            for topic in topics_of(self.app, self.patterns, self.language, self.rng)
+            for topic in topics_of(self.app, self.patterns, self.language, self.rng, self.stated)
             for roles in patterns
             for draft in self._completed(
                 Draft(topic.whole, traits=topic.whole.traits), roles, {**sinks, **topic.offers}
@@ -70,7 +81,7 @@ class Composer:
     def fragment(self, draft: Draft) -> Fragment:
         marks = [mark for each in draft.offers for mark in each.marks]
         # The lines of a fragment have $ for their picks.
-        lines = [each.replace("$", "$$") for each in self._filled(draft, 0)[0]]
+        lines = [each.replace("$", "$$") for each in self._filled(draft, 0).lines]
         name = "".join(draft.names)
         return Fragment(
             kind="pattern",
@@ -82,13 +93,14 @@ class Composer:
 
     def slots(self, draft: Draft, turn: int) -> dict[str, str]:
         """Those of a frame, for the phrasing of that number."""
-        joints, clauses = self.patterns.joints[self.language], self._filled(draft, turn)[1]
+        joints, (_, clauses, why) = self.patterns.joints[self.language], self._filled(draft, turn)
         goals = clauses[0][1]
         for at, (joint, clause) in enumerate(clauses[1:], start=2):
             usual = joints.last if at == len(clauses) else joints.middle
             goals += (joint or usual[turn % len(usual)]) + clause
         goals = self.patterns.in_good_grammar(goals, self.language)
-        return {"goals": goals, "Goals": goals[:1].upper() + goals[1:], "app": draft.topic.slots["app"]}
+        app = draft.topic.slots["app"]
+        return {"goals": goals, "Goals": goals[:1].upper() + goals[1:], "app": app, "why": why}
 
     def _completed(self, draft: Draft, roles: Sequence[str], offers: Offers) -> Iterator[Draft]:
         if not roles:
@@ -96,13 +108,13 @@ class Composer:
             return
         for part in (each for each in self.parts if each.role == roles[0] and getattr(each, self.language)):
             for taken, traits in _ways(part.needs, draft.traits, offers):
-                if traits.isdisjoint(part.unless):
+                if part.goes_with(traits):
                     longer = Draft(draft.topic, (*draft.steps, (part, taken)), traits | {*part.gives})
                     yield from self._completed(longer, roles[1:], offers)
 
-    def _filled(self, draft: Draft, turn: int) -> tuple[list[str], list[tuple[str, str]]]:
-        """The lines, and the joint and the clause of each part that has one."""
-        slots, lines, clauses = {"which": "", **draft.topic.slots}, list[str](), list[tuple[str, str]]()
+    def _filled(self, draft: Draft, turn: int) -> _Filled:
+        slots = {**_UNLESS_GIVEN, **draft.topic.slots, **_in_turn(draft.topic.phrasings, turn)}
+        lines, clauses = [*draft.topic.lines], list[tuple[str, str]]()
         for part, offers in draft.steps:
             for offer in offers:
                 slots |= {**offer.slots, **_in_turn(offer.phrasings, turn)}
@@ -111,14 +123,16 @@ class Composer:
                 values = {_label(filled(k, slots)): filled(code, slots) for k, code in part.values.items()}
                 answers = ", ".join(f"{code_of(label)}: {code}" for label, code in values.items())
                 slots |= {"values": ", ".join(values.values()), "answers": f"{{{answers}}}"}
-            lines += [filled(each, slots) for each in part.lines]
+            lines += [
+                own for each in part.lines if not (own := filled(each, slots)).startswith(f"{_NO_LINE}(")
+            ]
             said = {
                 slot: filled(text, slots)
                 for slot, text in _in_turn(getattr(part, self.language), turn).items()
             }
             clauses += [(said.pop("joint", ""), said.pop("clause"))] if "clause" in said else []
             slots |= said
-        return lines, clauses
+        return _Filled(lines, clauses, slots["why"])
 
 
 def _ways(

@@ -1,4 +1,4 @@
-"""`generators/patterns.toml`."""
+"""`generators/patterns.toml`, and `generators/lists/<app>.toml`."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Part(_Data):
     role: str
     name: str = Field(pattern=r"^[A-Za-z]*$", description="Its share of the class's name.")
     needs: list[str] = Field([], description="Traits that earlier parts gave, or things that the apps offer.")
-    unless: list[str] = []
+    unless: list[str] = Field([], description="Traits that rule it out. `a+b` does so only if both hold.")
     gives: list[str] = []
     lines: list[str]
     values: dict[str, str] = Field({}, description="The code of what it finds out, by the label of each.")
@@ -50,6 +50,28 @@ class Part(_Data):
         {}, description="Its `clause`, a `joint` before that, and slots for later parts."
     )
     zh: dict[str, list[str]] = {}
+
+    def goes_with(self, traits: frozenset[str]) -> bool:
+        return not any({*each.split("+")} <= traits for each in self.unless)
+
+
+class StatedList(_Data):
+    """A list that a task can be about, though no page of the app's model shows it."""
+
+    name: str = Field(pattern=r"^[A-Za-z]+$", description="Its share of the class's name.")
+    like: str = Field(description="The path of a list of the model that has such records.")
+    lines: list[str] = Field([], description="Of a program: what to pick, and where to look.")
+    all: str = Field(description="The code that gives the records.")
+    shows: list[str] = Field(description="The keys of a record that the user can see.")
+    traits: list[str] = []
+    code: dict[str, str] = Field({}, description="Further slots. `$it` stands for a record.")
+    en: dict[str, str | list[str]] = Field({}, description="Its `noun`, and other slots.")
+    zh: dict[str, str | list[str]] = {}
+
+
+class StatedLists(_Data):
+    version: Literal[1] = 1
+    lists: list[StatedList]
 
 
 class Joints(_Data):
@@ -71,6 +93,7 @@ class Patterns(_Data):
     measures: list[Rule]
     groups: list[Rule]
     flags: list[Rule]
+    references: list[Rule]
     deeds: list[Rule]
     sinks: dict[str, Sink]
     parts: list[Part]

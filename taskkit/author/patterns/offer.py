@@ -25,6 +25,8 @@ class Offer:
     marks: Sequence[GoalMark] = ()
     phrasings: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Slots that can be said in several ways."""
+    lines: Sequence[str] = ()
+    """Of a topic: those that its programs begin with."""
 
 
 Offers = Mapping[str, Sequence[Offer]]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import Argument, Collection, Operation
 from taskkit.appmodel.words import matches
+from taskkit.appmodel.world import fields_of
 from taskkit.author.fragments.deed import secret_of
 from taskkit.author.patterns.format import Meaning, Patterns, Sink
 from taskkit.author.patterns.offer import IT, Offer, code_of
@@ -19,10 +21,14 @@ from taskkit.base.templates import escape, reworded
 from taskkit.program.lexicon import fill
 from taskkit.program.reader import name_of_app
 from taskkit.program.schema import EACH, AppSchema, keys_on
+from taskkit.runtime.places import read
 from taskkit.workspace.ledger import GoalMark
 
 # Each record that a pick can draw is replayed when the task is built.
 _MOST_NAMES = 4
+_MOST_ON_A_PAGE = 20
+_PLANNED = {"title": "text", "day": "date", "time": "time"}
+_SERVICE_NUMBER = re.compile("[0-9]{3,6}")
 
 
 def some_names(names: Sequence[str], rng: Random) -> list[str]:
@@ -44,7 +50,9 @@ def deeds_on(
         record, *others = needed
         effect, switch = operation.effects[0], others[0] if others else None
         key = keys_on(shape_of(effect.path))[-1]
+        named = app.lexicon.item(records.name, IT)
         own = [reworded(each, {record.name: IT}) for each in _own_clauses(app, operation, record)]
+        own = [each.replace(named, IT) for each in own if named in each]
         verb, traits = app.lexicon.verb(key), Meaning.of(patterns.deeds, key, language).traits
 
         def call(*, on: bool, operation: Operation = operation, switch: Argument | None = switch) -> str:
@@ -54,9 +62,9 @@ def deeds_on(
         if effect.kind == "delete" and shape_of(effect.path) == records.path + EACH:
             said = {"drop": _of_it(verb.off) if verb else app.lexicon.say("delete", item=IT)}
             offers["dropping"].append(_offer(app, operation, "delete", {"dropping": call(on=True)}, said))
-        elif "keeping" in traits and verb and not own and effect.kind in ("add", "create", "set"):
+        elif "keeping" in traits and (verb or own) and effect.kind in ("add", "create", "set"):
             if switch or effect.value is not False:
-                said = {"keep": _of_it(verb.on)}
+                said = {"keep": own or _of_it(verb.on if verb else [])}
                 offer = _offer(app, operation, "set", {"keeping": call(on=True)}, said, pascal(key))
                 offers["keeping"].append(offer)
         elif "switching" in traits and verb and switch:
@@ -103,6 +111,17 @@ def makers_of(app: AppSchema, records: Collection) -> Iterator[Offer]:
         yield Offer("", slots, frozenset(["bookable"] * ("maker_day" in slots)), offer.marks, offer.phrasings)
 
 
+def planners_of(app: AppSchema, records: Collection) -> Iterator[Offer]:
+    """Operations that add a record with a title, a day and a time, so that set-up can fill an agenda."""
+    for operation in _working(app):
+        effect, needed = operation.effects[0], [_of_type(operation, kind)[:1] for kind in _PLANNED.values()]
+        arguments = [each for own in needed for each in own]
+        adds_one = effect.kind == "create" and effect.path == records.path
+        if adds_one and all(needed) and _takes_only(operation, arguments):
+            names = {f"planner_{slot}": each.name for slot, each in zip(_PLANNED, arguments, strict=True)}
+            yield Offer("", {"planner": _code(app, operation), **names})
+
+
 def sinks_of(
     apps: Sequence[AppSchema], home: AppSchema, patterns: Patterns, rng: Random
 ) -> dict[str, list[Offer]]:
@@ -137,7 +156,7 @@ def _sinks(app: AppSchema, kind: str, sink: Sink, is_home: bool, rng: Random) ->
                 f"{kind}_{name}_say": escape(known.say if known else ""),
             }
             if argument.type == "record":
-                among = code_of(some_names(_others(app, app.place_of(argument)), rng))
+                among = code_of(some_names(_others(app, operation, argument), rng))
                 slots[f"some_{kind}_{name}"] = (
                     f"pick({name_of_app(app.id)}.{argument.collection}, among={among})"
                 )
@@ -159,10 +178,26 @@ def _arguments(operation: Operation, sink: Sink) -> dict[str, Argument] | None:
     return found if _takes_only(operation, [*found.values()]) else None
 
 
-def _others(app: AppSchema, place: str) -> list[str]:
-    """The names of a list's records, less the user's own."""
-    own = {value for key in ("user", "userInfo") for value in app.samples(f"apps.{app.id}.{key}.name")}
-    return [each for each in app.samples(f"{place}.{app.title(place)}") if each not in own]
+def own_names(app: AppSchema) -> set[str]:
+    return {value for key in ("user", "userInfo") for value in app.samples(f"apps.{app.id}.{key}.name")}
+
+
+def is_a_service(record: dict[str, Any]) -> bool:
+    """A hotline is in the address book too, but nobody tells it any news."""
+    numbers = (value for key, value in fields_of(record) if {"phone", "phones"} & {*words(key)})
+    return any(_SERVICE_NUMBER.fullmatch(str(each)) for each in numbers)
+
+
+def _others(app: AppSchema, operation: Operation, argument: Argument) -> list[str]:
+    """The names of the people that it takes, less the user's own. A page may list only some of very many."""
+    place, tried = (
+        app.place_of(argument),
+        [argument.example, *(each.get(argument.name) for each in operation.tried)],
+    )
+    people = [each for each in app.samples(place) if not is_a_service(each)]
+    if len(people) > _MOST_ON_A_PAGE and not operation.search_steps:
+        people = [each for each in people if each.get(app.key(place)) in tried]
+    return [name for each in people if (name := read(each, str(app.title(place)))) not in own_names(app)]
 
 
 def _working(app: AppSchema) -> list[Operation]:

@@ -2,32 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from random import Random
-from typing import Any
 
-from taskkit.appmodel.fields import shape_of
-from taskkit.appmodel.format import Collection, Operation
 from taskkit.author.fragments.item import record_stem
-from taskkit.author.patterns.format import Meaning, Patterns
+from taskkit.author.patterns.fields import FEWEST_TO_FILTER, Fields
+from taskkit.author.patterns.format import Meaning, Patterns, Rule, StatedList
 from taskkit.author.patterns.offer import IT, Offer, Offers, code_of, filled
-from taskkit.author.patterns.operations import deeds_on, makers_of, some_names
-from taskkit.base.names import is_name, pascal, snake, words
+from taskkit.author.patterns.operations import deeds_on, makers_of, own_names, planners_of
+from taskkit.base.names import is_name, words
 from taskkit.base.templates import escape
 from taskkit.program.reader import name_of_app
 from taskkit.program.schema import EACH, AppSchema
-from taskkit.runtime.places import read
-from taskkit.runtime.values import Clock
-from taskkit.workspace.ledger import GoalMark
-
-# The kinds of field that name a record, best first.
-_NAMING_KINDS = ("person", "product", "title", "nickname", "company", "code", "note", "sentence")
-_DATE_WORDS = ("timestamp", "start", "date", "time", "updated", "created")
-_LONGEST_TITLE = 40
-_FEWEST_TO_FILTER = 4
 
 
 @dataclass(frozen=True)
@@ -36,254 +23,63 @@ class Topic:
     offers: Offers
 
 
-def topics_of(app: AppSchema, patterns: Patterns, language: str, rng: Random) -> Iterator[Topic]:
+def topics_of(
+    app: AppSchema, patterns: Patterns, language: str, rng: Random, stated: Sequence[StatedList] = ()
+) -> Iterator[Topic]:
     for collection in app.model.collections:
-        if (
-            collection.key
-            and "*" not in collection.path
-            and app.roots.get(collection.name) == collection.path
-        ):
-            yield from _List(app, collection, patterns, language, rng).topics()
+        fields = Fields(app, collection, patterns, language, rng)
+        if collection.key and app.roots.get(collection.name) == collection.path:
+            yield from _learnt(fields)
+        for each in (each for each in stated if each.like == collection.path and getattr(each, language)):
+            yield _stated(replace(fields, stated=each), each)
 
 
-@dataclass(frozen=True)
-class _List:
-    app: AppSchema
-    collection: Collection
-    patterns: Patterns
-    language: str
-    rng: Random
-    sign: tuple[str, int] | None = None
-    """A field, and the sign that the records have there."""
-
-    def topics(self) -> Iterator[Topic]:
-        lexicon, name = self.app.lexicon, self.collection.name
-        noun, nouns = lexicon.noun(name), lexicon.nouns(name)
-        # Of `liked_songs`, a general word would say only "songs".
-        is_plain = len(words(name)) == 1 if lexicon.vocabulary.nouns else name.endswith("s")
-        is_told_apart = is_plain or name in lexicon.of_app.nouns
-        if not (noun and nouns and is_told_apart and is_name(name) and len(self._records) > 1):
-            return
-        signed = (key for key in self._numbers if "signed" in self._meaning("measures", key).traits)
-        if (key := next((k for k in signed if min(self._held(k)) < 0 < max(self._held(k))), None)) is None:
-            yield self._topic(record_stem(name), noun, nouns)
-            return
-        for sign, trait, stem in ((-1, "spent", "Expense"), (1, "received", "Income")):
-            noun = self._meaning("lists", name).words[trait]
-            nouns = noun if lexicon.vocabulary.nouns else f"{noun}s"
-            yield replace(self, sign=(key, sign))._topic(stem, noun, nouns, trait)
-
-    def _topic(self, stem: str, noun: str, nouns: str, *traits: str) -> Topic:
-        meaning = Meaning.of(self.patterns.lists, self.collection.name, self.language, noun)
-        slots = {
-            "all": self._code,
-            "app": escape(self.app.name),
-            "noun": escape(noun),
-            "nouns": escape(nouns),
-        }
-        is_long, measures = len(self._records) >= _FEWEST_TO_FILTER, [*self._measures()]
-        offers: dict[str, Iterable[Offer]] = {
-            "title": self._titles(),
-            "measure": measures,
-            "cost": [_as_a_cost(each) for each in measures if "best_is_least" in each.traits],
-            "group": self._groups(),
-            "date": self._dates(),
-            "time": self._times(),
-            "flag": self._flags(),
-            "maker": makers_of(self.app, self.collection),
-        }
-        return Topic(
-            Offer(stem, meaning.words | slots, meaning.traits | {*traits, *["many"] * is_long}),
-            {need: list(own) for need, own in offers.items()}
-            | deeds_on(self.app, self.collection, self.patterns, self.language),
-        )
-
-    @property
-    def _place(self) -> str:
-        return self.collection.path + EACH
-
-    @property
-    def _code(self) -> str:
-        whole = f"{name_of_app(self.app.id)}.{self.collection.name}"
-        if self.sign is None:
-            return whole
-        return f"{whole}.where({self.sign[0]}={'below' if self.sign[1] < 0 else 'above'}(0))"
-
-    @cached_property
-    def _records(self) -> list[Any]:
-        records = [each for each in self.app.samples(self._place) if isinstance(each, dict)]
-        return [each for each in records if not self.sign or (each.get(self.sign[0]) or 0) * self.sign[1] > 0]
-
-    @cached_property
-    def _shown(self) -> dict[str, str]:
-        """The keys that a page shows as they are stored, each with its label there."""
-        shown: dict[str, str] = {}
-        for each in (each for view in self.app.model.views for each in view.shows):
-            key = shape_of(each.path).removeprefix(f"{self._place}.")
-            if key in self._keys:
-                shown[key] = shown.get(key) or each.label or ""
-        return shown
-
-    @cached_property
-    def _keys(self) -> list[str]:
-        return [key for key in self.app.keys(self._place) if is_name(key) and key != self.collection.key]
-
-    @cached_property
-    def _numbers(self) -> list[str]:
-        """One that no page shows as it is stored counts if the app's words name it."""
-        named = [key for key in self._keys if key in self._shown or self._own_word(key)]
-        return [key for key in named if all(type(each) in (int, float) for each in self._held(key))]
-
-    def _held(self, key: str) -> list[Any]:
-        return [read(each, [key]) for each in self._records]
-
-    def _meaning(self, rules: str, name: str) -> Meaning:
-        return Meaning.of(getattr(self.patterns, rules), name, self.language)
-
-    def _own_word(self, key: str) -> str | None:
-        own = self.app.lexicon.of_app.fields.get(f"{self.collection.path.rpartition('.')[2]}.{key}")
-        return escape(own.say) if own else None
-
-    def _word(self, key: str) -> str | None:
-        lexicon = self.app.lexicon
-        known = lexicon.field([self.collection.path.rpartition(".")[2], key], self._shown.get(key, ""))
-        general = lexicon.program.fields.get(snake(key)) or (
-            not lexicon.vocabulary.nouns and " ".join(words(key))
-        )
-        return escape(known.say if known else general or "") or None
-
-    def _offer(self, key: str, slots: dict[str, str], traits: Sequence[str] = (), name: str = "") -> Offer:
-        mark = GoalMark(app=self.app.id, effect="read", paths=[f"{self._place}.{key}"])
-        return Offer(name, slots, frozenset(traits), [mark])
-
-    def _said(self, meaning: Meaning, say: str) -> dict[str, str]:
-        return {slot: filled(text, {"it": IT, "say": say}) for slot, text in meaning.words.items()}
-
-    def _titles(self) -> Iterator[Offer]:
-        def rank(key: str) -> tuple[bool, int]:
-            return key != self.collection.title, _NAMING_KINDS.index(kinds[key])
-
-        known = {key: self.app.own.field([self.collection.name, key]) for key in self._shown}
-        kinds = {key: each.kind for key, each in known.items() if each and each.kind in _NAMING_KINDS}
-        for key in sorted(kinds, key=rank):
-            held, word = self._held(key), self._word(key)
-            if word and all(isinstance(each, str) and 0 < len(each) <= _LONGEST_TITLE for each in held):
-                slots = {"title": f"{IT}.{key}", "title_word": word}
-                if len({*held}) < len(held) or self.sign:
-                    yield self._offer(key, slots)
-                else:
-                    among = f"among={code_of(some_names(held, self.rng))}, by={code_of(key)}"
-                    yield self._offer(key, slots | {"some_record": f"pick(chosen, {among})"}, ["names"])
-                return
-
-    def _measures(self) -> Iterator[Offer]:
-        for key in self._numbers:
-            meaning, known = (
-                self._meaning("measures", key),
-                self.app.lexicon.field([key], self._shown.get(key, "")),
-            )
-            named = self._word(key) if self._shown.get(key) or (known and known.kind == "number") else None
-            say = self._own_word(key) or meaning.words.get("say") or named
-            held = sorted(map(abs, self._held(key)))
-            if not say or len({*held}) < 2:
-                continue
-            said = self._said(meaning, say)
-            slots = {slot: said[slot] for slot in ("most", "least", "over", "under", "unit")} | {
-                "measure": f"abs({IT}.{key})" if self.sign and self.sign[1] < 0 else f"{IT}.{key}",
-                "measure_say": say,
-                "measure_word": say,
-                "measure_told": said["told"].replace(IT, say),
-                "some_limit": _some(_limits(held, (0.25, 0.4, 0.55, 0.7))),
-                "some_high_limit": _some(_limits(held, (0.6, 0.7, 0.8, 0.9))),
-                "some_budget": _some([_rounded(sum(held) * share) for share in (0.05, 0.1, 0.2, 0.4)]),
-            }
-            traits = [*meaning.traits]
-            if occasions := meaning.choices.get("occasions"):
-                slots["some_occasion"], traits = _some(occasions), [*traits, "occasion"]
-            yield self._offer(key, slots, traits, pascal(key) if len(self._numbers) > 1 else "")
-
-    def _groups(self) -> Iterator[Offer]:
-        for key in self._keys if len(self._records) >= _FEWEST_TO_FILTER else ():
-            meaning, own = self._meaning("groups", key), self.app.type_at(f"{self._place}.{key}")
-            say = self._own_word(key) or meaning.words.get("say") or self._word(key)
-            counts = Counter(each for each in self._held(key) if isinstance(each, str) and each)
-            shared = [value for value, count in counts.most_common(8) if count > 1]
-            if not (meaning.is_known and say and len(counts) > 1):
-                continue
-            if own.labels and None not in dict(own.labels):
-                field, some = key, f"pick({code_of({label: stored for stored, label in own.labels})})"
-            elif own.to in self.app.collections and snake(key).endswith("_id") and len(shared) > 1:
-                target = self.app.collections[own.to].name
-                field, some = snake(key).removesuffix("_id"), f"pick({name_of_app(self.app.id)}.{target})"
-            elif key in self._shown and len(shared) > 1 and max(map(len, shared)) > 1:
-                field, some = key, _some(shared)
-            else:
-                continue
-            slots = {
-                "some_group": some,
-                "in_group": f"{field}={IT}",
-                "of_group": self._said(meaning, say)["which"],
-            }
-            yield self._offer(key, slots, name=pascal(field))
-
-    def _dates(self) -> Iterator[Offer]:
-        kinds = {key: self.app.type_at(f"{self._place}.{key}").kind for key in self._keys}
-        dated = [key for key, kind in kinds.items() if kind in ("day", "moment") and all(self._held(key))]
-        if (key := next((key for word in _DATE_WORDS for key in dated if word in words(key)), None)) is None:
-            return
-        clock, is_a_moment = Clock(self.app.world.state), kinds[key] == "moment"
-        moments = [clock.moment(each) for each in self._held(key)]
-        days = {each.date() for each in moments}
-        traits = {
-            "past": max(days) <= clock.today and min(moments) < clock.now and len(days) >= _FEWEST_TO_FILTER,
-            "upcoming": is_a_moment and min(moments) > clock.now,
-            "many_months": len({(each.year, each.month) for each in days}) >= _FEWEST_TO_FILTER,
-        }
-        ranks = sorted({max(2, min(len(days) - 1, rank)) for rank in (3, 5, 7, 10)})
-        slots = {"date": f"{IT}.{key}", "day": f"{IT}.{key}{'.day' * is_a_moment}", "some_rank": _some(ranks)}
-        yield self._offer(key, slots, [trait for trait, holds in traits.items() if holds])
-
-    def _times(self) -> Iterator[Offer]:
-        if clock := self.app.clock_fields(self._place):
-            key, hours = clock[0], self._held(clock[0])
-        elif "time" in self._keys and self.app.type_at(f"{self._place}.time").kind == "time":
-            key, hours = "time", [int(each.partition(":")[0]) for each in self._held("time")]
-        else:
-            return
-        inner = sorted(hours)[len(hours) // 4 : len(hours) - len(hours) // 4]
-        bounds = [f"{hour:02}:{minute}" for hour in dict.fromkeys(inner) for minute in ("00", "30")]
-        yield self._offer(key, {"time": f"{IT}.time", "some_time": _some(bounds[:6])})
-
-    def _flags(self) -> Iterator[Offer]:
-        """Only one that an operation sets is sure to show."""
-        changed = {shape_of(each.effects[0].path) for each in self._operations}
-        for key in self._keys if len(self._records) >= _FEWEST_TO_FILTER else ():
-            meaning = self._meaning("flags", key)
-            if meaning.is_known and f"{self._place}.{key}" in changed and None not in self._held(key):
-                traits = [*meaning.traits, *["has_off"] * ("off" in meaning.words)]
-                yield self._offer(key, self._said(meaning, "") | {"flag": f"{IT}.{key}"}, traits)
-
-    @property
-    def _operations(self) -> list[Operation]:
-        return [each for each in self.app.model.operations if each.tried and each.effects]
+def _learnt(fields: Fields) -> Iterator[Topic]:
+    app, name = fields.app, fields.collection.name
+    noun, nouns = app.lexicon.noun(name), app.lexicon.nouns(name)
+    # Of `liked_songs`, a general word would say only "songs".
+    is_plain = len(words(name)) == 1 if app.lexicon.vocabulary.nouns else name.endswith("s")
+    is_told_apart = is_plain or name in app.lexicon.of_app.nouns
+    if not (noun and nouns and is_told_apart and is_name(name) and len(fields.records) > 1):
+        return
+    meaning, whole = (
+        Meaning.of(fields.patterns.lists, name, fields.language, noun),
+        f"{name_of_app(app.id)}.{name}",
+    )
+    if (key := fields.signed_key) is None:
+        slots = {"all": whole + _without_the_user(fields), "noun": escape(noun), "nouns": escape(nouns)}
+        yield _topic(fields, record_stem(name), meaning, slots)
+        return
+    for sign, trait, stem in ((-1, "spent", "Expense"), (1, "received", "Income")):
+        noun = meaning.words[trait]
+        code = f"{whole}.where({key}={'below' if sign < 0 else 'above'}(0))"
+        slots = {"all": code, "noun": noun, "nouns": noun if app.lexicon.vocabulary.nouns else f"{noun}s"}
+        own = replace(meaning, traits=meaning.traits | {trait})
+        yield _topic(replace(fields, sign=(key, sign)), stem, own, slots)
 
 
-def _as_a_cost(measure: Offer) -> Offer:
-    """Under other slots, so that it can stand beside another measure."""
-    names = {"cost": "measure", "cost_word": "measure_word", "some_cost": "some_limit", "cheaper": "under"}
-    return Offer("", {new: measure.slots[old] for new, old in names.items()}, marks=measure.marks)
+def _without_the_user(fields: Fields) -> str:
+    """Nobody counts themselves among their contacts."""
+    title = fields.collection.title
+    own = own_names(fields.app).intersection(fields.app.samples(f"{fields.collection.path}{EACH}.{title}"))
+    return f".where({title}=other_than({code_of(min(own))}))" if own else ""
 
 
-def _some(values: Sequence[Any]) -> str:
-    return f"pick({code_of(list(dict.fromkeys(values)))})"
+def _stated(fields: Fields, stated: StatedList) -> Topic:
+    own = Rule(match="", traits=stated.traits, en=stated.en, zh=stated.zh)
+    meaning = Meaning.of([own, *fields.patterns.lists], stated.name, fields.language)
+    code = {slot: filled(text, {"it": IT}) for slot, text in stated.code.items()}
+    topic = _topic(fields, stated.name, meaning, {"all": stated.all, **code})
+    return replace(topic, whole=replace(topic.whole, lines=stated.lines))
 
 
-def _limits(ordered: Sequence[float], shares: Sequence[float]) -> list[float]:
-    """Round numbers that part the values at about these shares."""
-    is_narrow = ordered[-1] < 2 * ordered[0]
-    return [_rounded(ordered[int(share * (len(ordered) - 1))], 1 + is_narrow) for share in shares]
-
-
-def _rounded(number: float, digits: int = 1) -> float:
-    own = float(f"{number:.{digits}g}")
-    return int(own) if own.is_integer() else own
+def _topic(fields: Fields, stem: str, meaning: Meaning, slots: dict[str, str]) -> Topic:
+    app, collection = fields.app, fields.collection
+    is_long = not fields.stated and len(fields.records) >= FEWEST_TO_FILTER
+    traits = meaning.traits | {*["many"] * is_long}
+    return Topic(
+        Offer(stem, {"app": escape(app.name)} | meaning.words | slots, traits, phrasings=meaning.choices),
+        fields.offers()
+        | {"maker": [*makers_of(app, collection)], "planner": [*planners_of(app, collection)][:1]}
+        | deeds_on(app, collection, fields.patterns, fields.language),
+    )

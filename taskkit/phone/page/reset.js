@@ -149,6 +149,24 @@ function restoreSections(names, sections) {
   __SIM__.setState({ os }, { deep: true });
 }
 
+/** The patch that gives each table with keys to spare the value `replacing(wanted)`. */
+function patchOfGrown(current, wanted, replacing) {
+  if (!isRecord(current) || !isRecord(wanted)) return undefined;
+  if (Object.keys(current).some((key) => !(key in wanted))) return replacing(wanted);
+  const inner = Object.keys(wanted).map((key) => [key, patchOfGrown(current[key], wanted[key], replacing)]);
+  const grown = inner.filter(([, patch]) => patch !== undefined);
+  return grown.length ? Object.fromEntries(grown) : undefined;
+}
+
+/** A merge removes no key, but it does not merge a table into a list, so the table is made a list first. */
+function restoreGrownTables(names, sections) {
+  const system = names.map((name) => [name, pristine.sections.get(name)]).filter(([, own]) => own?.group === "os");
+  for (const replacing of [() => [], copyOf]) {
+    const os = system.map(([name, { key, value }]) => [key, patchOfGrown(sections.get(name)?.value, value, replacing)]);
+    __SIM__.setState({ os: Object.fromEntries(os) }, { deep: true });
+  }
+}
+
 /** A key at a time: one that is derived from earlier ones comes back with them, and writing it would pin it. */
 function restoreApp(app, current, wanted) {
   Object.entries(patchBetween(current, wanted, 1)).forEach(([key, value], position) => {
@@ -173,7 +191,7 @@ async function tidyUp() {
   let sections = readSections();
   let dirty = dirtySections(sections);
   // Restoring one section can disturb another, hence the second round.
-  for (const restore of [restoreSections, restoreSections, restoreWhole]) {
+  for (const restore of [restoreSections, restoreSections, restoreGrownTables, restoreWhole]) {
     restore(dirty, sections);
     await settle();
     sections = readSections();
