@@ -11,6 +11,7 @@ from taskkit.appmodel.allow_list import search_traces
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.traces import is_trace
+from taskkit.base.names import words
 from taskkit.base.templates import escape, placeholder
 from taskkit.program.schema import AppSchema
 from taskkit.program.tree import Call
@@ -21,6 +22,7 @@ from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, ren
 
 ANY = "*"
 
+_POINTER_WORDS = ("current", "selected")
 _QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
 
 
@@ -76,11 +78,13 @@ def traces_of(apps: Iterable[AppSchema], visits: Sequence[Turn]) -> list[str]:
 
 
 def _known_traces(app: AppSchema) -> Iterator[str]:
-    """What opening a record does to it."""
+    """What opening a record does to it, and where the app notes which one is open."""
     for path in (each for each in app.model.traces.looking if is_trace(each) and not each.endswith("]")):
         home, star, rest = path.partition("[*]")
         if star and "*" not in rest and (key := app.key(home + star)):
             yield f"{home}[{key}={ANY}]{rest}"
+        elif not star and words(path.removeprefix(f"apps.{app.id}."))[0] in _POINTER_WORDS:
+            yield path
 
 
 def _known_changes(call: Call) -> Iterator[str]:

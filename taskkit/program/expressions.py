@@ -160,6 +160,7 @@ def _code(expr: Expr) -> str:
             return _OVER[expr.function].format(*_enclosed(expr.arguments), **parts)
         case Mention(arguments=values, rivals=rivals):
             others = [f"rivals={' + '.join(_rivals(rivals))}"] if rivals else []
+            others += ["any_sign=True"] * expr.any_sign
             return f"mentions({', '.join([*map(_code, values), *others])})"
 
 

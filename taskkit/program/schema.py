@@ -120,11 +120,10 @@ class AppSchema:
         return place in self._fields and self._fields[place].type == "option"
 
     def is_itemised(self, place: str) -> bool:
-        """Whether the records of a plain list hold lines with numbers, as an order does."""
-        lists = (own for own in self.collections if own.startswith(f"{place}."))
-        has_lines = any(
-            each.type in ("number", "money") for own in lists for each in self.collections[own].fields
-        )
+        """Whether the records of a plain list hold undated lines with numbers, as an order does."""
+        lists = (each for own, each in self.collections.items() if own.startswith(f"{place}."))
+        kinds = ({own.type for own in each.fields} for each in lists)
+        has_lines = any(each & {"number", "money"} and "date" not in each for each in kinds)
         return bool(place) and has_lines and isinstance(self.samples(place.removesuffix(EACH))[0], list)
 
     def clock_fields(self, place: str) -> tuple[str, str] | None:

@@ -114,6 +114,8 @@ class Mention:
     arguments: tuple[Expr, ...]
     rivals: tuple[Expr, ...]
     frame: str = ""
+    any_sign: bool = False
+    """A value is the size of a signed number, which a page shows with its minus."""
     """A sentence with {} in it, for the solution to type."""
     type: Type = Type("mention")
 

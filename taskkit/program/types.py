@@ -286,7 +286,16 @@ class Types:
 
     def mention(self, values: Sequence[Expr]) -> Mention:
         said = [part for value in values for part in self._sayable(value)]
-        return Mention(tuple(said), tuple(rivals for value in said for rivals in self._rivals(value)))
+        rivals = tuple(rivals for value in said for rivals in self._rivals(value))
+        return Mention(tuple(said), rivals, any_sign=any(map(self._is_a_size, said)))
+
+    def _is_a_size(self, value: Expr) -> bool:
+        match resolved(value, self.definitions):
+            case Apply(function="abs"):
+                return True
+            case Over(function="each" | "sum", body=own) | Apply(function="round" | "/", arguments=[own, *_]):
+                return self._is_a_size(own)
+        return False
 
     def _sayable(self, value: Expr) -> Sequence[Expr]:
         if isinstance(own := resolved(value, self.definitions), Mention):

@@ -22,6 +22,7 @@ from .wording import is_asserted, narrowed
 
 # A stray number this near to the right one is a second guess.
 _NEAR_COUNT, _NEAR_SHARE = 5, 0.2
+_MINUS = re.compile(r"(?<![\da-z])[-\u2212](?=[$¥]?\d)")
 _LINE_NUMBER = re.compile(r"^\s*\d+[.、)](?!\d)(?=\s*\S)", re.MULTILINE)
 
 
@@ -35,11 +36,13 @@ class Expectation:
 class Mentions(Expectation):
     values: Sequence[Any]
     rivals: Sequence[Any]
+    any_sign: bool = False
 
     def matches(self, actual: Any, said: str = "", state: Any = None) -> bool:
         if not isinstance(actual, str | int | float):
             return False
         text, today = narrowed(actual), Clock(state).today if state else None
+        text = _MINUS.sub("", text) if self.any_sign else text
         # The instruction's own words, and the right values, may hold what looks like a rival.
         fair = narrowed(f"{said}\n{self}")
         rivals = [rival for rival in self.rivals if not _holds(fair, rival)]
@@ -70,16 +73,19 @@ class Mentions(Expectation):
         return ", ".join(map(written, self.values))
 
 
-def mentions(*values: Any, rivals: Iterable[Any] = ()) -> Mentions:
+def mentions(*values: Any, rivals: Iterable[Any] = (), any_sign: bool = False) -> Mentions:
     """A text that gives each value in any usual spelling, alone or in a sentence, and none of the rivals.
 
     A value is a text, a number, a `date`, a `time`, a month as YYYY-MM, or a list of these.
+    With `any_sign`, a number may have a minus, as an expense has in a list of bills.
     """
     flat = [each for value in values for each in (value if isinstance(value, list) else [value])]
     if any(each in ("", [], None) for each in (*values, *flat)):
         raise Unclear("there is nothing to mention")
     rounded = [number(round(each, 2)) if isinstance(each, float) else each for each in flat]
-    return Mentions(distinct(rounded), [each for each in distinct(rivals) if each not in ("", None)])
+    return Mentions(
+        distinct(rounded), [each for each in distinct(rivals) if each not in ("", None)], any_sign
+    )
 
 
 def rivals(everyone: Iterable[Any], own: Any, *measures: Measure) -> list[Any]:

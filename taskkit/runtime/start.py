@@ -28,6 +28,8 @@ _FIRST_SPARE_NUMBER = 90_000
 _THINNED_SHARE = 0.25
 _SPREAD = 0.4
 _TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
+_PHONE_KEY = re.compile("phone|mobile|^number$", re.IGNORECASE)
+_PHONE = re.compile(r"\+?[0-9 -]{3,}[0-9]{4}")
 _FEWEST_FOR_A_RANGE = 4
 _NEAREST_PEERS = 8
 
@@ -215,6 +217,7 @@ class Start:
             raise Unclear(f"nothing is stored at {path}")
         key = key_of(items[position]) or pick[0]
         copy = _edited(items[position], {key: copy_id, field: self._draw.choice(names)})
+        _renumber_phones(copy, self._draw)
         items.insert(self._draw.randint(max(position - _NEAR, 0), position + _NEAR), copy)
         for drawn, another in list(self._draws):
             if drawn[: len(parents) + 1] == [*parents, ANY]:
@@ -248,6 +251,15 @@ def _edited(record: Mapping[str, Any], edits: Mapping[str, Any]) -> dict[str, An
         *parents, last = parts_of(key)
         read(copy, parents)[last] = value
     return copy
+
+
+def _renumber_phones(node: Any, rng: Random) -> None:
+    """With the same number, a look-alike would be the same person."""
+    for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
+        if isinstance(value, dict | list):
+            _renumber_phones(value, rng)
+        elif isinstance(value, str) and _PHONE_KEY.search(str(key)) and _PHONE.fullmatch(value):
+            node[key] = f"{value[:-4]}{(int(value[-4:]) + rng.randrange(1, 10_000)) % 10_000:04}"
 
 
 def _spare_id(like: Any, number: int) -> Any:

@@ -50,6 +50,14 @@ def test_apps_and_settings_are_reset_in_place(mobilegym):
     assert (mobilegym.get_state(), mobilegym.reloads) == (pristine, reloads)
 
 
+def test_a_table_of_the_system_loses_its_new_key_in_place(mobilegym):
+    pristine, reloads = mobilegym.get_state(), mobilegym.reloads
+    mobilegym.set_state({"os": {"providers": {"sms": {"messagesByConversationId": {"new": []}}}}})
+    assert mobilegym.get_state() != pristine
+    mobilegym.reset([])
+    assert (mobilegym.get_state(), mobilegym.reloads) == (pristine, reloads)
+
+
 def test_a_new_file_is_removed_by_a_reload(mobilegym):
     pristine, reloads = mobilegym.get_state()["os"], mobilegym.reloads
     mobilegym.evaluate("__SIM_FS__.write('/sdcard/left-over.txt', 'x').then(() => {})")

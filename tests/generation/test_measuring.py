@@ -1,6 +1,7 @@
 """What a value is comes from the phone, whatever its key is called."""
 
 import json
+import re
 
 import pytest
 
@@ -77,3 +78,18 @@ def test_mobilegyms_clock_needs_no_raw_point_and_gains_a_city(checkout, tmp_path
     assert any('"role": "switch"' in each for each in code)
     assert any("selectedCityIds" in each for each in code)
     assert not any('"point"' in each for each in code)
+
+
+@pytest.mark.slow
+def test_an_english_task_sets_mobilegym_to_english_and_keeps_that_when_reworded(checkout, tmp_path):
+    workspace = scratch_checkout(checkout, tmp_path)
+    (task,) = taskkit.generate("clock", workspace=workspace, families=["open_page"], lang="en", count=1).tasks
+    first, *_ = (
+        next(workspace.glob("bench_env/generated_task/*/programs/*.task")).read_text("utf-8").split("\n")
+    )
+    assert "Clock" in first and not re.search("[\u3400-\u9fff]", first)
+    assert (
+        taskkit.reword(task.id, "Show me that page of Clock.", workspace=workspace).tasks[0].verdict
+        == "proven"
+    )
+    assert '"os.settings.global.language", "en"' in (workspace / task.file).read_text("utf-8")

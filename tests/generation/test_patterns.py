@@ -14,7 +14,9 @@ from taskkit.author.families import Library
 from taskkit.author.generation.blueprints import Stock
 from taskkit.author.generation.plan import plan
 from taskkit.author.generation.sides import Sides
+from taskkit.author.patterns.format import Part
 from taskkit.author.patterns.offer import IT, filled
+from taskkit.author.patterns.operations import is_a_service
 from taskkit.author.patterns.topics import topics_of
 from taskkit.program.operators import level_of, operators_of
 from taskkit.program.reader import read_program
@@ -98,6 +100,44 @@ def test_an_unknown_slot_is_an_error_of_the_familys_file(tmp_path):
     write_files(tmp_path, files)
     with pytest.raises(TaskkitError, match=r"(?s)means.family\.toml.*\$nounz.*\$nouns"):
         planned(tmp_path, "means")
+
+
+STATED = """[[lists]]
+name = "Indoor"
+like = "apps.garden.plants"
+lines = ["room = pick(garden.rooms)", 'garden.look(tap(room.name))']
+all = "garden.plants.where(room=room)"
+shows = ["name", "height"]
+traits = ["many"]
+en = { noun = "plant", nouns = "plants in the {room}", why = ["I am repotting."] }
+"""
+
+
+def test_a_stated_list_is_a_topic_with_its_own_lines_and_reason(tmp_path):
+    write_files(tmp_path, {"generators/lists/garden.toml": STATED})
+    schema, tasks = planned(tmp_path, "compute_then_ask")
+    stated = [each.program for each in tasks if each.goal.stem.startswith("Indoor")]
+    assert stated
+    for program in (read_program(each, Path("own.task"), schema) for each in stated):
+        assert program.calls("visit") and all("in the {room}" in each for each in program.templates)
+        assert any(each.startswith("I am repotting. ") for each in program.templates)
+
+
+def test_a_stated_list_that_the_app_lacks_is_an_error_at_its_line(tmp_path):
+    write_files(tmp_path, {"generators/lists/garden.toml": STATED.replace('garden.plants"', 'garden.trees"')})
+    with pytest.raises(TaskkitError, match=r"(?s)garden\.toml:3.*apps\.garden\.trees"):
+        planned(tmp_path, "select_then_ask")
+
+
+def test_a_part_can_be_ruled_out_by_two_traits_together():
+    part = Part(role="scope", name="", lines=[], unless=["people+applause", "low"])
+    traits = [{"people"}, {"applause"}, {"people", "applause"}, {"low"}]
+    assert [part.goes_with(frozenset(each)) for each in traits] == [True, True, False, False]
+
+
+def test_a_hotline_is_nobody_to_tell():
+    assert is_a_service({"name": "Carrier", "phones": [{"number": "10010"}]})
+    assert not is_a_service({"name": "Noor", "steps": 10010, "phones": [{"number": "+86 13900138001"}]})
 
 
 @given(st.text().filter(lambda text: IT not in text))

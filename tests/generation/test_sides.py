@@ -50,6 +50,13 @@ def test_a_hand_over_overlaps_only_as_a_whole(sides):
     assert [sides.side_of(each) for each in compositions_of([setting("sound"), sent])] == ["train", "test"]
 
 
+def test_a_question_of_a_pattern_is_not_the_hand_over_of_its_value(sides):
+    balance = goal("read", "apps.bank.balance", app="bank")
+    assert sides.overlaps(Composition((balance,), "BalanceAsk")) == []
+    name = goal("read", "apps.talk.contacts[*].name")
+    assert sides.overlaps(Composition((balance, name), "BalanceOfFriend")) == ["talk.Forward"]
+
+
 def test_the_seed_decides_the_side_unless_a_ledger_has(tmp_path):
     layout, goals = find_layout(tmp_path), [Composition((setting(f"key{n}"),)) for n in range(200)]
     first, again, other = (list(map(Sides(layout, seed).side_of, goals)) for seed in (1, 1, 2))

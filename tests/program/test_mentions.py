@@ -23,6 +23,9 @@ THURSDAY = date(2026, 3, 19)
         (5, "5. Or 6. Or 7.", False),
         (5, "15", False),
         (7, "before 7:30", False),
+        (time(7, 30), "时间：07:30。", True),
+        (time(7, 30), "Starts at:7:30", True),
+        (time(7, 30), "1:07:30", False),
         (THURSDAY, "2026-03-19", True),
         (THURSDAY, "3月19日去跑步", True),
         (THURSDAY, "Let's go on March 19th.", True),
@@ -69,3 +72,11 @@ def test_what_a_solution_types_passes(values):
 def test_the_clock_is_the_phones_in_any_zone(shown, today):
     clock = Clock({"os": {"time": {"timestamp": NOW, "formatted": shown}}})
     assert (f"{clock.now:%H:%M}", clock.today.day) == (shown, today)
+
+
+def test_the_size_of_a_signed_number_may_be_given_with_its_minus(read):
+    assert mentions(54.36, THURSDAY, any_sign=True).matches("2026-03-19: -54.36", state=STATE)
+    assert not mentions(54.36).matches("-54.36")
+    assert not mentions(54.36, rivals=[12], any_sign=True).matches("-54.36, -12")
+    asked = 'ask(garden.plants.sum(lambda plant: abs(plant.height)), garden.plants.sum("height"))'
+    assert [each.expected.any_sign for each in read(asked).questions] == [True, False]

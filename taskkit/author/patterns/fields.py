@@ -151,7 +151,8 @@ class Fields:
                 self._meaning("measures", key),
                 self.app.lexicon.field([key], self._shown.get(key, "")),
             )
-            named = self._word(key) if self._shown.get(key) or (known and known.kind == "number") else None
+            is_named = self.stated or self._shown.get(key) or (known and known.kind == "number")
+            named = self._word(key) if is_named else None
             say = self._own_word(key) or meaning.words.get("say") or named
             held = sorted(abs(each) if self.sign else each for each in map(number, self._held(key)))
             if not say or len({*held}) < 2:
@@ -209,7 +210,7 @@ class Fields:
             "daily": not is_a_moment and len(days) == len(moments) and _covers_a_week(days, clock.today),
             "many_months": len({(each.year, each.month) for each in days}) >= FEWEST_TO_FILTER,
         }
-        ranks = sorted({max(2, min(len(days) - 1, rank)) for rank in (3, 5, 7, 10)})
+        ranks = sorted({max(2, min(len(days) - 1, rank)) for rank in (4, 7)})
         slots = {"date": f"{IT}.{key}", "day": f"{IT}.{key}{'.day' * is_a_moment}", "some_rank": _some(ranks)}
         if end := next((own for own in dated if "end" in words(own)), None):
             slots["end"], traits["has_end"] = f"{IT}.{end}", True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -68,7 +69,7 @@ async def _both_cases(case: Case) -> Finding | None:
         with suppress(BrokenTask):
             checks = (await other.judge(other.baseline)).failed_checks
             wanted = [part for check in checks if not is_answer_check(check) for part in parts_of(check)]
-            words = [w for w in wanted if w in instance.instruction and w not in own and w not in given]
+            words = [w for w in wanted if _says(instance.instruction, w) and w not in own and w not in given]
             both = f"{fact.typed}, {' '.join(words)}"
             if not words or await checks_on(case, fact, both) is not None:
                 continue
@@ -76,6 +77,15 @@ async def _both_cases(case: Case) -> Finding | None:
                 reason = f"the judge accepts {shown(both)}, which says what both cases ask for"
                 return blamed(run, reason, "Refuse the words of the case that does not hold.")
     return None
+
+
+def _says(instruction: str, words: str) -> bool:
+    """The minute of the other case's alarm is not dictated by a time that ends in it."""
+    return (
+        bool(re.search(rf"(?<!\d)(?<!\d:){re.escape(words)}(?!:?\d)", instruction))
+        if words.isdecimal()
+        else words in instruction
+    )
 
 
 async def _typed(case: Case, fact: Fact) -> Finding | None:

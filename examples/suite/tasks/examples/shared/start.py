@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import pickle
 import re
 import sys
+from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -26,7 +28,10 @@ _FIRST_SPARE_NUMBER = 90_000
 _THINNED_SHARE = 0.25
 _SPREAD = 0.4
 _TIME = re.compile(r"[0-9]{2}:[0-9]{2}")
+_PHONE_KEY = re.compile("phone|mobile|^number$", re.IGNORECASE)
+_PHONE = re.compile(r"\+?[0-9 -]{3,}[0-9]{4}")
 _FEWEST_FOR_A_RANGE = 4
+_NEAREST_PEERS = 8
 
 
 def fair_start(task: Any, state: Mapping[str, Any], attempts: int = 400, compared: int = 25) -> Start:
@@ -212,6 +217,7 @@ class Start:
             raise Unclear(f"nothing is stored at {path}")
         key = key_of(items[position]) or pick[0]
         copy = _edited(items[position], {key: copy_id, field: self._draw.choice(names)})
+        _renumber_phones(copy, self._draw)
         items.insert(self._draw.randint(max(position - _NEAR, 0), position + _NEAR), copy)
         for drawn, another in list(self._draws):
             if drawn[: len(parents) + 1] == [*parents, ANY]:
@@ -225,7 +231,7 @@ class Start:
             held = read(held, [part])
             if isinstance(held, list):
                 if part not in node:
-                    node[part] = deepcopy(held)
+                    node[part] = pickle.loads(pickle.dumps(held))  # far quicker than deepcopy
                 found = read(node[part], list(parts[depth + 1 :]))
                 if found is None:
                     raise Unclear(f"nothing is stored at {list(parts)}")
@@ -245,6 +251,15 @@ def _edited(record: Mapping[str, Any], edits: Mapping[str, Any]) -> dict[str, An
         *parents, last = parts_of(key)
         read(copy, parents)[last] = value
     return copy
+
+
+def _renumber_phones(node: Any, rng: Random) -> None:
+    """With the same number, a look-alike would be the same person."""
+    for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
+        if isinstance(value, dict | list):
+            _renumber_phones(value, rng)
+        elif isinstance(value, str) and _PHONE_KEY.search(str(key)) and _PHONE.fullmatch(value):
+            node[key] = f"{value[:-4]}{(int(value[-4:]) + rng.randrange(1, 10_000)) % 10_000:04}"
 
 
 def _spare_id(like: Any, number: int) -> Any:
@@ -279,7 +294,7 @@ class _Peers:
             return f"{later(like, timedelta(minutes=rng.randrange(-60, 61, 5))):%H:%M}"
         with suppress(Unclear):
             own = number(value)
-            drawn = self._numbers(is_negative=own < 0).draw(rng) if own else own
+            drawn = self._numbers(is_negative=own < 0).draw(rng, own) if own else own
             return str(drawn) if isinstance(value, str) else drawn
         return re.sub("[1-9]", lambda _: str(rng.randint(1, 9)), value)
 
@@ -292,14 +307,18 @@ class _Peers:
 
 class _Numbers:
     def __init__(self, peers: Sequence[float]) -> None:
-        self._peers = peers
+        self._peers = sorted(peers)
         scale = 10 ** min(2, max(len(repr(each).partition(".")[2]) for each in peers))
         self._range = (min(peers), max(peers)) if len({*peers}) >= _FEWEST_FOR_A_RANGE else None
         self._unit = (math.gcd(*(round(each * scale) for each in peers)) if self._range else 1) / scale
 
-    def draw(self, rng: Random) -> Any:
-        """As round as its peers are, and within their range if there are enough to tell it."""
-        centre, unit = rng.choice(self._peers), self._unit
+    def draw(self, rng: Random, own: float) -> Any:
+        """As round as its peers are, and within their range if there are enough to tell it.
+
+        In a long list it stays among those of its size, so that no bus fare grows to a month's rent.
+        """
+        rank, near = bisect(self._peers, own), max(_NEAREST_PEERS, len(self._peers) // 4)
+        centre, unit = rng.choice(self._peers[max(rank - near, 0) : rank + near]), self._unit
         reach = max(abs(centre) * _SPREAD, 0 if self._range else min(3, abs(centre) - unit))
         low, high = centre - reach, centre + reach
         if self._range:

@@ -39,4 +39,9 @@ def allow_list(state: Any, paths: Iterable[str]) -> list[str]:
                 quotas[quota[1]] += int(quota[2])
             else:
                 allowed.append(place)
-    return [*dict.fromkeys(allowed), *(f"{place}[+{count}]" for place, count in quotas.items())]
+    return [*dict.fromkeys(allowed), *counted(quotas)]
+
+
+def counted(quotas: Counter[str]) -> list[str]:
+    """An inner list comes first, since a new item is counted against the first quota that it lies under."""
+    return [f"{place}[+{quotas[place]}]" for place in sorted(quotas, key=len, reverse=True)]
