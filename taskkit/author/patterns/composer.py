@@ -117,7 +117,8 @@ class Composer:
         lines, clauses = [*draft.topic.lines], list[tuple[str, str]]()
         for part, offers in draft.steps:
             for offer in offers:
-                slots |= {**offer.slots, **_in_turn(offer.phrasings, turn)}
+                general = {slot: own for slot, own in offer.slots.items() if slot not in draft.topic.slots}
+                slots |= general | _in_turn(offer.phrasings, turn)
             slots |= {slot: filled(text, slots) for slot, text in self.patterns.words[self.language].items()}
             if part.values:
                 values = {_label(filled(k, slots)): filled(code, slots) for k, code in part.values.items()}
