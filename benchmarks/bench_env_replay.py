@@ -1,6 +1,6 @@
 """Replay proofs with MobileGym's own environment, clicks and evaluator. Of taskkit, only gestures are used.
 
-    python -m benchmarks.bench_env_replay CHECKOUT PROOFS.json
+    python -m benchmarks.bench_env_replay CHECKOUT PROOFS.json [PHONES]
 
 PROOFS.json is the output of `taskkit validate --format json`.
 """
@@ -114,17 +114,23 @@ async def bench_env_episode(env: Any, task_id: str, sample: dict[str, Any], *, i
     return await runner.Evaluator().evaluate(task, first, last, SimpleNamespace(agent_answer=None))
 
 
-async def main(checkout: Path, proofs: Path) -> None:
-    async with bench_env_phone(checkout, delay=1.0) as env:
-        for proof in json.loads(proofs.read_text(encoding="utf-8"))["tasks"]:
-            for sample in proof["samples"]:
-                started = time.perf_counter()
-                solved = await bench_env_episode(env, proof["id"], sample)
-                seconds = round(time.perf_counter() - started, 2)
-                idle = await bench_env_episode(env, proof["id"], sample, idle=True)
-                row = {"id": proof["id"], "seed": sample["seed"], "seconds": seconds}
-                print(json.dumps(row | {"passes": solved.passed, "passes_idle": idle.success}), flush=True)
+async def main(checkout: Path, proofs: Path, phones: int) -> None:
+    tasks = json.loads(proofs.read_text(encoding="utf-8"))["tasks"]
+    waiting = ((proof["id"], sample) for proof in tasks for sample in proof["samples"])
+
+    async def replay(env: Any) -> None:
+        for task_id, sample in waiting:
+            started = time.perf_counter()
+            solved = await bench_env_episode(env, task_id, sample)
+            seconds = round(time.perf_counter() - started, 2)
+            idle = await bench_env_episode(env, task_id, sample, idle=True)
+            row = {"id": task_id, "seed": sample["seed"], "seconds": seconds}
+            print(json.dumps(row | {"passes": solved.passed, "passes_idle": idle.success}), flush=True)
+
+    async with bench_env_phones(checkout, phones, delay=1.0) as envs:
+        await asyncio.gather(*map(replay, envs))
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]).resolve(), Path(sys.argv[2])))
+    checkout, proofs, phones, *_ = *sys.argv[1:], "1"
+    asyncio.run(main(Path(checkout).resolve(), Path(proofs), int(phones)))

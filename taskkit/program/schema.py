@@ -63,6 +63,10 @@ class AppSchema:
         }
         return {snake(key, key): path for key, path in own.items()} | own | lists
 
+    @cached_property
+    def user_names(self) -> set[str]:
+        return {name for key in ("user", "userInfo") for name in self.samples(f"apps.{self.id}.{key}.name")}
+
     def samples(self, place: str) -> list[Any]:
         found = expand({**self.world.state, DATA: self.world.data}, place)
         return [value for _, value in found if value is not None]

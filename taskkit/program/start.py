@@ -217,11 +217,17 @@ class Starter:
                 app.samples(home)[0], list
             )
             if home + EACH in self._lists_read and is_long and home not in filled:
+                yield from self._without_the_user(app, home)
                 yield f"start.thin({home!r})"
             if app.type_at(place).kind == "number" and app.is_itemised(outer_place(place)):
                 yield self._trade(app, outer_place(place), needs)
             else:
                 yield from self._vary(app, place)
+
+    def _without_the_user(self, app: AppSchema, home: str) -> Iterator[str]:
+        """A list of people may hold the user too, and nobody could tell whether that one counts."""
+        for name in sorted(app.user_names.intersection(map(str, app.samples(f"{home}{EACH}.name")))):
+            yield f"start.exclude({home!r}, {name!r}, 'name')"
 
     def _trade(self, app: AppSchema, place: str, needs: set[str]) -> str:
         """A total may follow from the lines, so the records trade both, with all else that is not read."""

@@ -2,13 +2,17 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from taskkit.appmodel.world import World
 from taskkit.base.errors import TaskkitError
 from taskkit.program.findings import Findings, NewRecord
 from taskkit.program.mutants import wrong_programs
 from taskkit.program.pick_values import Drawer
+from taskkit.program.reader import read_program
+from taskkit.program.schema import Schema
 from taskkit.program.task_class import TaskClass
 from taskkit.program.types import Types
 from taskkit.runtime.start import fair_start
@@ -233,3 +237,15 @@ def test_each_operator_has_a_wrong_program(read):
         "takes the other case",
         "does what both cases call for",
     }
+
+
+def test_the_users_own_record_is_left_out_of_a_list_that_is_ranked(schema):
+    (app,) = schema.apps.values()
+    state = deepcopy(STATE)
+    state["apps"]["garden"]["user"] = {"name": "Palm"}
+    own = Schema({"garden": replace(app, pristine=World("garden", state, {}))})
+    program = read_program('"Which?"\nask(garden.plants.largest("height"))', Path("own.task"), own)
+    task = TaskClass(program, Types(own, program), Findings()).loaded()
+    for seed in range(5):
+        plants = fair_start(task(_seed=seed), state).state["apps"]["garden"]["plants"]
+        assert plants and "Palm" not in [each["name"] for each in plants]

@@ -15,7 +15,7 @@ from taskkit.appmodel.format import Collection, Operation
 from taskkit.appmodel.world import records_in
 from taskkit.author.patterns.format import Meaning, Patterns, StatedList
 from taskkit.author.patterns.offer import IT, Offer, code_of, filled
-from taskkit.author.patterns.operations import is_a_service, own_names, some_names
+from taskkit.author.patterns.operations import is_a_service, some_names
 from taskkit.base.names import is_name, pascal, snake, words
 from taskkit.base.templates import escape
 from taskkit.program.reader import name_of_app
@@ -140,7 +140,7 @@ class Fields:
                     yield self._offer(key, slots)
                 else:
                     names = [read(each, [key]) for each in self.records if not is_a_service(each)]
-                    names = [each for each in names if each not in own_names(self.app)]
+                    names = [each for each in names if each not in self.app.user_names]
                     among = f"among={code_of(some_names(names, self.rng))}, by={code_of(key)}"
                     yield self._offer(key, slots | {"some_record": f"pick(chosen, {among})"}, ["names"])
                 return

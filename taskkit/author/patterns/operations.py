@@ -178,10 +178,6 @@ def _arguments(operation: Operation, sink: Sink) -> dict[str, Argument] | None:
     return found if _takes_only(operation, [*found.values()]) else None
 
 
-def own_names(app: AppSchema) -> set[str]:
-    return {value for key in ("user", "userInfo") for value in app.samples(f"apps.{app.id}.{key}.name")}
-
-
 def is_a_service(record: dict[str, Any]) -> bool:
     """A hotline is in the address book too, but nobody tells it any news."""
     numbers = (value for key, value in fields_of(record) if {"phone", "phones"} & {*words(key)})
@@ -197,7 +193,7 @@ def _others(app: AppSchema, operation: Operation, argument: Argument) -> list[st
     people = [each for each in app.samples(place) if not is_a_service(each)]
     if len(people) > _MOST_ON_A_PAGE and not operation.search_steps:
         people = [each for each in people if each.get(app.key(place)) in tried]
-    return [name for each in people if (name := read(each, str(app.title(place)))) not in own_names(app)]
+    return [name for each in people if (name := read(each, str(app.title(place)))) not in app.user_names]
 
 
 def _working(app: AppSchema) -> list[Operation]:

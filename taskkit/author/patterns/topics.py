@@ -9,12 +9,12 @@ from random import Random
 from taskkit.author.fragments.item import record_stem
 from taskkit.author.patterns.fields import FEWEST_TO_FILTER, Fields
 from taskkit.author.patterns.format import Meaning, Patterns, Rule, StatedList
-from taskkit.author.patterns.offer import IT, Offer, Offers, code_of, filled
-from taskkit.author.patterns.operations import deeds_on, makers_of, own_names, planners_of
+from taskkit.author.patterns.offer import IT, Offer, Offers, filled
+from taskkit.author.patterns.operations import deeds_on, makers_of, planners_of
 from taskkit.base.names import is_name, words
 from taskkit.base.templates import escape
 from taskkit.program.reader import name_of_app
-from taskkit.program.schema import EACH, AppSchema
+from taskkit.program.schema import AppSchema
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def _learnt(fields: Fields) -> Iterator[Topic]:
         f"{name_of_app(app.id)}.{name}",
     )
     if (key := fields.signed_key) is None:
-        slots = {"all": whole + _without_the_user(fields), "noun": escape(noun), "nouns": escape(nouns)}
+        slots = {"all": whole, "noun": escape(noun), "nouns": escape(nouns)}
         yield _topic(fields, record_stem(name), meaning, slots)
         return
     for sign, trait, stem in ((-1, "spent", "Expense"), (1, "received", "Income")):
@@ -56,13 +56,6 @@ def _learnt(fields: Fields) -> Iterator[Topic]:
         slots = {"all": code, "noun": noun, "nouns": noun if app.lexicon.vocabulary.nouns else f"{noun}s"}
         own = replace(meaning, traits=meaning.traits | {trait})
         yield _topic(replace(fields, sign=(key, sign)), stem, own, slots)
-
-
-def _without_the_user(fields: Fields) -> str:
-    """Nobody counts themselves among their contacts."""
-    title = fields.collection.title
-    own = own_names(fields.app).intersection(fields.app.samples(f"{fields.collection.path}{EACH}.{title}"))
-    return f".where({title}=other_than({code_of(min(own))}))" if own else ""
 
 
 def _stated(fields: Fields, stated: StatedList) -> Topic:
