@@ -2,7 +2,8 @@
 
     python -m benchmarks.bench_env_replay CHECKOUT PROOFS.json [PHONES]
 
-PROOFS.json is the output of `taskkit validate --format json`.
+PROOFS.json is the output of `taskkit validate --format json`. Each page starts at the time at which the
+gestures were recorded, since a wheel or a calendar would else lie otherwise. Its clock then runs by itself.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from typing import Any
 from playwright.async_api import async_playwright
 
 import taskkit
-from taskkit.phone.bridge import TIME_ZONE
+from taskkit.phone.bridge import FROZEN_TIME, RANDOM_SEED, TIME_ZONE
 from taskkit.phone.chromium import find_chromium
 
 _ONLY_LOOPBACK = [
@@ -36,6 +37,15 @@ _OTHER_DATE = """{
   const now = ((real, ahead = %d - real()) => () => real() + ahead)(Date.now);
   Date.now = now;
   Date = new Proxy(Date, { construct: (real, given) => new real(...(given.length ? given : [now()])) });
+}"""
+# The draws that taskkit's page makes. With others, a meeting's number or a contact's reply would differ.
+SAME_CHANCE = """(state) => {
+  Math.random = () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
 }"""
 
 
@@ -105,6 +115,7 @@ async def bench_env_episode(env: Any, task_id: str, sample: dict[str, Any], *, i
     task = next(task for task in tasks if task.id == task_id)
     first, params = await runner.Controller.setup(env, task)
     assert params == sample["params"], f"{task_id} drew {params}, not {sample['params']}"
+    await env.page.evaluate(SAME_CHANCE, RANDOM_SEED)
     last = first
     for step in [] if idle else [*sample["steps"], *sample["sheet_steps"]]:
         for gesture in step["gestures"]:
@@ -127,7 +138,7 @@ async def main(checkout: Path, proofs: Path, phones: int) -> None:
             row = {"id": task_id, "seed": sample["seed"], "seconds": seconds}
             print(json.dumps(row | {"passes": solved.passed, "passes_idle": idle.success}), flush=True)
 
-    async with bench_env_phones(checkout, phones, delay=1.0) as envs:
+    async with bench_env_phones(checkout, phones, delay=1.0, starting_at=FROZEN_TIME) as envs:
         await asyncio.gather(*map(replay, envs))
 
 

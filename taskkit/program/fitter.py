@@ -20,9 +20,9 @@ from taskkit.program.mutants import Mutant, equal_programs, wrong_programs
 from taskkit.program.needs import all_needs
 from taskkit.program.pick_values import Drawer
 from taskkit.program.runs import Run, Runner, Sample, State, comes_to_the_same, spelt
-from taskkit.program.schema import Schema, keys_on
+from taskkit.program.schema import EACH, Schema, keys_on
 from taskkit.program.task_class import Instance, TaskClass
-from taskkit.program.tree import LOOK, Call, Program, expressions_of, nodes_in, statements_in
+from taskkit.program.tree import LOOK, Call, Program, Stored, expressions_of, nodes_in, statements_in
 from taskkit.program.types import Types
 from taskkit.program.words import Speaker
 from taskkit.runtime.places import read
@@ -34,6 +34,8 @@ MAX_RECORDS = 24
 
 _FEWEST_SAMPLES = 4
 _SEEDS_FOR_A_MUTANT = 24
+# A row may cut a long name short.
+_SHOWN_AT_LEAST = 8
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,7 @@ class _Fitter:
             self._adopt(replace(self._findings, hopeless=hopeless))
         runs = await self._working_runs()
         await self._check_looks(runs)
+        self._check_new_records_show(runs[0])
         equals = [
             await self._equal(each, runs)
             for each in equal_programs(self._program, self._written.types.schema)
@@ -220,6 +223,19 @@ class _Fitter:
             else:
                 message = f"no page on the way that look(...) gives shows `{keys_on(place)[-1]}`"
                 raise self._program.error(need.line, message, "Add a look(...) that leads to one.")
+
+    def _check_new_records_show(self, run: Run) -> None:
+        """If a list is asked about after a goal added to it, its page must show the new record."""
+        asked = (own for each in self._program.questions for own in self._program.behind(each.expected))
+        read_late = {each.path for each in asked if isinstance(each, Stored) and each.is_late}
+        for call in self._program.calls("goal") if run.last_page else ():
+            path = call.operation.effects[0].path
+            title = self._written.types.schema.of(call.app).title(path + EACH)
+            made = new_records(run.before, run.after, path) if title and path in read_late else []
+            for name in (str(read(each, str(title)) or "") for each in made):
+                if name[:_SHOWN_AT_LEAST] not in run.last_page:
+                    message = f"the page of the list does not show the new record “{name}”"
+                    raise self._program.error(call.line, message, "Fill in what it needs to be listed.")
 
     def _plainer(self, failed: Run) -> Iterator[Findings]:
         findings, call = self._findings, failed.marks[-1][0] if failed.marks else None

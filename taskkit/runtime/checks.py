@@ -108,7 +108,7 @@ class Checks:
                 lead = shape.partition("*")[0]
                 alike = [each for each in checks if each["field"].startswith(lead)]
                 for check in alike or checks[:1]:
-                    check |= {"passed": False, "reason": reason}
+                    check |= {"passed": False, "reason": reason} if check["passed"] else {}
         return checks
 
     def _changes(self, shape: str) -> set[_Change]:

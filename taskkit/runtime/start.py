@@ -310,7 +310,8 @@ class _Numbers:
         self._peers = sorted(peers)
         scale = 10 ** min(2, max(len(repr(each).partition(".")[2]) for each in peers))
         self._range = (min(peers), max(peers)) if len({*peers}) >= _FEWEST_FOR_A_RANGE else None
-        self._unit = (math.gcd(*(round(each * scale) for each in peers)) if self._range else 1) / scale
+        is_telling = self._range or (len({*peers}) > 1 and len(peers) >= _NEAREST_PEERS)
+        self._unit = (math.gcd(*(round(each * scale) for each in peers)) if is_telling else 1) / scale
 
     def draw(self, rng: Random, own: float) -> Any:
         """As round as its peers are, and within their range if there are enough to tell it.
