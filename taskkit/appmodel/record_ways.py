@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from taskkit.appmodel.bench import AppBench, Unsuitable, page_before, path_of
 from taskkit.appmodel.calls import WHOLE, choices_of, id_of, names_in
@@ -63,14 +64,11 @@ async def on_a_catalogue(bench: AppBench, operation: Operation) -> Operation:
     catalogues = [each for each in long if each.path.startswith(f"{DATA}.") and "*" not in each.path]
     if not catalogues or operation.effects[0].path.startswith(own.path):
         return operation
-    template = next(v for v in operation.steps[at].params.values() if argument.name in names_in(v))
-    page = page_before(await bench.walk(bench.call(operation).steps()[: at + 1]))
-
-    def offered(of: Argument) -> list[Record]:
-        return listed(page, template, of.name, choices_of(operation, of, {}, world))
-
+    template, page = _naming(operation.steps[at], argument), await _page_of(bench, operation, at)
+    known = listed(page, template, argument.name, choices_of(operation, argument, {}, world))
     for wider in (argument.but(collection=each.name) for each in catalogues):
-        if len(records := offered(wider)) > len(offered(argument)):
+        records = listed(page, template, wider.name, choices_of(operation, wider, {}, world))
+        if len(records) > len(known):
             wider = wider.but(example=id_of(records[0]))
             arguments = [wider if each is argument else each for each in operation.arguments]
             if (found := await verified(bench, operation.but(arguments=arguments))).verified:
@@ -85,12 +83,11 @@ async def with_search(
     argument, at = _first_record(operation), choosing_step(operation)
     if argument is None or at is None or operation.start:
         return operation
-    template = next(v for v in operation.steps[at].params.values() if argument.name in names_in(v))
+    template = _naming(operation.steps[at], argument)
     searches_already = template == placeholder(argument.name)
     if searches_already or any(step.when or names_in(step.params) for step in operation.steps[:at]):
         return operation
-    records, call = choices_of(operation, argument, {}, bench.world), bench.call(operation)
-    page = page_before(await bench.walk(call.steps()[: at + 1]))
+    records, page = choices_of(operation, argument, {}, bench.world), await _page_of(bench, operation, at)
     offered = listed(page, template, argument.name, records)
     sought = [each for each in records if each not in offered] or offered[_LONG_LIST:]
     titles = [each[WHOLE] for each in records]
@@ -108,6 +105,16 @@ async def with_search(
                 if not (run.failure or run.unmet):
                     return found.but(tried=[*found.tried, run.call.given])
     return operation
+
+
+def _naming(step: OperationStep, argument: Argument) -> Any:
+    """The template by which the step names the record."""
+    return next(each for each in step.params.values() if argument.name in names_in(each))
+
+
+async def _page_of(bench: AppBench, operation: Operation, at: int) -> Walk:
+    """On which the step at that position is taken."""
+    return page_before(await bench.walk(bench.call(operation).steps()[: at + 1]))
 
 
 def choosing_step(operation: Operation) -> int | None:

@@ -13,7 +13,9 @@ _TRACE_WORDS = {
     "footprints", "unread", "seen", "draft", "drafts", "cache", "query", "search", "searches", "sort",
     "filter", "filters", "tab", "scroll", "queue", "updated", "ui",
 }  # fmt: skip
-_TRACE_BEGINNINGS = {"last", "current", "selected", "active"}
+POINTER_WORDS = {"current", "selected"}
+"""They begin a key that says which record is open."""
+_TRACE_BEGINNINGS = {"last", "active", *POINTER_WORDS}
 _TRACE_KEYS = {"read", "isRead", "hasRead", "readAt", ORDER.name, RELATIVE_ORDER.name}
 _SETTINGS_WORDS = {"settings", "setting", "preferences", "prefs", "privacy", "config"}
 

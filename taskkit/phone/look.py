@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from taskkit.phone.mirror import State, StateMirror
+from taskkit.state.lazy_copy import lend
 
 
 class Look:
@@ -13,7 +14,7 @@ class Look:
         self._rows = rows
 
     def __call__(self) -> State:
-        return self._mirror.copy()
+        return lend(self._mirror.shared())
 
     def rows(self) -> list[list[str]]:
         """The runs of text that the foreground shows, with those that stand side by side together."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from taskkit.appmodel.allow_list import search_traces
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.fields import shape_of
-from taskkit.appmodel.traces import is_trace
+from taskkit.appmodel.traces import POINTER_WORDS, is_trace
 from taskkit.base.names import words
 from taskkit.base.templates import escape, placeholder
 from taskkit.program.schema import AppSchema
@@ -22,7 +22,6 @@ from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, ren
 
 ANY = "*"
 
-_POINTER_WORDS = ("current", "selected")
 _QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
 
 
@@ -83,7 +82,7 @@ def _known_traces(app: AppSchema) -> Iterator[str]:
         home, star, rest = path.partition("[*]")
         if star and "*" not in rest and (key := app.key(home + star)):
             yield f"{home}[{key}={ANY}]{rest}"
-        elif not star and words(path.removeprefix(f"apps.{app.id}."))[0] in _POINTER_WORDS:
+        elif not star and words(path.removeprefix(f"apps.{app.id}."))[0] in POINTER_WORDS:
             yield path
 
 

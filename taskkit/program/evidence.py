@@ -243,7 +243,7 @@ class Evidence:
         way, argument, owner = found.page.way, found.page.argument, found.owner
         label = found.page.labels.get(need.place) if EACH not in need.place else None
         skim = SKIM.but(params={"text": escape(label)}) if label else SKIM
-        way = way.but(steps=[*way.steps, skim], search_steps=way.search_steps and [*way.search_steps, skim])
+        way = way.but(steps=[*way.steps, skim])
         if not (argument and owner):
             return Call(next(self._sites), "visit", app.id, way, {}, need.line)
         each = Name(unused(f"seen_{argument.name}", self._program.definitions), owner.type.item or owner.type)
@@ -271,28 +271,19 @@ def _pages(app: AppSchema) -> Iterator[_Page]:
         way = operation.but(arguments=[], steps=steps, effects=[], search_steps=[])
         if not names_in(operation.start) and len(steps) < len(operation.steps):
             yield _Page(way, frozenset(), {})
-    for operation in (each for each in app.model.operations if each.tried and _is_on_a_record(each)):
+    for operation in (each for each in app.model.operations if each.tried and each.effects[0].kind == "set"):
         records = [each for each in operation.arguments if each.type == "record"]
         at = len(operation.steps) - 1 if operation.deciding_step is None else operation.deciding_step
         steps = [each for each in operation.steps[:at] if not each.when]
         named = names_in([[each.id, each.params] for each in steps])
         if len(records) < 2 and named <= {each.name for each in records}:
             arguments = [each for each in records if each.name in named]
-            searching = operation.search_steps[: at - len(operation.steps)] if arguments else []
-            way = operation.but(arguments=arguments, steps=steps, effects=[], search_steps=searching)
+            way = operation.but(arguments=arguments, steps=steps, effects=[], search_steps=[])
             is_readable = any(
                 each.stored_when_on is not None for each in operation.arguments if not each.extra
             )
             shows = [shape_of(operation.effects[0].path)] if is_readable else []
             yield _Page(way, frozenset(shows), {})
-
-
-def _is_on_a_record(operation: Operation) -> bool:
-    """It sets a value, or puts a record into a list from that record's page, as a book goes on a shelf."""
-    kinds = [each.type for each in operation.arguments]
-    return operation.effects[0].kind == "set" or (
-        operation.effects[0].kind != "delete" and kinds == ["record"]
-    )
 
 
 def _lists_all(app: AppSchema, state: Any, page: _Page, walk: Walk, need: Need) -> bool:

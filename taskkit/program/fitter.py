@@ -105,7 +105,7 @@ class _Fitter:
             self._adopt(replace(self._findings, hopeless=hopeless))
         runs = await self._working_runs()
         await self._check_looks(runs)
-        self._check_new_records_show(runs[0])
+        await self._check_new_records_show(runs[0])
         equals = [
             await self._equal(each, runs)
             for each in equal_programs(self._program, self._written.types.schema)
@@ -224,16 +224,17 @@ class _Fitter:
                 message = f"no page on the way that look(...) gives shows `{keys_on(place)[-1]}`"
                 raise self._program.error(need.line, message, "Add a look(...) that leads to one.")
 
-    def _check_new_records_show(self, run: Run) -> None:
+    async def _check_new_records_show(self, run: Run) -> None:
         """If a list is asked about after a goal added to it, its page must show the new record."""
         asked = (own for each in self._program.questions for own in self._program.behind(each.expected))
         read_late = {each.path for each in asked if isinstance(each, Stored) and each.is_late}
-        for call in self._program.calls("goal") if run.last_page else ():
+        for call in self._program.calls("goal") if run.marks and run.marks[-1][0].role == "visit" else ():
             path = call.operation.effects[0].path
             title = self._written.types.schema.of(call.app).title(path + EACH)
             made = new_records(run.before, run.after, path) if title and path in read_late else []
             for name in (str(read(each, str(title)) or "") for each in made):
-                if name[:_SHOWN_AT_LEAST] not in run.last_page:
+                last_page = (await self._runner.pages(run, {}))[-1]
+                if not any(name[:_SHOWN_AT_LEAST] in text for row in last_page for text in row):
                     message = f"the page of the list does not show the new record “{name}”"
                     raise self._program.error(call.line, message, "Fill in what it needs to be listed.")
 

@@ -51,7 +51,6 @@ class Run:
     routes: list[dict[str, str]] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     """Those of its visits, and all before them."""
-    last_page: str = ""
     actions: int = 0
     failure: str | None = None
     answers: list[Any] = field(default_factory=list)
@@ -128,8 +127,6 @@ class Runner:
         except InvalidStep as error:
             raise self.program.error(run.marks[-1][0].line, error.message, error.remedy or "") from None
         run.after = await self.phone.peek_state()
-        if run.marks and run.marks[-1][0].role == "visit" and not run.failure:
-            run.last_page = "\n".join(await self.phone.texts())
         if run.actions > _MOST_ACTIONS and doer is None:
             message = (
                 f"the solution takes {run.actions} actions, and no task may take more than {_MOST_ACTIONS}"

@@ -213,12 +213,10 @@ class Starter:
             if home and not app.key(home + EACH):
                 yield from self._shuffle(app, home)
                 continue
-            is_long = len(app.samples(home + EACH)) >= _FEWEST_THINNED and isinstance(
-                app.samples(home)[0], list
-            )
-            if home + EACH in self._lists_read and is_long and home not in filled:
+            if home + EACH in self._lists_read and any(isinstance(each, list) for each in app.samples(home)):
                 yield from self._without_the_user(app, home)
-                yield f"start.thin({home!r})"
+                if len(app.samples(home + EACH)) >= _FEWEST_THINNED and home not in filled:
+                    yield f"start.thin({home!r})"
             if app.type_at(place).kind == "number" and app.is_itemised(outer_place(place)):
                 yield self._trade(app, outer_place(place), needs)
             else:

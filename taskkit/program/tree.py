@@ -114,9 +114,9 @@ class Mention:
     arguments: tuple[Expr, ...]
     rivals: tuple[Expr, ...]
     frame: str = ""
+    """A sentence with {} in it, for the solution to type."""
     any_sign: bool = False
     """A value is the size of a signed number, which a page shows with its minus."""
-    """A sentence with {} in it, for the solution to type."""
     type: Type = Type("mention")
 
 

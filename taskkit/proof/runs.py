@@ -19,6 +19,7 @@ from taskkit.proof.solution import Solution
 from taskkit.proof.solver.planner import Planner
 from taskkit.proof.true_answer import Answer, true_answer
 from taskkit.state.diff import Change
+from taskkit.state.lazy_copy import settled
 from taskkit.workspace.adapters import Judgement, Snapshot
 
 Rows = list[list[str]]
@@ -129,7 +130,7 @@ async def follow(
             raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
         for step in steps:
             yield step
-            states.append(look())
+            states.append(settled(look()))
 
     with episode.blame("the solution"):
         replay = await episode.phone.play(watched, task.params)

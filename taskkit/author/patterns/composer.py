@@ -17,8 +17,7 @@ from taskkit.base.names import pascal
 from taskkit.program.schema import AppSchema
 
 _MOST_APPS = 3
-_NO_LINE = "pass"
-_UNLESS_GIVEN = {"which": "", "why": "", "look_at": _NO_LINE}
+_UNLESS_GIVEN = {"which": "", "why": "", "look_at": ""}
 
 
 @dataclass(frozen=True)
@@ -124,9 +123,7 @@ class Composer:
                 values = {_label(filled(k, slots)): filled(code, slots) for k, code in part.values.items()}
                 answers = ", ".join(f"{code_of(label)}: {code}" for label, code in values.items())
                 slots |= {"values": ", ".join(values.values()), "answers": f"{{{answers}}}"}
-            lines += [
-                own for each in part.lines if not (own := filled(each, slots)).startswith(f"{_NO_LINE}(")
-            ]
+            lines += filter(None, (filled(each, slots) for each in part.lines))
             said = {
                 slot: filled(text, slots)
                 for slot, text in _in_turn(getattr(part, self.language), turn).items()

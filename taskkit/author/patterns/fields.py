@@ -11,11 +11,11 @@ from random import Random
 from typing import Any
 
 from taskkit.appmodel.fields import shape_of
-from taskkit.appmodel.format import Collection, Operation
+from taskkit.appmodel.format import Collection
 from taskkit.appmodel.world import records_in
 from taskkit.author.patterns.format import Meaning, Patterns, StatedList
 from taskkit.author.patterns.offer import IT, Offer, code_of, filled
-from taskkit.author.patterns.operations import is_a_service, some_names
+from taskkit.author.patterns.operations import names_of_others, some_names, working_operations
 from taskkit.base.names import is_name, pascal, snake, words
 from taskkit.base.templates import escape
 from taskkit.program.reader import name_of_app
@@ -64,7 +64,8 @@ class Fields:
     def signed_key(self) -> str | None:
         """The number whose sign parts the list in two, as it does what was spent and what was received."""
         signed = (key for key in self._numbers if "signed" in self._meaning("measures", key).traits)
-        return next((key for key in signed if min(self._held(key)) < 0 < max(self._held(key))), None)
+        held = {key: [*map(number, self._held(key))] for key in signed}
+        return next((key for key, own in held.items() if min(own) < 0 < max(own)), None)
 
     @property
     def _place(self) -> str:
@@ -73,7 +74,7 @@ class Fields:
     @cached_property
     def records(self) -> list[Any]:
         records = [each for each in self.app.samples(self._place) if isinstance(each, dict)]
-        return [each for each in records if not self.sign or (each.get(self.sign[0]) or 0) * self.sign[1] > 0]
+        return [each for each in records if not self.sign or number(each[self.sign[0]]) * self.sign[1] > 0]
 
     @cached_property
     def _shown(self) -> dict[str, str]:
@@ -139,8 +140,7 @@ class Fields:
                 if len({*held}) < len(held) or self.sign:
                     yield self._offer(key, slots)
                 else:
-                    names = [read(each, [key]) for each in self.records if not is_a_service(each)]
-                    names = [each for each in names if each not in self.app.user_names]
+                    names = names_of_others(self.app, self.records, key)
                     among = f"among={code_of(some_names(names, self.rng))}, by={code_of(key)}"
                     yield self._offer(key, slots | {"some_record": f"pick(chosen, {among})"}, ["names"])
                 return
@@ -217,19 +217,20 @@ class Fields:
         yield self._offer(key, slots, [trait for trait, holds in traits.items() if holds])
 
     def _times(self) -> Iterator[Offer]:
-        if clock := self.app.clock_fields(self._place):
-            key, hours = clock[0], self._held(clock[0])
-        elif "time" in self._keys and self._kind("time") == "time":
-            key, hours = "time", [int(each.partition(":")[0]) for each in self._held("time")]
-        else:
+        clock = self.app.clock_fields(self._place)
+        key = clock[0] if clock else "time"
+        if not (clock or (key in self._keys and self._kind(key) == "time")) or {None, ""} & {
+            *self._held(key)
+        }:
             return
+        hours = [int(str(each).partition(":")[0]) for each in self._held(key)]
         inner = sorted(hours)[len(hours) // 4 : len(hours) - len(hours) // 4]
         bounds = [f"{hour:02}:{minute}" for hour in dict.fromkeys(inner) for minute in ("00", "30")]
         yield self._offer(key, {"time": f"{IT}.time", "some_time": _some(bounds[:6])})
 
     def _flags(self) -> Iterator[Offer]:
         """Only one that an operation sets is sure to show."""
-        changed = {shape_of(each.effects[0].path) for each in self._operations}
+        changed = {shape_of(each.effects[0].path) for each in working_operations(self.app)}
         for key in self._keys if len(self.records) >= FEWEST_TO_FILTER else ():
             meaning = self._meaning("flags", key)
             if meaning.is_known and f"{self._place}.{key}" in changed and None not in self._held(key):
@@ -266,10 +267,6 @@ class Fields:
                 code = f"{IT}.{inner}.one().{key}" if inner else f"{IT}.{key}"
                 slots = {"detail": code, "detail_word": escape(known.say)}
                 yield self._offer(path.removeprefix(f"{self._place}."), slots, name=pascal(known.kind))
-
-    @property
-    def _operations(self) -> list[Operation]:
-        return [each for each in self.app.model.operations if each.tried and each.effects]
 
 
 def _covers_a_week(days: set[date], today: date) -> bool:

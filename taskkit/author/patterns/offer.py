@@ -34,7 +34,7 @@ Offers = Mapping[str, Sequence[Offer]]
 
 
 def filled(template: str, slots: Mapping[str, str]) -> str:
-    """`$title(best)` puts `best` into the slot `title`, if that takes an argument."""
+    """`$title(best)` puts `best` into the slot `title`, if that takes an argument or is empty."""
 
     def text_of(found: re.Match[str]) -> str:
         name, brackets, argument = found.groups()
@@ -42,7 +42,7 @@ def filled(template: str, slots: Mapping[str, str]) -> str:
             return "$"
         if name not in slots:
             raise unknown_name("slot", f"${name}", [f"${each}" for each in slots])
-        if IT in slots[name] and argument:
+        if argument and (IT in slots[name] or not slots[name]):
             return slots[name].replace(IT, filled(argument, slots))
         return slots[name] + filled(brackets or "", slots)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Literal
 
@@ -40,7 +40,7 @@ def deeds_on(
     app: AppSchema, records: Collection, patterns: Patterns, language: str
 ) -> dict[str, list[Offer]]:
     offers: defaultdict[str, list[Offer]] = defaultdict(list)
-    for operation in _working(app):
+    for operation in working_operations(app):
         needed = [each for each in operation.arguments if not each.optional]
         if [each.collection or each.type for each in needed] not in (
             [records.name],
@@ -80,7 +80,7 @@ def makers_of(app: AppSchema, records: Collection) -> Iterator[Offer]:
     shown = [each for view in app.model.views for each in view.shows if shape_of(each.path).startswith(place)]
     labels = {shape_of(each.path).removeprefix(f"{place}."): each.label for each in shown if each.label}
     known = {key: app.own.field([records.name, key], label) for key, label in labels.items() if is_name(key)}
-    for operation in _working(app):
+    for operation in working_operations(app):
         effect, texts = operation.effects[0], _of_type(operation, "text")
         codes = [
             key
@@ -113,7 +113,7 @@ def makers_of(app: AppSchema, records: Collection) -> Iterator[Offer]:
 
 def planners_of(app: AppSchema, records: Collection) -> Iterator[Offer]:
     """Operations that add a record with a title, a day and a time, so that set-up can fill an agenda."""
-    for operation in _working(app):
+    for operation in working_operations(app):
         effect, needed = operation.effects[0], [_of_type(operation, kind)[:1] for kind in _PLANNED.values()]
         arguments = [each for own in needed for each in own]
         adds_one = effect.kind == "create" and effect.path == records.path
@@ -135,7 +135,7 @@ def sinks_of(
 
 def _sinks(app: AppSchema, kind: str, sink: Sink, is_home: bool, rng: Random) -> Iterator[Offer]:
     lexicon = app.lexicon
-    for operation in _working(app):
+    for operation in working_operations(app):
         effect = operation.effects[0]
         lists = [key for key in keys_on(shape_of(effect.path)) if key != "*"]
         if effect.kind != "create" or not any(matches(sink.match, " ".join(words(key))) for key in lists):
@@ -184,19 +184,25 @@ def is_a_service(record: dict[str, Any]) -> bool:
     return any(_SERVICE_NUMBER.fullmatch(str(each)) for each in numbers)
 
 
+def names_of_others(app: AppSchema, records: Iterable[Any], key: str) -> list[str]:
+    """Less those of hotlines, and the user's own."""
+    names = (read(each, key) for each in records if not is_a_service(each))
+    return [each for each in names if each not in app.user_names]
+
+
 def _others(app: AppSchema, operation: Operation, argument: Argument) -> list[str]:
-    """The names of the people that it takes, less the user's own. A page may list only some of very many."""
+    """The names of the people that it takes. A page may list only some of very many."""
     place, tried = (
         app.place_of(argument),
         [argument.example, *(each.get(argument.name) for each in operation.tried)],
     )
-    people = [each for each in app.samples(place) if not is_a_service(each)]
+    people = app.samples(place)
     if len(people) > _MOST_ON_A_PAGE and not operation.search_steps:
         people = [each for each in people if each.get(app.key(place)) in tried]
-    return [name for each in people if (name := read(each, str(app.title(place)))) not in app.user_names]
+    return names_of_others(app, people, str(app.title(place)))
 
 
-def _working(app: AppSchema) -> list[Operation]:
+def working_operations(app: AppSchema) -> list[Operation]:
     return [each for each in app.model.operations if each.tried and each.effects and not each.broken]
 
 
