@@ -15,6 +15,7 @@ PICKS_AMONG_EQUALS = _cue(
     "|short|near|clos|bigg)est|earlier|later|newer|older|recent|all|every|each|both|any|either|other",
     "最|第|所有|全部|每|都|任意|任一|随便|另一|上一|下一|那些",
 )
+ASKS_FOR_MINUTES = re.compile(r"分钟|\bminutes\b", re.IGNORECASE)
 SETS_A_BOUND = _cue(
     "at least|at most|more than|less than|fewer than|over|under|above|below|before|after|within|up to"
     "|or more|or less|or later|or earlier|about|around",

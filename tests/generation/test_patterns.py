@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from taskkit import TaskkitError
 from taskkit.appmodel.format import Shown, View
+from taskkit.appmodel.world import World
 from taskkit.author.families import Library
 from taskkit.author.generation.blueprints import Stock
 from taskkit.author.generation.plan import plan
@@ -147,3 +148,38 @@ def test_what_a_slot_holds_is_never_read_as_a_slot(text):
 
 def test_length_alone_does_not_make_the_highest_level():
     assert [level_of(30, operators) for operators in (1, 3, 4)] == ["L3", "L3", "L4"]
+
+
+@pytest.mark.parametrize(
+    ("language", "stiff", "natural"),
+    [
+        ("en", "Find the cheapest one among the items.", "Find the cheapest of the items."),
+        ("en", "Take “Tea” under “Cart” out of my cart.", "Take “Tea” out of my cart."),
+        ("en", "Delete “Tea” under “Cart”.", "Delete “Tea” under “Cart”."),
+        (
+            "en",
+            "Add one with “A” as the label, choosing “Daily”.",
+            "Add one with “A” as the label and the option “Daily”.",
+        ),
+        ("zh", "删除「已下载的歌曲」里的已下载歌曲“A”", "删除「已下载的歌曲」里的歌曲“A”"),
+    ],
+)
+def test_words_that_meet_are_put_into_good_grammar(tmp_path, language, stiff, natural):
+    assert Library(find_layout(tmp_path)).patterns.in_good_grammar(stiff, language) == natural
+
+
+def test_amounts_that_are_stored_as_text_are_parted_by_their_sign(tmp_path):
+    app, amounts = garden(tmp_path), ["-12.5", "40", "-3", "7", "-90", "15"]
+    plants = [
+        each | {"amount": own}
+        for each, own in zip(app.samples("apps.garden.plants[*]"), amounts, strict=True)
+    ]
+    views = [View(name="all", screen="/", shows=[Shown(path="apps.garden.plants[*].amount")])]
+    world = World("garden", app.world.state | {"apps": {"garden": {"plants": plants}}}, {})
+    own = replace(app, model=app.model.but(views=views), pristine=world)
+    topics = topics_of(own, Library(find_layout(tmp_path)).patterns, "en", Random(0))
+    assert [each.whole.name for each in topics] == ["Expense", "Income"]
+
+
+def test_an_empty_slot_takes_its_argument_with_it():
+    assert filled("$look_at(first)", {"look_at": ""}) == ""

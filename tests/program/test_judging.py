@@ -249,3 +249,16 @@ def test_the_users_own_record_is_left_out_of_a_list_that_is_ranked(schema):
     for seed in range(5):
         plants = fair_start(task(_seed=seed), state).state["apps"]["garden"]["plants"]
         assert plants and "Palm" not in [each["name"] for each in plants]
+
+
+def test_the_user_is_left_out_of_a_short_list_that_is_counted(schema):
+    (app,) = schema.apps.values()
+    state = deepcopy(STATE)
+    state["apps"]["garden"] |= {"user": {"name": "Ivy"}, "plants": state["apps"]["garden"]["plants"][:3]}
+    own = Schema({"garden": replace(app, pristine=World("garden", state, {}))})
+    program = read_program('"Count."\nask(garden.plants.where(height=above(1)).count())', Path("a.task"), own)
+    task = TaskClass(program, Types(own, program), Findings()).loaded()(_seed=0)
+    assert [each["name"] for each in fair_start(task, state).state["apps"]["garden"]["plants"]] == [
+        "Fern",
+        "Moss",
+    ]

@@ -43,3 +43,22 @@ def test_the_id_of_a_new_record_is_not_written_into_the_allow_list():
 
     allowed = allowed_by([Turn(CALL, {}, diff(board(), board("post_1773")))])
     assert {*allowed} == {f"apps.board.{each}[+1]" for each in ("posts", "user.postIds", "user.votes")}
+
+
+@given(st.integers(0, 1000), st.integers(0, 9))
+def test_a_look_alike_does_not_push_its_record_down_the_list(seed, place):
+    people = [{"id": f"c{at}", "name": f"Name {at}"} for at in range(10)]
+    start = Start({"apps": {"book": {"people": people}}}, Random(seed))
+    start.add_look_alike(f"apps.book.people[id=c{place}]", "twin", "name", ["Twin"])
+    ids = [each["id"] for each in start.state["apps"]["book"]["people"]]
+    assert ids[place] == f"c{place}"
+    assert sorted(ids) == [*(each["id"] for each in people), "twin"]
+
+
+def test_a_record_whose_id_is_a_part_of_another_is_allowed_by_another_field():
+    songs = [{"id": "s1", "artist": "Ana", "title": "Rain"}, {"id": "s10", "artist": "Ana", "title": "Sun"}]
+    paths = ["apps.radio.songs[id=s1]", "apps.radio.songs[id=s10]", "apps.radio.songs[id=s1].title"]
+    assert allow_list({"apps": {"radio": {"songs": songs}}}, paths) == [
+        "apps.radio.songs[title=Rain]",
+        *paths[1:],
+    ]

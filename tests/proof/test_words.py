@@ -1,15 +1,21 @@
 """How the probes read text: spellings, hints, alternatives and traces."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from taskkit.appmodel.traces import is_trace
+from taskkit.phone.bridge import FROZEN_TIME
+from taskkit.phone.steps import Step
 from taskkit.proof.alternatives import alternatives_in
 from taskkit.proof.answers import guesses_around, hedges, unrelated
 from taskkit.proof.hints import examples_in
+from taskkit.proof.probes.answer_visible import _is_shown_as_a_span
+from taskkit.proof.probes.hedged_answer import _says
+from taskkit.proof.probes.instruction import _is_a_stamp
 from taskkit.proof.spellings import shows, spells
 
 words = st.text("abcXYZ019 .|(\\*山水", min_size=1, max_size=8)
@@ -98,3 +104,34 @@ def test_a_time_is_not_hedged_with_times_within_the_tolerance():
 )
 def test_traces(path, expected):
     assert is_trace(path) is expected
+
+
+@pytest.mark.parametrize(("words", "is_said"), [("15", False), ("09:15", True), ("30", True), ("3", False)])
+def test_a_part_of_a_time_is_not_dictated(words, is_said):
+    assert _says("If it starts before 09:15, ring 30 minutes earlier", words) is is_said
+
+
+@pytest.mark.parametrize(
+    ("instruction", "text", "is_shown"),
+    [
+        ("Its length in minutes?", "1 h 30 min", True),
+        ("时长是多少分钟", "1小时30分钟", True),
+        ("Its length in minutes?", "2 h", False),
+        ("Its length in minutes?", "18 May 09:00-10:30", True),
+        ("Its length in minutes?", "09:00-10:00", False),
+        ("Its price?", "1 h 30 min", False),
+    ],
+)
+def test_minutes_can_be_read_off_a_span(instruction, text, is_shown):
+    assert _is_shown_as_a_span(instruction, [[["Review", text]]], "90") is is_shown
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed", "is_a_stamp"),
+    [("10:30", "Hello", True), ("10:30", "10:30", False), ("14:30", "Hello", False)],
+)
+def test_the_time_above_a_new_message_was_not_entered(stored, typed, is_a_stamp):
+    run = SimpleNamespace(
+        episode=SimpleNamespace(now=FROZEN_TIME), steps=[Step("system.type", {"value": typed})]
+    )
+    assert _is_a_stamp(run, stored) is is_a_stamp

@@ -60,7 +60,8 @@ class Item:
         item = bench.lexicon.item(self.list_name, self.name)
         # A noun says where to look, unless it is as vague as "item" or the list lies deep in the app.
         is_plain = noun and len(self.page.hops) < 2 and singular(self.list_name or "") != "item"
-        place = "" if is_plain else places(bench, self.page, noun or "")["place"]
+        nouns = bench.lexicon.nouns(self.list_name) if self.list_name else None
+        place = "" if is_plain else places(bench, self.page, noun or "", nouns or "")["place"]
         placed = bench.lexicon.say("placed", item=item, place=place)[0]
         return {"item": placed, "bare_item": item, "list_place": place, "name": self.name, "noun": noun or ""}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.appmodel.bench import Unsuitable
@@ -83,10 +83,11 @@ def listings_on(bench: Bench, walk: Walk, shows: Sequence[ShownValue]) -> Iterat
     """For each list of which the page shows several records."""
     for listed, measures in _shown_lists(bench, walk, shows):
         with suppress(Unsuitable):
-            listing = _Listing(bench, walk, Matches.of(bench, listed))
-            yield listing.count()
-            for measure in measures:
-                yield from listing.measured_by(measure)
+            yield _Listing(bench, walk, Matches.of(bench, listed)).count()
+            for measure, like in measures.items():
+                # A page may show another number for some records, as it adds the user's own like.
+                matches = Matches.of(bench, replace(listed, like=like))
+                yield from _Listing(bench, walk, matches).measured_by(measure)
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,9 @@ class _Listing:
         self, kind: Kind, field: str, counts: range, slots: dict[str, str] | None = None, **details: Any
     ) -> Fragment:
         bench, matches, walk = self.bench, self.matches, self.walk
-        where = bench.lexicon.where(bench.schema.name, next(reversed(page_names(bench, walk)), None))
+        page = next(reversed(page_names(bench, walk)), "")
+        is_its_noun = escape(page).casefold() == matches.slots["nouns"].casefold()
+        where = bench.lexicon.where(bench.schema.name, None if is_its_noun else page)
         return Fragment(
             kind=kind,
             marks=[GoalMark(app=bench.app.id, effect="read", paths=[f"{matches.listed.path}[*].{field}"])],
@@ -168,8 +171,13 @@ class _Listing:
         )
 
 
-def _shown_lists(bench: Bench, walk: Walk, shows: Sequence[ShownValue]) -> Iterator[tuple[Listed, list[str]]]:
-    """Each with the fields that it shows as numbers. An item's own page has only a part of a list."""
+def _shown_lists(
+    bench: Bench, walk: Walk, shows: Sequence[ShownValue]
+) -> Iterator[tuple[Listed, dict[str, list[Any]]]]:
+    """Each with the fields that it shows as numbers, and the ids of the records for which it does.
+
+    An item's own page has only a part of a list.
+    """
     lists: defaultdict[tuple[str, str], defaultdict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for shown in () if picks_of(walk) else shows:
         segments = parse(shown.path)
@@ -188,4 +196,6 @@ def _shown_lists(bench: Bench, walk: Walk, shows: Sequence[ShownValue]) -> Itera
             naming, key=lambda field: len({lookup(each, field) for each in fields[field]}), default=None
         )
         if name and len(fields[name]) > 1:
-            yield Listed(path, name, like=[record[key] for record in fields[name]]), measures
+            like = [record[key] for record in fields[name]]
+            both = {each: [own[key] for own in fields[each] if own[key] in like] for each in measures}
+            yield Listed(path, name, like=like), {each: ids for each, ids in both.items() if ids}

@@ -97,7 +97,6 @@ class Composer:
         for at, (joint, clause) in enumerate(clauses[1:], start=2):
             usual = joints.last if at == len(clauses) else joints.middle
             goals += (joint or usual[turn % len(usual)]) + clause
-        goals = self.patterns.in_good_grammar(goals, self.language)
         app = draft.topic.slots["app"]
         return {"goals": goals, "Goals": goals[:1].upper() + goals[1:], "app": app, "why": why}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from typing import Any
 
 from taskkit.proof.answers import as_entries, unrelated
 from taskkit.proof.case import Case
+from taskkit.proof.cues import ASKS_FOR_MINUTES
 from taskkit.proof.evidence import evidence_of, unseen_evidence
 from taskkit.proof.findings import PASSED, Finding, blamed, skipped
 from taskkit.proof.instance import BrokenTask
@@ -19,12 +21,16 @@ from taskkit.proof.phrases import shown
 from taskkit.proof.runs import Rows, Run
 from taskkit.proof.spellings import NUMBER, as_date, folded, numbers_in, shows, spells
 from taskkit.proof.true_answer import with_entry
+from taskkit.runtime.values import since_midnight, time_of
+from taskkit.sdk.durations import match_duration
 from taskkit.state.edits import GONE, Address, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import parse
 
 MAX_PLACES = 40
 MAX_LOOK_ALIKES = 12
 _WEEK = timedelta(days=7)
+_TIME = r"((?:[01]?[0-9]|2[0-3]):[0-5][0-9])"
+_TIME_RANGE = re.compile(rf"{_TIME} ?[-–~] ?{_TIME}")
 
 
 async def probe_answer_visible(case: Case) -> Finding:
@@ -88,11 +94,23 @@ async def _is_shown_otherwise(case: Case, run: Run, position: int) -> bool:
     entry = run.entries[position]
     if isinstance(entry, list):
         return False
+    if _is_shown_as_a_span(case.instance.instruction, run.pages or [], entry):
+        return True
     for text in islice(dict.fromkeys(_look_alikes(run.pages or [], entry)), MAX_LOOK_ALIKES):
         judgement = await case.judge(run.end, with_entry(run.entries, position, text))
         if judgement and judgement.success:
             return True
     return False
+
+
+def _is_shown_as_a_span(instruction: str, pages: Sequence[Rows], minutes: str) -> bool:
+    """Whoever is asked for minutes can read them off "1 h 30 min", or off "09:00-10:30"."""
+    if not (NUMBER.fullmatch(minutes) and ASKS_FOR_MINUTES.search(instruction)):
+        return False
+    texts = [text for page in pages for row in page for text in row]
+    ends = (found for text in texts for found in _TIME_RANGE.findall(text))
+    spans = {(since_midnight(time_of(end)) - since_midnight(time_of(start))).seconds for start, end in ends}
+    return float(minutes) * 60 in spans or any(match_duration(minutes, text) for text in texts)
 
 
 def _look_alikes(pages: Sequence[Rows], answer: str) -> list[str]:

@@ -23,6 +23,7 @@ from taskkit.proof.step_roles import moves_of
 from taskkit.proof.variations.choices import stated_among, swaps_of
 from taskkit.runtime.dates import days_in, states_day
 from taskkit.runtime.times import times_in
+from taskkit.runtime.values import time_of
 from taskkit.runtime.wording import plain
 from taskkit.state.edits import GONE, locate, value_at, walk
 
@@ -73,13 +74,21 @@ def _stored_moments(run: Run) -> Iterator[time | date]:
             if isinstance(value, dict) and all(type(value.get(key)) is int for key in ("hour", "minute")):
                 yield time(value["hour"] % 24, value["minute"] % 60)
             elif isinstance(value, str) and re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", value):
-                yield time(*map(int, value.split(":")))  # type: ignore[arg-type]
+                if not _is_a_stamp(run, value):
+                    yield time_of(value)
             elif isinstance(value, str) and (day := as_date(value)) and day != run.episode.now.date():
                 yield day
             elif type(value) is int and 1e12 < value < 3e12:
                 moment = datetime.fromtimestamp(value / 1000, run.episode.now.tzinfo)
                 if not is_the_present(moment, run.episode.now):
                     yield from (moment.date(), moment.time())
+
+
+def _is_a_stamp(run: Run, spelt: str) -> bool:
+    """The time that a chat writes above a new message, which no step entered."""
+    at, now = time_of(spelt), run.episode.now
+    moment = now.replace(hour=at.hour, minute=at.minute, second=59)
+    return is_the_present(moment, now) and not any(spells(str(step), spelt) for step in run.steps)
 
 
 def _time(run: Run, pages: Sequence[str]) -> _Mismatch | None:

@@ -218,7 +218,11 @@ class Start:
         key = key_of(items[position]) or pick[0]
         copy = _edited(items[position], {key: copy_id, field: self._draw.choice(names)})
         _renumber_phones(copy, self._draw)
-        items.insert(self._draw.randint(max(position - _NEAR, 0), position + _NEAR), copy)
+        at = self._draw.randint(max(position - _NEAR, 0), position + _NEAR)
+        # The record keeps its place, since a page may list only the first few.
+        items.insert(max(at, position + 1), items[at] if at < position else copy)
+        if at < position:
+            items[at] = copy
         for drawn, another in list(self._draws):
             if drawn[: len(parents) + 1] == [*parents, ANY]:
                 self._redraw([*parents, (key, str(copy_id)), *drawn[len(parents) + 1 :]], another)

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from .places import expand, path_of
+from .places import expand, parts_of, path_of, read
 
 _QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
+_PLAIN = re.compile(r"\w[\w -]*\w|\w")
 _OWNER = re.compile(r"\[(\w+)=(.*)]")
 
 
@@ -38,8 +39,24 @@ def allow_list(state: Any, paths: Iterable[str]) -> list[str]:
             if quota := _QUOTA.fullmatch(place):
                 quotas[quota[1]] += int(quota[2])
             else:
-                allowed.append(place)
+                allowed.append(_told_apart(state, place))
     return [*dict.fromkeys(allowed), *counted(quotas)]
+
+
+def _told_apart(state: Any, path: str) -> str:
+    """Once `[id=s1]` is deleted, MobileGym takes `s10` for it, so another field has to name it."""
+    *home, last = parts_of(path)
+    items, record = read(state, home), read(state, path)
+    if not (isinstance(last, tuple) and isinstance(record, dict)):
+        return path
+    others = [each for each in items if each is not record]
+
+    def is_in_another(key: str, own: str) -> bool:
+        return any(isinstance(held := read(each, key), str) and own in held for each in others)
+
+    texts = ((key, own) for key, own in record.items() if isinstance(own, str) and _PLAIN.fullmatch(own))
+    telling = (path_of([*home, each]) for each in texts if not is_in_another(*each))
+    return next(telling, path) if is_in_another(*last) else path
 
 
 def counted(quotas: Counter[str]) -> list[str]:
