@@ -3,7 +3,8 @@
     python -m benchmarks.bench_env_replay CHECKOUT PROOFS.json [PHONES]
 
 PROOFS.json is the output of `taskkit validate --format json`. Each page starts at the time at which the
-gestures were recorded, since a wheel or a calendar would else lie otherwise. Its clock then runs by itself.
+gestures were recorded, since a wheel or a calendar would else lie otherwise. Its clock then runs by itself,
+and its random draws are its own.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import asyncio
 import importlib
 import json
 import logging
+import re
 import shutil
 import sys
 import time
@@ -25,7 +27,7 @@ from typing import Any
 from playwright.async_api import async_playwright
 
 import taskkit
-from taskkit.phone.bridge import FROZEN_TIME, RANDOM_SEED, TIME_ZONE
+from taskkit.phone.bridge import FROZEN_TIME, TIME_ZONE
 from taskkit.phone.chromium import find_chromium
 
 _ONLY_LOOPBACK = [
@@ -38,15 +40,7 @@ _OTHER_DATE = """{
   Date.now = now;
   Date = new Proxy(Date, { construct: (real, given) => new real(...(given.length ? given : [now()])) });
 }"""
-# The draws that taskkit's page makes. With others, a meeting's number or a contact's reply would differ.
-SAME_CHANCE = """(state) => {
-  Math.random = () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  };
-}"""
+_SERIAL = re.compile("[0-9][0-9 ]{6,}[0-9]")
 
 
 def scratch_checkout(checkout: Path, folder: Path) -> Path:
@@ -108,6 +102,17 @@ async def bench_env_phone(checkout: Path, *, delay: float) -> AsyncIterator[Any]
         yield env
 
 
+def _as_drawn(text: str, start: Any, now: Any) -> str:
+    """An app draws a new meeting's number at random, so an agent types the one that this episode has."""
+    old, new = ({*_SERIAL.findall(json.dumps(each))} for each in (start, now))
+    by_form = {re.sub("[0-9]", "0", each): each for each in new - old}
+
+    def drawn(found: re.Match[str]) -> str:
+        return found[0] if found[0] in new else by_form.get(re.sub("[0-9]", "0", found[0]), found[0])
+
+    return _SERIAL.sub(drawn, text)
+
+
 async def bench_env_episode(env: Any, task_id: str, sample: dict[str, Any], *, idle: bool = False) -> Any:
     """Set up, take the sample's gestures and judge, as the runner does. Gives its JudgeResult."""
     bench_env, runner = map(importlib.import_module, ("bench_env", "bench_env.runner.base"))
@@ -115,11 +120,14 @@ async def bench_env_episode(env: Any, task_id: str, sample: dict[str, Any], *, i
     task = next(task for task in tasks if task.id == task_id)
     first, params = await runner.Controller.setup(env, task)
     assert params == sample["params"], f"{task_id} drew {params}, not {sample['params']}"
-    await env.page.evaluate(SAME_CHANCE, RANDOM_SEED)
     last = first
     for step in [] if idle else [*sample["steps"], *sample["sheet_steps"]]:
         for gesture in step["gestures"]:
             data = {key: value for key, value in gesture.items() if key != "type"}
+            if gesture["type"] == "TYPE" and _SERIAL.search(data["value"]):
+                data["value"] = _as_drawn(
+                    data["value"], first.state, await env.get_state(required_apps=task.apps)
+                )
             last = (await env.step(bench_env.Action(bench_env.ActionType[gesture["type"]], data))).observation
     last = bench_env.Observation(route=last.route, state=await env.get_state(required_apps=task.apps))
     return await runner.Evaluator().evaluate(task, first, last, SimpleNamespace(agent_answer=None))

@@ -27,7 +27,7 @@ from pathlib import Path
 from typing import Any
 
 import taskkit
-from benchmarks.bench_env_replay import SAME_CHANCE, Scripted, bench_env_phones
+from benchmarks.bench_env_replay import Scripted, bench_env_phones
 from benchmarks.targets import at_least, at_most
 from taskkit.episodes.messages import Request, Start, Wants
 from taskkit.episodes.rollout import Rollout, Rules, raising
@@ -54,6 +54,15 @@ _ID_OR_TIME = re.compile(r"[\w-]*\d{10,}[\w-]*|\d\d:\d\d(:\d\d(\.\d+)?)?")
 
 Action = dict[str, Any]
 Ending = dict[str, Any]
+# The draws that taskkit's page makes. With others, a meeting's number or a contact's reply would differ.
+_SAME_CHANCE = """(state) => {
+  Math.random = () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}"""
 
 
 def solved_tasks(checkout: Path, apps: list[str]) -> dict[str, list[Action]]:
@@ -197,7 +206,7 @@ async def play_there(checkout: Path, scripts: list[dict[str, Any]], kept: Path, 
         async def play_on(env: Any) -> None:
             async def reset(*given: Any, plainly: Any = env.reset, **named: Any) -> Any:
                 result = await plainly(*given, **named)
-                await env.page.evaluate(SAME_CHANCE, RANDOM_SEED)
+                await env.page.evaluate(_SAME_CHANCE, RANDOM_SEED)
                 return result
 
             env.reset = reset

@@ -219,8 +219,8 @@ class Starter:
                     yield f"start.thin({home!r})"
             if app.type_at(place).kind == "number" and app.is_itemised(outer_place(place)):
                 yield self._trade(app, outer_place(place), needs)
-            else:
-                yield from self._vary(app, place)
+            elif varied := [*self._vary(app, place)]:
+                yield from (*varied, *self._mirrors(app, place))
 
     def _without_the_user(self, app: AppSchema, home: str) -> Iterator[str]:
         """A list of people may hold the user too, and nobody could tell whether that one counts."""
@@ -262,6 +262,25 @@ class Starter:
             yield f"start.vary({place!r}, {stored!r})"
         elif own.kind in ("number", "switch", "time") or (own.kind == "text" and is_a_code):
             yield f"start.vary({place!r})"
+
+    def _mirrors(self, app: AppSchema, place: str) -> Iterator[str]:
+        """A record that stands in two lists, as a running meeting does, must not contradict itself."""
+        home, _, key = place.rpartition(f"{EACH}.")
+        title, own = app.title(home + EACH), app.samples(home + EACH)
+        others = (each.removesuffix(EACH) for each in app.collections if each.startswith("apps."))
+        for other in others if title and home and EACH not in home else ():
+            if other == home or EACH in other or not all(isinstance(e, list) for e in app.samples(other)):
+                continue
+            twins = [
+                (one, copy)
+                for one in own
+                for copy in app.samples(other + EACH)
+                if all(one.get(each) == copy.get(each) is not None for each in (title, key))
+            ]
+            shared = (k for k in app.keys(home + EACH) if all(a.get(k) == b.get(k) for a, b in twins))
+            unique = (k for k in shared if k != key and len({str(one.get(k)) for one in own}) == len(own))
+            if twins and (by := next(unique, None)):
+                yield f"start.mirror({home!r}, {other!r}, {key!r}, by={by!r})"
 
     def _is_gone_by(self, app: AppSchema, place: str, key: str) -> bool:
         """Whether steps or the instruction may find a record by this key."""

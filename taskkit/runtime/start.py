@@ -114,6 +114,12 @@ class Start:
             if (drawn := another(value)) is not value:
                 self.put(place, drawn)
 
+    def mirror(self, path: str, other: str, field: str, by: str) -> None:
+        """Give the records of another list the `field` of those at the path which have the same `by`."""
+        values = {each.get(by): each.get(field) for each in read(self.state, path)}
+        for record in (each for each in self._editable(parts_of(other)) if each.get(by) in values):
+            record[field] = values[record.get(by)]
+
     def scatter(
         self,
         path: str,

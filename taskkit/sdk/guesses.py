@@ -1,4 +1,4 @@
-"""Making a judge refuse guesses: "A or B", "not A", a list of candidates, or a longer number.
+"""Making a judge refuse guesses: "A or B", "not A", a list of candidates, a longer number, or a repeat.
 
 It needs no right answer: it asks the judge again with parts of the text changed, to find what passes.
 This file imports only the standard library, so that a benchmark can have a copy.
@@ -9,18 +9,24 @@ from __future__ import annotations
 import copy
 import inspect
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any
 
 Passes = Callable[[str], bool]
-Judge = Callable[[Any, Any], list[dict[str, Any]]]
+Checks = list[dict[str, Any]]
+Judge = Callable[[Any, Any], Checks]
+LostWith = Callable[[str, str], set[int]]
+"""The positions of the checks that fail with the second text in place of the first."""
 
 _OR = re.compile(r"\s*(?:\bor\b|或者|或是|或(?!许))\s*", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot\b|不是|并非)[^,，;；。\n]*", re.IGNORECASE)
+_NEGATION = re.compile(r"(?:\bnot |n't |\bnever )(\w+)|[不别没](\w\w?)", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![0-9.:])[0-9]+(?:\.[0-9]+)?(?![0-9:])")
 _LIST = re.compile(r"[0-9][0-9.:]*(?:\s*[、/]\s*[0-9][0-9.:]*|[,，]\s+[0-9][0-9.:]*){2,}")
 _DIGIT = re.compile("[0-9零〇一二两三四五六七八九十百千万]")
+_STAMP_KEY = re.compile(r"^id$|(?i:time|date)|At$")
 _MOST_PARTS = 12
 
 
@@ -39,6 +45,11 @@ def why_a_guess(text: str, passes: Passes, wanted: str) -> str | None:
     for denial in _DENIED.finditer(text):
         if not _DENIED.search(wanted) and not passes(text[: denial.start()] + text[denial.end() :]):
             return "it denies the answer"
+    for negation in _NEGATION.finditer(text):
+        start, end = negation.span(negation.lastindex or 0)
+        is_asked = text[start:end] in wanted and negation[0] not in wanted
+        if is_asked and not passes(f"{text[:start]}?{text[end:]}"):
+            return "it denies what it is to say"
     for found in _LIST.finditer(text):
         numbers = re.findall(r"[0-9][0-9.:]*", found[0])[:_MOST_PARTS]
         if len({passes(text.replace(found[0], each)) for each in numbers}) > 1:
@@ -79,8 +90,34 @@ def refuses_guesses(argument: str) -> Callable[[Callable[..., Any]], Callable[..
 def without_guesses(check_goals: Judge) -> Judge:
     """For `check_goals`: the checks that pass only by a guess in the answer, or in a typed text, fail."""
 
+    def faults(
+        task: Any, input: Any, checks: Checks, lost_with: LostWith
+    ) -> Iterator[tuple[str, str | None]]:
+        sheet = input.last_obs.state.get("apps", {}).get("answer_sheet") or {}
+        texts = list(dict.fromkeys(_new_texts(*_stores(input))))
+        wanted = repr([task.description, *(each.get("expected") for each in checks)])
+        for text in texts or [input.answer]:
+            if isinstance(text, str) and lost_with(text, "?"):
+                reason = why_a_guess(text, lambda other, own=text: not lost_with(own, other), wanted)  # type: ignore[misc]
+                yield text, reason or _why_not_an_answer(text, sheet, texts, lost_with)
+
+    return _stricter(check_goals, faults)
+
+
+def without_repeats(check_goals: Judge) -> Judge:
+    """For `check_goals`: the checks that a text meets fail if two new records of one list have that text."""
+
+    def faults(_: Any, input: Any, *__: Any) -> Iterator[tuple[str, str | None]]:
+        return ((text, "it was done twice") for text in _repeated_texts(*_stores(input)))
+
+    return _stricter(check_goals, faults)
+
+
+def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str | None]]]) -> Judge:
+    """`faults` gives texts of the agent's, each with the reason why the checks that need it are to fail."""
+
     @wraps(check_goals)
-    def strict(task: Any, input: Any) -> list[dict[str, Any]]:
+    def strict(task: Any, input: Any) -> Checks:
         checks = check_goals(task, input)
         met = {at for at, each in enumerate(checks) if each.get("passed")}
 
@@ -91,29 +128,22 @@ def without_guesses(check_goals: Judge) -> Judge:
                 return met
             return met - {at for at, each in enumerate(others) if each.get("passed")}
 
-        sheet = input.last_obs.state.get("apps", {}).get("answer_sheet") or {}
-        texts = list(
-            dict.fromkeys(_new_texts(input.init_obs.state.get("apps"), input.last_obs.state.get("apps")))
-        )
-        texts += _new_texts(input.init_obs.state.get("os", {}).get("providers"), input.os.get("providers"))
-        wanted = repr([task.description, *(each.get("expected") for each in checks)])
-        for text in (texts or [input.answer]) if met else ():
-            if isinstance(text, str) and (needing := lost_with(text, "?")):
-                reason = why_a_guess(text, lambda other, own=text: not lost_with(own, other), wanted)  # type: ignore[misc]
-                reason = reason or _why_not_an_answer(text, sheet, texts, lost_with)
-                if reason:
-                    return [
-                        {**c, "passed": False, "reason": reason} if at in needing else c
-                        for at, c in enumerate(checks)
-                    ]
+        for text, reason in faults(task, input, checks, lost_with) if met else ():
+            if reason and (needing := lost_with(text, "?")):
+                failed = {"passed": False, "reason": reason}
+                return [{**each, **failed} if at in needing else each for at, each in enumerate(checks)]
         return checks
 
     return strict
 
 
-def _why_not_an_answer(
-    text: str, sheet: dict[str, Any], texts: list[str], lost_with: Callable[[str, str], set[int]]
-) -> str | None:
+def _stores(input: Any) -> list[dict[str, Any]]:
+    """Where an agent's texts end up, at the start and at the end."""
+    states = (input.init_obs.state, input.last_obs.state)
+    return [{"apps": each.get("apps"), "providers": each.get("os", {}).get("providers")} for each in states]
+
+
+def _why_not_an_answer(text: str, sheet: dict[str, Any], texts: list[str], lost_with: LostWith) -> str | None:
     cells = [*(sheet.get("answers") or {}).values()]
     if not sheet.get("submitted") and any(
         text in each if isinstance(each, list) else text == each for each in cells
@@ -146,17 +176,40 @@ def _only_holds_one(text: str, number: re.Match[str], expected: set[float], pass
     )
 
 
-def _new_texts(before: Any, after: Any) -> Iterator[str]:
-    if isinstance(after, str):
-        yield from [after] if after != before else []
-    elif isinstance(after, dict) and after != before:
+def _differences(before: Any, after: Any) -> Iterator[tuple[Any, Any]]:
+    """Each value that is new or has changed, at any depth, with what it was."""
+    if after == before:
+        return
+    yield before, after
+    if isinstance(after, dict):
         for key, value in after.items():
-            yield from _new_texts(before.get(key) if isinstance(before, dict) else None, value)
-    elif isinstance(after, list) and after != before:
+            yield from _differences(before.get(key) if isinstance(before, dict) else None, value)
+    elif isinstance(after, list):
         old = before if isinstance(before, list) else []
         by_id = {each.get("id"): each for each in old if isinstance(each, dict)}
         for item in (each for each in after if each not in old):
-            yield from _new_texts(by_id.get(item.get("id")) if isinstance(item, dict) else None, item)
+            yield from _differences(by_id.get(item.get("id")) if isinstance(item, dict) else None, item)
+
+
+def _new_texts(before: Any, after: Any) -> Iterator[str]:
+    return (new for _, new in _differences(before, after) if isinstance(new, str))
+
+
+def _repeated_texts(before: Any, after: Any) -> Iterator[str]:
+    """Those of two new records that have all their texts in common, unless a third has them too."""
+    for old, new in _differences(before, after):
+        ids = [each.get("id") for each in _records(old)]
+        made = Counter(_texts_of(each) for each in _records(new) if each.get("id") not in ids)
+        for own in (texts for texts, count in made.items() if count > 1):
+            yield from (text for text in own if sum(text in other for other in made) == 1)
+
+
+def _records(node: Any) -> list[dict[str, Any]]:
+    return [each for each in node if isinstance(each, dict)] if isinstance(node, list) else []
+
+
+def _texts_of(record: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(own for key, own in record.items() if isinstance(own, str) and not _STAMP_KEY.search(key))
 
 
 def _with_text(input: Any, text: str, other: str) -> Any:

@@ -262,3 +262,15 @@ def test_the_user_is_left_out_of_a_short_list_that_is_counted(schema):
         "Fern",
         "Moss",
     ]
+
+
+def test_a_record_that_stands_in_two_lists_has_one_value(schema):
+    (app,) = schema.apps.values()
+    state = deepcopy(STATE)
+    state["apps"]["garden"]["favourites"] = deepcopy(state["apps"]["garden"]["plants"][1:3])
+    own = Schema({"garden": replace(app, pristine=World("garden", state, {}))})
+    program = read_program('"Add up."\nask(garden.plants.sum("height"))', Path("a.task"), own)
+    task = TaskClass(program, Types(own, program), Findings()).loaded()(_seed=3)
+    garden = fair_start(task, state).state["apps"]["garden"]
+    assert garden["favourites"] == [each for each in garden["plants"] if each["id"] in ("p2", "p3")]
+    assert garden["favourites"] != state["apps"]["garden"]["favourites"]

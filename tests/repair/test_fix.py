@@ -13,7 +13,8 @@ from taskkit.api.fix import _write
 from taskkit.proof.repair.allow_lists import entries_for
 from taskkit.proof.repair.edits import Allow
 from taskkit.proof.repair.report import FixedFile
-from taskkit.sdk.guesses import refuses_guesses
+from taskkit.sdk import make_judge_input
+from taskkit.sdk.guesses import refuses_guesses, without_repeats
 from taskkit.state.diff import diff
 
 APP = """POST_CHANGES = ["posts"]
@@ -109,3 +110,41 @@ def test_any_entries_survive_in_an_allow_list(entries, newline):
 def test_a_matcher_that_refuses_guesses_still_takes_sentences(text, passes):
     strict = refuses_guesses("text")(lambda value, text: value in text)
     assert strict("168", text) is passes
+
+
+@pytest.mark.parametrize(
+    ("wanted", "text", "passes"),
+    [
+        ("去图书馆", "明天去图书馆，不见不散", True),
+        ("去图书馆", "不去图书馆", False),
+        ("不去图书馆", "我不去图书馆了", True),
+        ("coming", "I am coming, don't worry", True),
+        ("coming", "I'm never coming", False),
+    ],
+)
+def test_a_matcher_that_refuses_guesses_refuses_a_denial_that_was_not_asked_for(wanted, text, passes):
+    strict = refuses_guesses("text")(lambda value, text: value in text)
+    assert strict(wanted, text) is passes
+
+
+@pytest.mark.parametrize(
+    ("messages", "passes"),
+    [
+        ([("me", "It is 168")], True),
+        ([("me", "It is 168"), ("me", "It is 168")], False),
+        ([("me", "Hello"), ("Kit", "Fine"), ("me", "It is 168"), ("Kit", "Fine")], True),
+    ],
+)
+def test_a_judge_without_repeats_refuses_a_new_chat_that_has_the_message_twice(messages, passes):
+    @without_repeats
+    def check_goals(task, input):
+        sent = [each for chat in input.apps["talk"]["chats"] for each in chat["messages"]]
+        return [{"field": "sent", "passed": any(e["type"] == "text" and "168" in e["text"] for e in sent)}]
+
+    records = [
+        {"id": f"m{at}", "type": "text", "from": who, "text": text} for at, (who, text) in enumerate(messages)
+    ]
+    before, after = (
+        {"os": {}, "apps": {"talk": {"chats": own}}} for own in ([], [{"id": "c", "messages": records}])
+    )
+    assert check_goals(None, make_judge_input(before, after))[0]["passed"] is passes

@@ -30,9 +30,12 @@ async def fragments_of(bench: Bench, operation: Operation, *, is_reverse: bool =
         raise Unsuitable("it acts on two records, which no family words")
     typed = [each for each in operation.arguments if each.is_typed and not each.extra]
     written = [each for each in typed if each.type in ("text", "number")]
-    written = [
-        each for each in written if not (each.optional and matches(bench.own.words.secrets, each.name))
+    secrets = [
+        each for each in written if matches(bench.own.words.secrets, f"{each.name} {each.label or ''}")
     ]
+    if not all(each.optional for each in secrets):
+        raise Unsuitable("its form asks for a password or a code, which an instruction cannot make up")
+    written = [each for each in written if each not in secrets]
     if any(not each.optional for each in typed if each.type not in ("text", "number")):
         raise Unsuitable(NEEDS_A_DAY)
     further = [each for each in operation.arguments if each.extra and each.type == "text"]

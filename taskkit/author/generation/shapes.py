@@ -115,7 +115,7 @@ def _together(parts: Sequence[Fragment], setting: Setting) -> Composed | None:
     parts = [*parts[:_VARYING_GOALS], *(_settled(part, setting.rng) for part in parts[_VARYING_GOALS:])]
 
     def slots(number: int) -> dict[str, str]:
-        clauses = [_clause(part, number + at) for at, part in enumerate(parts)]
+        clauses = [_clause(part, number) for part in parts]
         numbered = {f"goal{at}": clause for at, clause in enumerate(clauses, start=1)}
         return {
             "app": _app(parts[0], setting),

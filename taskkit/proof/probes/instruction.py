@@ -118,15 +118,21 @@ def _day(run: Run) -> _Mismatch | None:
     return _Mismatch(stated[0], str(chosen[0])) if stated and chosen and makes_one and not is_met else None
 
 
-def _number(case: Case, run: Run, pages: Sequence[str]) -> _Mismatch | None:
-    text = cues.own_words(case.instance.instruction).lower()
+def _without_moments(text: str) -> str:
+    """The parts of a day or a time are no numbers of their own."""
+    text = text.lower()
     for _, (start, end) in [*times_in(text), *days_in(text)]:
         text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+def _number(case: Case, run: Run, pages: Sequence[str]) -> _Mismatch | None:
+    text = _without_moments(cues.own_words(case.instance.instruction))
     used = numbers_in(" ".join(f"{record.step} {record.text}" for record in run.replay.steps))
     entered = {
         number
         for fact in typed_facts(case)
-        for number in numbers_in(fact.text)
+        for number in numbers_in(_without_moments(fact.text))
         if not any(spells(page, number) for page in pages[: fact.index + 1] if len(str(number)) > 1)
     }
     for move, record in zip(moves_of(run), run.replay.steps, strict=True):

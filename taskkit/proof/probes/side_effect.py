@@ -19,7 +19,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.needs import needed_changes
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.probes.wrong_target import wrong_runs
-from taskkit.proof.report import TaskProof
+from taskkit.proof.report import ProbeResult, TaskProof
 from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.variations.choices import swaps_of
@@ -34,6 +34,7 @@ MAX_TRIES = 8
 MAX_SEARCHES = 3
 MAX_REPEATS = 2
 _SWEEPS = "the judge accepts a run that does the job to other records too"
+_ONLY_ONE = "Count the new records, or allow only one with [+1] in expected_changes."
 _NARROW = "Allow only the paths that the job changes, or check that the rest stays as it was."
 
 
@@ -81,6 +82,10 @@ async def probe_side_effect(case: Case) -> Finding:
 def has_swept(proof: TaskProof) -> bool:
     """Whether its derived solution did the job to other records too, and so is no right run."""
     return any((each.reason or "").startswith(_SWEEPS) for each in proof.probes)
+
+
+def is_a_repeat(result: ProbeResult) -> bool:
+    return (result.reason or "").endswith(_ONLY_ONE)
 
 
 async def _done_to_all(case: Case, judged: Sequence[Change], allowed: Sequence[str]) -> Finding | None:
@@ -194,9 +199,8 @@ async def _repeated_deeds(case: Case) -> list[Finding]:
             if is_undone:
                 findings.append(blamed(twice, f"{reason}, which undoes it", "Check the state at the end."))
             else:
-                remedy = "Count the new records, or allow only one with [+1] in expected_changes."
                 findings.append(
-                    blamed(twice, reason, remedy, is_settled=bool(WANTS_IT_ONCE.search(instruction)))
+                    blamed(twice, reason, _ONLY_ONE, is_settled=bool(WANTS_IT_ONCE.search(instruction)))
                 )
     return findings
 

@@ -16,13 +16,14 @@ from taskkit.proof.episode import open_episode
 from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
-from taskkit.proof.probes.side_effect import has_swept
+from taskkit.proof.probes.side_effect import has_swept, is_a_repeat
 from taskkit.proof.repair.allow_lists import entries_for, excused_by, known_companions
 from taskkit.proof.repair.edits import (
     Allow,
     AllowInConstant,
     Edit,
     RefuseGuesses,
+    RefuseRepeats,
     ReplaceHint,
     Retag,
     SetSolution,
@@ -99,6 +100,8 @@ class _Doctor:
                 edits = [*self._against_guesses(result, instance)]
             case "side-effect" | "wrong-target":
                 edits = [*self._narrowings(result, instance)]
+                if is_a_repeat(result) and (judge := self._own_judge(task)):
+                    edits.append(RefuseRepeats(self._own[0], judge, self.patient.guesses))
             case "solution" | "other-route" | "answer-visible" | "prefix":
                 edits = [each async for each in self._widening(result, instance)]
                 if result.name == "solution":
@@ -129,9 +132,12 @@ class _Doctor:
     def _against_guesses(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
         if (cause := result.cause) and cause.kind == "helper" and cause.argument:
             yield RefuseGuesses(cause.file, cause.name, self.patient.guesses, cause.argument)
-        judge = type(instance.task).check_goals
-        if judge.__qualname__.startswith(f"{self.patient.task.name}."):
-            yield RefuseGuesses(self._own[0], judge.__qualname__, self.patient.guesses)
+        if judge := self._own_judge(instance.task):
+            yield RefuseGuesses(self._own[0], judge, self.patient.guesses)
+
+    def _own_judge(self, task: Any) -> str | None:
+        name: str = type(task).check_goals.__qualname__
+        return name if name.startswith(f"{self.patient.task.name}.") else None
 
     def _narrowings(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
         task, found = instance.task, _LAX_ENTRY.search(result.reason or "")

@@ -223,8 +223,12 @@ class RefuseGuesses(Edit):
     def __str__(self) -> str:
         return f"let {self.owner} refuse guesses"
 
+    @property
+    def _decorator(self) -> str:
+        return "refuses_guesses" if self.argument else "without_guesses"
+
     def _edited(self, module: cst.Module) -> cst.Module:
-        name = "refuses_guesses" if self.argument else "without_guesses"
+        name = self._decorator
         decorator = cst.Decorator(
             cst.parse_expression(f'{name}("{self.argument}")' if self.argument else name)
         )
@@ -234,6 +238,18 @@ class RefuseGuesses(Edit):
             return own if has_it else own.with_changes(decorators=[*own.decorators, decorator])
 
         return _importing(self._within(module, decorated), f"from {self.module} import {name}")
+
+
+@dataclass(frozen=True)
+class RefuseRepeats(RefuseGuesses):
+    """No allow-list can limit what a new record holds, as a new chat does its messages."""
+
+    def __str__(self) -> str:
+        return f"let {self.owner} refuse a deed that is done twice"
+
+    @property
+    def _decorator(self) -> str:
+        return "without_repeats"
 
 
 def _importing(module: cst.Module, line: str) -> cst.Module:
