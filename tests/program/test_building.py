@@ -241,3 +241,12 @@ def test_the_explorers_recorder_and_mcp_give_that_judge_too(workspace):
         found = {t.name: worker.run(verdicts, t) for t in Catalog(layout).tasks() if t.name.startswith("By")}
     wanted = {name: passes for name, (_, passes) in ENDINGS.items()}
     assert found == dict.fromkeys(["ByProgram", "BySpec", "BySteps", "ByHand"], wanted)
+
+
+@pytest.mark.slow
+def test_two_records_are_not_compared_by_a_number_that_their_pages_show_otherwise(workspace):
+    program = (
+        "one = pick(wechat.posts)\nother = pick(wechat.posts)\nask(abs(one.otherLikes - other.otherLikes))"
+    )
+    with pytest.raises(TaskkitError, match="shows another number"):
+        build(workspace, program)
