@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from string import Template
 from typing import Any, Literal, Self
@@ -159,13 +159,15 @@ class Family:
         """None if the family does not speak the language."""
         name = f"{self.name}/{language}.toml"
         file = self.library.find(name)
-        return Frames(file, self.library.read(name, Phrasings).frames) if file else None
+        grammar = partial(self.library.patterns.in_good_grammar, language=language)
+        return Frames(file, self.library.read(name, Phrasings).frames, grammar) if file else None
 
 
 @dataclass(frozen=True)
 class Frames:
     file: Path
     sentences: list[str]
+    in_good_grammar: Callable[[str], str]
 
     def __post_init__(self) -> None:
         if len(set(self.sentences)) < FEWEST_PHRASINGS:
@@ -174,7 +176,7 @@ class Frames:
     def filled(self, number: int, slots: Mapping[str, str]) -> str:
         sentence = self.sentences[number]
         try:
-            return Template(escape(sentence)).substitute(slots).strip()
+            return self.in_good_grammar(Template(escape(sentence)).substitute(slots).strip())
         except (KeyError, ValueError) as error:
             fault = f"the unknown slot ${error.args[0]}" if isinstance(error, KeyError) else "a lone $"
             known = ", ".join(f"${slot}" for slot in sorted(slots))

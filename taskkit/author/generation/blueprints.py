@@ -75,10 +75,9 @@ def blueprints(family: Family, app: str, stock: Stock, uses: Counter[str]) -> It
         found = _Composer(family, app, stock, setting, uses).tasks(pool)
     else:
         found = (alone(goal, setting) for goal in pool[: family.recipe.per_app])
-    grammar = partial(family.library.patterns.in_good_grammar, language=stock.languages[app])
     for composed in found:
         if composed and (side := _side_of(composed.whole, stock.sides)):
-            yield Blueprint(family, composed.whole, composed.program(frames, stock.seed, grammar), side)
+            yield Blueprint(family, composed.whole, composed.program(frames, stock.seed), side)
 
 
 def _of_patterns(family: Family, app: str, stock: Stock, rng: Random) -> Iterator[Composed]:

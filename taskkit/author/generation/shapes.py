@@ -40,12 +40,13 @@ class Composed:
     slots: Callable[[int], dict[str, str]]
     """For the phrasing of that number."""
 
-    def program(self, frames: Frames, seed: int, in_good_grammar: Callable[[str], str]) -> str:
+    def program(self, frames: Frames, seed: int) -> str:
         """MobileGym's RL flow uses only the first phrasing, so which that is differs from task to task."""
         rng, count = Random(f"{seed} {self.whole.judge}"), len(frames.sentences)
         frame, clause = rng.randrange(count), rng.randrange(count)
-        sentences = (frames.filled((frame + at) % count, self.slots(clause + at)) for at in range(count))
-        return self.whole.program([*map(in_good_grammar, sentences)])
+        return self.whole.program(
+            [frames.filled((frame + at) % count, self.slots(clause + at)) for at in range(count)]
+        )
 
 
 def alone(part: Fragment, setting: Setting) -> Composed:
