@@ -17,10 +17,11 @@ from taskkit.proof.effects import names_an_id
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.runs import Rows, Run
-from taskkit.proof.sources import Reckon, Source, plausible, sources_of
+from taskkit.proof.sources import Reckon, Source, name_in, plausible, sources_of
 from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, shows
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.true_answer import is_answer_check, judge_with
+from taskkit.runtime.places import key_of
 from taskkit.state.edits import GONE, locate, path_of, rewritten, value_at
 from taskkit.state.paths import parse
 from taskkit.workspace.adapters import Snapshot
@@ -137,12 +138,21 @@ def _names_of(state: Any, source: Source) -> list[str]:
     ]
 
 
+def owner_of(state: Any, source: Source) -> str:
+    """The name of the record under whose id the value is kept, as a city's forecast is."""
+    keys = [part for part in source.address[3:-1] if isinstance(part, str)]
+    lists = (each for each in (value_at(state, source.address[:2]) or {}).values() if isinstance(each, list))
+    owners = (own for each in lists for own in each if (key := key_of(own)) and own[key] in keys[:1])
+    return next(filter(None, map(name_in, owners)), "") if keys else ""
+
+
 def is_spelt_out(state: Any, source: Source, pages: Sequence[Rows]) -> bool:
     """Then it needs no replay. That also serves for a catalogue that the state only mirrors."""
     named = [page for page in pages if any(shows(page, name) for name in _names_of(state, source))]
     if source.other is GONE or _follows_from_its_position(state, source):
         return bool(named)
-    if isinstance(source.value, bool):
+    # The page of another owner may well have the same value.
+    if isinstance(source.value, bool) or owner_of(state, source):
         return False
     return any(shows(page, source.value) for page in (pages if is_distinctive(str(source.value)) else named))
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from taskkit.proof.case import Case
-from taskkit.proof.effects import deeds_among, effects
+from taskkit.proof.effects import creates_a_record, deeds_among, effects
 from taskkit.proof.runs import Run
+from taskkit.proof.solver.planner import models_for
 from taskkit.state.diff import Change
 from taskkit.state.edits import reverted
 from taskkit.workspace.adapters import Snapshot
@@ -26,6 +28,16 @@ async def needed_changes(case: Case, end: Snapshot) -> list[Change]:
 
 async def has_the_same_goal(case: Case, run: Run, other: Run) -> bool:
     """Another run may come to the same, after looking up something else in another app."""
-    apps = {change.segments[:2] for each in (run, other) for change in await needed_changes(case, each.end)}
-    own, others = (effects(each.episode, each.end, within=apps) for each in (run, other))
+    needed = [change for each in (run, other) for change in await needed_changes(case, each.end)]
+    apps = {change.segments[:2] for change in needed}
+    own, others = (effects(each.episode, _unloaded(each, needed), within=apps) for each in (run, other))
     return own == others and (bool(own) or run.end.route == other.end.route)
+
+
+def _unloaded(run: Run, needed: Sequence[Change]) -> Snapshot:
+    """Without what an app loads into a table when a record is opened, as it does a city's weather."""
+    looking = (path for model in models_for(run.episode) for path in model.traces.looking)
+    tables = {path.rpartition(".")[0] for path in looking if path.count(".") > 2 and "[" not in path}
+    made = (each for each in run.episode.changes(run.end) if creates_a_record(each) and each not in needed)
+    loaded = [each for each in made if each.path.rpartition(".")[0] in tables]
+    return replace(run.end, state=reverted(run.end.state, loaded))

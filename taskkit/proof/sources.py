@@ -89,6 +89,11 @@ def _held(state: Any, address: Address) -> Any:
         return GONE
 
 
+def name_in(record: Any) -> str:
+    names = (record.get(key) for key in _NAME_KEYS if isinstance(record, dict))
+    return next((each for each in names if isinstance(each, str)), "")
+
+
 def marked(said: str) -> Others:
     """Finds the texts that an answer copies. One that is `said` in the instruction is a key, not a source."""
     return lambda _, value: _others(value, said)

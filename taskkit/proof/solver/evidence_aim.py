@@ -56,7 +56,7 @@ class Reading:
             return False
         doubted = [fact for fact in self._facts if not any(self._is_labelled(fact, page) for page in pages)]
         for source in {s.address: s for fact in doubted for s in fact.sources}.values():
-            if not await self._changes_a_page(trail, source):
+            if not await changes_a_page(self._bench, trail, source):
                 self._refuted.add(key)
                 self.is_hopeless = len(self._refuted) >= MAX_REFUTED
                 return False
@@ -67,7 +67,9 @@ class Reading:
             return True
         if not fact.sources or (fact.is_copied_text and not fact.is_said):
             return False
-        return all(any(shows(page, sign) for sign in self._signs_of(source)) for source in fact.sources)
+        return all(
+            any(shows(page, sign) for sign in signs_of(self._state, source)) for source in fact.sources
+        )
 
     def _is_labelled(self, fact: Fact, page: Rows) -> bool:
         """Whether it stands beside the name of the one record that it comes from, which the task asks about.
@@ -83,13 +85,6 @@ class Reading:
         spans = (page[at : at + _NEARBY_ROWS] for at in range(len(page)))
         return any(shows(span, [name, *fact.items]) for span in spans for name in names)
 
-    def _signs_of(self, source: Source) -> list[Any]:
-        """The value, or the texts by which its record may be known."""
-        record = source.value if source.other is GONE else value_at(self._state, source.address[:-1])
-        is_record = isinstance(record, dict) and any(isinstance(part, int) for part in source.address[-2:])
-        names = [text for text in record.values() if isinstance(text, str)] if is_record else []
-        return [*([] if source.other is GONE else [source.value]), *filter(is_distinctive, names)]
-
     def _is_about_the_subject(self, trail: Trail) -> bool:
         """An answer with no source must stand on a page that names what was asked about."""
         names = [
@@ -101,8 +96,17 @@ class Reading:
             if any(shows(hop.view.rows, fact.items) for fact in self._facts)
         )
 
-    async def _changes_a_page(self, trail: Trail, source: Source) -> bool:
-        usual = [hop.view.rows for hop in trail.hops if hop.app]
-        pages = await self._bench.pages(trail.steps, source.patch(self._state), usual)
-        # The pages must not differ of their own accord, as a clock's do.
-        return pages is not None and pages != await self._bench.pages(trail.steps, {}, usual)
+
+def signs_of(state: Any, source: Source) -> list[Any]:
+    """The value, or the texts by which its record may be known."""
+    record = source.value if source.other is GONE else value_at(state, source.address[:-1])
+    is_record = isinstance(record, dict) and any(isinstance(part, int) for part in source.address[-2:])
+    names = [text for text in record.values() if isinstance(text, str)] if is_record else []
+    return [*([] if source.other is GONE else [source.value]), *filter(is_distinctive, names)]
+
+
+async def changes_a_page(bench: Bench, trail: Trail, source: Source) -> bool:
+    usual = [hop.view.rows for hop in trail.hops if hop.app]
+    pages = await bench.pages(trail.steps, source.patch(bench.instance.baseline.state), usual)
+    # The pages must not differ of their own accord, as a clock's do.
+    return pages is not None and pages != await bench.pages(trail.steps, {}, usual)

@@ -9,28 +9,30 @@ from itertools import chain
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.evidence import outcome_of
-from taskkit.proof.instance import Instance
 from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.by_operations import Planned, plan_deeds
 from taskkit.proof.solver.crawled import ways_to
-from taskkit.proof.solver.evidence_aim import Reading
+from taskkit.proof.solver.evidence_aim import changes_a_page
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.guide import Guide
 from taskkit.proof.solver.needless_steps import shortened, walked
 from taskkit.proof.solver.next_steps import BACK
 from taskkit.proof.solver.parameters import generalised
-from taskkit.proof.solver.planner import models_for
+from taskkit.proof.solver.planner import first_page, models_for
 from taskkit.proof.solver.questions import lookup_of, question_of, reading_in
 from taskkit.proof.solver.script import Script
-from taskkit.proof.solver.search import Search
+from taskkit.proof.solver.search import Aim, Search
+from taskkit.proof.solver.sighting import Sighting, witnesses
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.solver.visits import visits_to
 from taskkit.proof.sources import Source, plausible, sources_of
+from taskkit.state.edits import Address
 
 Leads = Sequence[Sequence[Step]]
 
 # An answer that depends on no more than these may well stand on a page.
 _FEW_SOURCES = 6
+_MOST_SIGHTINGS = 4
 
 
 class NothingToDo(Unsolved):
@@ -126,21 +128,43 @@ class InstanceSolver:
         """To the pages that show what the deed turns on: those of the models, and others found by taps."""
         instance = self._instance
         sources, visits = await self._evidence_visits(self.deed)
-        _, left = visits_to(sources, models_for(instance), instance.baseline.state)
+        visits = await self._with_sightings(sources, visits, self.deed[:-1])
         typed = [
             str(step.params["value"])
             for step in self.deed
             if step.id != "system.pick" and "value" in step.params
         ]
         words = [word for text in typed for word in text.split() if word not in instance.instruction]
-        for app in self._unopened([*chain(*visits), *self.deed]) or dict.fromkeys(_apps_of(left, instance)):
-            reading = reading_in(self._bench, self._deed, app, left, words)
+        for app in self._unopened([*chain(*visits), *self.deed]):
+            reading = reading_in(self._bench, self._deed, app, words)
             if reading and (found := await self._search(reading, Trail(await self._bench.see([])), leads)):
                 visits.append([Step("system.open", {"app": app}), *found.steps, Step("system.skim")])
         steps = [*chain(*visits), *self.deed]
         return (
             visits if not self.planned.steps or await self._deed.passes(await self._bench.see(steps)) else []
         )
+
+    async def _with_sightings(
+        self, sources: Sequence[Source], visits: list[list[Step]], others: Sequence[Step]
+    ) -> list[list[Step]]:
+        """With visits for the values that neither these visits nor the `others` steps bring into view."""
+        state, tried = self._instance.baseline.state, set[Address]()
+        while sources and len(tried) < _MOST_SIGHTINGS:
+            if (trail := await walked(self._bench, [*chain(*visits), *others])) is None:
+                break
+            left = witnesses(state, sources, trail.hops)
+            if (home := next((each for each in left if each not in tried), None)) is None:
+                break
+            tried.add(home)
+            app = str(home[1]) if home[0] == "apps" else self._first_app
+            if await changes_a_page(self._bench, trail, left[home]):
+                continue
+            sighting = Sighting(self._bench, self._deed, app, left[home])
+            if found := await self._search(sighting, Trail(await self._bench.see([])), []):
+                pages = [first_page(each) for each in models_for(self._instance) if each.app == app]
+                own = [each for each in await sighting.steps_of(found) if each.id != "system.open"]
+                visits = [*visits, [Step("system.open", {"app": app}), *pages, *own, Step("system.skim")]]
+        return visits
 
     async def _with_lookups(self, deed: list[Step], leads: Leads) -> list[Step]:
         """What is typed and is not in the instruction must have been seen first."""
@@ -162,12 +186,15 @@ class InstanceSolver:
         if not self._instance.asks:
             return deed
         sources, visits = await self._evidence_visits(deed)
-        if visits and len(sources) > _FEW_SOURCES:
+        is_spread = (
+            len(sources) > _FEW_SOURCES or len(witnesses(self._instance.baseline.state, sources, [])) > 1
+        )
+        if is_spread and (visits := await self._with_sightings(sources, visits, [])):
             return await self._with_evidence(deed, visits)
         try:
             return await self._with_answer_shown(deed, leads)
         except Unsolved:
-            if not visits:
+            if is_spread or not (visits := await self._with_sightings(sources, visits, [])):
                 raise
             return await self._with_evidence(deed, visits)
 
@@ -179,7 +206,7 @@ class InstanceSolver:
         sources = await sources_of(
             await outcome_of(instance), instance.baseline, end, instance.task.apps, others
         )
-        known, _ = visits_to(sources, models_for(instance), state)
+        known = visits_to(sources, models_for(instance), state)
         return sources, [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
 
     async def _with_evidence(self, deed: list[Step], visits: list[list[Step]]) -> list[Step]:
@@ -194,7 +221,7 @@ class InstanceSolver:
         if start is None or (reading := await question_of(self._bench, self._deed, start.view)) is None:
             return deed or [Step("system.open", {"app": self._first_app})]
         onward = [lead[len(deed) :] for lead in leads if list(lead[: len(deed)]) == deed]
-        views, _ = visits_to(reading.sources, models_for(self._instance), self._instance.baseline.state)
+        views = visits_to(reading.sources, models_for(self._instance), self._instance.baseline.state)
         onward += [[step for visit in views for step in visit if step.id != "system.skim"]] if views else []
         found = await self._search(reading, replace(start, gained=bool(deed)), onward)
         if found is None:
@@ -218,10 +245,6 @@ class InstanceSolver:
     def _setback(self, outcome: str) -> Unsolved:
         return Unsolved(f"in {self._bench.trials} trials on {len(self._bench.routes)} screens, {outcome}")
 
-    async def _search(self, reading: Reading, start: Trail, leads: Leads) -> Trail | None:
+    async def _search(self, aim: Aim, start: Trail, leads: Leads) -> Trail | None:
         guide = Guide(self._instance.session, [step for lead in leads for step in lead])
-        return await Search(self._bench, guide, reading, self._patience).run(start, leads)
-
-
-def _apps_of(sources: Sequence[Source], instance: Instance) -> list[str]:
-    return [app for app in instance.task.apps if any(each.address[:2] == ("apps", app) for each in sources)]
+        return await Search(self._bench, guide, aim, self._patience).run(start, leads)

@@ -16,7 +16,7 @@ from taskkit.proof.solver.clues import Check, parts_of
 from taskkit.proof.solver.evidence_aim import Allows, Reading
 from taskkit.proof.solver.facts import Fact, facts_of
 from taskkit.proof.solver.goal_aim import Deed
-from taskkit.proof.sources import Source, marked, sources_of
+from taskkit.proof.sources import marked, sources_of
 from taskkit.proof.true_answer import is_answer_check, true_answer
 from taskkit.proof.views import View
 from taskkit.runtime.dates import days_in
@@ -52,16 +52,10 @@ async def lookup_of(bench: Bench, deed: Deed, steps: Sequence[Step]) -> Reading 
     return await _reading(bench, deed, ask, instance.baseline, [], deed.is_harmless)
 
 
-def reading_in(
-    bench: Bench, deed: Deed, app: str, sources: Sequence[Source], typed: Sequence[str]
-) -> Reading | None:
-    """Of a value of that app on which the deed turns, or else of the words that it types."""
-    own = [each for each in sources if each.address[1] == app and not isinstance(each.value, dict | bool)]
-    own.sort(key=lambda each: str(each.value) not in typed)
-    facts = [Fact((str(each.value),), (each,), is_said=False) for each in own[:1]]
-    facts = facts or [fact for word in typed if (fact := Fact((word,), (), is_said=False)).can_be_traced][:2]
-    paths = [".".join(part for part in each.address[2:] if isinstance(part, str)) for each in own[:1]]
-    clues = replace(deed.reader.read([], paths), apps=(app,))
+def reading_in(bench: Bench, deed: Deed, app: str, typed: Sequence[str]) -> Reading | None:
+    """Of the words that the deed types, where it turns on nothing in that app's state."""
+    facts = [fact for word in typed if (fact := Fact((word,), (), is_said=False)).can_be_traced][:2]
+    clues = replace(deed.reader.read([]), apps=(app,))
     return Reading(bench, facts, clues, deed.is_harmless) if facts else None
 
 

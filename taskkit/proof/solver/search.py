@@ -31,7 +31,8 @@ class Standing:
 
 
 class Aim(Protocol):
-    is_hopeless: bool
+    @property
+    def is_hopeless(self) -> bool: ...
 
     async def rate(self, trail: Trail) -> Standing | None:
         """None if there is no use in going on from there."""

@@ -25,19 +25,16 @@ _EACH = "[*]"
 
 def visits_to(
     sources: Sequence[Source], models: Sequence[AppModel], state: dict[str, object]
-) -> tuple[list[list[Step]], list[Source]]:
-    """The steps to each such page from wherever the phone is, and the sources that no known page shows."""
+) -> list[list[Step]]:
+    """The steps to each such page from wherever the phone is."""
     by_place: defaultdict[str, list[Source]] = defaultdict(list)
     for source in sources:
         by_place[shape_of(path_of(state, source.address))].append(source)
-    visits, left = [], []
+    visits = list[list[Step]]()
     for place, own in by_place.items():
         found = (_visits(model, place, own, World(model.app, state, {})) for model in models)
-        if steps := next(filter(None, found), None):
-            visits += steps
-        else:
-            left += own
-    return list({repr(each): each for each in visits}.values()), left
+        visits += next(filter(None, found), [])
+    return list({repr(each): each for each in visits}.values())
 
 
 def _visits(model: AppModel, place: str, sources: Sequence[Source], world: World) -> list[list[Step]]:
