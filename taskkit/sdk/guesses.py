@@ -17,8 +17,8 @@ from typing import Any
 Passes = Callable[[str], bool]
 Checks = list[dict[str, Any]]
 Judge = Callable[[Any, Any], Checks]
-LostWith = Callable[[str, str], set[int]]
-"""The positions of the checks that fail with the second text in place of the first."""
+LostWith = Callable[..., set[int]]
+"""The positions of the checks that fail if a text is changed to another: everywhere, or at one place."""
 
 _OR = re.compile(r"\s*(?:\bor\b|或者|或是|或(?!许))\s*", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot\b|不是|并非)[^,，;；。\n]*", re.IGNORECASE)
@@ -94,12 +94,15 @@ def without_guesses(check_goals: Judge) -> Judge:
         task: Any, input: Any, checks: Checks, lost_with: LostWith
     ) -> Iterator[tuple[str, str | None]]:
         sheet = input.last_obs.state.get("apps", {}).get("answer_sheet") or {}
-        texts = list(dict.fromkeys(_new_texts(*_stores(input))))
+        texts = _new_texts(*_stores(input))
         wanted = repr([task.description, *(each.get("expected") for each in checks)])
         for text in texts or [input.answer]:
             if isinstance(text, str) and lost_with(text, "?"):
                 reason = why_a_guess(text, lambda other, own=text: not lost_with(own, other), wanted)  # type: ignore[misc]
-                yield text, reason or _why_not_an_answer(text, sheet, texts, lost_with)
+                yield (
+                    text,
+                    reason or _why_not_an_answer(text, sheet, _beside(text, texts, lost_with), lost_with),
+                )
 
     return _stricter(check_goals, faults)
 
@@ -121,9 +124,9 @@ def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str 
         checks = check_goals(task, input)
         met = {at for at, each in enumerate(checks) if each.get("passed")}
 
-        def lost_with(text: str, other: str) -> set[int]:
+        def lost_with(text: str, other: str, place: str = "") -> set[int]:
             try:
-                others = check_goals(task, _with_text(input, text, other))
+                others = check_goals(task, _with_text(input, text, other, place))
             except Exception:  # the text is of our own making
                 return met
             return met - {at for at, each in enumerate(others) if each.get("passed")}
@@ -140,7 +143,10 @@ def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str 
 def _stores(input: Any) -> list[dict[str, Any]]:
     """Where an agent's texts end up, at the start and at the end."""
     states = (input.init_obs.state, input.last_obs.state)
-    return [{"apps": each.get("apps"), "providers": each.get("os", {}).get("providers")} for each in states]
+    return [
+        {"apps": each.get("apps"), "os": {"providers": each.get("os", {}).get("providers")}}
+        for each in states
+    ]
 
 
 def _why_not_an_answer(text: str, sheet: dict[str, Any], texts: list[str], lost_with: LostWith) -> str | None:
@@ -176,28 +182,43 @@ def _only_holds_one(text: str, number: re.Match[str], expected: set[float], pass
     )
 
 
-def _differences(before: Any, after: Any) -> Iterator[tuple[Any, Any]]:
-    """Each value that is new or has changed, at any depth, with what it was."""
+def _differences(before: Any, after: Any, place: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Each value that is new or has changed, at any depth: the keys that lead to it, and what it was."""
     if after == before:
         return
-    yield before, after
+    yield place, before, after
     if isinstance(after, dict):
         for key, value in after.items():
-            yield from _differences(before.get(key) if isinstance(before, dict) else None, value)
+            yield from _differences(
+                before.get(key) if isinstance(before, dict) else None, value, f"{place}.{key}"
+            )
     elif isinstance(after, list):
         old = before if isinstance(before, list) else []
-        by_id = {each.get("id"): each for each in old if isinstance(each, dict)}
+        by_id = {each.get("id"): each for each in _records(old)}
         for item in (each for each in after if each not in old):
-            yield from _differences(by_id.get(item.get("id")) if isinstance(item, dict) else None, item)
+            yield from _differences(
+                by_id.get(item.get("id")) if isinstance(item, dict) else None, item, place
+            )
 
 
-def _new_texts(before: Any, after: Any) -> Iterator[str]:
-    return (new for _, new in _differences(before, after) if isinstance(new, str))
+def _new_texts(before: Any, after: Any) -> dict[str, set[str]]:
+    """Each with its places."""
+    texts: dict[str, set[str]] = {}
+    for place, _, new in _differences(before, after):
+        if isinstance(new, str):
+            texts.setdefault(new, set()).add(place)
+    return texts
+
+
+def _beside(text: str, texts: dict[str, set[str]], lost_with: LostWith) -> list[str]:
+    """Those in a place where the judge reads the text. A forecast that an app loads lies elsewhere."""
+    read = {place for place in texts.get(text, ()) if lost_with(text, "?", place)}
+    return [each for each, places in texts.items() if places & read]
 
 
 def _repeated_texts(before: Any, after: Any) -> Iterator[str]:
     """Those of two new records that have all their texts in common, unless a third has them too."""
-    for old, new in _differences(before, after):
+    for _, old, new in _differences(before, after):
         ids = [each.get("id") for each in _records(old)]
         made = Counter(_texts_of(each) for each in _records(new) if each.get("id") not in ids)
         for own in (texts for texts, count in made.items() if count > 1):
@@ -212,22 +233,20 @@ def _texts_of(record: dict[str, Any]) -> tuple[str, ...]:
     return tuple(own for key, own in record.items() if isinstance(own, str) and not _STAMP_KEY.search(key))
 
 
-def _with_text(input: Any, text: str, other: str) -> Any:
-    def changed(before: Any, node: Any) -> Any:
+def _with_text(input: Any, text: str, other: str, only_at: str) -> Any:
+    def changed(before: Any, node: Any, place: str) -> Any:
         if isinstance(node, str) or node == before:
-            return other if node == text != before else node
+            return other if node == text != before and only_at in ("", place) else node
         if isinstance(node, dict):
-            return {
-                k: changed(before.get(k) if isinstance(before, dict) else None, v) for k, v in node.items()
-            }
+            known = before if isinstance(before, dict) else {}
+            return {key: changed(known.get(key), value, f"{place}.{key}") for key, value in node.items()}
         if isinstance(node, list):
-            return [
-                each if isinstance(before, list) and each in before else changed(None, each) for each in node
-            ]
+            old = before if isinstance(before, list) else []
+            return [each if each in old else changed(None, each, place) for each in node]
         return node
 
     own, end = copy.copy(input), copy.copy(input.last_obs)
-    object.__setattr__(end, "state", changed(input.init_obs.state, input.last_obs.state))
+    object.__setattr__(end, "state", changed(input.init_obs.state, input.last_obs.state, ""))
     object.__setattr__(own, "last_obs", end)
     if isinstance(input.answer, str):
         object.__setattr__(own, "answer", input.answer.replace(text, other))

@@ -14,7 +14,7 @@ from taskkit.proof.repair.allow_lists import entries_for
 from taskkit.proof.repair.edits import Allow
 from taskkit.proof.repair.report import FixedFile
 from taskkit.sdk import make_judge_input
-from taskkit.sdk.guesses import refuses_guesses, without_repeats
+from taskkit.sdk.guesses import refuses_guesses, without_guesses, without_repeats
 from taskkit.state.diff import diff
 
 APP = """POST_CHANGES = ["posts"]
@@ -148,3 +148,20 @@ def test_a_judge_without_repeats_refuses_a_new_chat_that_has_the_message_twice(m
         {"os": {}, "apps": {"talk": {"chats": own}}} for own in ([], [{"id": "c", "messages": records}])
     )
     assert check_goals(None, make_judge_input(before, after))[0]["passed"] is passes
+
+
+@pytest.mark.parametrize(("sent", "passes"), [(["47"], True), (["46", "47", "48"], False)])
+def test_the_numbers_that_an_app_loads_are_no_guesses(sent, passes):
+    @without_guesses
+    def check_goals(task, input):
+        return [{"field": "sent", "passed": any(each["text"] == "47" for each in input.apps["talk"]["sent"])}]
+
+    before = {"os": {}, "apps": {"talk": {"sent": []}, "sky": {"days": []}}}
+    days = [{"wet": own} for own in ("47", "52", "60")]
+    after = {
+        "os": {},
+        "apps": {"talk": {"sent": [{"text": own} for own in sent]}, "sky": {"days": days}},
+    }
+    assert (
+        check_goals(SimpleNamespace(description=""), make_judge_input(before, after))[0]["passed"] is passes
+    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -163,9 +163,7 @@ class Mender:
             if not any(faults.values()):
                 self._keep(edits, touched, proofs)
                 return
-            # A shared edit may be what broke the right runs of a task that has an edit of its own.
-            blamed = [each for each in edits if faults[repr(each)]]
-            blamed = [each for each in blamed if each.is_shared] or blamed
+            blamed = _likeliest([each for each in edits if faults[repr(each)]], touched)
             self._refused |= {repr(each): f"to {each} {faults[repr(each)]}" for each in blamed}
             edits = [each for each in edits if each not in blamed]
             outdated = {own for each in blamed for own in touched[repr(each)]}
@@ -248,6 +246,18 @@ class Mender:
         edits = [*map(str, self._edits_of[own])]
         before = "unproven" if first.verdict == "proven" else first.verdict
         return Repair(id=own, before=before, after=proof.verdict, edits=edits, left=[*left.values()])
+
+
+def _likeliest(suspects: Sequence[Edit], touched: Mapping[str, Sequence[str]]) -> list[Edit]:
+    """Of the edits that touch one task, a narrowed allow-list is blamed first, and then shared code."""
+
+    def suspicion(edit: Edit) -> tuple[bool, bool]:
+        return isinstance(edit, Allow), edit.is_shared
+
+    def beside(edit: Edit) -> Iterator[Edit]:
+        return (each for each in suspects if {*touched[repr(each)]} & {*touched[repr(edit)]})
+
+    return [each for each in suspects if all(suspicion(each) >= suspicion(own) for own in beside(each))]
 
 
 def _distinct(edits: Sequence[Edit]) -> list[Edit]:

@@ -14,12 +14,14 @@ from taskkit.proof.solver.clues import Value
 from taskkit.proof.solver.evidence_aim import changes_a_page, signs_of
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.search import Standing
+from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.sources import Source, name_in
 from taskkit.proof.spellings import as_date, shows
 from taskkit.state.edits import GONE, Address, value_at
 
 _MOST_REFUTED = 5
+_FAINT = 0.25
 
 
 def witnesses(state: Any, sources: Sequence[Source], hops: Sequence[Trail]) -> dict[Address, Source]:
@@ -51,7 +53,10 @@ class Sighting:
         clues = deed.reader.read([], [path])
         naming = tuple(each for each in clues.values if each.is_stored and each.text in self._owner)
         values = naming or (Value(self._owner, is_stored=True),) if self._owner else clues.values
-        self._clues = replace(clues, apps=(app,), values=values)
+        # Most of the instruction is about the deed, whose words would lead astray.
+        about = terms_of(path).union(*(each.role for each in values))
+        weights = {term: own if term in about else own * _FAINT for term, own in clues.weights.items()}
+        self._clues = replace(clues, apps=(app,), values=values, weights=weights)
         self._refuted = 0
 
     @property
