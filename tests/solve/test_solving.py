@@ -132,3 +132,23 @@ def test_doing_it_to_every_record_is_a_finding_and_no_solution(tmp_path):
     assert (proof.verdict, proof.derived_path) == ("faulty", None)
     assert "to other records too, so that it deletes apps.shop.cart[" in proof.reason
     assert (proof.solving.kept_in, proof.solving.stored_in) == (None, None)
+
+
+def test_each_record_that_an_answer_turns_on_is_looked_at(tmp_path):
+    with_suite(tmp_path, name="two", source=SOURCE.with_name("two_records.py"))
+    options = QUICK | {"probes": ["solution", "answer-visible"]}
+    (proof,) = taskkit.validate(workspace=tmp_path, solve=True, **options).tasks
+    assert proof.verdict == "proven"
+    assert {"/contact/c3", "/contact/c5"} <= {step.route for step in proof.samples[0].steps}
+
+
+@pytest.mark.slow
+def test_a_value_that_is_kept_under_a_records_id_is_found_by_choosing_that_record(
+    checkout, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("TASKKIT_CACHE_DIR", str(tmp_path))
+    options = QUICK | {"seeds": [0], "probes": ["solution", "answer-visible"]}
+    (proof,) = taskkit.validate("weather.CompareTempRange", workspace=checkout, solve=True, **options).tasks
+    tapped = " ".join(step.params.get("text", "") for step in proof.samples[0].steps)
+    assert proof.verdict == "proven"
+    assert any(city in tapped for city in proof.samples[0].params.values())

@@ -32,7 +32,7 @@ Leads = Sequence[Sequence[Step]]
 
 # An answer that depends on no more than these may well stand on a page.
 _FEW_SOURCES = 6
-_MOST_SIGHTINGS = 4
+_MOST_WITNESSES = 8
 
 
 class NothingToDo(Unsolved):
@@ -150,23 +150,30 @@ class InstanceSolver:
         self, sources: Sequence[Source], visits: list[list[Step]], others: Sequence[Step]
     ) -> list[list[Step]]:
         """With visits for the values that neither these visits nor the `others` steps bring into view."""
-        state, tried = self._instance.baseline.state, set[Address]()
-        while sources and len(tried) < _MOST_SIGHTINGS:
-            if (trail := await walked(self._bench, [*chain(*visits), *others])) is None:
+        state, settled = self._instance.baseline.state, set[Address]()
+        for _ in range(_MOST_WITNESSES if sources else 0):
+            trail = await walked(self._bench, [*chain(*visits), *others])
+            left = witnesses(state, sources, trail.hops) if trail else {}
+            if trail is None or (home := next((each for each in left if each not in settled), None)) is None:
                 break
-            left = witnesses(state, sources, trail.hops)
-            if (home := next((each for each in left if each not in tried), None)) is None:
-                break
-            tried.add(home)
-            app = str(home[1]) if home[0] == "apps" else self._first_app
-            if await changes_a_page(self._bench, trail, left[home]):
-                continue
-            sighting = Sighting(self._bench, self._deed, app, left[home])
-            if found := await self._search(sighting, Trail(await self._bench.see([])), []):
-                pages = [first_page(each) for each in models_for(self._instance) if each.app == app]
-                own = [each for each in await sighting.steps_of(found) if each.id != "system.open"]
-                visits = [*visits, [Step("system.open", {"app": app}), *pages, *own, Step("system.skim")]]
+            is_seen = await changes_a_page(self._bench, trail, left[home])
+            if not is_seen and (visit := await self._visit_for(left[home], visits)):
+                visits = [*visits, visit]
+            else:
+                settled.add(home)
         return visits
+
+    async def _visit_for(self, source: Source, earlier: Sequence[Sequence[Step]]) -> list[Step]:
+        app = str(source.address[1]) if source.address[0] == "apps" else self._first_app
+        sighting = Sighting(self._bench, self._deed, app, source)
+        if (found := await self._search(sighting, Trail(await self._bench.see([])), [])) is None:
+            return []
+        entry = Step("system.back", {"page": next(hop.route for hop in found.hops if hop.app == app)})
+        back = next((first_page(each) for each in models_for(self._instance) if each.app == app), entry)
+        own = [each for each in await sighting.steps_of(found) if each.id != "system.open"]
+        visit = [Step("system.open", {"app": app}), back, *own, Step("system.skim")]
+        works = await self._deed.is_harmless(await self._bench.see([*chain(*earlier), *visit]))
+        return visit if works and visit not in earlier else []
 
     async def _with_lookups(self, deed: list[Step], leads: Leads) -> list[Step]:
         """What is typed and is not in the instruction must have been seen first."""
