@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,6 +17,8 @@ from taskkit.proof.solver.planner import models_for
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change
 from taskkit.state.paths import Filter, Index, Key, render
+
+_QUOTA = re.compile(r"\[\+[0-9]+]$")
 
 Changed = Sequence[tuple[Instance, Sequence[Change]]]
 """What a right run changed, on each of some instances."""
@@ -61,6 +64,11 @@ def known_companions(instance: Instance, changes: Sequence[Change], within: str)
         )
         paths = [*made, *(each for each in model.traces.looking if instance.is_trace(each))]
         yield from (each for each in paths if f"{each}.".startswith((f"{within}.", f"{within}[")))
+
+
+def inner_quotas_first(entries: Sequence[str]) -> list[str]:
+    """MobileGym counts a new item against the first quota that it lies under."""
+    return sorted(entries, key=lambda each: -len(each) if _QUOTA.search(each) else -math.inf)
 
 
 def excused_by(entry: str, changes: Sequence[Change]) -> list[Change]:

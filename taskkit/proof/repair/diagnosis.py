@@ -17,7 +17,7 @@ from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.probes.side_effect import has_swept, is_a_repeat
-from taskkit.proof.repair.allow_lists import entries_for, excused_by, known_companions
+from taskkit.proof.repair.allow_lists import entries_for, excused_by, inner_quotas_first, known_companions
 from taskkit.proof.repair.edits import (
     Allow,
     AllowInConstant,
@@ -155,6 +155,7 @@ class _Doctor:
         new = [*entries_for(changed), *known_companions(instance, changed[0][1], lax)]
         old = rooted[lax]
         new = [old + each.removeprefix(lax) for each in dict.fromkeys(new) if each.startswith(lax)]
+        new = inner_quotas_first(new)
         if old in new:
             return
         shared = None

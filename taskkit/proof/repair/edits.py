@@ -156,7 +156,7 @@ class Allow(Edit):
         )
 
     def _edited(self, module: cst.Module) -> cst.Module:
-        return self._within(module, self._in_class)
+        return self._within(module, lambda own: _without_empty_terms(self._in_class(own)))
 
     def _in_class(self, own: cst.ClassDef) -> Any:
         line = next((each for each in own.body.body if _name_of(each) == _ALLOW_LIST), None)
@@ -250,6 +250,18 @@ class RefuseRepeats(RefuseGuesses):
     @property
     def _decorator(self) -> str:
         return "without_repeats"
+
+
+def _without_empty_terms(own: cst.ClassDef) -> Any:
+    """`SHARED + []` becomes `SHARED` in the allow-list."""
+    line = next(each for each in own.body.body if _name_of(each) == _ALLOW_LIST)
+    empty = matchers.List(elements=[], lbracket=matchers.LeftSquareBracket(matchers.SimpleWhitespace()))
+    padded = matchers.BinaryOperation(operator=matchers.Add(), right=empty)
+
+    def left(node: Any, _: object) -> Any:
+        return node.left.with_changes(lpar=node.lpar, rpar=node.rpar) if node.lpar else node.left
+
+    return own.deep_replace(line, cst.ensure_type(matchers.replace(line, padded, left), type(line)))
 
 
 def _importing(module: cst.Module, line: str) -> cst.Module:

@@ -39,6 +39,10 @@ class NothingToDo(Unsolved):
     """This seed says nothing about the others."""
 
 
+class _NotFound(Unsolved):
+    """What a search came to, before it is said how long that was."""
+
+
 class InstanceSolver:
     def __init__(self, bench: Bench, patience: int) -> None:
         self._bench = bench
@@ -54,6 +58,14 @@ class InstanceSolver:
 
     async def solve(self, leads: Leads) -> list[Step]:
         """`leads` are paths that may be the solution, or a part of it. Raises `Unsolved`."""
+        try:
+            return await self._solve(leads)
+        except _NotFound as outcome:
+            raise Unsolved(
+                f"in {self._bench.trials} trials on {len(self._bench.routes)} screens, {outcome}"
+            ) from None
+
+    async def _solve(self, leads: Leads) -> list[Step]:
         self.deed = await self._do(leads)
         planned, params = self.planned, self._instance.params
         if planned.steps and self.deed[: len(planned.steps)] == planned.steps:
@@ -116,7 +128,7 @@ class InstanceSolver:
         unmet = ", ".join((search.best or standing).clues.fields[:3])
         done = ", ".join(each.operation for each in self.planned.meetings)
         progress = f"; {done} met the other checks" if done else ""
-        raise self._setback(f"no steps met {unmet or 'the goal and changed nothing else'}{progress}")
+        raise _NotFound(f"no steps met {unmet or 'the goal and changed nothing else'}{progress}")
 
     async def _with_visits(self, deed: list[Step], leads: Leads) -> list[Step]:
         """The judge may let out which branch to take, where an agent has to look."""
@@ -181,14 +193,14 @@ class InstanceSolver:
             return deed
         found = await self._search(reading, Trail(await self._bench.see([])), leads)
         if found is None:
-            raise self._setback(f"the judge can be met, but no page showed {reading}, which is to be typed")
+            raise _NotFound(f"the judge can be met, but no page showed {reading}, which is to be typed")
         if deed[0] == Step("system.open", {"app": found.app}):
             deed = deed[1:]
         for backs in range(len(found.steps) + 1):
             steps = [*found.steps, *[BACK] * backs, *deed]
             if await self._deed.passes(await self._bench.see(steps)):
                 return steps
-        raise self._setback(f"no way led from the page that shows {reading} to the goal")
+        raise _NotFound(f"no way led from the page that shows {reading} to the goal")
 
     async def _with_reading(self, deed: list[Step], leads: Leads) -> list[Step]:
         """A count or a sum is on no page, so the pages of the records behind it are visited instead."""
@@ -201,11 +213,14 @@ class InstanceSolver:
         if is_spread and (visits := await self._with_sightings(sources, visits, [])):
             return await self._with_evidence(deed, visits)
         try:
-            return await self._with_answer_shown(deed, leads)
+            steps = await self._with_answer_shown(deed, leads)
         except Unsolved:
             if is_spread or not (visits := await self._with_sightings(sources, visits, [])):
                 raise
             return await self._with_evidence(deed, visits)
+        # The page that shows the answer need not show why it is the one.
+        further = [] if is_spread else await self._with_sightings(sources, [steps], [])
+        return await self._with_evidence(steps, further[1:]) if further[1:] else steps
 
     async def _evidence_visits(self, deed: Sequence[Step]) -> tuple[list[Source], list[list[Step]]]:
         """What the outcome turns on, and the harmless ways to those pages of the models that show it."""
@@ -223,7 +238,7 @@ class InstanceSolver:
         steps = [*deed, *chain(*visits)]
         if await self._deed.passes(await self._bench.see(steps)):
             return steps
-        raise self._setback("the judge refuses the steps to the pages that show what the answer depends on")
+        raise _NotFound("the judge refuses the steps to the pages that show what the answer depends on")
 
     async def _with_answer_shown(self, deed: list[Step], leads: Leads) -> list[Step]:
         start = await walked(self._bench, deed)
@@ -234,7 +249,7 @@ class InstanceSolver:
         onward += [[step for visit in views for step in visit if step.id != "system.skim"]] if views else []
         found = await self._search(reading, replace(start, gained=bool(deed)), onward)
         if found is None:
-            raise self._setback(f"no page showed {reading}, or what it is worked out from")
+            raise _NotFound(f"no page showed {reading}, or what it is worked out from")
         return found.steps or [Step("system.open", {"app": found.app})]
 
     @property
@@ -257,12 +272,7 @@ class InstanceSolver:
 
     def _check_apps(self, steps: Sequence[Step]) -> None:
         if unopened := self._unopened(steps):
-            raise self._setback(
-                f"the judge can be met, but no steps found out what {unopened[0]} has to tell"
-            )
-
-    def _setback(self, outcome: str) -> Unsolved:
-        return Unsolved(f"in {self._bench.trials} trials on {len(self._bench.routes)} screens, {outcome}")
+            raise _NotFound(f"the judge can be met, but no steps found out what {unopened[0]} has to tell")
 
     async def _search(self, aim: Aim, start: Trail, leads: Leads) -> Trail | None:
         guide = Guide(self._instance.session, [step for lead in leads for step in lead])
