@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import taskkit
 from taskkit.api.fix import _write
-from taskkit.proof.repair.allow_lists import entries_for, inner_quotas_first
+from taskkit.proof.repair.allow_lists import entries_for, inner_quotas_first, without_outer_quotas
 from taskkit.proof.repair.edits import Allow
 from taskkit.proof.repair.report import FixedFile
 from taskkit.sdk import make_judge_input
@@ -170,6 +170,7 @@ def test_the_numbers_that_an_app_loads_are_no_guesses(sent, passes):
 def test_the_quota_of_a_chats_messages_comes_before_that_of_the_chats():
     entries = ["chats[+1]", "chats[name={to}].messages[+3]", "draft", "chats._order"]
     assert inner_quotas_first(entries) == ["draft", "chats._order", entries[1], entries[0]]
+    assert without_outer_quotas(entries) == entries[1:]
 
 
 def test_a_list_that_is_emptied_leaves_the_sum():

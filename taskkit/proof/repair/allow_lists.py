@@ -71,6 +71,12 @@ def inner_quotas_first(entries: Sequence[str]) -> list[str]:
     return sorted(entries, key=lambda each: -len(each) if _QUOTA.search(each) else -math.inf)
 
 
+def without_outer_quotas(entries: Sequence[str]) -> list[str]:
+    """An entry that names a chat also lets that chat be new, and `chats[+1]` would let in another."""
+    named = [each.partition("[")[0] for each in entries if re.match(r"[^\[]*\[[\w.]+=", each)]
+    return [each for each in entries if _QUOTA.sub("", each) not in named]
+
+
 def excused_by(entry: str, changes: Sequence[Change]) -> list[Change]:
     return [each for each in changes if not unexcused([each], [entry])]
 

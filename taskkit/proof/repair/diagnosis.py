@@ -17,7 +17,13 @@ from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.probes.side_effect import has_swept, is_a_repeat
-from taskkit.proof.repair.allow_lists import entries_for, excused_by, inner_quotas_first, known_companions
+from taskkit.proof.repair.allow_lists import (
+    entries_for,
+    excused_by,
+    inner_quotas_first,
+    known_companions,
+    without_outer_quotas,
+)
 from taskkit.proof.repair.edits import (
     Allow,
     AllowInConstant,
@@ -162,7 +168,8 @@ class _Doctor:
         if (cause := result.cause) and cause.kind == "constant":
             shared = (cause.name, [*getattr(sys.modules[type(task).__module__], cause.name, ())])
             yield AllowInConstant(cause.file, cause.name, old, new, shared[1])
-        yield Allow(*self._own, old, new, whole, shared or _constant_with(task, old))
+        for own in (without_outer_quotas(new), new):
+            yield Allow(*self._own, old, own, whole, shared or _constant_with(task, old))
 
     async def _widening(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
         """For a right run that meets the goal, and is refused for what else it changes."""

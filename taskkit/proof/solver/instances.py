@@ -183,9 +183,13 @@ class InstanceSolver:
         entry = Step("system.back", {"page": next(hop.route for hop in found.hops if hop.app == app)})
         back = next((first_page(each) for each in models_for(self._instance) if each.app == app), entry)
         own = [each for each in await sighting.steps_of(found) if each.id != "system.open"]
-        visit = [Step("system.open", {"app": app}), back, *own, Step("system.skim")]
-        works = await self._deed.is_harmless(await self._bench.see([*chain(*earlier), *visit]))
-        return visit if works and visit not in earlier else []
+        # Without a model no tab is known to lead to the first page, but a part of the way may be behind.
+        for way in ([back, *own], own, [BACK, *own], own[1:], [BACK, *own[1:]]):
+            visit = [Step("system.open", {"app": app}), *way, Step("system.skim")]
+            view = await self._bench.see([*chain(*earlier), *visit])
+            if view.route == found.view.route and await self._deed.is_harmless(view):
+                return [] if visit in earlier else visit
+        return []
 
     async def _with_lookups(self, deed: list[Step], leads: Leads) -> list[Step]:
         """What is typed and is not in the instruction must have been seen first."""
