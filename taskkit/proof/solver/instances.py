@@ -49,7 +49,6 @@ class InstanceSolver:
         self._instance = bench.instance
         self._patience = patience
         self._deed = Deed(bench.instance)
-        self._has_evidence = False
         self.planned = Planned()
         self.script: Script | None = None
         """If operations did the deed."""
@@ -142,7 +141,6 @@ class InstanceSolver:
         instance = self._instance
         sources, visits = await self._evidence_visits(self.deed)
         visits = await self._with_sightings(sources, visits, self.deed[:-1])
-        self._has_evidence = bool(visits)
         typed = [
             str(step.params["value"])
             for step in self.deed
@@ -224,7 +222,8 @@ class InstanceSolver:
             return await self._with_evidence(deed, visits)
         # The page that shows the answer need not show why it is the one.
         further = [] if is_spread else await self._with_sightings(sources, [steps], [])
-        return await self._with_evidence(steps, further[1:]) if further[1:] else steps
+        longer = [*chain(*further)]
+        return longer if further and await self._deed.passes(await self._bench.see(longer)) else steps
 
     async def _evidence_visits(self, deed: Sequence[Step]) -> tuple[list[Source], list[list[Step]]]:
         """What the outcome turns on, and the harmless ways to those pages of the models that show it."""
@@ -262,17 +261,7 @@ class InstanceSolver:
 
     def _unopened(self, steps: Sequence[Step]) -> list[str]:
         opened = {self._instance.baseline.route.get("app"), *(step.params.get("app") for step in steps)}
-        unopened = (app for app in self._instance.task.apps if steps and app not in opened)
-        return [app for app in unopened if not (self._has_evidence and self._takes_a_result(app))]
-
-    def _takes_a_result(self, app: str) -> bool:
-        """Then it may serve another branch only, and have nothing to tell."""
-        instance = self._instance
-        operations = (each for model in models_for(instance) if model.app == app for each in model.operations)
-        made = {
-            each.effects[0].path for each in operations if each.effects and each.effects[0].kind == "create"
-        }
-        return any(each.partition("[")[0] in made for each in instance.allowed_changes(instance.baseline))
+        return [app for app in self._instance.task.apps if steps and app not in opened]
 
     def _check_apps(self, steps: Sequence[Step]) -> None:
         if unopened := self._unopened(steps):
