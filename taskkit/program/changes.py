@@ -16,13 +16,11 @@ from taskkit.base.templates import escape, placeholder
 from taskkit.program.schema import AppSchema
 from taskkit.program.tree import Call
 from taskkit.runtime.places import key_of
-from taskkit.runtime.steps import counted
+from taskkit.runtime.steps import QUOTA, counted
 from taskkit.state.diff import Change
 from taskkit.state.paths import Added, Filter, Index, Key, Removed, Segment, render
 
 ANY = "*"
-
-_QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ def _known_changes(call: Call) -> Iterator[str]:
 def _known_quotas(call: Call, path: str) -> Iterator[int]:
     """The learner has seen more records than the replays have."""
     yield 0
-    for found in filter(None, map(_QUOTA.fullmatch, call.operation.also_changes)):
+    for found in filter(None, map(QUOTA.fullmatch, call.operation.also_changes)):
         if shape_of(found[1]) == shape_of(path):
             yield int(found[2])
 

@@ -129,7 +129,7 @@ def _is_a_shown_figure(entry: object, pages: Sequence[Rows]) -> bool:
 
 def _names_of(state: Any, source: Source) -> list[str]:
     """The texts by which a page may show the record of a value."""
-    record = source.value if source.other is GONE else value_at(state, source.address[:-1])
+    record = source.record(state)
     fields = record.items() if isinstance(record, dict) else ()
     return [
         text

@@ -34,6 +34,10 @@ class Source:
     other: Any
     positions: frozenset[int]
 
+    def record(self, state: Any) -> Any:
+        """What holds the value, or the value itself if that is a whole item."""
+        return self.value if self.other is GONE else value_at(state, self.address[:-1])
+
     def patch(self, state: dict[str, Any]) -> dict[str, Any]:
         """For `set_state`, which replaces a list as a whole."""
         depth = next((at for at, part in enumerate(self.address) if isinstance(part, int)), len(self.address))

@@ -219,9 +219,8 @@ class Fields:
     def _times(self) -> Iterator[Offer]:
         clock = self.app.clock_fields(self._place)
         key = clock[0] if clock else "time"
-        if not (clock or (key in self._keys and self._kind(key) == "time")) or {None, ""} & {
-            *self._held(key)
-        }:
+        has_a_time = clock or (key in self._keys and self._kind(key) == "time")
+        if not has_a_time or any(each in (None, "") for each in self._held(key)):
             return
         hours = [int(str(each).partition(":")[0]) for each in self._held(key)]
         inner = sorted(hours)[len(hours) // 4 : len(hours) - len(hours) // 4]

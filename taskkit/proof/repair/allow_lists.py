@@ -14,11 +14,10 @@ from taskkit.base.templates import escape, placeholder
 from taskkit.proof.effects import creates_a_record
 from taskkit.proof.instance import Instance
 from taskkit.proof.solver.planner import models_for
+from taskkit.runtime.steps import QUOTA
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change
 from taskkit.state.paths import Filter, Index, Key, render
-
-_QUOTA = re.compile(r"\[\+[0-9]+]$")
 
 Changed = Sequence[tuple[Instance, Sequence[Change]]]
 """What a right run changed, on each of some instances."""
@@ -68,13 +67,13 @@ def known_companions(instance: Instance, changes: Sequence[Change], within: str)
 
 def inner_quotas_first(entries: Sequence[str]) -> list[str]:
     """MobileGym counts a new item against the first quota that it lies under."""
-    return sorted(entries, key=lambda each: -len(each) if _QUOTA.search(each) else -math.inf)
+    return sorted(entries, key=lambda each: -len(each) if QUOTA.fullmatch(each) else -math.inf)
 
 
 def without_outer_quotas(entries: Sequence[str]) -> list[str]:
     """An entry that names a chat also lets that chat be new, and `chats[+1]` would let in another."""
     named = [each.partition("[")[0] for each in entries if re.match(r"[^\[]*\[[\w.]+=", each)]
-    return [each for each in entries if _QUOTA.sub("", each) not in named]
+    return [each for each in entries if (own[1] if (own := QUOTA.fullmatch(each)) else each) not in named]
 
 
 def excused_by(entry: str, changes: Sequence[Change]) -> list[Change]:

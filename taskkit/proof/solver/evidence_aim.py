@@ -99,7 +99,7 @@ class Reading:
 
 def signs_of(state: Any, source: Source) -> list[Any]:
     """The value, or the texts by which its record may be known."""
-    record = source.value if source.other is GONE else value_at(state, source.address[:-1])
+    record = source.record(state)
     is_record = isinstance(record, dict) and any(isinstance(part, int) for part in source.address[-2:])
     names = [text for text in record.values() if isinstance(text, str)] if is_record else []
     return [*([] if source.other is GONE else [source.value]), *filter(is_distinctive, names)]

@@ -18,7 +18,7 @@ from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.sources import Source, name_in
 from taskkit.proof.spellings import as_date, shows
-from taskkit.state.edits import GONE, Address, value_at
+from taskkit.state.edits import GONE, Address
 
 _MOST_REFUTED = 5
 _FAINT = 0.25
@@ -93,6 +93,6 @@ def _goes_round(trail: Trail) -> bool:
 
 
 def _name_of(state: Any, source: Source) -> str:
-    record = source.value if source.other is GONE else value_at(state, source.address[:-1])
+    record = source.record(state)
     is_listed = any(isinstance(part, int) for part in source.address[-2:])
     return name_in(record) if is_listed else ""

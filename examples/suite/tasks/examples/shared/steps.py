@@ -9,7 +9,7 @@ from typing import Any
 
 from .places import expand, parts_of, path_of, read
 
-_QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
+QUOTA = re.compile(r"(.*)\[\+([0-9]+)]")
 _PLAIN = re.compile(r"\w[\w -]*\w|\w")
 _OWNER = re.compile(r"\[(\w+)=(.*)]")
 
@@ -36,7 +36,7 @@ def allow_list(state: Any, paths: Iterable[str]) -> list[str]:
         if star and (owner := _OWNER.fullmatch(rest)):
             found, rest = [each for each in found if str(each[1].get(owner[1])) == owner[2]], ""
         for place in [path_of(own) + rest for own, _ in found]:
-            if quota := _QUOTA.fullmatch(place):
+            if quota := QUOTA.fullmatch(place):
                 quotas[quota[1]] += int(quota[2])
             else:
                 allowed.append(_told_apart(state, place))
