@@ -215,20 +215,19 @@ class Evidence:
 
     async def _check_shown_as_stored(self, app: AppSchema, need: Need, ways: Sequence[_Seen]) -> None:
         """What the page of a list does to a number, the page of one of its records does too."""
-        bench, is_a_number = self._benches[app.id], app.type_at(need.place).kind == "number"
-        lists = [each.page for each in ways if need.place in each.page.shows and not each.page.argument]
-        for page in lists[:1] if is_a_number and EACH in need.place else ():
+        bench, own = self._benches[app.id], None
+        lists = (each.page for each in ways if need.place in each.page.shows and not each.page.argument)
+        for page in lists if EACH in need.place else ():
             with suppress(Unsuitable, BadArgument):
                 call = bench.call(page.way)
-                walk, state = await bench.walk(call.steps(), bench.from_app(call.start)), call.world.state
-                if _lists_all(app, state, page, walk, need) and (
-                    own := _shown_otherwise(state, walk, need.place)
-                ):
-                    field = keys_on(need.place)[-1]
-                    message = f"the page shows another number than the {own} that is stored as `{field}`"
-                    raise self._program.error(
-                        need.line, message, "Read a field that is shown as it is stored."
-                    )
+                walk = await bench.walk(call.steps(), bench.from_app(call.start))
+                if _lists_all(app, call.world.state, page, walk, need):
+                    own = _shown_otherwise(call.world.state, walk, need.place)
+                    break
+        if own:
+            field = keys_on(need.place)[-1]
+            message = f"the page shows another number than the {own} that is stored as `{field}`"
+            raise self._program.error(need.line, message, "Read a field that is shown as it is stored.")
 
     async def _depends_on(self, app: AppSchema, walk: Walk, place: str) -> bool:
         """Whether the page changes with the value. A view tells only of what shows as it is stored."""
