@@ -8,6 +8,7 @@ import re
 _PRINTED_PATTERN = re.compile(r"re\.compile\((['\"].*['\"])(?:, re\.[A-Z|.re]+)?\)", re.DOTALL)
 _PLAIN_BRANCH = re.compile(r"(?:[^\\.^$*+?{}\[\]()|]|\\[^A-Za-z0-9])+")
 _BRANCH = re.compile(r"(?:\\.|[^\\|])+", re.DOTALL)
+_OPTIONAL_SPACE = re.compile(r"\\s[*?]")
 _BETWEEN_WORDS = re.compile(r"(?<![0-9])/|\||或|\sor\s")
 
 
@@ -23,8 +24,8 @@ def pattern_in(value: object) -> str | None:
 
 
 def texts_of_pattern(pattern: str) -> list[str]:
-    """The branches of `a|b|c` that are plain text."""
-    branches = _BRANCH.findall(pattern)
+    """The branches of `a|b|c` that are plain text, once optional spaces are left out."""
+    branches = _BRANCH.findall(_OPTIONAL_SPACE.sub("", pattern))
     texts = [
         re.sub(r"\\(.)", r"\1", each, flags=re.DOTALL) for each in branches if _PLAIN_BRANCH.fullmatch(each)
     ]

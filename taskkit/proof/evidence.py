@@ -11,13 +11,11 @@ from itertools import chain, zip_longest
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from taskkit.proof.answers import unrelated
 from taskkit.proof.case import Case
-from taskkit.proof.effects import names_an_id
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.runs import Rows, Run
-from taskkit.proof.sources import Reckon, Source, name_in, plausible, sources_of
+from taskkit.proof.sources import Reckon, Source, name_in, names_of, plausible, renaming, sources_of
 from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, shows
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.true_answer import is_answer_check, judge_with
@@ -108,15 +106,10 @@ async def _is_only_mirrored(
     case: Case, run: Run, source: Source, pages: Sequence[Rows], usual: list[object]
 ) -> bool:
     """A page that keeps a record's name when the state has another shows the app's own copy."""
-    state, home = case.instance.baseline.state, source.address[:-1]
-    names = [name for name in _names_of(state, source) if any(shows(page, name) for page in pages)]
-    if source.other is GONE or not names:
+    state = case.instance.baseline.state
+    if not any(shows(page, name) for page in pages for name in names_of(state, source)):
         return False
-    record = value_at(state, home)
-    renamed = {key: unrelated(value) if value in names else value for key, value in record.items()}
-    sights, _ = await _sights(
-        case, run, replace(source, address=home, other=renamed).patch(state), len(usual) - 1
-    )
+    sights, _ = await _sights(case, run, renaming(state, source).patch(state), len(usual) - 1)
     await (await case.instance.session.phone()).reboot()
     return sights == usual
 
@@ -125,17 +118,6 @@ def _is_a_shown_figure(entry: object, pages: Sequence[Rows]) -> bool:
     """A page may show the very total that the judge adds up."""
     text = str(entry)
     return bool(NUMBER.fullmatch(text)) and is_distinctive(text) and any(shows(page, text) for page in pages)
-
-
-def _names_of(state: Any, source: Source) -> list[str]:
-    """The texts by which a page may show the record of a value."""
-    record = source.record(state)
-    fields = record.items() if isinstance(record, dict) else ()
-    return [
-        text
-        for key, text in fields
-        if isinstance(text, str) and is_distinctive(text) and not names_an_id((key,))
-    ]
 
 
 def owner_of(state: Any, source: Source) -> str:
@@ -148,7 +130,7 @@ def owner_of(state: Any, source: Source) -> str:
 
 def is_spelt_out(state: Any, source: Source, pages: Sequence[Rows]) -> bool:
     """Then it needs no replay. That also serves for a catalogue that the state only mirrors."""
-    named = [page for page in pages if any(shows(page, name) for name in _names_of(state, source))]
+    named = [page for page in pages if any(shows(page, name) for name in names_of(state, source))]
     if source.other is GONE or _follows_from_its_position(state, source):
         return bool(named)
     # The page of another owner may well have the same value.
@@ -172,7 +154,7 @@ def _likeliest_first(sources: Sequence[Source], state: Any, pages: Sequence[Rows
     """Each field in turn, and in each the records that no page names."""
     by_field: dict[object, list[Source]] = {}
     for source in sorted(
-        sources, key=lambda each: any(shows(page, name) for page in pages for name in _names_of(state, each))
+        sources, key=lambda each: any(shows(page, name) for page in pages for name in names_of(state, each))
     ):
         by_field.setdefault(tuple(part for part in source.address if isinstance(part, str)), []).append(
             source

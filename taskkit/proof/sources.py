@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from taskkit.proof.answers import unrelated
 from taskkit.proof.effects import names_an_id
-from taskkit.proof.spellings import NUMBER, spells
+from taskkit.proof.spellings import NUMBER, is_distinctive, spells
 from taskkit.runtime.places import IDENTITY_KEYS
 from taskkit.state.edits import GONE, Address, locate, path_of, rewritten, scalars, value_at
 from taskkit.state.paths import parse
@@ -18,6 +19,8 @@ Reckon = Callable[[Snapshot, Snapshot], Awaitable[list[str]]]
 """The answers for a start and an end, or none if the task breaks on them."""
 Others = Callable[[Address, Any], list[Any]]
 """What to try at an address in place of its value."""
+Place = tuple[Address, Address, Any]
+"""Where a value is at the start and at the end, and that value."""
 
 MAX_PLACES = 400
 _MARK = "Qz"
@@ -51,11 +54,9 @@ async def sources_of(
     reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str], others: Others
 ) -> list[Source]:
     """Of those that the steps left alone."""
-    roots: list[Address] = [*(("apps", app) for app in apps), ("os", "providers")]
-    reads: dict[Address, None] = {}
-    answers = await reckon(watched(start, roots, reads), watched(end, roots, reads))
+    answers, places = await places_read(reckon, start, end, apps)
     found = []
-    for address, later, value in [*_places(start, end, list(reads))][:MAX_PLACES] if answers else ():
+    for address, later, value in places:
         for other in others(address, value):
             new = await reckon(
                 replace(start, state=rewritten(start.state, address, other)),
@@ -70,10 +71,26 @@ async def sources_of(
     return found
 
 
-def _places(
-    start: Snapshot, end: Snapshot, reads: Sequence[Address]
-) -> Iterator[tuple[Address, Address, Any]]:
-    """The values that were read and the items of lists, with where each is at the start and the end."""
+async def places_read(
+    reckon: Reckon, start: Snapshot, end: Snapshot, apps: Sequence[str]
+) -> tuple[list[str], list[Place]]:
+    """The answers, and what was read to work them out."""
+    roots: list[Address] = [*(("apps", app) for app in apps), ("os", "providers")]
+    reads: dict[Address, None] = {}
+    answers = await reckon(watched(start, roots, reads), watched(end, roots, reads))
+    return answers, _most_telling([*_places(start, end, list(reads))]) if answers else []
+
+
+def _most_telling(places: Sequence[Place]) -> list[Place]:
+    """To look a record up, a judge reads every name of a catalogue, and other fields only of that one."""
+    kinds = [tuple(part for part in address if isinstance(part, str)) for address, *_ in places]
+    counts = Counter(kinds)
+    rarest_first = sorted(range(len(places)), key=lambda at: counts[kinds[at]])
+    return [places[at] for at in sorted(rarest_first[:MAX_PLACES])]
+
+
+def _places(start: Snapshot, end: Snapshot, reads: Sequence[Address]) -> Iterator[Place]:
+    """The values that were read, and the items of lists."""
     for address in reads:
         held = _held(start.state, address)
         for place in [(*address, at) for at in range(len(held))] if isinstance(held, list) else [address]:
@@ -96,6 +113,25 @@ def _held(state: Any, address: Address) -> Any:
 def name_in(record: Any) -> str:
     names = (record.get(key) for key in _NAME_KEYS if isinstance(record, dict))
     return next((each for each in names if isinstance(each, str)), "")
+
+
+def names_of(state: Any, source: Source) -> list[str]:
+    """The texts by which a page may show the record of a value."""
+    record = source.record(state)
+    fields = record.items() if isinstance(record, dict) else ()
+    return [
+        text
+        for key, text in fields
+        if isinstance(text, str) and is_distinctive(text) and not names_an_id((key,))
+    ]
+
+
+def renaming(state: Any, source: Source) -> Source:
+    """Changes what the record of a value is called. Only a page that draws on the state shows that."""
+    record, names = source.record(state), names_of(state, source)
+    renamed = {key: unrelated(value) if value in names else value for key, value in record.items()}
+    home = source.address if source.other is GONE else source.address[:-1]
+    return replace(source, address=home, value=record, other=renamed)
 
 
 def marked(said: str) -> Others:
@@ -136,7 +172,8 @@ def _others(value: Any, said: str) -> list[Any]:
     if abs(number) > _TIMESTAMP:
         shift = 4020 * (1000 if abs(number) > 100 * _TIMESTAMP else 1)
         return [type(value)(number + shift), type(value)(number - shift)]
-    return [type(value)(round(number * 3 + 7, 6)), type(value)(number // 3 - 1)]
+    # The double is still a whole number of hours, or of whatever else the judge insists on.
+    return [type(value)(each) for each in (round(number * 3 + 7, 6), number // 3 - 1, number * 2)]
 
 
 class _Watched(dict[str, Any]):

@@ -12,6 +12,8 @@ from decimal import Decimal
 NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 _MIN_DIGITS = 4
+# A page sets a phone's or a meeting's number in groups.
+_SERIAL = re.compile(r"[0-9]{7,}")
 _NUMBER_IN_TEXT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?")
 _DATE = re.compile(r"([0-9]{4})[-/年]([0-9]{1,2})[-/月]([0-9]{1,2})[日号]?")
 _TIME = re.compile(r"([0-9]{1,2}):([0-9]{2})")
@@ -29,9 +31,10 @@ def spells(text: str, value: object) -> bool:
     wanted = folded(str(value)).strip()
     if not wanted:
         return False
-    if NUMBER.fullmatch(wanted):
-        return abs(Decimal(wanted)) in numbers_in(text)
     page = folded(text)
+    if NUMBER.fullmatch(wanted):
+        is_grouped = _SERIAL.fullmatch(wanted) and _as_words(wanted).search(page.replace("\n", "|"))
+        return bool(is_grouped) or abs(Decimal(wanted)) in numbers_in(text)
     return any(_as_words(spelling).search(page) for spelling in (wanted, *_other_spellings(wanted)))
 
 

@@ -39,7 +39,9 @@ class View(BaseModel):
 
     @cached_property
     def state_key(self) -> str:
-        return digest_of(json.dumps([[edit.address, edit.value, edit.is_gone] for edit in self.edits]))
+        """Without the clock, which every step moves on."""
+        edits = (each for each in self.edits if each.address[:2] != ["os", "time"])
+        return digest_of(json.dumps([[each.address, each.value, each.is_gone] for each in edits]))
 
     @cached_property
     def key(self) -> str:

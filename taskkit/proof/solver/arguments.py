@@ -12,17 +12,18 @@ from taskkit.appmodel.calls import WHOLE, id_of
 from taskkit.appmodel.format import Argument
 from taskkit.appmodel.world import Record
 from taskkit.proof.solver.clues import Check, parts_of, quoted_in
+from taskkit.proof.solver.progress import missing, numbers_of
 from taskkit.proof.solver.terms import fit, terms_of
+from taskkit.proof.spellings import NUMBER
 from taskkit.runtime.dates import days_in
 from taskkit.runtime.times import times_in
 from taskkit.runtime.values import Clock
 from taskkit.state.edits import scalars
 
-_NUMBER = re.compile(r"(?<![\w.:-])-?[0-9]+(?:\.[0-9]+)?(?![\w:-])", re.ASCII)
 _ISO_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _STAMP = re.compile(r"(?<![0-9])[0-9]{13}(?![0-9])")
 _HOUR_AND_MINUTE = re.compile(r"hour\W+([0-9]{1,2})\W+minute\W+([0-9]{1,2})")
-_MOST_TEXTS = 12
+_MOST_TEXTS = 60
 
 
 class Offers:
@@ -86,6 +87,8 @@ class Offers:
     def groups(self, records: Sequence[Record]) -> Iterator[list[Record]]:
         """The sets of records that a task could mean together."""
         checked = self._expected + "".join(str(check.get("actual")) for check in self._unmet)
+        astray = [item for check in self._unmet for item in missing(check) or ()]
+        yield [each for each in records if id_of(each) in astray or each[WHOLE] in astray]
         yield self.named(records)
         yield [each for each in records if str(id_of(each)) in checked or str(each[WHOLE]) in checked]
         yield [each for each in records if repr(id_of(each)) not in self._expected]
@@ -118,12 +121,18 @@ class Offers:
         # A check may list its words without quotes, or only among those that it misses.
         whole = [str(check.get("expected")) for check in self._unmet]
         missed = [" ".join(quoted_in(str(check.get("actual")))) for check in self._unmet]
-        return [*filter(None, dict.fromkeys([*texts, *missed, *whole]))][:_MOST_TEXTS]
+        # One check may list the words that the text must not have.
+        but_one = [" ".join(each for each in together if each not in own) for own in each_check]
+        # Or it wants a word of the instruction beside them, and does not say so.
+        topics = sorted(each for each in terms_of(self._instruction) if each in self._instruction)
+        worded = [f"{each} {judged[0]}" for each in topics if not each.isdecimal()]
+        others = [*together, *missed, *but_one, *whole, *worded]
+        return [*filter(None, dict.fromkeys([*texts, *others]))][:_MOST_TEXTS]
 
     @cached_property
     def _numbers(self) -> list[str]:
-        given = (str(value) for value in self._params.values() if _NUMBER.fullmatch(str(value)))
-        return [*given, *_NUMBER.findall(self._expected), *_NUMBER.findall(self._instruction)]
+        given = (str(value) for value in self._params.values() if NUMBER.fullmatch(str(value)))
+        return [*given, *numbers_of(self._expected), *numbers_of(self._instruction)]
 
     @cached_property
     def _days(self) -> list[str]:
@@ -154,7 +163,7 @@ def pieces_of(check: Check) -> list[str]:
     if not isinstance(expected, str) or parts == [expected]:
         return parts
     unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", " ", expected)
-    return list(dict.fromkeys([*parts, *_NUMBER.findall(unquoted)]))
+    return list(dict.fromkeys([*parts, *numbers_of(unquoted)]))
 
 
 def _fits(day: date, parts: Mapping[str, int]) -> bool:

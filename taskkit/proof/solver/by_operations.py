@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from taskkit.appmodel.calls import WHOLE, Call
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.findings import Exhibit, Finding
 from taskkit.proof.solver.goal_aim import Deed
-from taskkit.proof.solver.planner import Planner, Proposal
+from taskkit.proof.solver.planner import Proposal
 from taskkit.proof.solver.script import Meeting
 from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.true_answer import true_answer
@@ -26,13 +27,17 @@ class Planned:
     """The judge was met by something that plainly is not the task."""
 
 
-async def plan_deeds(bench: Bench, deed: Deed) -> Planned:
-    """As far as operations get. They may leave checks unmet."""
-    instance, planned, tentative = bench.instance, Planned(), Planned()
-    planner, state = Planner(instance), instance.baseline.state
+async def plan_deeds(bench: Bench, deed: Deed, after: Sequence[Step] = ()) -> Planned:
+    """As far as operations get. If they leave checks unmet they delete nothing, which taps may still need."""
+    instance, planned, tentative = bench.instance, Planned(), Planned([*after])
+    planner, undeleted = deed.planner, None
+    state = (await bench.see(after)).snapshot(instance.baseline).state if after else instance.baseline.state
     for _ in range(MAX_ROUNDS if planner.models else 0):
-        unmet, used = planner.unmet(state) or {}, {each.operation for each in tentative.meetings}
-        for proposal in planner.proposals(state)[:_REPLAYS_A_ROUND]:
+        unmet = planner.unmet(state) or {}
+        # Each app may prepare once for a check that wants several things.
+        prepared = {each.operation.partition(".")[0] for each in tentative.meetings[len(planned.meetings) :]}
+        offered = [each for each in planner.proposals(state) if each.meets or each.model.app not in prepared]
+        for proposal in offered[:_REPLAYS_A_ROUND]:
             searches, view = False, await bench.see(steps := [*tentative.steps, *proposal.steps()])
             if view.failed and proposal.calls[0].operation.search_steps:
                 searches, view = (
@@ -41,10 +46,12 @@ async def plan_deeds(bench: Bench, deed: Deed) -> Planned:
                 )
             end = view.snapshot(instance.baseline)
             left = None if view.failed else planner.unmet(end.state)
-            if left is None or left == unmet or not left.keys() <= unmet.keys():
+            if left is None or left == unmet or left.keys() & planner.held(state):
                 continue
             met = unmet.keys() - left.keys()
-            if (not met and proposal.name in used) or not await deed.is_harmless(view):
+            if (
+                not met and proposal.name in {each.operation for each in tentative.meetings}
+            ) or not await deed.is_harmless(view):
                 continue
             if name := _only_its_name(proposal, instance.instruction):
                 if await deed.passes(view):
@@ -56,15 +63,16 @@ async def plan_deeds(bench: Bench, deed: Deed) -> Planned:
                 continue
             if proposal.rewrites_a_record and "#edit" not in terms_of(instance.instruction):
                 continue
-            check = min(met or (field for field in left if left[field] != unmet[field]))
+            check = min(met or (field for field in unmet if left[field] != unmet[field]), default=min(unmet))
             meeting = Meeting.of(proposal, check, instance.params, instance.instruction, searches)
+            undeleted = undeleted or (replace(planned) if proposal.deletes else None)
             tentative, state = Planned(steps, [*tentative.meetings, meeting]), end.state
             if met:  # only now is it clear that what came before was of use
                 planned.steps, planned.meetings = tentative.steps, tentative.meetings
             break
         else:
             break
-    return planned
+    return replace(undeleted, stand_in=planned.stand_in) if undeleted and planner.unmet(state) else planned
 
 
 def _only_its_name(proposal: Proposal, instruction: str) -> str | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.proof.instance import Instance
+from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.terms import Terms, terms_of
 from taskkit.proof.spellings import NUMBER, as_date, spells
 from taskkit.state.edits import scalars
@@ -17,8 +18,11 @@ Check = dict[str, Any]
 
 _QUOTED = re.compile(r"'([^']+)'|\"([^\"]+)\"|「([^」]+)」|“([^”]+)”|《([^》]+)》")
 BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+# A meeting's settings are not on the page of the app's.
+_INNER_SECTION = re.compile(r"(?<=.)(?<!^os)\.(settings|me)(?=\.)")
 _TIME = re.compile(r"(\d{1,2}):(\d\d)")
 _MAX_FACTS = 4
+_MAX_ITEMS = 12
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,9 @@ class Clues:
     """Those on which a check wants the phone to end."""
     fields: tuple[str, ...]
     apps: tuple[str, ...]
+    instruction: str
+    recipes: tuple[Recipe, ...] = ()
+    wants_a_number: bool = False
 
     @property
     def times(self) -> list[tuple[int, int]]:
@@ -77,7 +84,14 @@ class ClueReader:
         weights = self._weights(unmet, [*fields, *routes, *topics])
         if any(value.facts for value in values.values()):
             weights.setdefault("#create", 0.8)
-        return Clues(weights, tuple(reversed(values.values())), tuple(routes), tuple(fields), self._apps)
+        return Clues(
+            weights,
+            tuple(reversed(values.values())),
+            tuple(routes),
+            tuple(fields),
+            self._apps,
+            self._instance.instruction,
+        )
 
     def _weights(self, unmet: Sequence[Check], places: Sequence[str]) -> dict[str, float]:
         instance = self._instance
@@ -85,7 +99,7 @@ class ClueReader:
         weights = dict.fromkeys(terms_of(" ".join(expected)[:400]), 0.7)
         weights |= dict.fromkeys(terms_of(" ".join(map(str, instance.params))), 0.6)
         weights |= dict.fromkeys(terms_of(instance.instruction), 1.0)
-        places = [BRACKETED.sub("", place) for place in places]
+        places = [_INNER_SECTION.sub("", BRACKETED.sub("", place)) for place in places]
         weights |= dict.fromkeys(terms_of(" ".join(places)), 1.0)
         leaves = [place.rpartition(".")[2] for place in places]
         weights |= dict.fromkeys(terms_of(" ".join(leaves)), 1.4)
@@ -117,13 +131,22 @@ class ClueReader:
         for field, parts in [*wholes, ("", everything)]:
             facts = tuple(part for part in parts if not spells(instruction, part))
             is_a_day = len(parts) == 1 and as_date(parts[0]) is not None
-            is_worth_typing = may_look_up and len(facts) <= _MAX_FACTS if facts else bool(field and parts)
+            is_sought = "#search" in terms_of(field)
+            is_worth_typing = (
+                (may_look_up or is_sought) and len(facts) <= _MAX_FACTS if facts else bool(field and parts)
+            )
             if is_worth_typing and not is_a_day and not field.startswith("route"):
                 yield Value(" ".join(parts), terms_of(field), not facts, is_expected=True, facts=facts)
         for field, parts in wholes:
             if len(parts) == 1:
                 yield Value(parts[0], terms_of(field), is_said=False, is_expected=True)
+            for part in parts if 1 < len(parts) <= _MAX_ITEMS else ():
+                if len(part) > 1 and json.dumps(part, ensure_ascii=False) in self._stored:
+                    yield Value(part, is_said=False, is_expected=True, is_stored=True)
         for check in unmet:
+            # What is to be changed stands on the page as it is now.
+            if isinstance(now := check.get("actual"), str) and len(now) > 1 and f'"{now}"' in self._stored:
+                yield Value(now, is_said=False, is_stored=True)
             for text in quoted_in(BRACKETED.sub("", str(check.get("expected")))):
                 if text in self._stored and isinstance(check.get("expected"), str):
                     yield Value(text, is_said=spells(instruction, text), is_stored=True)

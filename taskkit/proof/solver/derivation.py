@@ -28,7 +28,7 @@ from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.missing_data import missing_data_files
 from taskkit.workspace.session import Session
 
-PATIENCE = 30
+PATIENCE = 48
 
 
 @dataclass(frozen=True)
@@ -200,4 +200,4 @@ async def _patience(instance: Instance, *slim_chances: bool) -> int:
     unmet = await unmet_deeds(instance, instance.baseline)
     if not unmet or (await construct_goal(instance)).edits:
         return PATIENCE
-    return PATIENCE >> sum([*slim_chances, len(unmet) > 2 or len(instance.task.apps) > 2])
+    return PATIENCE >> sum([*slim_chances, len(instance.task.apps) > 2])

@@ -15,7 +15,7 @@ from taskkit.proof.solver.clues import Clues
 from taskkit.proof.solver.facts import Fact
 from taskkit.proof.solver.search import Standing
 from taskkit.proof.solver.trail import Trail
-from taskkit.proof.sources import Source
+from taskkit.proof.sources import Source, name_in, renaming
 from taskkit.proof.spellings import is_distinctive, shows
 from taskkit.proof.views import View
 from taskkit.state.edits import GONE, value_at
@@ -55,12 +55,23 @@ class Reading:
         if not all(fact.sources or self._is_about_the_subject(trail) for fact in self._facts):
             return False
         doubted = [fact for fact in self._facts if not any(self._is_labelled(fact, page) for page in pages)]
-        for source in {s.address: s for fact in doubted for s in fact.sources}.values():
-            if not await changes_a_page(self._bench, trail, source):
+        for fact, source in {s.address: (f, s) for f in doubted for s in f.sources}.values():
+            if not (
+                await changes_a_page(self._bench, trail, source) or await self._mirrors(trail, fact, source)
+            ):
                 self._refuted.add(key)
                 self.is_hopeless = len(self._refuted) >= MAX_REFUTED
                 return False
         return True
+
+    async def _mirrors(self, trail: Trail, fact: Fact, source: Source) -> bool:
+        """Whether the last page has the fact's records from a copy that the state only mirrors."""
+        page, records = trail.view.rows, [each.record(self._state) for each in fact.sources]
+        if not all(shows(page, name_in(each)) for each in records) or (
+            fact.is_copied and not shows(page, fact.items)
+        ):
+            return False
+        return not await changes_a_page(self._bench, trail, renaming(self._state, source))
 
     def _seems_shown(self, fact: Fact, page: Rows) -> bool:
         if not fact.is_said and shows(page, fact.items):

@@ -20,6 +20,10 @@ class Fact:
     """The instruction has it too, as in "A or B?", so that seeing it tells nothing."""
 
     @property
+    def is_copied(self) -> bool:
+        return any(_holds(source, self.items) for source in self.sources)
+
+    @property
     def is_copied_text(self) -> bool:
         """If so, a page must spell it. A number may be shown in another unit."""
         return any(_holds(s, self.items) and not NUMBER.fullmatch(str(s.value)) for s in self.sources)
@@ -27,8 +31,7 @@ class Fact:
     @property
     def is_telling(self) -> bool:
         """Whether it is unlikely to stand in a given place by chance."""
-        is_copied = any(_holds(source, self.items) for source in self.sources)
-        return all(is_distinctive(item) or (is_copied and len(item) > 1) for item in self.items)
+        return all(is_distinctive(item) or (self.is_copied and len(item) > 1) for item in self.items)
 
     @property
     def can_be_traced(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from datetime import date, time
 from typing import Any
@@ -13,6 +14,9 @@ from taskkit.runtime.start import Start
 from taskkit.runtime.values import Clock
 
 State = dict[str, Any]
+
+SERIAL = re.compile(r"[0-9][0-9 ]{4,}[0-9]")
+"""A number that an app gives to a new record, such as a meeting."""
 
 _FIRST_STAMP = 10**11
 
@@ -54,10 +58,7 @@ def _apply(start: Start, call: Call, effect: Effect) -> None:
 def _record(start: Start, call: Call, effect: Effect, others: list[Any]) -> dict[str, Any]:
     """What the model does not know of it, such as its id and its time stamps, goes by the last one there."""
     like, now = others[-1] if others else {}, read(start.state, "os.time.timestamp")
-    record = {
-        key: now if type(value) is int and value > _FIRST_STAMP else type(value)()
-        for key, value in like.items()
-    }
+    record = {key: _made_up(value, now) for key, value in like.items()}
     record[key_of(like) or "id"] = f"planned_{len(others)}"
     for dotted, template in effect.fields.items():
         *parents, last = dotted.split(".")
@@ -70,8 +71,15 @@ def _record(start: Start, call: Call, effect: Effect, others: list[Any]) -> dict
         if names_in(template) <= call.values.keys() or _is_a_moment(call, template):
             holder[last] = _value(start, call, template, read(like, dotted))
         else:
-            holder[last] = call.operation.argument(min(names_in(template))).initially or ""
+            left_out = call.operation.argument(min(names_in(template)))
+            holder[last] = left_out.initially or ("" if left_out.type == "text" else read(like, dotted))
     return record
+
+
+def _made_up(like: Any, now: int) -> Any:
+    if isinstance(like, str) and SERIAL.fullmatch(like):
+        return like[::-1]
+    return now if type(like) is int and like > _FIRST_STAMP else type(like)()
 
 
 def _is_a_moment(call: Call, template: Any) -> bool:
@@ -81,6 +89,8 @@ def _is_a_moment(call: Call, template: Any) -> bool:
 
 def _value(start: Start, call: Call, template: Any, like: Any) -> Any:
     kinds = [call.operation.argument(name).type for name in names_in(template)]
+    if kinds == ["number"] and isinstance(like, str | None):  # digits that are kept as typed, as a code's are
+        return str(fill(template, call.values))
     moves_a_stamp = kinds == ["time"] and type(like) is int and like > _FIRST_STAMP
     if not (moves_a_stamp or _is_a_moment(call, template)) or (isinstance(like, str) and "T" not in like):
         return fill(template, call.values)

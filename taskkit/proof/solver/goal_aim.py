@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 from taskkit.proof.instance import BrokenTask, Instance
-from taskkit.proof.solver.clues import ClueReader
+from taskkit.proof.solver.clues import Check, ClueReader
+from taskkit.proof.solver.planner import Planner
+from taskkit.proof.solver.progress import nearness, shortfall
+from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.search import Standing
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.true_answer import Answer, is_answer_check, judge_with, true_answer
@@ -19,6 +23,8 @@ class Deed:
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
         self.reader = ClueReader(instance)
+        self.planner = Planner(instance)
+        self._recipes: dict[str, tuple[Recipe, ...]] = {}
 
     async def judge(self, view: View) -> Judgement | None:
         """None if the steps failed, or broke the judge."""
@@ -39,6 +45,11 @@ class Deed:
         judgement = await self.judge(view)
         return judgement is not None and judgement.clean
 
+    async def checks(self, view: View) -> dict[str, Check]:
+        """By their fields."""
+        judgement = await self.judge(view)
+        return {str(each.get("field")): each for each in judgement.checks} if judgement else {}
+
     async def rate(self, trail: Trail) -> Standing | None:
         if (judgement := await self.judge(trail.view)) is None:
             return None
@@ -46,6 +57,11 @@ class Deed:
         unmet = [check for check in checks if not check["passed"]]
         if not (unmet or judgement.success) and judgement.checks:
             return None  # only the answer is refused, and no step can mend that
-        return Standing(
-            judgement.passed, self.reader.read(unmet), len(checks) - len(unmet), len(judgement.warnings)
+        if (key := repr(unmet)) not in self._recipes:
+            state = trail.view.snapshot(self.instance.baseline).state
+            self._recipes[key] = tuple(self.planner.recipes(state))
+        clues = replace(
+            self.reader.read(unmet), recipes=self._recipes[key], wants_a_number=any(map(shortfall, unmet))
         )
+        met = len(checks) - len(unmet) + nearness(unmet)
+        return Standing(judgement.passed, clues, met, len(judgement.warnings))

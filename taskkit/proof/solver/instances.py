@@ -11,6 +11,7 @@ from taskkit.proof.bench import Bench
 from taskkit.proof.evidence import outcome_of
 from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.by_operations import Planned, plan_deeds
+from taskkit.proof.solver.counts import counted
 from taskkit.proof.solver.crawled import ways_to
 from taskkit.proof.solver.evidence_aim import changes_a_page
 from taskkit.proof.solver.goal_aim import Deed
@@ -21,10 +22,11 @@ from taskkit.proof.solver.parameters import generalised
 from taskkit.proof.solver.planner import first_page, models_for
 from taskkit.proof.solver.questions import lookup_of, question_of, reading_in
 from taskkit.proof.solver.script import Script
-from taskkit.proof.solver.search import Aim, Search
+from taskkit.proof.solver.search import Aim, Search, Standing
 from taskkit.proof.solver.sighting import Sighting, witnesses
+from taskkit.proof.solver.sliders import slid
 from taskkit.proof.solver.trail import Trail
-from taskkit.proof.solver.visits import visits_to
+from taskkit.proof.solver.visits import visits_to, ways_to_lists
 from taskkit.proof.sources import Source, plausible, sources_of
 from taskkit.state.edits import Address
 
@@ -33,6 +35,7 @@ Leads = Sequence[Sequence[Step]]
 # An answer that depends on no more than these may well stand on a page.
 _FEW_SOURCES = 6
 _MOST_WITNESSES = 8
+_MOST_VANTAGES = 3
 
 
 class NothingToDo(Unsolved):
@@ -121,13 +124,40 @@ class InstanceSolver:
         guide = Guide(
             self._instance.session, [step for lead in leads for step in lead], [way.action for way in ways]
         )
-        search = Search(self._bench, guide, self._deed, self._patience)
-        if found := await search.run(start, [*leads, *(way.steps for way in ways[:2])]):
+        search = Search(self._bench, guide, self._deed, self._patience, self._shortcut)
+        if found := await search.run(
+            start,
+            [
+                *leads,
+                *(way.steps for way in ways[:2]),
+            ],
+            self._vantages(start),
+        ):
             return found.steps if start.origin else await shortened(self._bench, found, self._deed.passes)
         unmet = ", ".join((search.best or standing).clues.fields[:3])
         done = ", ".join(each.operation for each in self.planned.meetings)
         progress = f"; {done} met the other checks" if done else ""
         raise _NotFound(f"no steps met {unmet or 'the goal and changed nothing else'}{progress}")
+
+    def _vantages(self, start: Trail) -> Leads:
+        """The ways to pages from which to search: a record that an operation did not find may be on one."""
+        planner, state = self._deed.planner, start.view.snapshot(self._instance.baseline).state
+        ways = ways_to_lists(planner.lists_read(state), planner.models, state)[:_MOST_VANTAGES]
+        ways += [[Step("system.open", {"app": each.app}), first_page(each)] for each in planner.models]
+        # An app that is in front needs no opening, and lies on its first page at the start.
+        skipped = 1 if start.origin else 2
+        return [way[skipped:] if way[0].params["app"] == start.app else way for way in ways]
+
+    async def _shortcut(self, trail: Trail, before: Standing, after: Standing) -> list[Step]:
+        """A slider is set, and operations may go on from where taps met a check."""
+        if touch := await slid(self._bench, self._deed.checks, trail):
+            return [touch, *await self._planned_after([*trail.steps[:-1], touch])]
+        has_met = len(after.clues.fields) < len(before.clues.fields)
+        further = await self._planned_after(trail.steps) if has_met else []
+        return [*trail.move.steps, *further] if further else []
+
+    async def _planned_after(self, steps: Sequence[Step]) -> list[Step]:
+        return (await plan_deeds(self._bench, self._deed, steps)).steps[len(steps) :]
 
     async def _with_visits(self, deed: list[Step], leads: Leads) -> list[Step]:
         """The judge may let out which branch to take, where an agent has to look."""
@@ -230,9 +260,10 @@ class InstanceSolver:
         instance, state = self._instance, self._instance.baseline.state
         end = (await self._bench.see(deed)).snapshot(instance.baseline)
         others = plausible(state, instance.instruction)
-        sources = await sources_of(
-            await outcome_of(instance), instance.baseline, end, instance.task.apps, others
-        )
+        weighing = (await outcome_of(instance), instance.baseline, end, instance.task.apps)
+        sources = await sources_of(*weighing, others)
+        if any(field.get("type") == "choice" for field in instance.fields):
+            sources = [*{each.address: each for each in (*await counted(*weighing), *sources)}.values()]
         known = visits_to(sources, models_for(instance), state)
         return sources, [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
 

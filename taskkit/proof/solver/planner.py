@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from heapq import heappop, heappush
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Any
 
-from taskkit.appmodel.calls import Call, choices_of, fill, id_of
-from taskkit.appmodel.format import AppModel, Operation
+from taskkit.appmodel.calls import Call, choices_of, fill, id_of, names_in
+from taskkit.appmodel.format import AppModel, Operation, OperationStep
 from taskkit.appmodel.store import ModelFile
 from taskkit.appmodel.world import World
 from taskkit.base.errors import TaskkitError
@@ -22,7 +21,9 @@ from taskkit.proof.effects import creates_a_record
 from taskkit.proof.instance import Instance
 from taskkit.proof.solver.arguments import Offers
 from taskkit.proof.solver.clues import Check
-from taskkit.proof.solver.forecast import State, forecast
+from taskkit.proof.solver.forecast import SERIAL, State, forecast
+from taskkit.proof.solver.recipes import Recipe
+from taskkit.proof.solver.terms import fit, terms_of
 from taskkit.proof.sources import watched
 from taskkit.proof.true_answer import is_answer_check
 from taskkit.runtime.values import Clock
@@ -31,9 +32,9 @@ from taskkit.workspace.apps import App
 from taskkit.workspace.session import Session
 
 MAX_FORECASTS = 500
-_SERIAL = re.compile(r"[0-9][0-9 ]{4,}[0-9]")
 _UNFORESEEN = 4
 _MOST_RECORDS = 40
+_FEW_ARGUMENTS = 3
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Proposal:
     calls: Sequence[Call]
     meets: Sequence[str]
     """The checks. None are known where there is no forecast."""
+    is_foreseen: bool = True
 
     @property
     def name(self) -> str:
@@ -58,11 +60,19 @@ class Proposal:
         is_new = any(call.given[name] != _held(call, name) for name in texts if name in call.given)
         return has_a_record and call.operation.effects[0].kind == "set" and is_new
 
+    @property
+    def deletes(self) -> bool:
+        return _deletes(self.calls[0].operation)
+
     def steps(self, *, searches: bool = False) -> list[Step]:
         """From wherever the phone is."""
         home = [Step("system.open", {"app": self.model.app}), first_page(self.model)]
         calls = (replace(each, searches=searches) for each in self.calls)
         return [home[0], *(step for call in calls for step in (home[1], *call.steps()))]
+
+
+def _deletes(operation: Operation) -> bool:
+    return operation.effects[0].kind in ("delete", "remove")
 
 
 def _held(call: Call, name: str) -> Any:
@@ -92,6 +102,7 @@ class Planner:
         self._instance = instance
         self._params = params
         self._worlds = cache(self._first_world)
+        self._last: tuple[object, list[Proposal]] = (None, [])
 
     @cached_property
     def models(self) -> list[AppModel]:
@@ -99,34 +110,89 @@ class Planner:
 
     def unmet(self, state: State) -> dict[str, Check] | None:
         """By their fields. None if the judge breaks on that state."""
+        checks = self._checks(state)
+        return checks and {field: each for field, each in checks.items() if not each.get("passed")}
+
+    def held(self, state: State) -> set[str]:
+        """The checks that no call may lose. A call may bring further ones about."""
+        return {field for field, each in (self._checks(state) or {}).items() if each.get("passed")}
+
+    def _checks(self, state: State) -> dict[str, Check] | None:
         instance = self._instance
         task, end = instance.fresh_task(self._params), replace(instance.baseline, state=state)
         try:
             checks = instance.session.adapter.goal_checks(task, instance.baseline, end)
         except Exception:  # the state may be of our own making
             return None
-        deeds = (each for each in checks if not (each.get("passed") or is_answer_check(each)))
+        # Of two with one field, the unmet one counts.
+        deeds = sorted(filterfalse(is_answer_check, checks), key=lambda each: not each.get("passed"))
         return {str(each.get("field")): each for each in deeds}
 
     def proposals(
         self, state: State, only: str = "", known: Mapping[str, Any] | None = None
     ) -> list[Proposal]:
         """Those that meet most first, and those without a forecast last. `only` names one operation."""
-        if not (unmet := self.unmet(state)):
-            return []
+        asked = (only, known, state["apps"], state["os"].get("providers"))
+        if self._last[0] != asked:  # planning and the search ask in turn
+            self._last = asked, self._proposals(state, only, known or {})
+        return self._last[1]
+
+    def _proposals(self, state: State, only: str, known: Mapping[str, Any]) -> list[Proposal]:
+        found = list[Proposal]()
+        for trial in self._trials(state, only, known):
+            with suppress(TaskkitError):  # it has no records to choose from
+                found += trial.proposals()
+        checks = [*(self.unmet(state) or {})]
+
+        def urgency(each: Proposal) -> tuple[int, ...]:
+            # The checks mostly stand in the order of the deeds.
+            first = min(map(checks.index, each.meets), default=len(checks) + (not each.is_foreseen))
+            is_a_guess = not (each.meets or any(own.collection for own in each.calls[0].operation.arguments))
+            return (
+                each.rewrites_a_record,
+                each.deletes,
+                first,
+                -len(each.meets),
+                is_a_guess,
+                len(each.steps()),
+            )
+
+        return sorted(found, key=urgency)
+
+    def recipes(self, state: State) -> Iterator[Recipe]:
+        """Of the operations that would meet a check, and of those that change what an unmet one is about."""
+        proposals = [each for each in self.proposals(state) if each.meets and not each.rewrites_a_record]
+        yield from (Recipe(each.calls[0].steps(), is_exact=True) for each in proposals if not each.deletes)
+        for trial in self._trials(state, "", {}):
+            about = dict.fromkeys(terms_of(" ".join(trial.unmet)), 1.0)
+            is_apt = fit(terms_of(trial.operation.name), about) and not _deletes(trial.operation)
+            with suppress(TaskkitError):
+                yield from (Recipe(each.steps()) for each in islice(trial.calls(), bool(is_apt)))
+
+    def lists_read(self, state: State) -> list[str]:
+        """Where the records are that the judge reads, and those that an operation needs to meet it."""
+        calls = (each.calls[0] for each in self.proposals(state) if each.meets)
+        taken = (
+            call.world.collections.get(str(a.collection)) for call in calls for a in call.operation.arguments
+        )
+        read, own = self._places_read(state), (each for model in self.models for each in model.collections)
+        lists = [*filter(None, taken), *(e for e in own if any(p.startswith(f"{e.path}.") for p in read))]
+        return list(dict.fromkeys(each.path for each in lists))
+
+    def _trials(self, state: State, only: str, known: Mapping[str, Any]) -> Iterator[_Trial]:
+        if not (self.models and (unmet := self.unmet(state))):
+            return
         task = self._instance.fresh_task(self._params)
         offers = Offers(
             task.params, str(task.description), [*unmet.values()], Clock(state), self._results(state)
         )
-        read, found = self._places_read(state), list[Proposal]()
+        read, held = self._places_read(state), self.held(state)
         for model in self.models:
             world = replace(self._worlds(model.app), state=state)
-            for operation in (each.but(start={}) for each in model.operations if each.tried and each.effects):
-                is_wanted = only == f"{model.app}.{operation.name}" if only else _touches(operation, read)
-                with suppress(TaskkitError):  # it has no records to choose from
-                    trial = _Trial(self, model, operation, world, offers, {*unmet}, known or {})
-                    found += trial.proposals() if is_wanted else []
-        return sorted(found, key=lambda each: (each.rewrites_a_record, -len(each.meets), len(each.steps())))
+            for own in (each for each in model.operations if each.tried and each.effects):
+                if only == f"{model.app}.{own.name}" if only else _touches(own, read):
+                    operation = own.but(start={}, search_steps=own.search_steps or _lent_search(model, own))
+                    yield _Trial(self, model, operation, world, offers, {*unmet}, held, known)
 
     def meeting(
         self, state: State, check: str, operation: str, known: Mapping[str, Any], *, searches: bool
@@ -141,7 +207,7 @@ class Planner:
         """The numbers of the records that are new, such as a meeting's."""
         changes = self._instance.changes(replace(self._instance.baseline, state=state))
         values = (value for each in changes if creates_a_record(each) for _, value in scalars(each.after))
-        return [*dict.fromkeys(each for each in values if isinstance(each, str) and _SERIAL.fullmatch(each))]
+        return [*dict.fromkeys(each for each in values if isinstance(each, str) and SERIAL.fullmatch(each))]
 
     def _first_world(self, app: str) -> World:
         session = self._instance.session
@@ -152,6 +218,14 @@ class Planner:
         roots: list[Address] = [*(("apps", each.app) for each in self.models), ("os",)]
         self.unmet(watched(replace(self._instance.baseline, state=state), roots, reads).state)
         return list(dict.fromkeys(".".join(map(str, address[:4])) + "." for address in reads))
+
+
+def _lent_search(model: AppModel, operation: Operation) -> list[OperationStep]:
+    """Another operation that begins by opening the same record may know how to search for it."""
+    for other in (each for each in model.operations if each.steps[:1] == operation.steps[:1]):
+        if other.search_steps[-len(other.steps) :] == other.steps and names_in(other.steps[0].params):
+            return [*other.search_steps[: -len(other.steps)], *operation.steps]
+    return []
 
 
 def _touches(operation: Operation, read: Sequence[str]) -> bool:
@@ -168,27 +242,42 @@ class _Trial:
     world: World
     offers: Offers
     unmet: set[str]
+    held: set[str]
     known: Mapping[str, Any]
 
     def proposals(self) -> list[Proposal]:
-        best, unforeseen = None, list[Proposal]()
-        for call in islice(self._calls(), MAX_FORECASTS):
-            if (met := self._met([call])) is None:
-                if len(unforeseen) == _UNFORESEEN:
-                    break
-                unforeseen.append(Proposal(self.model, [call], ()))
-            elif len(met) > len(best.meets if best else ()):
-                best = Proposal(self.model, [call], met)
-                if len(met) == len(self.unmet):
-                    break
+        unforeseen = list[Proposal]()
+        best = better = self._best_near(None, unforeseen)
+        # A long form has too many combinations, so those around the best one are tried in turn.
+        while (
+            better and len(better.meets) < len(self.unmet) and len(self.operation.arguments) > _FEW_ARGUMENTS
+        ):
+            better = self._best_near(better, [])
+            best = better or best
         if best:
             return [replace(best, calls=[self._plainest(best.calls[0], best.meets)])]
         return [*self._for_several(), *unforeseen] or [*self._preparing()]
 
+    def _best_near(self, known: Proposal | None, unforeseen: list[Proposal]) -> Proposal | None:
+        """One that meets more than `known`. Calls without a forecast are added to `unforeseen`."""
+        best = known
+        for call in islice(self.calls(known.calls[0] if known else None), MAX_FORECASTS):
+            if (met := self._met([call])) is None:
+                if len(unforeseen) == _UNFORESEEN:
+                    break
+                unforeseen.append(Proposal(self.model, [call], (), is_foreseen=False))
+            elif len(met) > len(best.meets if best else ()):
+                best = Proposal(self.model, [call], met)
+                if len(met) == len(self.unmet):
+                    break
+        return None if best is known else best
+
     def _preparing(self) -> Iterator[Proposal]:
         """One check may want several things, such as a meeting and then its number in a message."""
-        before = self.planner.unmet(self.world.state)
-        for call in islice(self._calls(), _UNFORESEEN if self.operation.effects[0].kind == "create" else 0):
+        before, calls = self.planner.unmet(self.world.state), [*islice(self.calls(), _UNFORESEEN)]
+        needed = [each.name for each in self.operation.arguments if not each.optional]
+        bare = [self._call({name: call.given[name] for name in needed}) for call in calls[:1]]
+        for call in [*bare, *calls] if self.operation.effects[0].kind == "create" else ():
             if (state := forecast(call, self.world.state)) and self.planner.unmet(state) not in (
                 None,
                 before,
@@ -203,13 +292,19 @@ class _Trial:
             state = state and forecast(call, state)
         if state is None or (left := self.planner.unmet(state)) is None:
             return None
-        return sorted(self.unmet - left.keys()) if left.keys() <= self.unmet else []
+        return sorted(self.unmet - left.keys()) if self.held.isdisjoint(left) else []
 
-    def _calls(self) -> Iterator[Call]:
+    def calls(self, near: Call | None = None) -> Iterator[Call]:
+        """The likeliest first, or those most like `near`."""
         arguments = self.operation.arguments
         if any(each.inside for each in arguments):
             return
         choices = [[self.known[a.name]] if a.name in self.known else self._choices(a.name) for a in arguments]
+        if near:
+            taken = (near.given.get(each.name) for each in arguments)
+            choices = [
+                [first, *(e for e in own if e != first)] for first, own in zip(taken, choices, strict=True)
+            ]
         for values in _likeliest_first(choices):
             with suppress(TaskkitError):
                 yield self._call({each.name: value for each, value in zip(arguments, values, strict=True)})
@@ -271,13 +366,13 @@ class _Trial:
 
 
 def _likeliest_first(choices: Sequence[Sequence[Any]]) -> Iterator[list[Any]]:
-    """Each combination, by the sum of its positions."""
-    waiting, seen = [(0, (0,) * len(choices))] if all(choices) else [], set()
+    """Each combination by the sum of its positions, after those that change only one value of the first."""
+    waiting, seen = [(0, 0, (0,) * len(choices))] if all(choices) else [], set()
     while waiting:
-        rank, places = heappop(waiting)
+        _, rank, places = heappop(waiting)
         yield [own[at] for own, at in zip(choices, places, strict=True)]
         for turn, at in enumerate(places):
             later = (*places[:turn], at + 1, *places[turn + 1 :])
             if at + 1 < len(choices[turn]) and later not in seen:
                 seen.add(later)
-                heappush(waiting, (rank + 1, later))
+                heappush(waiting, (min(sum(map(bool, later)), 2), rank + 1, later))

@@ -8,12 +8,15 @@ from functools import cached_property
 from taskkit.nav.model import Edge
 from taskkit.phone.steps import Step
 from taskkit.proof.solver.clues import Clues, Value
+from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.signposts import Signposts
 from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.solver.value_controls import likeness
+from taskkit.proof.spellings import is_distinctive
 
 _SPENT = 0.4
+_LONGEST_REPEAT = 3
 
 
 class RemainingWork:
@@ -26,7 +29,13 @@ class RemainingWork:
         self.signposts = signposts
         self.leads = leads
         """Steps that are likely to belong to the solution."""
-        self.picked = {hop.move.picked for hop in trail.hops if hop.app == trail.app}
+        # What an unmet check still names may have to be chosen again.
+        again = {value.text for value in clues.values if value.is_expected}
+        self.picked = {
+            hop.move.picked
+            for hop in trail.hops
+            if hop.app == trail.app and (hop.move.picked not in again or hop in trail.recent[1:])
+        }
         self.typed = {move.typed for move in trail.recent_moves if move.typed}
         self.passed = [hop.route for hop in trail.recent[1:] if hop.app == trail.app]
 
@@ -44,6 +53,14 @@ class RemainingWork:
             * (_SPENT if term in used else 1.0)
             for term, weight in self.clues.weights.items()
         }
+
+    @cached_property
+    def recipes(self) -> list[Recipe]:
+        """What brought a check nearer may be needed again, for another row."""
+        gain = self.trail.recent[0]
+        moves = [*gain.origin.recent_moves, gain.move][-_LONGEST_REPEAT:] if gain.origin else []
+        repeat = [Recipe([each.steps[0] for each in moves])] if gain.move.is_partial else []
+        return [*self.clues.recipes, *repeat]
 
     @cached_property
     def edges(self) -> dict[Edge, float]:
@@ -73,7 +90,7 @@ class RemainingWork:
     def needs_a_search(self) -> bool:
         """Whether something is named that is neither on the page nor among the user's own records."""
         is_a_setting = "#settings" in self.clues.weights
-        return not is_a_setting and any(len(v.text) > 2 and not v.is_stored for v in self.out_of_sight)
+        return not is_a_setting and any(is_distinctive(v.text) and not v.is_stored for v in self.out_of_sight)
 
     @property
     def wants_a_menu(self) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
@@ -13,8 +14,11 @@ from taskkit.proof.solver.remaining_work import RemainingWork
 from taskkit.proof.solver.terms import Terms, fit, joint, terms_of
 from taskkit.proof.solver.trail import Move
 from taskkit.proof.solver.value_controls import labels_of, likeness, step_for
+from taskkit.proof.spellings import is_distinctive, spells
 
 _ANY_ROWS = 2
+_TAB_BAR = 900
+_IN_ITS_ROW = 0.85
 _ROWS_OF_A_LIST = 8
 # Longer texts are content, which shares words with an instruction without being a way to anything.
 _LABEL_TERMS = 9
@@ -25,22 +29,31 @@ def taps(remaining: RemainingWork) -> Iterator[Move]:
     usable = [control for control in page if not (control.disabled or control.takes_text)]
     kinds = Counter(_kind(control) for control in usable)
     twins: Counter[tuple[str, float]] = Counter()
+    taken = [hop.move.steps[0] for hop in remaining.trail.hops[1:]]
     for control in usable:
         tag = control.id
         value, alike = _value_shown(remaining, control)
         terms, worth = _wording(remaining, control)
         score = 6 * worth + 5 * alike + _as_a_button(remaining, control, terms)
+        score += 0 if alike else _quoted(remaining, control)
         score -= 2.0 * bool(control.gesture != "tap" and not remaining.wants_a_menu)
         pull = 6 * _pull(remaining, control, terms)
         kind = _kind(control)
         if alike < 0.5 and kinds[kind] > (1 if tag else _ROWS_OF_A_LIST):  # some row, not the one named
             if tag and (remaining.needs_a_search or any(each.is_stored for each in remaining.sought)):
                 score, pull = score - 1.0 * bool(control.params), pull * 0.35
+            if control.step in taken and remaining.trail.recent[0].move.is_partial:
+                continue
             rank = twins[kind, round(score, 1)]
             twins[kind, round(score, 1)] += 1
             if rank >= (_ANY_ROWS if tag or not control.lines else _ROWS_OF_A_LIST):
                 continue
             score -= rank * (0.8 if tag else 0.1)
+        elif kinds[kind] > 1:  # the results of a search all have the name
+            is_done = control.step in taken and remaining.trail.recent[0].move.is_partial
+            rank = twins[kind, -1.0]
+            twins[kind, -1.0] += not is_done
+            score -= 4.0 if is_done else rank * (0.5 if alike == 1 else 1.2)
         name = value.text if value and alike >= 0.5 else None
         if step := step_for(control, page, name):
             confirms = "#confirm" in terms and _is_short(control) and not _cancels(control, terms)
@@ -67,11 +80,26 @@ def _kind(control: Control) -> str:
 
 
 def _value_shown(remaining: RemainingWork, control: Control) -> tuple[Value | None, float]:
+    row, lines = _named_beside(control, remaining.page), remaining.trail.view.rows
+    # A row's second line, such as a song's artist, follows its title.
+    below = (own for above, own in pairwise(lines) if control.beside in above and not control.lines)
+    words = [*control.row, *next(below, ())]
+
     def strength(value: Value) -> float:
-        return likeness(control, value) * (0.25 if value.text in remaining.picked else 1.0)
+        own = max([likeness(control, value), *(_IN_ITS_ROW * likeness(each, value) for each in row)])
+        return max(own, _IN_ITS_ROW * (value.text in words)) * (
+            0.25 if value.text in remaining.picked else 1.0
+        )
 
     best = max(remaining.clues.values, key=strength, default=None)
     return best, strength(best) if best else 0.0
+
+
+def _named_beside(control: Control, page: Sequence[Control]) -> list[Control]:
+    """The rows that a button without words of its own lies on."""
+    middle = control.box.y + control.box.height / 2
+    rows = (each for each in page if each.lines and each.box.y <= middle <= each.box.y + each.box.height)
+    return [] if control.lines else [each for each in rows if each.box.width > 2 * control.box.width]
 
 
 def _wording(remaining: RemainingWork, control: Control) -> tuple[Terms, float]:
@@ -89,6 +117,15 @@ def _wording(remaining: RemainingWork, control: Control) -> tuple[Terms, float]:
     return frozenset().union(*shown[:1], *shown[-1:], *coded), joint(*fits)
 
 
+def _quoted(remaining: RemainingWork, control: Control) -> float:
+    """The instruction may have a control's very words."""
+    words = control.first_words
+    if not (is_distinctive(words) and spells(remaining.clues.instruction, words)):
+        return 0.0
+    worth = [remaining.weights.get(term, 0.0) for term in terms_of(words)]
+    return min(1.5 * sum(worth), 4.0)
+
+
 def _as_a_button(remaining: RemainingWork, control: Control, terms: Terms) -> float:
     """What it is for in any app: to confirm, to cancel, to search, or to lead to more."""
     trail = remaining.trail
@@ -100,6 +137,16 @@ def _as_a_button(remaining: RemainingWork, control: Control, terms: Terms) -> fl
         score += 4.5 if remaining.typed else 3.0 if remaining.has_draft else 1.0
     if "#search" in terms and is_short and (remaining.typed or remaining.out_of_sight):
         score += 4.0 if remaining.needs_a_search else 2.5
+    if (
+        is_short
+        and control.lines
+        and control.point
+        and control.point[1] > _TAB_BAR
+        and not remaining.clues.fields
+    ):
+        score += 2.5  # what is only to be read may be on any tab
+    if "#all" in terms and is_short and remaining.out_of_sight:  # a filter may hide it
+        score += 8.0
     if not control.lines:
         score += 0.8 + 3.0 * bool(remaining.typed and not terms and _is_in_a_corner(control))
     if is_short and terms & {"#more", "#me", "#settings"}:

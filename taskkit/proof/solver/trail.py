@@ -21,6 +21,10 @@ class Move:
     typed: str | None = None
     confirms: bool = False
     is_choice: bool = False
+    is_prescribed: bool = False
+    """A recipe has it after the move before."""
+    is_partial: bool = False
+    """It brought a check nearer, and met none."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 from taskkit.appmodel.by_day import PICK
-from taskkit.appmodel.calls import Call
+from taskkit.appmodel.calls import Call, names_in
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.format import AppModel, Operation, View
 from taskkit.appmodel.world import World
@@ -33,8 +34,23 @@ def visits_to(
     visits = list[list[Step]]()
     for place, own in by_place.items():
         found = (_visits(model, place, own, World(model.app, state, {})) for model in models)
-        visits += next(filter(None, found), [])
+        opened = (_openings(model, place, own, World(model.app, state, {})) for model in models)
+        visits += next(filter(None, chain(found, opened)), [])
     return list({repr(each): each for each in visits}.values())
+
+
+def ways_to_lists(
+    paths: Sequence[str], models: Sequence[AppModel], state: dict[str, object]
+) -> list[list[Step]]:
+    """The steps to each page that lists the records at one of these paths, from wherever the phone is."""
+    ways = (
+        _steps(model, view, None, World(model.app, state, {}))[:-1]
+        for path in paths
+        for model in models
+        for view in model.views
+        if not view.arguments and any(shape_of(each.path).startswith(path + _EACH) for each in view.shows)
+    )
+    return list({repr(each): each for each in ways if each}.values())
 
 
 def _visits(model: AppModel, place: str, sources: Sequence[Source], world: World) -> list[list[Step]]:
@@ -67,6 +83,21 @@ def _visits(model: AppModel, place: str, sources: Sequence[Source], world: World
             _one_after_another([own for each in ids if (own := _steps(model, details[0], each, world))])
         )
     return [*filter(None, visits)]
+
+
+def _openings(model: AppModel, place: str, sources: Sequence[Source], world: World) -> list[list[Step]]:
+    """No view tells of a catalogue that the state only mirrors, but an operation may search it for a record."""
+    ids = list(dict.fromkeys(_id_of(world.state, each) for each in sources)) if _EACH in place else []
+    home = {each.name for each in model.collections if place.startswith(each.path + _EACH)}
+    for operation in (each for each in model.operations if each.search_steps and len(ids) <= _MOST_OPENED):
+        record, steps = operation.arguments[0], operation.search_steps
+        naming = [at for at, each in enumerate(steps) if record.name in names_in(each.params)]
+        if record.collection in home and naming:
+            view = View.model_construct(
+                name=operation.name, arguments=[record], steps=steps[: naming[-1] + 1]
+            )
+            return [*filter(None, (_steps(model, view, each, world) for each in ids))]
+    return []
 
 
 def _one_after_another(visits: Sequence[list[Step]]) -> list[Step]:
