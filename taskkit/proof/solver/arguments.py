@@ -23,7 +23,8 @@ from taskkit.state.edits import scalars
 _ISO_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _STAMP = re.compile(r"(?<![0-9])[0-9]{13}(?![0-9])")
 _HOUR_AND_MINUTE = re.compile(r"hour\W+([0-9]{1,2})\W+minute\W+([0-9]{1,2})")
-_MOST_TEXTS = 60
+_MOST_PIECES = 3
+_MOST_TEXTS = 50
 
 
 class Offers:
@@ -124,9 +125,10 @@ class Offers:
         # One check may list the words that the text must not have.
         but_one = [" ".join(each for each in together if each not in own) for own in each_check]
         # Or it wants a word of the instruction beside them, and does not say so.
+        is_unstated = any(isinstance(check.get("expected"), dict) for check in self._unmet)
         topics = sorted(each for each in terms_of(self._instruction) if each in self._instruction)
-        worded = [f"{each} {judged[0]}" for each in topics if not each.isdecimal()]
-        others = [*together, *missed, *but_one, *whole, *worded]
+        worded = [f"{each} {judged[0]}" for each in topics if is_unstated and not each.isdecimal()]
+        others = [*together[:_MOST_PIECES], *missed, *but_one, *whole, *worded]
         return [*filter(None, dict.fromkeys([*texts, *others]))][:_MOST_TEXTS]
 
     @cached_property

@@ -12,7 +12,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.terms import Terms, terms_of
 from taskkit.proof.spellings import NUMBER, as_date, spells
-from taskkit.state.edits import scalars
+from taskkit.state.edits import Address, scalars
 
 Check = dict[str, Any]
 
@@ -160,7 +160,12 @@ def parts_of(check: Check) -> list[str]:
         return [text for listed in lists for text in quoted_in(listed)[:take]]
     if isinstance(expected, str) and quoted_in(expected):
         return quoted_in(expected)[-1:]
-    return [str(value) for place, value in scalars(expected) if value != "" and "tolerance" not in place]
+    return [str(value) for place, value in scalars(expected) if value != "" and not _is_spare(place)]
+
+
+def _is_spare(place: Address) -> bool:
+    """Of `{"any_of": [...]}`, the first is enough."""
+    return "tolerance" in place or (len(place) > 1 and str(place[-2]).startswith("any") and place[-1] != 0)
 
 
 def quoted_in(text: str) -> list[str]:

@@ -71,7 +71,7 @@ class Reading:
             fact.is_copied and not shows(page, fact.items)
         ):
             return False
-        return not await changes_a_page(self._bench, trail, renaming(self._state, source))
+        return await is_mirrored(self._bench, trail, source)
 
     def _seems_shown(self, fact: Fact, page: Rows) -> bool:
         if not fact.is_said and shows(page, fact.items):
@@ -121,3 +121,11 @@ async def changes_a_page(bench: Bench, trail: Trail, source: Source) -> bool:
     pages = await bench.pages(trail.steps, source.patch(bench.instance.baseline.state), usual)
     # The pages must not differ of their own accord, as a clock's do.
     return pages is not None and pages != await bench.pages(trail.steps, {}, usual)
+
+
+async def is_mirrored(bench: Bench, trail: Trail, source: Source) -> bool:
+    """Whether a page names the value's record, and keeps that name when the state has another."""
+    state = bench.instance.baseline.state
+    name = name_in(source.record(state))
+    is_named = any(shows(hop.view.rows, name) for hop in trail.hops)
+    return is_named and not await changes_a_page(bench, trail, renaming(state, source))

@@ -10,10 +10,11 @@ from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.evidence import outcome_of
 from taskkit.proof.solution import Unsolved
+from taskkit.proof.solver.branches import is_for_another_branch
 from taskkit.proof.solver.by_operations import Planned, plan_deeds
 from taskkit.proof.solver.counts import counted
 from taskkit.proof.solver.crawled import ways_to
-from taskkit.proof.solver.evidence_aim import changes_a_page
+from taskkit.proof.solver.evidence_aim import changes_a_page, is_mirrored
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.guide import Guide
 from taskkit.proof.solver.needless_steps import shortened, walked
@@ -74,8 +75,9 @@ class InstanceSolver:
             visits = await self._visits(leads)
             before = [step for visit in visits for step in visit]
             steps = await self._with_reading([*before, *self.deed], leads)
-            ending = generalised(steps[len(before) + len(planned.steps) :], params)
-            self.script = Script([generalised(each, params) for each in visits], planned.meetings, ending)
+            if steps[: len(before) + len(planned.steps)] == [*before, *planned.steps]:
+                ending = generalised(steps[len(before) + len(planned.steps) :], params)
+                self.script = Script([generalised(each, params) for each in visits], planned.meetings, ending)
         else:
             steps = await self._with_lookups(self.deed, leads)
             steps = await self._with_reading(steps, leads)
@@ -197,6 +199,7 @@ class InstanceSolver:
             if trail is None or (home := next((each for each in left if each not in settled), None)) is None:
                 break
             is_seen = await changes_a_page(self._bench, trail, left[home])
+            is_seen = is_seen or (bool(visits) and await is_mirrored(self._bench, trail, left[home]))
             if not is_seen and (visit := await self._visit_for(left[home], visits)):
                 visits = [*visits, visit]
             else:
@@ -269,9 +272,11 @@ class InstanceSolver:
 
     async def _with_evidence(self, deed: list[Step], visits: list[list[Step]]) -> list[Step]:
         """Whether that is enough is for the probe `answer-visible` to say."""
-        steps = [*deed, *chain(*visits)]
-        if await self._deed.passes(await self._bench.see(steps)):
-            return steps
+        looks = [*chain(*visits)]
+        # The way to a page may do the deed, as adding a city does.
+        for steps in ([*deed, *looks], looks):
+            if await self._deed.passes(await self._bench.see(steps)):
+                return steps
         raise _NotFound("the judge refuses the steps to the pages that show what the answer depends on")
 
     async def _with_answer_shown(self, deed: list[Step], leads: Leads) -> list[Step]:
@@ -292,7 +297,8 @@ class InstanceSolver:
 
     def _unopened(self, steps: Sequence[Step]) -> list[str]:
         opened = {self._instance.baseline.route.get("app"), *(step.params.get("app") for step in steps)}
-        return [app for app in self._instance.task.apps if steps and app not in opened]
+        unopened = (app for app in self._instance.task.apps if steps and app not in opened)
+        return [app for app in unopened if not is_for_another_branch(self._instance, app)]
 
     def _check_apps(self, steps: Sequence[Step]) -> None:
         if unopened := self._unopened(steps):

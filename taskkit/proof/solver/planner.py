@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from heapq import heappop, heappush
 from itertools import filterfalse, islice
@@ -111,11 +111,11 @@ class Planner:
     def unmet(self, state: State) -> dict[str, Check] | None:
         """By their fields. None if the judge breaks on that state."""
         checks = self._checks(state)
-        return checks and {field: each for field, each in checks.items() if not each.get("passed")}
+        return checks and {name: each for name, each in checks.items() if not each.get("passed")}
 
     def held(self, state: State) -> set[str]:
         """The checks that no call may lose. A call may bring further ones about."""
-        return {field for field, each in (self._checks(state) or {}).items() if each.get("passed")}
+        return {name for name, each in (self._checks(state) or {}).items() if each.get("passed")}
 
     def _checks(self, state: State) -> dict[str, Check] | None:
         instance = self._instance
@@ -150,6 +150,7 @@ class Planner:
             is_a_guess = not (each.meets or any(own.collection for own in each.calls[0].operation.arguments))
             return (
                 each.rewrites_a_record,
+                not each.meets,
                 each.deletes,
                 first,
                 -len(each.meets),
@@ -244,18 +245,17 @@ class _Trial:
     unmet: set[str]
     held: set[str]
     known: Mapping[str, Any]
+    _outcomes: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     def proposals(self) -> list[Proposal]:
         unforeseen = list[Proposal]()
         best = better = self._best_near(None, unforeseen)
         # A long form has too many combinations, so those around the best one are tried in turn.
-        while (
-            better and len(better.meets) < len(self.unmet) and len(self.operation.arguments) > _FEW_ARGUMENTS
-        ):
+        while better and self._outcome(better.calls[0])[1] and len(self.operation.arguments) > _FEW_ARGUMENTS:
             better = self._best_near(better, [])
             best = better or best
         if best:
-            return [replace(best, calls=[self._plainest(best.calls[0], best.meets)])]
+            return [replace(best, calls=[self._plainest(best.calls[0])])]
         return [*self._for_several(), *unforeseen] or [*self._preparing()]
 
     def _best_near(self, known: Proposal | None, unforeseen: list[Proposal]) -> Proposal | None:
@@ -266,11 +266,19 @@ class _Trial:
                 if len(unforeseen) == _UNFORESEEN:
                     break
                 unforeseen.append(Proposal(self.model, [call], (), is_foreseen=False))
-            elif len(met) > len(best.meets if best else ()):
+            elif met and (not best or self._outcome(call) > self._outcome(best.calls[0])):
                 best = Proposal(self.model, [call], met)
-                if len(met) == len(self.unmet):
+                if self._outcome(call) == (len(self.unmet), 0):
                     break
         return None if best is known else best
+
+    def _outcome(self, call: Call) -> tuple[int, int]:
+        """The more the better: how many checks it meets, and how few it leaves or brings about."""
+        if (key := repr(call.given)) not in self._outcomes:
+            state = forecast(call, self.world.state)
+            left = state and self.planner.unmet(state)
+            self._outcomes[key] = (0, -1) if left is None else (len(self.unmet - left.keys()), -len(left))
+        return self._outcomes[key]
 
     def _preparing(self) -> Iterator[Proposal]:
         """One check may want several things, such as a meeting and then its number in a message."""
@@ -321,19 +329,20 @@ class _Trial:
         others = [] if named and self.operation.effects[0].kind == "create" else records[:_MOST_RECORDS]
         return list(dict.fromkeys(map(id_of, [*named, *others])))
 
-    def _plainest(self, call: Call, meets: Sequence[str]) -> Call:
+    def _plainest(self, call: Call) -> Call:
         """Without the arguments and the words that the checks do not need."""
+        outcome = self._outcome(call)
         for argument in (each for each in self.operation.arguments if each.name not in self.known):
             value = call.given.get(argument.name)
             if value is None:
                 continue
             without = {**call.given, argument.name: None}
-            if argument.optional and self._met([self._call(without)]) == meets:
+            if argument.optional and self._outcome(self._call(without)) == outcome:
                 call = self._call(without)
             elif (
                 (held := _held(call, argument.name)) is not None
                 and argument.type == "text"
-                and self._met([unchanged := self._call({**call.given, argument.name: held})]) == meets
+                and self._outcome(unchanged := self._call({**call.given, argument.name: held})) == outcome
             ):
                 call = unchanged
             elif argument.type == "text" and not self.offers.is_dictated(value):
@@ -341,7 +350,8 @@ class _Trial:
                     rest = " ".join(each for each in call.given[argument.name].split(" ") if each != word)
                     if (
                         rest
-                        and self._met([shorter := self._call({**call.given, argument.name: rest})]) == meets
+                        and self._outcome(shorter := self._call({**call.given, argument.name: rest}))
+                        == outcome
                     ):
                         call = shorter
         return call

@@ -17,6 +17,7 @@ from taskkit.proof.solver.evidence_aim import Allows, Reading
 from taskkit.proof.solver.facts import Fact, facts_of
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.sources import marked, sources_of
+from taskkit.proof.spellings import as_date, spells
 from taskkit.proof.true_answer import is_answer_check, true_answer
 from taskkit.proof.views import View
 from taskkit.runtime.dates import days_in
@@ -85,11 +86,13 @@ async def _reading(
 
 
 def _is_reckoned(answer: str, instance: Instance) -> bool:
-    """Whether it is a difference of two days that the instruction states. No page has to show that."""
+    """Whether it follows from days and numbers that the instruction states. No page has to show that."""
     days = []
     for parts, _ in days_in(instance.instruction.casefold()):
         with suppress(ValueError):
             days.append(date(parts.get("year", instance.now.year), parts.get("month", 0), parts["day"]))
+    if len(days) == 1 and (day := as_date(answer)):
+        return day != days[0] and spells(instance.instruction, abs((day - days[0]).days))
     return len(days) == 2 and answer in (str(apart := abs((days[0] - days[1]).days)), str(apart + 1))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
+from taskkit.proof.effects import names_an_id
 from taskkit.proof.evidence import is_spelt_out, owner_of
 from taskkit.proof.runs import Rows
 from taskkit.proof.solver.clues import Value
@@ -18,7 +19,7 @@ from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.sources import Source, name_in
 from taskkit.proof.spellings import as_date, shows
-from taskkit.state.edits import GONE, Address
+from taskkit.state.edits import GONE, Address, value_at
 
 _MOST_REFUTED = 5
 _FAINT = 0.25
@@ -49,6 +50,7 @@ class Sighting:
         self._bench, self._deed, self._app, self._source = bench, deed, app, source
         state = bench.instance.baseline.state
         self._signs, self._owner = signs_of(state, source), owner_of(state, source) or _name_of(state, source)
+        self._signs += [self._owner] * (source.other is GONE)
         path = ".".join(part for part in source.address[2:] if isinstance(part, str))
         clues = deed.reader.read([], [path])
         naming = tuple(each for each in clues.values if each.is_stored and each.text in self._owner)
@@ -95,4 +97,16 @@ def _goes_round(trail: Trail) -> bool:
 def _name_of(state: Any, source: Source) -> str:
     record = source.record(state)
     is_listed = any(isinstance(part, int) for part in source.address[-2:])
-    return name_in(record) if is_listed else ""
+    return (name_in(record) or _name_referred_to(state, source)) if is_listed else ""
+
+
+def _name_referred_to(state: Any, source: Source) -> str:
+    """A shelf's entry shows as the book whose id it holds."""
+    record, app = source.record(state), value_at(state, source.address[:2])
+    ids = (
+        [value for key, value in record.items() if key != "id" and names_an_id((key,))]
+        if isinstance(record, dict)
+        else []
+    )
+    records = (own for each in app.values() if isinstance(each, list) for own in each if name_in(own))
+    return next((name_in(each) for each in records if each.get("id") in ids), "")

@@ -15,9 +15,9 @@ from taskkit.appmodel.world import World
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.steps import Step
 from taskkit.proof.solver.planner import first_page
-from taskkit.proof.sources import Source
+from taskkit.proof.sources import Source, name_in
 from taskkit.runtime.places import key_of
-from taskkit.state.edits import path_of, value_at
+from taskkit.state.edits import GONE, path_of, value_at
 from taskkit.state.paths import lookup
 
 _MOST_OPENED = 15
@@ -86,7 +86,11 @@ def _visits(model: AppModel, place: str, sources: Sequence[Source], world: World
 
 
 def _openings(model: AppModel, place: str, sources: Sequence[Source], world: World) -> list[list[Step]]:
-    """No view tells of a catalogue that the state only mirrors, but an operation may search it for a record."""
+    """No view tells of a catalogue that the state only mirrors, but an operation may search it."""
+    # Searching for a record by its name does not find out that name, or that it is on a list.
+    sources = [
+        each for each in sources if each.other is not GONE and each.value != name_in(each.record(world.state))
+    ]
     ids = list(dict.fromkeys(_id_of(world.state, each) for each in sources)) if _EACH in place else []
     home = {each.name for each in model.collections if place.startswith(each.path + _EACH)}
     for operation in (each for each in model.operations if each.search_steps and len(ids) <= _MOST_OPENED):
