@@ -127,3 +127,7 @@ def is_chinese(instruction: str) -> bool:
 
 
 HAS_A_CONDITION = re.compile(r"\b(?:if|unless|otherwise)\b|如果|要是|否则|不然|若", re.IGNORECASE)
+
+
+def leaves_a_choice(instruction: str) -> bool:
+    return bool(LEAVES_A_CHOICE.search(own_words(instruction)))

@@ -9,7 +9,7 @@ from typing import Any
 from taskkit.phone.steps import Step
 from taskkit.proof.answers import are_far_apart
 from taskkit.proof.case import Case
-from taskkit.proof.cues import LEAVES_A_CHOICE, SETS_A_BOUND, own_words
+from taskkit.proof.cues import SETS_A_BOUND, leaves_a_choice, own_words
 from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.namesakes import Naming
@@ -80,7 +80,7 @@ async def _other_choices(case: Case) -> list[Finding]:
     if not (run := case.explorable):
         return []
     instruction, findings = case.instance.instruction, []
-    is_open = bool(LEAVES_A_CHOICE.search(own_words(instruction)))
+    is_open = leaves_a_choice(instruction)
     swaps = sorted(await swaps_of(case, run), key=lambda each: not stated_among(each.own_words, instruction))
     for swap in swaps[:MAX_SWAPS]:
         said = stated_among(swap.own_words, instruction)

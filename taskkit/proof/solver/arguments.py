@@ -11,10 +11,11 @@ from typing import Any
 from taskkit.appmodel.calls import WHOLE, id_of
 from taskkit.appmodel.format import Argument
 from taskkit.appmodel.world import Record
+from taskkit.proof.cues import leaves_a_choice
 from taskkit.proof.solver.clues import Check, parts_of, quoted_in
-from taskkit.proof.solver.progress import missing, numbers_of
+from taskkit.proof.solver.progress import missing, numbers_of, shortfall
 from taskkit.proof.solver.terms import fit, terms_of
-from taskkit.proof.spellings import NUMBER
+from taskkit.proof.spellings import NUMBER, is_distinctive, spells
 from taskkit.runtime.dates import days_in
 from taskkit.runtime.times import times_in
 from taskkit.runtime.values import Clock
@@ -76,6 +77,26 @@ class Offers:
 
     def is_dictated(self, text: str) -> bool:
         return text in self._instruction
+
+    @property
+    def leaves_a_choice(self) -> bool:
+        return leaves_a_choice(self._instruction)
+
+    def are_counted(self, fields: Sequence[str]) -> bool:
+        """Whether one of these checks counts up to a number that the instruction says."""
+        checks = (each for each in self._unmet if each.get("field") in fields)
+        return any(
+            (short := shortfall(each)) and spells(self._instruction, each["actual"] + short)
+            for each in checks
+        )
+
+    def mentions(self, record: Record) -> bool:
+        """Whether a field of it is a parameter's value, or a text that the instruction or a check has."""
+        given, texts = (
+            {*map(str, self._params.values())},
+            [own for own in record.values() if isinstance(own, str)],
+        )
+        return any(each in given or (is_distinctive(each) and self._is_said(each)) for each in texts if each)
 
     def named(self, records: Sequence[Record]) -> list[Record]:
         """Those that a parameter, the instruction or a check names."""

@@ -11,7 +11,7 @@ from typing import Any
 from taskkit.proof.instance import Instance
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.terms import Terms, terms_of
-from taskkit.proof.spellings import NUMBER, as_date, spells
+from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, spells
 from taskkit.state.edits import Address, scalars
 
 Check = dict[str, Any]
@@ -39,6 +39,14 @@ class Value:
     """Whether the apps hold it at the start, so that it names something that is there."""
     facts: tuple[str, ...] = ()
     """The parts of it that an agent must look up."""
+
+    @property
+    def is_from_a_catalogue(self) -> bool:
+        """It names something that the user does not have, and is no text of their own."""
+        is_own = self.is_stored or not self.role or self.role & {"#body", "#message", "#title"}
+        return (
+            self.is_said and self.is_expected and is_distinctive(self.text) and not (is_own or self.is_number)
+        )
 
     @property
     def is_number(self) -> bool:
@@ -82,6 +90,8 @@ class ClueReader:
         ]
         values = {value.text: value for value in reversed([*self._given(unmet), *self._judged(unmet)])}
         weights = self._weights(unmet, [*fields, *routes, *topics])
+        if "#settings" not in weights and any(value.is_from_a_catalogue for value in values.values()):
+            weights.setdefault("search", 1.2)
         if any(value.facts for value in values.values()):
             weights.setdefault("#create", 0.8)
         return Clues(

@@ -8,7 +8,7 @@ from itertools import chain
 
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
-from taskkit.proof.evidence import outcome_of
+from taskkit.proof.evidence import outcome_of, owner_of
 from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.branches import is_for_another_branch
 from taskkit.proof.solver.by_operations import Planned, plan_deeds
@@ -29,6 +29,7 @@ from taskkit.proof.solver.sliders import slid
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.solver.visits import visits_to, ways_to_lists
 from taskkit.proof.sources import Source, plausible, sources_of
+from taskkit.proof.spellings import shows
 from taskkit.state.edits import Address
 
 Leads = Sequence[Sequence[Step]]
@@ -144,7 +145,7 @@ class InstanceSolver:
     def _vantages(self, start: Trail) -> Leads:
         """The ways to pages from which to search: a record that an operation did not find may be on one."""
         planner, state = self._deed.planner, start.view.snapshot(self._instance.baseline).state
-        ways = ways_to_lists(planner.lists_read(state), planner.models, state)[:_MOST_VANTAGES]
+        ways = ways_to_lists(planner.lists_named(state), planner.models, state)[:_MOST_VANTAGES]
         ways += [[Step("system.open", {"app": each.app}), first_page(each)] for each in planner.models]
         # An app that is in front needs no opening, and lies on its first page at the start.
         skipped = 1 if start.origin else 2
@@ -192,19 +193,27 @@ class InstanceSolver:
         self, sources: Sequence[Source], visits: list[list[Step]], others: Sequence[Step]
     ) -> list[list[Step]]:
         """With visits for the values that neither these visits nor the `others` steps bring into view."""
-        state, settled = self._instance.baseline.state, set[Address]()
+        state, settled, visited = self._instance.baseline.state, set[Address](), set[Address]()
         for _ in range(_MOST_WITNESSES if sources else 0):
             trail = await walked(self._bench, [*chain(*visits), *others])
             left = witnesses(state, sources, trail.hops) if trail else {}
             if trail is None or (home := next((each for each in left if each not in settled), None)) is None:
                 break
-            is_seen = await changes_a_page(self._bench, trail, left[home])
-            is_seen = is_seen or (bool(visits) and await is_mirrored(self._bench, trail, left[home]))
-            if not is_seen and (visit := await self._visit_for(left[home], visits)):
-                visits = [*visits, visit]
+            source = left[home]
+            is_seen = source.address in visited or await self._is_seen(trail, source)
+            if not is_seen and (visit := await self._visit_for(source, visits)):
+                visits, visited = [*visits, visit], {*visited, source.address}
             else:
                 settled.add(home)
         return visits
+
+    async def _is_seen(self, trail: Trail, source: Source) -> bool:
+        owner = owner_of(self._instance.baseline.state, source)
+        if owner and not any(shows(hop.view.rows, owner) for hop in trail.hops):
+            return False
+        return await changes_a_page(self._bench, trail, source) or (
+            trail.origin is not None and await is_mirrored(self._bench, trail, source)
+        )
 
     async def _visit_for(self, source: Source, earlier: Sequence[Sequence[Step]]) -> list[Step]:
         app = str(source.address[1]) if source.address[0] == "apps" else self._first_app

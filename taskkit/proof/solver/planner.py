@@ -170,15 +170,24 @@ class Planner:
             with suppress(TaskkitError):
                 yield from (Recipe(each.steps()) for each in islice(trial.calls(), bool(is_apt)))
 
-    def lists_read(self, state: State) -> list[str]:
-        """Where the records are that the judge reads, and those that an operation needs to meet it."""
-        calls = (each.calls[0] for each in self.proposals(state) if each.meets)
-        taken = (
-            call.world.collections.get(str(a.collection)) for call in calls for a in call.operation.arguments
+    def lists_named(self, state: State) -> list[str]:
+        """Where the records are that the task names, if the judge reads them or an operation takes them."""
+        trials, read = [*self._trials(state, "", {})], self._places_read(state)
+        meeting = {each.calls[0].operation.name for each in self.proposals(state) if each.meets}
+        taken = {
+            a.collection
+            for each in trials
+            if each.operation.name in meeting
+            for a in each.operation.arguments
+        }
+        lists = (
+            own.path
+            for trial in trials
+            for own in sorted(trial.model.collections, key=lambda each: each.name not in taken)
+            if own.name in taken or any(place.startswith(f"{own.path}.") for place in read)
+            if any(map(trial.offers.mentions, trial.world.records(own)))
         )
-        read, own = self._places_read(state), (each for model in self.models for each in model.collections)
-        lists = [*filter(None, taken), *(e for e in own if any(p.startswith(f"{e.path}.") for p in read))]
-        return list(dict.fromkeys(each.path for each in lists))
+        return list(dict.fromkeys(lists))
 
     def _trials(self, state: State, only: str, known: Mapping[str, Any]) -> Iterator[_Trial]:
         if not (self.models and (unmet := self.unmet(state))):
@@ -254,9 +263,28 @@ class _Trial:
         while better and self._outcome(better.calls[0])[1] and len(self.operation.arguments) > _FEW_ARGUMENTS:
             better = self._best_near(better, [])
             best = better or best
-        if best:
-            return [replace(best, calls=[self._plainest(best.calls[0])])]
-        return [*self._for_several(), *unforeseen] or [*self._preparing()]
+        found = [replace(best, calls=[self._plainest(best.calls[0])])] if best else [*self._for_several()]
+        if found and self._is_arbitrary(found[0]):
+            return []
+        return found if best else [*found, *unforeseen] or [*self._preparing()]
+
+    def _is_arbitrary(self, proposal: Proposal) -> bool:
+        """Whether another record would do as well as one that nothing names. The task may mean neither."""
+        argument = next((each for each in self.operation.arguments if each.type == "record"), None)
+        if self.offers.leaves_a_choice or not argument or argument.name in self.known:
+            return False
+        records = choices_of(self.operation, argument, {}, self.world)
+        unnamed = [id_of(each) for each in records if not self.offers.mentions(each)][:_MOST_RECORDS]
+        calls = {each.given.get(argument.name): each for each in proposal.calls}
+        if (own := next((each for each in calls if each in unnamed), None)) is None:
+            return False
+        if len(calls) > 1 and self.offers.are_counted(proposal.meets):
+            return True
+        others = [call for each, call in calls.items() if each != own]
+        rivals = (
+            self._call({**calls[own].given, argument.name: each}) for each in unnamed if each not in calls
+        )
+        return any(self._met([*others, each]) == proposal.meets for each in rivals)
 
     def _best_near(self, known: Proposal | None, unforeseen: list[Proposal]) -> Proposal | None:
         """One that meets more than `known`. Calls without a forecast are added to `unforeseen`."""

@@ -136,6 +136,13 @@ class Search:
         self._seen.add(view.key)
         trail = Trail(view, move, origin.trail)
         standing, before = await self._aim.rate(trail), origin.standing
+        if (
+            standing
+            and before.clues.fields
+            and standing.met > before.met
+            and await self._is_arbitrary(trail, standing)
+        ):
+            return None
         if standing and self._shortcut and not (is_led or standing.is_done) and standing.met != before.met:
             trials, further = self._bench.trials, await self._shortcut(trail, before, standing)
             self._limit += self._bench.trials - trials
@@ -158,10 +165,27 @@ class Search:
             self._offer(place)
         return place
 
+    async def _is_arbitrary(self, trail: Trail, standing: Standing) -> bool:
+        """Whether it gained by one row where another would do. The task may mean neither."""
+        choice = next((hop for hop in reversed(trail.recent[1:]) if hop.move.rival), None)
+        if choice is None:
+            return False
+        steps = [
+            step
+            for hop in trail.hops
+            for step in ((hop.move.rival,) if hop is choice else hop.move.steps)
+            if step
+        ]
+        view = await self._bench.see(steps)
+        other = None if view.failed else await self._aim.rate(Trail(view, trail.move, trail.origin))
+        return other is not None and other.met == standing.met and view.state_key != trail.view.state_key
+
     def _is_a_detour(self, trail: Trail, move: Move) -> bool:
         """A tab leads to the same page from wherever it is tapped."""
         step, *others = move.steps
-        if others or not any(c.kind == "trigger" and c.step == step for c in trail.view.controls):
+        if others or not any(
+            c.kind == "trigger" and not c.params and c.step == step for c in trail.view.controls
+        ):
             return False
         first = self._left_by.setdefault((str(step), trail.view.state_key), trail.route)
         return first != trail.route and not step.id.startswith("system.")

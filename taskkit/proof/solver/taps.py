@@ -9,6 +9,8 @@ from itertools import pairwise
 
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
+from taskkit.proof.cues import leaves_a_choice
+from taskkit.proof.effects import names_an_id
 from taskkit.proof.solver.clues import Value
 from taskkit.proof.solver.remaining_work import RemainingWork
 from taskkit.proof.solver.terms import Terms, fit, joint, terms_of
@@ -59,8 +61,18 @@ def taps(remaining: RemainingWork) -> Iterator[Move]:
             confirms = "#confirm" in terms and _is_short(control) and not _cancels(control, terms)
             is_choice = score > 5 and control.kind != "trigger"
             move = Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
-            yield move
+            yield replace(move, rival=None if name else _rival(remaining, control))
             yield from _other_gestures(remaining, control, replace(move, score=score))
+
+
+def _rival(remaining: RemainingWork, control: Control) -> Step | None:
+    taken = [hop.move.steps for hop in remaining.trail.hops]
+    like = (each for each in remaining.page if each.id == control.id and each.params != control.params)
+    unnamed = (
+        each.step for each in like if _value_shown(remaining, each)[1] < 0.5 and (each.step,) not in taken
+    )
+    is_a_row = control.id and any(map(names_an_id, zip(control.params)))
+    return next(unnamed, None) if is_a_row and not leaves_a_choice(remaining.clues.instruction) else None
 
 
 def _other_gestures(remaining: RemainingWork, control: Control, tap: Move) -> Iterator[Move]:

@@ -21,6 +21,8 @@ class Move:
     typed: str | None = None
     confirms: bool = False
     is_choice: bool = False
+    rival: Step | None = None
+    """Takes a like row, if nothing in the task tells the two apart."""
     is_prescribed: bool = False
     """A recipe has it after the move before."""
     is_partial: bool = False

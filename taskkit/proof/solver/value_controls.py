@@ -54,4 +54,6 @@ def step_for(control: Control, page: Sequence[Control], name: str | None) -> Ste
     ):
         held = {} if control.gesture == "tap" else {"gesture": control.gesture}
         return Step("system.tap", {"text": name, **held})
-    return control.step
+    # The only control with its tag needs no params, which would hold for one instance alone.
+    is_alone = control.step and control.step.id == control.id and not rivals and "value" not in control.params
+    return Step(control.id) if control.id and is_alone and control.gesture == "tap" else control.step
