@@ -127,11 +127,15 @@ def names_of(state: Any, source: Source) -> list[str]:
 
 
 def renaming(state: Any, source: Source) -> Source:
-    """Changes what the record of a value is called. Only a page that draws on the state shows that."""
-    record, names = source.record(state), names_of(state, source)
-    renamed = {key: unrelated(value) if value in names else value for key, value in record.items()}
-    home = source.address if source.other is GONE else source.address[:-1]
-    return replace(source, address=home, value=record, other=renamed)
+    """Changes what the record of a value is called, also where its app keeps a copy of that name.
+
+    Only a page that draws on the state shows that.
+    """
+    names, root = names_of(state, source), source.address[: 3 if source.address[0] == "os" else 2]
+    renamed = held = value_at(state, root)
+    for address, value in scalars(held):
+        renamed = rewritten(renamed, address, unrelated(value)) if value in names else renamed
+    return replace(source, address=root, value=held, other=renamed)
 
 
 def marked(said: str) -> Others:
