@@ -8,7 +8,7 @@ from dataclasses import replace
 from taskkit.proof.case import Case
 from taskkit.proof.effects import creates_a_record, deeds_among, effects
 from taskkit.proof.runs import Run
-from taskkit.proof.solver.planner import models_for
+from taskkit.proof.solver.models import models_for
 from taskkit.state.diff import Change
 from taskkit.state.edits import reverted
 from taskkit.workspace.adapters import Snapshot

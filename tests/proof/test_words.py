@@ -33,6 +33,8 @@ words = st.text("abcXYZ019 .|(\\*山水", min_size=1, max_size=8)
         ("5月3日", "2026-05-03", True),
         ("13 May", "2026-05-03", False),
         ("7:05 PM", "19:05", True),
+        ("483 995 509", "483995509", True),
+        ("1483 995 509", "483995509", False),
         ("anything", "", False),
     ],
 )
@@ -60,6 +62,10 @@ def test_examples_in_a_hint(hint, example):
 
 def test_a_hint_without_an_example():
     assert examples_in("The whole text, please") == []
+
+
+def test_a_pattern_that_allows_spaces_gives_its_text_without_them():
+    assert alternatives_in(re.compile(r"4\s*8\s*3")) == ["483"]
 
 
 @given(st.lists(words, min_size=1, max_size=4))

@@ -88,3 +88,14 @@ class TwoWays(CriteriaTask):
     }
     criteria = {"settings.{switch}": True}
     expected_changes = ["settings"]
+
+
+def is_near(text, value, tolerance):
+    return str(text).isdecimal() and abs(int(text) - value) <= tolerance
+
+
+class Tolerant(Hedged):
+    def check_goals(self, input):
+        points = input.apps_init["shop"]["user"]["points"]
+        passed = is_near(input.answer, points, tolerance=2)  # as the first author had it
+        return [{"field": "answer", "expected": points, "actual": input.answer, "passed": passed}]

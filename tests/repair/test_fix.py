@@ -56,6 +56,12 @@ def test_it_prints_a_diff_and_writes_nothing_unasked(workspace, run_here):
     assert (workspace / "tasks/old/tasks.py").read_bytes() == before
 
 
+def test_a_tolerance_that_the_instruction_does_not_grant_is_narrowed(workspace):
+    (task,) = taskkit.fix("old.Tolerant", write=True, seeds=[0], jobs=1, workspace=workspace).tasks
+    assert (task.before, task.after) == ("faulty", "proven")
+    assert "tolerance=0.5)  # as the first" in (workspace / "tasks/old/tasks.py").read_text("utf-8")
+
+
 def test_an_allow_list_stays_if_a_branch_has_no_right_run(workspace):
     (task,) = taskkit.fix("old.TwoWays", seeds=4, jobs=1, workspace=workspace).tasks
     assert (task.after, task.edits) == ("faulty", [])

@@ -152,3 +152,45 @@ def test_a_value_that_is_kept_under_a_records_id_is_found_by_choosing_that_recor
     tapped = " ".join(step.params.get("text", "") for step in proof.samples[0].steps)
     assert proof.verdict == "proven"
     assert any(city in tapped for city in proof.samples[0].params.values())
+
+
+@pytest.fixture(scope="module")
+def counting(tmp_path_factory):
+    folder = with_suite(
+        tmp_path_factory.mktemp("counting"), name="count", source=SOURCE.with_name("repeating.py")
+    )
+    result = taskkit.validate(workspace=folder, solve=True, **QUICK)
+    return {proof.id.removeprefix("count."): proof for proof in result.tasks}
+
+
+def test_a_step_that_brings_a_check_nearer_is_repeated(counting):
+    steps = counting["MoreSteamers"].samples[0].steps
+    assert counting["MoreSteamers"].verdict == "proven"
+    assert [step.params for step in steps if step.params] == [{"itemId": "i4"}] * 4
+
+
+def test_a_row_that_nothing_names_is_no_solution_if_another_would_do(counting):
+    assert (counting["OneMoreOfAnything"].verdict, counting["OneMoreOfAnything"].derived_path) == (
+        "unproven",
+        None,
+    )
+
+
+def test_both_sides_of_a_comparison_of_counts_are_opened(counting):
+    assert {"/chat/c1", "/chat/c3"} <= {step.route for step in counting["LongerChat"].samples[0].steps}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("task", "step"),
+    [
+        ("wechat_reading.ReadBookProgress", "reader.progress.open"),  # a slider without a tag
+        ("tencent_meeting.ChatInMeeting", "meeting.chat.open"),  # a button in the row of a name
+        ("wechat_reading.CheckHotSearchRank", "search.open"),  # a list that the state only mirrors
+    ],
+)
+def test_real_tasks_that_no_operation_covers_are_solved(checkout, tmp_path, monkeypatch, task, step):
+    monkeypatch.setenv("TASKKIT_CACHE_DIR", str(tmp_path))
+    (proof,) = taskkit.validate(task, workspace=checkout, solve=True, **QUICK | {"seeds": [0]}).tasks
+    assert proof.verdict == "proven"
+    assert step in [each.id for each in proof.samples[0].steps]

@@ -13,7 +13,7 @@ from taskkit.appmodel.world import fields_of
 from taskkit.base.templates import escape, placeholder
 from taskkit.proof.effects import creates_a_record
 from taskkit.proof.instance import Instance
-from taskkit.proof.solver.planner import models_for
+from taskkit.proof.solver.models import models_for
 from taskkit.runtime.steps import QUOTA
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change

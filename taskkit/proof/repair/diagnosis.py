@@ -28,6 +28,7 @@ from taskkit.proof.repair.edits import (
     Allow,
     AllowInConstant,
     Edit,
+    NarrowTolerance,
     RefuseGuesses,
     RefuseRepeats,
     ReplaceHint,
@@ -104,6 +105,8 @@ class _Doctor:
                 ]
             case "hedged-answer" | "wrong-answer":
                 edits = [*self._against_guesses(result, instance)]
+                if result.name == "wrong-answer" and "tolerance" in _source_of(task):
+                    edits.insert(0, NarrowTolerance(*self._own))
             case "side-effect" | "wrong-target":
                 edits = [*self._narrowings(result, instance)]
                 if is_a_repeat(result) and (judge := self._own_judge(task)):
@@ -191,13 +194,16 @@ class _Doctor:
             yield Allow(*self._own, None, new, [*map(str, instance.task.expected_changes or ())])
 
 
-def _constant_with(task: Any, entry: str) -> tuple[str, Sequence[str]] | None:
+def _source_of(task: Any) -> str:
     with suppress(OSError, TypeError):
-        source = inspect.getsource(type(task))
-        held = vars(sys.modules[type(task).__module__]).items()
-        lists = ((name, own) for name, own in held if name.isupper() and isinstance(own, list | tuple))
-        return next(((name, [*own]) for name, own in lists if entry in own and name in source), None)
-    return None
+        return inspect.getsource(type(task))
+    return ""
+
+
+def _constant_with(task: Any, entry: str) -> tuple[str, Sequence[str]] | None:
+    source, held = _source_of(task), vars(sys.modules[type(task).__module__]).items()
+    lists = ((name, own) for name, own in held if name.isupper() and isinstance(own, list | tuple))
+    return next(((name, [*own]) for name, own in lists if entry in own and name in source), None)
 
 
 def _as_written(path: str, apps: Sequence[str]) -> str:

@@ -16,6 +16,7 @@ from taskkit.proof.solver.path_edits import with_attribute, with_paths
 from taskkit.source.python_literals import written_out
 
 _ALLOW_LIST = "expected_changes"
+_HALF_A_UNIT = 0.5
 _INVERTING = "async def _post_sample(self, env):\n    await self._invert_criteria(env)\n"
 
 
@@ -137,6 +138,28 @@ class ReplaceHint(Edit):
 
     def _edited(self, module: cst.Module) -> cst.Module:
         return self._within(module, lambda own: matchers.replace(own, _text(self.old), _string(self.new)))
+
+
+@dataclass(frozen=True)
+class NarrowTolerance(Edit):
+    """Half a unit still takes a value that the page rounds."""
+
+    def __str__(self) -> str:
+        return f"let {self.owner} tolerate no more than {_HALF_A_UNIT}"
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        is_wide: Any = matchers.MatchIfTrue(lambda code: ast.literal_eval(code) > _HALF_A_UNIT)
+        wide = matchers.Arg(
+            keyword=matchers.Name("tolerance"), value=matchers.Float(is_wide) | matchers.Integer(is_wide)
+        )
+
+        def narrowed(argument: Any, _: object) -> Any:
+            return argument.with_changes(value=cst.Float(str(_HALF_A_UNIT)))
+
+        edited = self._within(module, lambda own: matchers.replace(own, wide, narrowed))
+        if edited.deep_equals(module):
+            raise TaskkitError("it states no wider tolerance")
+        return edited
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,14 @@ class Offers:
         unmet: Sequence[Check],
         clock: Clock,
         results: Sequence[str] = (),
+        at_first: Sequence[Check] = (),
     ) -> None:
-        """`results` are the numbers that apps gave to the records which earlier steps made."""
+        """`results` are the numbers that apps gave to the records which earlier steps made.
+
+        `at_first` are the checks that were unmet before those steps. One may be all that quotes a title.
+        """
+        quoted = (text for check in at_first for text in quoted_in(str(check.get("expected"))))
+        self._quoted = [text for text in quoted if is_distinctive(text) and text in instruction]
         self._results = " ".join(results)
         self._params = {".".join(map(str, place)): value for place, value in scalars(dict(params))}
         self._instruction = instruction
@@ -135,6 +141,7 @@ class Offers:
     def _texts(self, argument: Argument) -> list[str]:
         wanted = dict.fromkeys(terms_of(f"{argument.name} {argument.label}"), 1.0)
         fitting = [v for name, v in self._params.items() if v in self._said and fit(terms_of(name), wanted)]
+        fitting += self._quoted if "#title" in wanted else []
         each_check = [pieces_of(check) for check in self._unmet]
         together = list(dict.fromkeys(piece for own in each_check for piece in own))
         judged = [*(" ".join(own) for own in (together, *each_check)), "\n".join(together)]

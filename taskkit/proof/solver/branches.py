@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from taskkit.proof.instance import Instance
-from taskkit.proof.solver.planner import models_for
+from taskkit.proof.solver.models import models_for
 from taskkit.proof.sources import watched
 from taskkit.state.edits import Address
 
@@ -17,9 +17,10 @@ def is_for_another_branch(instance: Instance, app: str) -> bool:
     roots: list[Address] = [("apps", app), ("os", "providers", app)]
     before: dict[Address, None] = {}
     after: dict[Address, None] = {}
-    instance.session.adapter.goal_checks(
-        instance.fresh_task(), watched(start, roots, before), watched(start, roots, after)
-    )
+    with instance.blame("the judge"):
+        instance.session.adapter.goal_checks(
+            instance.fresh_task(), watched(start, roots, before), watched(start, roots, after)
+        )
     lists = [{address[: 3 + (address[0] == "os")] for address in reads} for reads in (before, after)]
     is_allowed = any(path.startswith(entry) for entry in instance.allowed_changes(start) for path in own)
     return is_allowed and lists[0] <= lists[1]

@@ -9,11 +9,13 @@ from taskkit.appmodel.calls import WHOLE, Call
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.findings import Exhibit, Finding
+from taskkit.proof.solver.forecast import State
 from taskkit.proof.solver.goal_aim import Deed
-from taskkit.proof.solver.planner import Proposal
+from taskkit.proof.solver.proposals import Proposal
 from taskkit.proof.solver.script import Meeting
 from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.true_answer import true_answer
+from taskkit.proof.views import View
 
 MAX_ROUNDS = 8
 _REPLAYS_A_ROUND = 6
@@ -27,52 +29,78 @@ class Planned:
     """The judge was met by something that plainly is not the task."""
 
 
+@dataclass(frozen=True)
+class _Replayed:
+    proposal: Proposal
+    steps: list[Step]
+    searches: bool
+    view: View
+    state: State
+    check: str
+    """The one that it meets, or else changes."""
+    meets: bool
+
+
 async def plan_deeds(bench: Bench, deed: Deed, after: Sequence[Step] = ()) -> Planned:
     """As far as operations get. If they leave checks unmet they delete nothing, which taps may still need."""
     instance, planned, tentative = bench.instance, Planned(), Planned([*after])
     planner, undeleted = deed.planner, None
     state = (await bench.see(after)).snapshot(instance.baseline).state if after else instance.baseline.state
     for _ in range(MAX_ROUNDS if planner.models else 0):
-        unmet = planner.unmet(state) or {}
         # Each app may prepare once for a check that wants several things.
         prepared = {each.operation.partition(".")[0] for each in tentative.meetings[len(planned.meetings) :]}
         offered = [each for each in planner.proposals(state) if each.meets or each.model.app not in prepared]
+        used, best = {each.operation for each in tentative.meetings}, None
         for proposal in offered[:_REPLAYS_A_ROUND]:
-            searches, view = False, await bench.see(steps := [*tentative.steps, *proposal.steps()])
-            if view.failed and proposal.calls[0].operation.search_steps:
-                searches, view = (
-                    True,
-                    await bench.see(steps := [*tentative.steps, *proposal.steps(searches=True)]),
-                )
-            end = view.snapshot(instance.baseline)
-            left = None if view.failed else planner.unmet(end.state)
-            if left is None or left == unmet or left.keys() & planner.held(state):
-                continue
-            met = unmet.keys() - left.keys()
-            if (
-                not met and proposal.name in {each.operation for each in tentative.meetings}
-            ) or not await deed.is_harmless(view):
+            if best and proposal.name != best.proposal.name:  # other arguments may do more than prepare
+                break
+            own = await _replayed(bench, deed, tentative.steps, state, proposal)
+            if own is None or (proposal.name in used and not own.meets):
                 continue
             if name := _only_its_name(proposal, instance.instruction):
-                if await deed.passes(view):
-                    reason = f"the judge takes another record called {name!r} for the one that is meant"
-                    exhibit = Exhibit(end, steps, await true_answer(instance, end))
-                    planned.stand_in = Finding(
-                        "failed", f"{reason}\nFind the record by its id.", exhibit=exhibit
-                    )
-                continue
-            if proposal.rewrites_a_record and "#edit" not in terms_of(instance.instruction):
-                continue
-            check = min(met or (field for field in unmet if left[field] != unmet[field]), default=min(unmet))
-            meeting = Meeting.of(proposal, check, instance.params, instance.instruction, searches)
-            undeleted = undeleted or (replace(planned) if proposal.deletes else None)
-            tentative, state = Planned(steps, [*tentative.meetings, meeting]), end.state
-            if met:  # only now is it clear that what came before was of use
-                planned.steps, planned.meetings = tentative.steps, tentative.meetings
+                planned.stand_in = await _stand_in(deed, own, name) or planned.stand_in
+            elif not proposal.rewrites_a_record or "#edit" in terms_of(instance.instruction):
+                best = own if own.meets else best or own
+                if own.meets:
+                    break
+        if best is None:
             break
-        else:
-            break
+        meeting = Meeting.of(best.proposal, best.check, instance.params, instance.instruction, best.searches)
+        undeleted = undeleted or (replace(planned) if best.proposal.deletes else None)
+        tentative, state = Planned(best.steps, [*tentative.meetings, meeting]), best.state
+        if best.meets:  # only now is it clear that what came before was of use
+            planned.steps, planned.meetings = tentative.steps, tentative.meetings
     return replace(undeleted, stand_in=planned.stand_in) if undeleted and planner.unmet(state) else planned
+
+
+async def _replayed(
+    bench: Bench, deed: Deed, before: Sequence[Step], state: State, proposal: Proposal
+) -> _Replayed | None:
+    """None if it does nothing for the checks, loses one, or does harm."""
+    searches, view = False, await bench.see(steps := [*before, *proposal.steps()])
+    if view.failed and proposal.calls[0].operation.search_steps:
+        searches, view = True, await bench.see(steps := [*before, *proposal.steps(searches=True)])
+    end, unmet = view.snapshot(bench.instance.baseline).state, deed.planner.unmet(state) or {}
+    left = None if view.failed else deed.planner.unmet(end)
+    if (
+        left is None
+        or left == unmet
+        or left.keys() & deed.planner.held(state)
+        or not await deed.is_harmless(view)
+    ):
+        return None
+    met = unmet.keys() - left.keys()
+    check = min(met or [each for each in unmet if left[each] != unmet[each]] or unmet)
+    return _Replayed(proposal, steps, searches, view, end, check, bool(met))
+
+
+async def _stand_in(deed: Deed, own: _Replayed, name: str) -> Finding | None:
+    if not await deed.passes(own.view):
+        return None
+    end = own.view.snapshot(deed.instance.baseline)
+    reason = f"the judge takes another record called {name!r} for the one that is meant"
+    exhibit = Exhibit(end, own.steps, await true_answer(deed.instance, end))
+    return Finding("failed", f"{reason}\nFind the record by its id.", exhibit=exhibit)
 
 
 def _only_its_name(proposal: Proposal, instruction: str) -> str | None:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from taskkit.proof.instance import Instance
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.terms import Terms, terms_of
 from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, spells
-from taskkit.state.edits import Address, scalars
+from taskkit.state.edits import Address, scalars, walk
 
 Check = dict[str, Any]
 
@@ -39,6 +40,8 @@ class Value:
     """Whether the apps hold it at the start, so that it names something that is there."""
     facts: tuple[str, ...] = ()
     """The parts of it that an agent must look up."""
+    ids: frozenset[str] = frozenset()
+    """Of the records that have it in a field. A button in a row may carry nothing else."""
 
     @property
     def is_from_a_catalogue(self) -> bool:
@@ -78,6 +81,11 @@ class ClueReader:
         state = instance.baseline.state
         held = [state["os"].get("providers"), *(state["apps"].get(app) for app in self._apps)]
         self._stored = json.dumps(held, ensure_ascii=False)
+        self._records = [each for _, each in walk(held) if isinstance(each, dict) and "id" in each]
+        self._ids_with = cache(self._ids_of_records_with)
+
+    def _ids_of_records_with(self, text: str) -> frozenset[str]:
+        return frozenset(str(each["id"]) for each in self._records if text in each.values())
 
     def read(self, unmet: Sequence[Check], topics: Sequence[str] = ()) -> Clues:
         """`topics` are further words, such as the paths that an answer is read from."""
@@ -89,6 +97,10 @@ class ClueReader:
             if field.startswith("route") and str(route).startswith("/")
         ]
         values = {value.text: value for value in reversed([*self._given(unmet), *self._judged(unmet)])}
+        values = {
+            text: replace(each, ids=self._ids_with(text)) if each.is_stored else each
+            for text, each in values.items()
+        }
         weights = self._weights(unmet, [*fields, *routes, *topics])
         if "#settings" not in weights and any(value.is_from_a_catalogue for value in values.values()):
             weights.setdefault("search", 1.2)

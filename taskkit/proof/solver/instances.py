@@ -8,35 +8,27 @@ from itertools import chain
 
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
-from taskkit.proof.evidence import outcome_of, owner_of
 from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.branches import is_for_another_branch
 from taskkit.proof.solver.by_operations import Planned, plan_deeds
-from taskkit.proof.solver.counts import counted
 from taskkit.proof.solver.crawled import ways_to
-from taskkit.proof.solver.evidence_aim import changes_a_page, is_mirrored
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.guide import Guide
+from taskkit.proof.solver.lookout import Leads, Lookout
+from taskkit.proof.solver.models import first_page, models_for
 from taskkit.proof.solver.needless_steps import shortened, walked
 from taskkit.proof.solver.next_steps import BACK
 from taskkit.proof.solver.parameters import generalised
-from taskkit.proof.solver.planner import first_page, models_for
 from taskkit.proof.solver.questions import lookup_of, question_of, reading_in
 from taskkit.proof.solver.script import Script
-from taskkit.proof.solver.search import Aim, Search, Standing
-from taskkit.proof.solver.sighting import Sighting, witnesses
+from taskkit.proof.solver.search import Search, Standing
+from taskkit.proof.solver.sighting import witnesses
 from taskkit.proof.solver.sliders import slid
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.solver.visits import visits_to, ways_to_lists
-from taskkit.proof.sources import Source, plausible, sources_of
-from taskkit.proof.spellings import shows
-from taskkit.state.edits import Address
-
-Leads = Sequence[Sequence[Step]]
 
 # An answer that depends on no more than these may well stand on a page.
 _FEW_SOURCES = 6
-_MOST_WITNESSES = 8
 _MOST_VANTAGES = 3
 
 
@@ -54,6 +46,7 @@ class InstanceSolver:
         self._instance = bench.instance
         self._patience = patience
         self._deed = Deed(bench.instance)
+        self._lookout = Lookout(bench, self._deed, patience)
         self.planned = Planned()
         self.script: Script | None = None
         """If operations did the deed."""
@@ -165,15 +158,17 @@ class InstanceSolver:
     async def _with_visits(self, deed: list[Step], leads: Leads) -> list[Step]:
         """The judge may let out which branch to take, where an agent has to look."""
         before = [step for visit in await self._visits(leads) for step in visit]
-        opening = [] if deed[0].id == "system.open" else [Step("system.open", {"app": self._first_app})]
+        opening = (
+            [] if deed[0].id == "system.open" else [Step("system.open", {"app": self._lookout.first_app})]
+        )
         steps = [*before, *opening, *deed]
         return steps if before and await self._deed.passes(await self._bench.see(steps)) else deed
 
     async def _visits(self, leads: Leads) -> list[list[Step]]:
         """To the pages that show what the deed turns on: those of the models, and others found by taps."""
         instance = self._instance
-        sources, visits = await self._evidence_visits(self.deed)
-        visits = await self._with_sightings(sources, visits, self.deed[:-1])
+        sources, visits = await self._lookout.by_the_models(self.deed)
+        visits = await self._lookout.with_sightings(sources, visits, self.deed[:-1])
         typed = [
             str(step.params["value"])
             for step in self.deed
@@ -182,60 +177,20 @@ class InstanceSolver:
         words = [word for text in typed for word in text.split() if word not in instance.instruction]
         for app in self._unopened([*chain(*visits), *self.deed]):
             reading = reading_in(self._bench, self._deed, app, words)
-            if reading and (found := await self._search(reading, Trail(await self._bench.see([])), leads)):
+            if reading and (
+                found := await self._lookout.search(reading, Trail(await self._bench.see([])), leads)
+            ):
                 visits.append([Step("system.open", {"app": app}), *found.steps, Step("system.skim")])
         steps = [*chain(*visits), *self.deed]
         return (
             visits if not self.planned.steps or await self._deed.passes(await self._bench.see(steps)) else []
         )
 
-    async def _with_sightings(
-        self, sources: Sequence[Source], visits: list[list[Step]], others: Sequence[Step]
-    ) -> list[list[Step]]:
-        """With visits for the values that neither these visits nor the `others` steps bring into view."""
-        state, settled, visited = self._instance.baseline.state, set[Address](), set[Address]()
-        for _ in range(_MOST_WITNESSES if sources else 0):
-            trail = await walked(self._bench, [*chain(*visits), *others])
-            left = witnesses(state, sources, trail.hops) if trail else {}
-            if trail is None or (home := next((each for each in left if each not in settled), None)) is None:
-                break
-            source = left[home]
-            is_seen = source.address in visited or await self._is_seen(trail, source)
-            if not is_seen and (visit := await self._visit_for(source, visits)):
-                visits, visited = [*visits, visit], {*visited, source.address}
-            else:
-                settled.add(home)
-        return visits
-
-    async def _is_seen(self, trail: Trail, source: Source) -> bool:
-        owner = owner_of(self._instance.baseline.state, source)
-        if owner and not any(shows(hop.view.rows, owner) for hop in trail.hops):
-            return False
-        return await changes_a_page(self._bench, trail, source) or (
-            trail.origin is not None and await is_mirrored(self._bench, trail, source)
-        )
-
-    async def _visit_for(self, source: Source, earlier: Sequence[Sequence[Step]]) -> list[Step]:
-        app = str(source.address[1]) if source.address[0] == "apps" else self._first_app
-        sighting = Sighting(self._bench, self._deed, app, source)
-        if (found := await self._search(sighting, Trail(await self._bench.see([])), [])) is None:
-            return []
-        entry = Step("system.back", {"page": next(hop.route for hop in found.hops if hop.app == app)})
-        back = next((first_page(each) for each in models_for(self._instance) if each.app == app), entry)
-        own = [each for each in await sighting.steps_of(found) if each.id != "system.open"]
-        # Without a model no tab is known to lead to the first page, but a part of the way may be behind.
-        for way in ([back, *own], own, [BACK, *own], own[1:], [BACK, *own[1:]]):
-            visit = [Step("system.open", {"app": app}), *way, Step("system.skim")]
-            view = await self._bench.see([*chain(*earlier), *visit])
-            if view.route == found.view.route and await self._deed.is_harmless(view):
-                return [] if visit in earlier else visit
-        return []
-
     async def _with_lookups(self, deed: list[Step], leads: Leads) -> list[Step]:
         """What is typed and is not in the instruction must have been seen first."""
         if (reading := await lookup_of(self._bench, self._deed, deed)) is None:
             return deed
-        found = await self._search(reading, Trail(await self._bench.see([])), leads)
+        found = await self._lookout.search(reading, Trail(await self._bench.see([])), leads)
         if found is None:
             raise _NotFound(f"the judge can be met, but no page showed {reading}, which is to be typed")
         if deed[0] == Step("system.open", {"app": found.app}):
@@ -250,34 +205,22 @@ class InstanceSolver:
         """A count or a sum is on no page, so the pages of the records behind it are visited instead."""
         if not self._instance.asks:
             return deed
-        sources, visits = await self._evidence_visits(deed)
+        sources, visits = await self._lookout.by_the_models(deed)
         is_spread = (
             len(sources) > _FEW_SOURCES or len(witnesses(self._instance.baseline.state, sources, [])) > 1
         )
-        if is_spread and (visits := await self._with_sightings(sources, visits, [])):
+        if is_spread and (visits := await self._lookout.with_sightings(sources, visits, [])):
             return await self._with_evidence(deed, visits)
         try:
             steps = await self._with_answer_shown(deed, leads)
         except Unsolved:
-            if is_spread or not (visits := await self._with_sightings(sources, visits, [])):
+            if is_spread or not (visits := await self._lookout.with_sightings(sources, visits, [])):
                 raise
             return await self._with_evidence(deed, visits)
         # The page that shows the answer need not show why it is the one.
-        further = [] if is_spread else await self._with_sightings(sources, [steps], [])
+        further = [] if is_spread else await self._lookout.with_sightings(sources, [steps], [])
         longer = [*chain(*further)]
         return longer if further and await self._deed.passes(await self._bench.see(longer)) else steps
-
-    async def _evidence_visits(self, deed: Sequence[Step]) -> tuple[list[Source], list[list[Step]]]:
-        """What the outcome turns on, and the harmless ways to those pages of the models that show it."""
-        instance, state = self._instance, self._instance.baseline.state
-        end = (await self._bench.see(deed)).snapshot(instance.baseline)
-        others = plausible(state, instance.instruction)
-        weighing = (await outcome_of(instance), instance.baseline, end, instance.task.apps)
-        sources = await sources_of(*weighing, others)
-        if any(field.get("type") == "choice" for field in instance.fields):
-            sources = [*{each.address: each for each in (*await counted(*weighing), *sources)}.values()]
-        known = visits_to(sources, models_for(instance), state)
-        return sources, [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
 
     async def _with_evidence(self, deed: list[Step], visits: list[list[Step]]) -> list[Step]:
         """Whether that is enough is for the probe `answer-visible` to say."""
@@ -291,18 +234,14 @@ class InstanceSolver:
     async def _with_answer_shown(self, deed: list[Step], leads: Leads) -> list[Step]:
         start = await walked(self._bench, deed)
         if start is None or (reading := await question_of(self._bench, self._deed, start.view)) is None:
-            return deed or [Step("system.open", {"app": self._first_app})]
+            return deed or [Step("system.open", {"app": self._lookout.first_app})]
         onward = [lead[len(deed) :] for lead in leads if list(lead[: len(deed)]) == deed]
         views = visits_to(reading.sources, models_for(self._instance), self._instance.baseline.state)
         onward += [[step for visit in views for step in visit if step.id != "system.skim"]] if views else []
-        found = await self._search(reading, replace(start, gained=bool(deed)), onward)
+        found = await self._lookout.search(reading, replace(start, gained=bool(deed)), onward)
         if found is None:
             raise _NotFound(f"no page showed {reading}, or what it is worked out from")
         return found.steps or [Step("system.open", {"app": found.app})]
-
-    @property
-    def _first_app(self) -> str:
-        return str(self._instance.baseline.route.get("app") or self._instance.task.apps[0])
 
     def _unopened(self, steps: Sequence[Step]) -> list[str]:
         opened = {self._instance.baseline.route.get("app"), *(step.params.get("app") for step in steps)}
@@ -312,7 +251,3 @@ class InstanceSolver:
     def _check_apps(self, steps: Sequence[Step]) -> None:
         if unopened := self._unopened(steps):
             raise _NotFound(f"the judge can be met, but no steps found out what {unopened[0]} has to tell")
-
-    async def _search(self, aim: Aim, start: Trail, leads: Leads) -> Trail | None:
-        guide = Guide(self._instance.session, [step for lead in leads for step in lead])
-        return await Search(self._bench, guide, aim, self._patience).run(start, leads)

@@ -31,6 +31,8 @@ def priced_moves(remaining: RemainingWork, app_scores: dict[str, float]) -> list
         found += [*taps(remaining), *_typings(remaining), *_dials(remaining), *_keys(remaining)]
         found += _endings(remaining)
     moves = _with_form_first(remaining, [_softened(_in_context(remaining, move)) for move in found])
+    if (last := remaining.trail.move).is_partial and remaining.trail.view.offers(last.steps[0]):
+        moves.append(Move(last.steps, 1.5 * _SURE, is_prescribed=True))  # as a quantity is raised
     best = {str(move.steps): move for move in sorted(moves, key=_score)}
     total = math.log(_ELSEWHERE + sum(math.exp(move.score) for move in best.values()))
     ranked = enumerate(sorted(best.values(), key=_score, reverse=True))

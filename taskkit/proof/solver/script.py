@@ -9,7 +9,7 @@ from typing import Any
 from taskkit.appmodel.calls import WHOLE
 from taskkit.base.templates import placeholder
 from taskkit.proof.solver.parameters import Path, template_of
-from taskkit.proof.solver.planner import Proposal
+from taskkit.proof.solver.proposals import Proposal
 from taskkit.source.python_literals import written_out
 
 

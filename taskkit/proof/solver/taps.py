@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
@@ -92,16 +91,15 @@ def _kind(control: Control) -> str:
 
 
 def _value_shown(remaining: RemainingWork, control: Control) -> tuple[Value | None, float]:
-    row, lines = _named_beside(control, remaining.page), remaining.trail.view.rows
-    # A row's second line, such as a song's artist, follows its title.
-    below = (own for above, own in pairwise(lines) if control.beside in above and not control.lines)
-    words = [*control.row, *next(below, ())]
+    row, keys = _named_beside(control, remaining.page), {*map(str, control.params.values())}
 
     def strength(value: Value) -> float:
-        own = max([likeness(control, value), *(_IN_ITS_ROW * likeness(each, value) for each in row)])
-        return max(own, _IN_ITS_ROW * (value.text in words)) * (
-            0.25 if value.text in remaining.picked else 1.0
-        )
+        of_its_row = [
+            value.text in control.row or bool(keys & value.ids),
+            *(likeness(each, value) for each in row),
+        ]
+        own = max(likeness(control, value), _IN_ITS_ROW * max(of_its_row))
+        return own * (0.25 if value.text in remaining.picked else 1.0)
 
     best = max(remaining.clues.values, key=strength, default=None)
     return best, strength(best) if best else 0.0

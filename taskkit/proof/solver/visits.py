@@ -14,7 +14,7 @@ from taskkit.appmodel.format import AppModel, Operation, View
 from taskkit.appmodel.world import World
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.steps import Step
-from taskkit.proof.solver.planner import first_page
+from taskkit.proof.solver.models import first_page
 from taskkit.proof.sources import Source, name_in
 from taskkit.runtime.places import key_of
 from taskkit.state.edits import GONE, path_of, value_at

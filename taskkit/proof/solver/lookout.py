@@ -1,0 +1,98 @@
+"""Finding the pages that show what a task's outcome turns on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+
+from taskkit.phone.steps import Step
+from taskkit.proof.bench import Bench
+from taskkit.proof.evidence import outcome_of, owner_of
+from taskkit.proof.solver.counts import counted
+from taskkit.proof.solver.evidence_aim import changes_a_page, is_mirrored
+from taskkit.proof.solver.goal_aim import Deed
+from taskkit.proof.solver.guide import Guide
+from taskkit.proof.solver.models import first_page, models_for
+from taskkit.proof.solver.needless_steps import walked
+from taskkit.proof.solver.next_steps import BACK
+from taskkit.proof.solver.search import Aim, Search
+from taskkit.proof.solver.sighting import Sighting, witnesses
+from taskkit.proof.solver.trail import Trail
+from taskkit.proof.solver.visits import visits_to
+from taskkit.proof.sources import Source, plausible, sources_of
+from taskkit.proof.spellings import shows
+from taskkit.state.edits import Address
+
+Leads = Sequence[Sequence[Step]]
+
+_MOST_WITNESSES = 8
+
+
+class Lookout:
+    def __init__(self, bench: Bench, deed: Deed, patience: int) -> None:
+        self._bench = bench
+        self._instance = bench.instance
+        self._deed = deed
+        self._patience = patience
+
+    async def by_the_models(self, deed: Sequence[Step]) -> tuple[list[Source], list[list[Step]]]:
+        """What the outcome turns on, and the harmless ways to those pages of the models that show it."""
+        instance, state = self._instance, self._instance.baseline.state
+        end = (await self._bench.see(deed)).snapshot(instance.baseline)
+        others = plausible(state, instance.instruction)
+        weighing = (await outcome_of(instance), instance.baseline, end, instance.task.apps)
+        sources = await sources_of(*weighing, others)
+        if any(field.get("type") == "choice" for field in instance.fields):
+            sources = [*{each.address: each for each in (*await counted(*weighing), *sources)}.values()]
+        known = visits_to(sources, models_for(instance), state)
+        return sources, [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
+
+    async def with_sightings(
+        self, sources: Sequence[Source], visits: list[list[Step]], others: Sequence[Step]
+    ) -> list[list[Step]]:
+        """With visits for the values that neither these visits nor the `others` steps bring into view."""
+        state, settled, visited = self._instance.baseline.state, set[Address](), set[Address]()
+        for _ in range(_MOST_WITNESSES if sources else 0):
+            trail = await walked(self._bench, [*chain(*visits), *others])
+            left = witnesses(state, sources, trail.hops) if trail else {}
+            if trail is None or (home := next((each for each in left if each not in settled), None)) is None:
+                break
+            source = left[home]
+            is_seen = source.address in visited or await self._is_seen(trail, source)
+            if not is_seen and (visit := await self._visit_for(source, visits)):
+                visits, visited = [*visits, visit], {*visited, source.address}
+            else:
+                settled.add(home)
+        return visits
+
+    async def _is_seen(self, trail: Trail, source: Source) -> bool:
+        owner = owner_of(self._instance.baseline.state, source)
+        if owner and not any(shows(hop.view.rows, owner) for hop in trail.hops):
+            return False
+        return await changes_a_page(self._bench, trail, source) or (
+            trail.origin is not None and await is_mirrored(self._bench, trail, source)
+        )
+
+    async def _visit_for(self, source: Source, earlier: Sequence[Sequence[Step]]) -> list[Step]:
+        app = str(source.address[1]) if source.address[0] == "apps" else self.first_app
+        sighting = Sighting(self._bench, self._deed, app, source)
+        if (found := await self.search(sighting, Trail(await self._bench.see([])), [])) is None:
+            return []
+        entry = Step("system.back", {"page": next(hop.route for hop in found.hops if hop.app == app)})
+        back = next((first_page(each) for each in models_for(self._instance) if each.app == app), entry)
+        own = [each for each in await sighting.steps_of(found) if each.id != "system.open"]
+        # Without a model no tab is known to lead to the first page, but a part of the way may be behind.
+        for way in ([back, *own], own, [BACK, *own], own[1:], [BACK, *own[1:]]):
+            visit = [Step("system.open", {"app": app}), *way, Step("system.skim")]
+            view = await self._bench.see([*chain(*earlier), *visit])
+            if view.route == found.view.route and await self._deed.is_harmless(view):
+                return [] if visit in earlier else visit
+        return []
+
+    @property
+    def first_app(self) -> str:
+        return str(self._instance.baseline.route.get("app") or self._instance.task.apps[0])
+
+    async def search(self, aim: Aim, start: Trail, leads: Leads) -> Trail | None:
+        guide = Guide(self._instance.session, [step for lead in leads for step in lead])
+        return await Search(self._bench, guide, aim, self._patience).run(start, leads)
