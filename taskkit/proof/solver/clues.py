@@ -69,6 +69,11 @@ class Clues:
     wants_a_number: bool = False
 
     @property
+    def wants_a_search(self) -> bool:
+        """Whether an unmet check is about having searched."""
+        return any("#search" in terms_of(each) for each in self.fields)
+
+    @property
     def times(self) -> list[tuple[int, int]]:
         found = (_TIME.fullmatch(value.text) for value in self.values if value.is_expected)
         return [(int(time[1]), int(time[2])) for time in found if time]

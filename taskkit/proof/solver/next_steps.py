@@ -112,13 +112,8 @@ def _typing_score(remaining: RemainingWork, control: Control, value: Value) -> f
     terms = terms_of(f"{control.name or control.beside} {control.id or ''}")
     if "#search" in terms or "#search" in terms_of(remaining.trail.route):
         came_for_it = "#search" in remaining.trail.move.terms or "#search" in remaining.clues.weights
-        score = (
-            4.0
-            if value in remaining.out_of_sight or "#search" in value.role
-            else 1.0
-            if value in remaining.sought
-            else -2.0
-        )
+        is_asked = value in remaining.out_of_sight or (remaining.clues.wants_a_search and value.is_expected)
+        score = 4.0 if is_asked else 1.0 if value in remaining.sought else -2.0
         return score + 3.0 * came_for_it - 4.0 * (value.text in remaining.typed)
     wanted = remaining.clues.weights.keys()
     if not remaining.clues.fields:

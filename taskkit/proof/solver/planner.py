@@ -22,7 +22,7 @@ from taskkit.proof.solver.forecast import SERIAL, State
 from taskkit.proof.solver.models import models_for
 from taskkit.proof.solver.proposals import Proposal, Trial, is_a_deletion
 from taskkit.proof.solver.recipes import Recipe
-from taskkit.proof.solver.terms import fit, terms_of
+from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.sources import watched
 from taskkit.proof.true_answer import is_answer_check
 from taskkit.runtime.values import Clock
@@ -97,8 +97,9 @@ class Planner:
         proposals = [each for each in self.proposals(state) if each.meets and not each.rewrites_a_record]
         yield from (Recipe(each.calls[0].steps(), is_exact=True) for each in proposals if not each.deletes)
         for trial in self._trials(state, "", {}):
-            about = dict.fromkeys(terms_of(" ".join(trial.unmet)), 1.0)
-            is_apt = fit(terms_of(trial.operation.name), about) and not is_a_deletion(trial.operation)
+            about = terms_of(" ".join(each.rpartition(".")[2] for each in trial.unmet))
+            shared = (term for term in terms_of(trial.operation.name) & about if not term.startswith("#"))
+            is_apt = any(shared) and not is_a_deletion(trial.operation)
             with suppress(TaskkitError):
                 yield from (Recipe(each.steps()) for each in islice(trial.calls(), bool(is_apt)))
 

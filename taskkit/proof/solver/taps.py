@@ -145,7 +145,9 @@ def _as_a_button(remaining: RemainingWork, control: Control, terms: Terms) -> fl
         return -4.0
     if "#confirm" in terms and is_short:
         score += 4.5 if remaining.typed else 3.0 if remaining.has_draft else 1.0
-    if "#search" in terms and is_short and (remaining.typed or remaining.out_of_sight):
+    if "#search" in terms and remaining.clues.wants_a_search and not remaining.typed:
+        score += 6.0
+    elif "#search" in terms and is_short and (remaining.typed or remaining.out_of_sight):
         score += 4.0 if remaining.needs_a_search else 2.5
     if (
         is_short
