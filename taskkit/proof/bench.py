@@ -63,7 +63,10 @@ class Bench:
     async def pages(
         self, steps: Sequence[Step], patch: Mapping[str, Any], usual: Sequence[Rows]
     ) -> list[Rows] | None:
-        """The pages along the steps, with `patch` merged into the state. None if they are as `usual`."""
+        """The pages along the steps, with `patch` merged into the state.
+
+        None if they are as `usual`, and there are none if the steps cannot be taken then.
+        """
 
         async def read() -> _Pages:
             await self.set_up(self._lab.phone)
@@ -76,7 +79,7 @@ class Bench:
                 return _Pages(pages=pages)
             if patch:  # it may have pinned a value that the app derives, and does not read
                 await episode.phone.reboot()
-            return _Pages(pages=None)
+            return _Pages(pages=None if replay.ok else [])
 
         self.trials += 1
         key = _key(steps, patch, usual)

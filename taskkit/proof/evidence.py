@@ -107,7 +107,7 @@ async def _is_only_mirrored(
 ) -> bool:
     """A page that keeps a record's name when the state has another shows the app's own copy."""
     state = case.instance.baseline.state
-    if not any(shows(page, name) for page in pages for name in names_of(state, source)):
+    if source.other is GONE or not any(shows(p, name) for p in pages for name in names_of(state, source)):
         return False
     sights, _ = await _sights(case, run, renaming(state, source).patch(state), len(usual) - 1)
     await (await case.instance.session.phone()).reboot()

@@ -5,7 +5,7 @@ A page shows a value only if changing the value changes the page.
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from taskkit.proof.bench import Bench
@@ -117,15 +117,20 @@ def signs_of(state: Any, source: Source) -> list[Any]:
 
 
 async def changes_a_page(bench: Bench, trail: Trail, source: Source) -> bool:
-    usual = [hop.view.rows for hop in trail.hops if hop.app]
-    pages = await bench.pages(trail.steps, source.patch(bench.instance.baseline.state), usual)
+    pages = await _pages_with(bench, trail, source.patch(bench.instance.baseline.state))
     # The pages must not differ of their own accord, as a clock's do.
-    return pages is not None and pages != await bench.pages(trail.steps, {}, usual)
+    return bool(pages) and pages != await _pages_with(bench, trail, {})
 
 
 async def is_mirrored(bench: Bench, trail: Trail, source: Source) -> bool:
     """Whether a page names the value's record, and keeps that name when the state has another."""
     state = bench.instance.baseline.state
     name = name_in(source.record(state))
-    is_named = any(shows(hop.view.rows, name) for hop in trail.hops)
-    return is_named and not await changes_a_page(bench, trail, renaming(state, source))
+    if not (is_distinctive(name) and any(shows(hop.view.rows, name) for hop in trail.hops)):
+        return False
+    pages = await _pages_with(bench, trail, renaming(state, source).patch(state))
+    return pages is None or (bool(pages) and pages == await _pages_with(bench, trail, {}))
+
+
+async def _pages_with(bench: Bench, trail: Trail, patch: Mapping[str, Any]) -> list[Rows] | None:
+    return await bench.pages(trail.steps, patch, [hop.view.rows for hop in trail.hops if hop.app])

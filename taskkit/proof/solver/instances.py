@@ -121,14 +121,8 @@ class InstanceSolver:
             self._instance.session, [step for lead in leads for step in lead], [way.action for way in ways]
         )
         search = Search(self._bench, guide, self._deed, self._patience, self._shortcut)
-        if found := await search.run(
-            start,
-            [
-                *leads,
-                *(way.steps for way in ways[:2]),
-            ],
-            self._vantages(start),
-        ):
+        leads = [*leads, *(way.steps for way in ways[:2])]
+        if found := await search.run(start, leads, self._vantages(start)):
             return found.steps if start.origin else await shortened(self._bench, found, self._deed.passes)
         unmet = ", ".join((search.best or standing).clues.fields[:3])
         done = ", ".join(each.operation for each in self.planned.meetings)

@@ -136,12 +136,8 @@ class Search:
         self._seen.add(view.key)
         trail = Trail(view, move, origin.trail)
         standing, before = await self._aim.rate(trail), origin.standing
-        if (
-            standing
-            and before.clues.fields
-            and standing.met > before.met
-            and await self._is_arbitrary(trail, standing)
-        ):
+        has_gained = standing is not None and standing.met > before.met
+        if standing and has_gained and before.clues.fields and await self._is_arbitrary(trail, standing):
             return None
         if standing and self._shortcut and not (is_led or standing.is_done) and standing.met != before.met:
             trials, further = self._bench.trials, await self._shortcut(trail, before, standing)
@@ -151,12 +147,9 @@ class Search:
                 return await self._take(origin, replace(move, steps=tuple(further)), cost, is_led=True)
         if standing is None or (standing.met < before.met and not is_led):
             return None
-        if standing.met > before.met:
-            is_partial = standing.clues.fields == before.clues.fields
-            trail, cost = (
-                Trail(view, replace(move, is_partial=is_partial), origin.trail, True),
-                min(cost, 1.0),
-            )
+        if has_gained:
+            move = replace(move, is_partial=standing.clues.fields == before.clues.fields)
+            trail, cost = Trail(view, move, origin.trail, gained=True), min(cost, 1.0)
         if self.best and standing.met > self.best.met:
             self._gained_at = self._bench.trials
             self.best, self._limit = standing, max(self._limit, self._bench.trials + self._patience * 2 // 3)

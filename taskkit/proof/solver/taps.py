@@ -149,14 +149,9 @@ def _as_a_button(remaining: RemainingWork, control: Control, terms: Terms) -> fl
         score += 6.0
     elif "#search" in terms and is_short and (remaining.typed or remaining.out_of_sight):
         score += 4.0 if remaining.needs_a_search else 2.5
-    if (
-        is_short
-        and control.lines
-        and control.point
-        and control.point[1] > _TAB_BAR
-        and not remaining.clues.fields
-    ):
-        score += 2.5  # what is only to be read may be on any tab
+    is_a_tab = is_short and control.lines and control.point and control.point[1] > _TAB_BAR
+    if is_a_tab and not remaining.clues.fields:  # what is only to be read may be on any
+        score += 2.5
     if "#all" in terms and is_short and remaining.out_of_sight:  # a filter may hide it
         score += 8.0
     if not control.lines:
