@@ -44,7 +44,7 @@ class _Replayed:
 async def plan_deeds(bench: Bench, deed: Deed, after: Sequence[Step] = ()) -> Planned:
     """As far as operations get. If they leave checks unmet they delete nothing, which taps may still need."""
     instance, planned, tentative = bench.instance, Planned(), Planned([*after])
-    planner, undeleted = deed.planner, None
+    planner, undeleted, asks_to_edit = deed.planner, None, "#edit" in terms_of(instance.instruction)
     state = (await bench.see(after)).snapshot(instance.baseline).state if after else instance.baseline.state
     for _ in range(MAX_ROUNDS if planner.models else 0):
         # Each app may prepare once for a check that wants several things.
@@ -59,7 +59,7 @@ async def plan_deeds(bench: Bench, deed: Deed, after: Sequence[Step] = ()) -> Pl
                 continue
             if name := _only_its_name(proposal, instance.instruction):
                 planned.stand_in = await _stand_in(deed, own, name) or planned.stand_in
-            elif not proposal.rewrites_a_record or "#edit" in terms_of(instance.instruction):
+            elif not proposal.rewrites_a_record or (asks_to_edit and not proposal.is_arbitrary):
                 best = own if own.meets else best or own
                 if own.meets:
                     break

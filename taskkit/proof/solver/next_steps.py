@@ -75,7 +75,8 @@ def _in_context(remaining: RemainingWork, move: Move) -> Move:
     is_led = step in remaining.leads or any(
         lead.id == step.id and (move.typed or not step.id.startswith("system.")) for lead in remaining.leads
     )
-    if credit == 1:
+    # A recipe is worth following from the row that the task names, or from the next one of several.
+    if credit == 1 and (trail.recent[0].move.is_partial or any(each.picked for each in trail.recent_moves)):
         return replace(move, score=move.score + 6.0, is_prescribed=move.score > -1)
     return replace(move, score=move.score + max(3.0 * (is_led and step != BACK), 2.0 * credit))
 

@@ -35,6 +35,7 @@ class Proposal:
     meets: Sequence[str]
     """The checks. None are known where there is no forecast."""
     is_foreseen: bool = True
+    is_arbitrary: bool = False
 
     @property
     def name(self) -> str:
@@ -93,7 +94,8 @@ class Trial:
             best = better or best
         found = [replace(best, calls=[self._plainest(best.calls[0])])] if best else [*self._for_several()]
         if found and self._is_arbitrary(found[0]):
-            return []
+            # Giving any record the right name may show that the judge goes by names alone.
+            return [replace(each, is_arbitrary=True) for each in found if each.rewrites_a_record]
         return found if best else [*found, *unforeseen] or [*self._preparing()]
 
     def _is_arbitrary(self, proposal: Proposal) -> bool:
