@@ -70,8 +70,9 @@ class Clues:
 
     @property
     def wants_a_search(self) -> bool:
-        """Whether an unmet check is about having searched."""
-        return any("#search" in terms_of(each) for each in self.fields)
+        """Whether an unmet check is about having searched, or names what only a search can find."""
+        is_lacking = "#settings" not in self.weights and any(each.is_from_a_catalogue for each in self.values)
+        return is_lacking or any("#search" in terms_of(each) for each in self.fields)
 
     @property
     def times(self) -> list[tuple[int, int]]:
@@ -107,18 +108,11 @@ class ClueReader:
             for text, each in values.items()
         }
         weights = self._weights(unmet, [*fields, *routes, *topics])
-        if "#settings" not in weights and any(value.is_from_a_catalogue for value in values.values()):
-            weights.setdefault("search", 1.2)
         if any(value.facts for value in values.values()):
             weights.setdefault("#create", 0.8)
-        return Clues(
-            weights,
-            tuple(reversed(values.values())),
-            tuple(routes),
-            tuple(fields),
-            self._apps,
-            self._instance.instruction,
-        )
+        found, instruction = tuple(reversed(values.values())), self._instance.instruction
+        clues = Clues(weights, found, tuple(routes), tuple(fields), self._apps, instruction)
+        return replace(clues, weights={"search": 1.2} | weights) if clues.wants_a_search else clues
 
     def _weights(self, unmet: Sequence[Check], places: Sequence[str]) -> dict[str, float]:
         instance = self._instance
