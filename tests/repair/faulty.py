@@ -94,7 +94,13 @@ def is_near(text, value, tolerance):
     return str(text).isdecimal() and abs(int(text) - value) <= tolerance
 
 
-class Tolerant(Hedged):
+class Tolerant(BaseTask):
+    templates = ["How many points have I collected in Shop?"]
+    apps = ["shop"]
+    objective = "query"
+    answer_fields = [{"type": "text", "label": "Points"}]
+    optimal_paths = [["tab.account"]]
+
     def check_goals(self, input):
         points = input.apps_init["shop"]["user"]["points"]
         passed = is_near(input.answer, points, tolerance=2)  # as the first author had it
