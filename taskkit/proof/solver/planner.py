@@ -64,7 +64,7 @@ class Planner:
         self, state: State, only: str = "", known: Mapping[str, Any] | None = None
     ) -> list[Proposal]:
         """In the order in which to try them. `only` names one operation."""
-        asked = (only, known, state["apps"], state["os"].get("providers"))
+        asked = (only, known, state["apps"], {**state["os"], "time": None})
         if self._last[0] != asked:  # planning and the search ask in turn
             self._last = asked, self._proposals(state, only, known or {})
         return self._last[1]
