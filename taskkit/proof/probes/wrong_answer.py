@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from taskkit.proof.alternatives import alternatives_in
 from taskkit.proof.answers import WITHOUT_ITS_SIGN, evasions, near_misses, unrelated, wrong_answers
 from taskkit.proof.case import Case
-from taskkit.proof.cues import IS_ABOUT_MONEY, LEAVES_A_CHOICE, PASSES_ON, is_chinese, own_words
+from taskkit.proof.cues import IS_ABOUT_MONEY, PASSES_ON, is_chinese, leaves_a_choice, own_words
 from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.handover import Fact, checks_on, typed_facts
 from taskkit.proof.phrases import shown
@@ -108,7 +108,7 @@ def _is_listed_too(fact: Fact, other: str, judgement: Judgement) -> bool:
 async def _anything(case: Case, facts: list[Fact]) -> Finding | None:
     """A message must not pass whatever it says, if it reports a value or the instruction gives its gist."""
     run, instruction = case.explorable, own_words(case.instance.instruction)
-    if not run or LEAVES_A_CHOICE.search(instruction):
+    if not run or leaves_a_choice(case.instance.instruction):
         return None
     for fact in _statements(facts):
         parts = [each for each in facts if each.index == fact.index]

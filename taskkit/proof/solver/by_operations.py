@@ -9,6 +9,7 @@ from taskkit.appmodel.calls import WHOLE, Call
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.findings import Exhibit, Finding
+from taskkit.proof.solver.clues import Check
 from taskkit.proof.solver.forecast import State
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.proposals import Proposal
@@ -51,10 +52,11 @@ async def plan_deeds(bench: Bench, deed: Deed, after: Sequence[Step] = ()) -> Pl
         prepared = {each.operation.partition(".")[0] for each in tentative.meetings[len(planned.meetings) :]}
         offered = [each for each in planner.proposals(state) if each.meets or each.model.app not in prepared]
         used, best = {each.operation for each in tentative.meetings}, None
+        unmet, held = planner.unmet(state) or {}, planner.held(state)
         for proposal in offered[:_REPLAYS_A_ROUND]:
             if best and proposal.name != best.proposal.name:  # other arguments may do more than prepare
                 break
-            own = await _replayed(bench, deed, tentative.steps, state, proposal)
+            own = await _replayed(bench, deed, tentative.steps, proposal, unmet, held)
             if own is None or (proposal.name in used and not own.meets):
                 continue
             if name := _only_its_name(proposal, instance.instruction):
@@ -74,20 +76,20 @@ async def plan_deeds(bench: Bench, deed: Deed, after: Sequence[Step] = ()) -> Pl
 
 
 async def _replayed(
-    bench: Bench, deed: Deed, before: Sequence[Step], state: State, proposal: Proposal
+    bench: Bench,
+    deed: Deed,
+    before: Sequence[Step],
+    proposal: Proposal,
+    unmet: dict[str, Check],
+    held: set[str],
 ) -> _Replayed | None:
     """None if it does nothing for the checks, loses one, or does harm."""
     searches, view = False, await bench.see(steps := [*before, *proposal.steps()])
     if view.failed and proposal.calls[0].operation.search_steps:
         searches, view = True, await bench.see(steps := [*before, *proposal.steps(searches=True)])
-    end, unmet = view.snapshot(bench.instance.baseline).state, deed.planner.unmet(state) or {}
+    end = view.snapshot(bench.instance.baseline).state
     left = None if view.failed else deed.planner.unmet(end)
-    if (
-        left is None
-        or left == unmet
-        or left.keys() & deed.planner.held(state)
-        or not await deed.is_harmless(view)
-    ):
+    if left is None or left == unmet or left.keys() & held or not await deed.is_harmless(view):
         return None
     met = unmet.keys() - left.keys()
     check = min(met or [each for each in unmet if left[each] != unmet[each]] or unmet)

@@ -83,7 +83,7 @@ class Trial:
     unmet: set[str]
     held: set[str]
     known: Mapping[str, Any]
-    _outcomes: dict[str, tuple[int, int]] = field(default_factory=dict)
+    _forecasts: dict[str, dict[str, Check] | None] = field(default_factory=dict)
 
     def proposals(self) -> list[Proposal]:
         unforeseen = list[Proposal]()
@@ -132,33 +132,35 @@ class Trial:
 
     def _outcome(self, call: Call) -> tuple[int, int]:
         """The more the better: how many checks it meets, and how few it leaves or brings about."""
-        if (key := repr(call.given)) not in self._outcomes:
-            state = forecast(call, self.world.state)
-            left = state and self.unmet_in(state)
-            self._outcomes[key] = (0, -1) if left is None else (len(self.unmet - left.keys()), -len(left))
-        return self._outcomes[key]
+        left = self._left([call])
+        return (0, -1) if left is None else (len(self.unmet - left.keys()), -len(left))
 
     def _preparing(self) -> Iterator[Proposal]:
         """One check may want several things, such as a meeting and then its number in a message."""
-        before, calls = self.unmet_in(self.world.state), [*islice(self.calls(), _UNFORESEEN)]
+        if self.operation.effects[0].kind != "create":
+            return
+        calls = [*islice(self.calls(), _UNFORESEEN)]
         needed = [each.name for each in self.operation.arguments if not each.optional]
         bare = [self._call({name: call.given[name] for name in needed}) for call in calls[:1]]
-        for call in [*bare, *calls] if self.operation.effects[0].kind == "create" else ():
-            if (state := forecast(call, self.world.state)) and self.unmet_in(state) not in (
-                None,
-                before,
-            ):
+        for call in (*bare, *calls):
+            if self._left([call]) not in (None, self._left([])):
                 yield Proposal(self.model, [call], ())
                 return
 
     def _met(self, calls: Sequence[Call]) -> list[str] | None:
         """Nothing is, if a check that held is lost."""
-        state: State | None = self.world.state
-        for call in calls:
-            state = state and forecast(call, state)
-        if state is None or (left := self.unmet_in(state)) is None:
+        if (left := self._left(calls)) is None:
             return None
         return sorted(self.unmet - left.keys()) if self.held.isdisjoint(left) else []
+
+    def _left(self, calls: Sequence[Call]) -> dict[str, Check] | None:
+        """The checks that they leave unmet. None if there is no forecast, or the judge breaks on it."""
+        if (key := repr([each.given for each in calls])) not in self._forecasts:
+            state: State | None = self.world.state
+            for call in calls:
+                state = state and forecast(call, state)
+            self._forecasts[key] = None if state is None else self.unmet_in(state)
+        return self._forecasts[key]
 
     def calls(self, near: Call | None = None) -> Iterator[Call]:
         """The likeliest first, or those most like `near`."""

@@ -28,9 +28,11 @@ async def slid(
     assert trail.origin is not None
     before, page = trail.origin, trail.origin.view.controls
     tracks = dict(zip(map(str, touches_of_tracks(page)), filter(_is_a_track, page), strict=True))
+    if (track := tracks.get(str(trail.steps[-1]))) is None:
+        return None
     old, new = await checks(before.view), await checks(trail.view)
     moved = (name for name, own in old.items() if shortfall(own) and new.get(name, own) != own)
-    if (track := tracks.get(str(trail.steps[-1]))) is None or (name := next(moved, None)) is None:
+    if (name := next(moved, None)) is None:
         return None
     (low, high), found = _ends(track), None
     while high - low > _NARROWEST:
