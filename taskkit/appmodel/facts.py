@@ -11,15 +11,13 @@ from typing import Any, NamedTuple
 from taskkit.appmodel.crawl.record import StateChange
 from taskkit.appmodel.format import Effect, EffectKind
 from taskkit.appmodel.world import fields_of, records_in
+from taskkit.base.timestamps import ticks_per_second
 from taskkit.phone.bridge import FROZEN_TIME
 from taskkit.state.diff import ORDER, RELATIVE_ORDER, diff, identity_key
 from taskkit.state.paths import Added, AnyKey, Filter, Key, Removed, Segment, parse, render
 
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 CLOCK_TIME = re.compile(r"\d\d?:\d\d")
-
-# The years 2001 to 2096, in seconds.
-_TIMESTAMPS = range(10**9, 4 * 10**9)
 
 
 class Slot(NamedTuple):
@@ -91,9 +89,9 @@ def moment_of(value: object) -> str | None:
     if isinstance(value, str):
         found = re.fullmatch(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:[\d.]+)?", value)
         return f"{found[1]} {found[2]}" if found else None
-    scales = (value // scale for scale in (1, 1000)) if isinstance(value, int) else ()
-    seconds = next((each for each in scales if each in _TIMESTAMPS), None)
-    return f"{datetime.fromtimestamp(seconds, FROZEN_TIME.tzinfo):%Y-%m-%d %H:%M}" if seconds else None
+    if isinstance(value, int) and (scale := ticks_per_second(value)):
+        return f"{datetime.fromtimestamp(value // scale, FROZEN_TIME.tzinfo):%Y-%m-%d %H:%M}"
+    return None
 
 
 def _parts(

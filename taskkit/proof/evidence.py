@@ -11,6 +11,7 @@ from itertools import chain, zip_longest
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from taskkit.base.timestamps import ticks_per_second
 from taskkit.proof.case import Case
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import BrokenTask, Instance
@@ -25,7 +26,6 @@ from taskkit.state.paths import parse
 from taskkit.workspace.adapters import Snapshot
 
 MAX_REPLAYS = 4
-_TIMESTAMP = 1e9
 
 _sources: WeakKeyDictionary[Case, list[Source]] = WeakKeyDictionary()
 
@@ -143,7 +143,7 @@ def _follows_from_its_position(state: Any, source: Source) -> bool:
     """A list in the order of time tells which record is the latest, though it may show no time."""
     *home, position, key = source.address
     value = source.value
-    is_a_time = as_date(value) if isinstance(value, str) else value > _TIMESTAMP
+    is_a_time = as_date(value) if isinstance(value, str) else ticks_per_second(value)
     if not (is_a_time and isinstance(position, int) and isinstance(key, str)):
         return False
     times = [str(record.get(key)) for record in value_at(state, tuple(home))]

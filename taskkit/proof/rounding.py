@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from taskkit.base.timestamps import ticks_per_second
 from taskkit.proof.case import Case
 from taskkit.proof.evidence import evidence_of, is_spelt_out
 from taskkit.proof.instance import BrokenTask
@@ -15,7 +16,6 @@ from taskkit.state.edits import rewritten
 # So far that rounding hardly blurs the slope.
 _FAR = 10_000
 _HALVINGS = 30
-_TIMESTAMP = 1e9
 
 
 async def unrounded(case: Case, run: Run, position: int) -> float | None:
@@ -23,7 +23,9 @@ async def unrounded(case: Case, run: Run, position: int) -> float | None:
     instance, start = case.instance, case.instance.baseline
     pages = [view.rows for view in await case.views()]
     sources = [each for each in await evidence_of(case, run) if type(each.value) in (int, float)]
-    if not all(is_spelt_out(start.state, each, pages) and each.value < _TIMESTAMP for each in sources):
+    if not all(
+        is_spelt_out(start.state, each, pages) and not ticks_per_second(each.value) for each in sources
+    ):
         return None
     for source in sources[:1]:
 

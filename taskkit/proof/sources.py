@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from taskkit.base.timestamps import ticks_per_second
 from taskkit.proof.answers import unrelated
 from taskkit.proof.effects import names_an_id
 from taskkit.proof.spellings import NUMBER, is_distinctive, spells
@@ -24,7 +25,6 @@ Place = tuple[Address, Address, Any]
 
 MAX_PLACES = 400
 _MARK = "Qz"
-_TIMESTAMP = 1e9
 _NAME_KEYS = ("name", "title", "label", "displayName", "nickname")
 
 
@@ -173,8 +173,8 @@ def _others(value: Any, said: str) -> list[Any]:
     if not NUMBER.fullmatch(str(value)):
         return [] if spells(said, value) else [f"{value}{_MARK}"]
     number = float(value) if "." in str(value) else int(value)
-    if abs(number) > _TIMESTAMP:
-        shift = 4020 * (1000 if abs(number) > 100 * _TIMESTAMP else 1)
+    if scale := ticks_per_second(number):
+        shift = 4020 * scale
         return [type(value)(number + shift), type(value)(number - shift)]
     # The double is still a whole number of hours, or of whatever else the judge insists on.
     return [type(value)(each) for each in (round(number * 3 + 7, 6), number // 3 - 1, number * 2)]
