@@ -93,10 +93,9 @@ def without_guesses(check_goals: Judge) -> Judge:
     def faults(
         task: Any, input: Any, checks: Checks, lost_with: LostWith
     ) -> Iterator[tuple[str, str | None]]:
-        sheet = input.last_obs.state.get("apps", {}).get("answer_sheet") or {}
-        texts = _new_texts(*_stores(input))
+        sheet, texts = _sheet(input), _new_texts(*_stores(input))
         wanted = repr([task.description, *(each.get("expected") for each in checks)])
-        for text in texts or [input.answer]:
+        for text in texts if _entries(sheet) else [*texts, input.answer]:
             if isinstance(text, str) and lost_with(text, "?"):
                 reason = why_a_guess(text, lambda other, own=text: not lost_with(own, other), wanted)  # type: ignore[misc]
                 yield (
@@ -149,17 +148,24 @@ def _stores(input: Any) -> list[dict[str, Any]]:
     ]
 
 
+def _sheet(input: Any) -> dict[str, Any]:
+    return input.last_obs.state.get("apps", {}).get("answer_sheet") or {}
+
+
+def _entries(sheet: dict[str, Any]) -> list[Any]:
+    cells = (sheet.get("answers") or {}).values()
+    return [item for each in cells for item in (each if isinstance(each, list) else [each])]
+
+
 def _why_not_an_answer(text: str, sheet: dict[str, Any], texts: list[str], lost_with: LostWith) -> str | None:
     cells = [*(sheet.get("answers") or {}).values()]
-    if not sheet.get("submitted") and any(
-        text in each if isinstance(each, list) else text == each for each in cells
-    ):
+    if not sheet.get("submitted") and text in _entries(sheet):
         return "the AnswerSheet was not submitted"
     listed = next((each for each in cells if isinstance(each, list) and text in each), [])
     if any(each and not lost_with(each, text) for each in listed if each != text):
         return "the list has an item that is not asked for"
     alike = [each for each in texts if each != text and _NUMBER.sub("", each) == _NUMBER.sub("", text)]
-    if text not in cells and len(alike) > 1 and not any(lost_with(each, "?") for each in alike):
+    if text not in _entries(sheet) and len(alike) > 1 and not any(lost_with(each, "?") for each in alike):
         return "several answers were sent one by one"
     return None
 
@@ -248,6 +254,7 @@ def _with_text(input: Any, text: str, other: str, only_at: str) -> Any:
     own, end = copy.copy(input), copy.copy(input.last_obs)
     object.__setattr__(end, "state", changed(input.init_obs.state, input.last_obs.state, ""))
     object.__setattr__(own, "last_obs", end)
-    if isinstance(input.answer, str):
+    # A value that an app has loaded may be a part of the answer by chance.
+    if isinstance(input.answer, str) and text in (input.answer, *_entries(_sheet(input))):
         object.__setattr__(own, "answer", input.answer.replace(text, other))
     return own
