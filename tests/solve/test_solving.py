@@ -142,6 +142,16 @@ def test_each_record_that_an_answer_turns_on_is_looked_at(tmp_path):
     assert {"/contact/c3", "/contact/c5"} <= {step.route for step in proof.samples[0].steps}
 
 
+def test_what_the_proof_finds_unseen_gets_a_visit(tmp_path):
+    with_suite(tmp_path, name="same", source=SOURCE.with_name("same_deed.py"))
+    options = {"seeds": 2, "probes": ["solution", "answer-visible"], "jobs": 1}
+    (proof,) = taskkit.validate(workspace=tmp_path, solve=True, **options).tasks
+    pages = {"Bruno Teixeira": "/contact/c3", "Clara Lindqvist": "/contact/c5"}
+    assert proof.verdict == "proven"
+    assert {each.params["name"] for each in proof.samples} == pages.keys()
+    assert all(pages[each.params["name"]] in {step.route for step in each.steps} for each in proof.samples)
+
+
 @pytest.mark.slow
 def test_a_value_that_is_kept_under_a_records_id_is_found_by_choosing_that_record(
     checkout, tmp_path, monkeypatch

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -13,22 +13,28 @@ from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import raising_on_second_crash
 from taskkit.phone.steps import InvalidStep, Step
 from taskkit.proof.bench import Bench, open_bench
+from taskkit.proof.case import Case
 from taskkit.proof.constructed_goal import construct_goal
 from taskkit.proof.episode import open_episode
+from taskkit.proof.evidence import unseen_evidence
 from taskkit.proof.findings import Finding
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.runs import follow
+from taskkit.proof.seeds import Draws
 from taskkit.proof.solution import Look, Solution, Unsolved
 from taskkit.proof.solver.instances import InstanceSolver, NothingToDo
 from taskkit.proof.solver.parameters import Path, filled, generalised, gives, literal
 from taskkit.proof.solver.questions import unmet_deeds
 from taskkit.proof.solver.script import Script, yielding
+from taskkit.proof.sources import Source
+from taskkit.state.edits import Address
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.missing_data import missing_data_files
 from taskkit.workspace.session import Session
 
 PATIENCE = 48
+_MOST_FURTHER_VISITS = 6
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,38 @@ class Derivation:
             except (Unsolved, BrokenTask, PhoneError) as setback:
                 self.setbacks[seed] = str(setback)
                 self._has_given_up |= not isinstance(setback, NothingToDo)
+
+    async def look_further(self, seeds: Collection[int]) -> bool:
+        """Adds visits for what `answer-visible` finds unseen on these seeds. Whether it finds no more."""
+        for at, each in enumerate(self.solved):
+            if each.instance.seed in seeds:
+                if (seeing := await self._seeing_all(each)) is None:
+                    return False
+                self.solved[at] = seeing
+        return True
+
+    async def _seeing_all(self, solved: Solved) -> Solved | None:
+        instance, visited = solved.instance, set[Address]()
+        while source := await self._unseen_by(solved):
+            if source.address in visited or len(visited) >= _MOST_FURTHER_VISITS:
+                return None
+            visited.add(source.address)
+            async with open_bench(self._session, self._task, instance.seed) as bench:
+                visit = await InstanceSolver(bench, PATIENCE).visit_before(solved.steps, source)
+                self.trials += bench.trials
+            if not visit:
+                return None
+            steps, script = [*visit, *solved.steps], solved.script
+            script = script and replace(script, visits=[generalised(visit, instance.params), *script.visits])
+            solved = Solved(instance, steps, generalised(steps, instance.params), script)
+        return solved
+
+    async def _unseen_by(self, solved: Solved) -> Source | None:
+        async with open_episode(self._session, self._task, solved.instance.seed) as episode:
+            solution = Solution("derived", [literal(solved.steps)])
+            case = Case(episode, solution, Draws(), browser=True)
+            case.run = await follow(episode, solution)
+        return await unseen_evidence(case, case.solved) if case.solved else None
 
     async def unify(self) -> None:
         """A later seed may have needed a longer way that serves the earlier ones too."""

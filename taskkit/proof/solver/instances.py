@@ -26,6 +26,7 @@ from taskkit.proof.solver.sighting import witnesses
 from taskkit.proof.solver.sliders import slid
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.solver.visits import visits_to, ways_to_lists
+from taskkit.proof.sources import Source
 
 # An answer that depends on no more than these may well stand on a page.
 _FEW_SOURCES = 6
@@ -97,6 +98,19 @@ class InstanceSolver:
             return True
         trail = await walked(self._bench, steps)
         return trail is not None and all([await each.is_read(trail) for each in readings if each])
+
+    async def visit_before(self, steps: Sequence[Step], source: Source) -> list[Step]:
+        """To a page that shows the value, and back to where the steps begin. Empty if none is found."""
+        if not (visit := await self._lookout.visit_to(source)):
+            return []
+        app = self._lookout.first_app
+        opening = Step("system.open", {"app": app})
+        homes = [[first_page(each)] for each in models_for(self._instance) if each.app == app]
+        # Without a model the way to the first page is not known, but a tab's page has the tabs too.
+        for back in ([], *([opening, *way] for way in homes or ([], [BACK], [BACK, BACK]))):
+            if await self._deed.passes(await self._bench.see([*visit, *back, *steps])):
+                return [*visit, *back]
+        return []
 
     async def _do(self, leads: Leads) -> list[Step]:
         start = Trail(await self._bench.see([]))

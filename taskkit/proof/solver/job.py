@@ -81,16 +81,19 @@ class SolvingAssignment(Assignment):
     ) -> TaskProof:
         """What serves the first seeds mostly serves all, so further ones are solved only if it does not."""
         proof = await self.proof_by(session, derivation.solution, written, has_another=has_another)
-        tried = [each.seed for each in proof.samples]
-        if proof.verdict != "unproven" or not derivation.solved or {*tried} <= {*self.plan.seeds}:
-            derivation.count_as_solved(
-                p.seed for p in proof.probes if (p.name, p.status) == ("solution", "passed")
-            )
-            return proof
-        await derivation.solve(tried)
-        with suppress(PhoneError):
-            await derivation.unify()
-        return await self.proof_by(session, derivation.solution, written, has_another=has_another)
+        if proof.verdict == "unproven" and derivation.solved:
+            unsolved = {each.seed for each in proof.samples} - {*self.plan.seeds}
+            await derivation.solve([each.seed for each in proof.samples])
+            blind = {each.seed for each in proof.probes if each.withholds_proof}
+            with suppress(PhoneError):
+                sees_more = bool(blind) and await derivation.look_further(blind)
+                if unsolved or sees_more:
+                    await derivation.unify()
+                    return await self.proof_by(session, derivation.solution, written, has_another=has_another)
+        derivation.count_as_solved(
+            p.seed for p in proof.probes if (p.name, p.status) == ("solution", "passed")
+        )
+        return proof
 
     def _own(self, session: Session) -> Solution | None:
         with blamed_on(session, self.task, "loading the task"):

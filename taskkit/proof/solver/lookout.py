@@ -65,6 +65,15 @@ class Lookout:
                 settled.add(home)
         return visits
 
+    async def visit_to(self, source: Source) -> list[Step]:
+        """By a model's view if that changes with the value, or else by taps."""
+        state = self._instance.baseline.state
+        for visit in visits_to([source], models_for(self._instance), state):
+            trail = await walked(self._bench, visit)
+            if trail and await self._deed.is_harmless(trail.view) and await self._is_seen(trail, source):
+                return visit
+        return await self._visit_for(source, [])
+
     async def _is_seen(self, trail: Trail, source: Source) -> bool:
         owner = owner_of(self._instance.baseline.state, source)
         if owner and not any(shows(hop.view.rows, owner) for hop in trail.hops):
