@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import taskkit
 from taskkit.api.fix import _write
 from taskkit.proof.repair.allow_lists import entries_for, inner_quotas_first, without_outer_quotas
+from taskkit.proof.repair.diagnosis import _as_written
 from taskkit.proof.repair.edits import Allow
 from taskkit.proof.repair.report import FixedFile
 from taskkit.sdk import make_judge_input
@@ -68,14 +69,35 @@ def test_an_allow_list_stays_if_a_branch_has_no_right_run(workspace):
     assert "whose solution does not pass on every seed" in task.left[0].remedy
 
 
-def test_a_key_that_differs_between_instances_is_allowed_for_any():
-    def run(key):
-        before = {"threads": {"a": [{"id": 1}], "b": [{"id": 2}], "c": [{"id": 3}]}}
-        after = {"threads": before["threads"] | {key: [*before["threads"][key], {"id": 9}]}}
-        return SimpleNamespace(instruction=f"Reply in {key}", params={}), diff(before, after)
+def reply_in(key):
+    chats = [{"id": each, "unread": True} for each in "abc"]
+    before = {"chats": chats, "threads": {"a": [{"id": 1}], "b": [{"id": 2}]}}
+    after = before | {"threads": before["threads"] | {key: [*before["threads"].get(key, []), {"id": 9}]}}
+    return SimpleNamespace(baseline=SimpleNamespace(state=before), params={}), diff(before, after)
 
-    assert entries_for([run("a"), run("b")]) == ["threads.*[+1]"]
-    assert entries_for([run("a")]) == ["threads.a[+1]"]
+
+@pytest.mark.parametrize(
+    ("keys", "are_all", "entry"),
+    [
+        ("a", True, "threads.a[+1]"),
+        ("a", False, "threads.*[+1]"),
+        ("ab", True, "threads.*[+1]"),
+        ("ac", True, "threads.*[+1]"),  # c has no thread yet
+    ],
+)
+def test_an_id_stays_in_an_allow_list_only_if_every_instance_has_it(keys, are_all, entry):
+    assert entries_for([reply_in(each) for each in keys], are_all=are_all) == [entry]
+
+
+@pytest.mark.parametrize(
+    ("path", "written"),
+    [
+        ("apps.notes.todos[+1]", "todos[+1]"),
+        ("apps.notes.notes._relative_order", "notes.notes._relative_order"),
+    ],
+)
+def test_an_entry_names_its_app_where_a_list_is_called_like_that(path, written):
+    assert _as_written(path, ["notes"]) == written
 
 
 def test_no_file_is_written_if_one_changed_meanwhile(tmp_path):
@@ -171,6 +193,20 @@ def test_the_numbers_that_an_app_loads_are_no_guesses(sent, passes):
     assert (
         check_goals(SimpleNamespace(description=""), make_judge_input(before, after))[0]["passed"] is passes
     )
+
+
+@pytest.mark.parametrize(("reply", "passes"), [("47.0 %", True), ("47 or 52", False)])
+def test_a_reply_is_judged_apart_from_the_numbers_that_an_app_loads(reply, passes):
+    @without_guesses
+    def check_goals(task, input):
+        return [{"field": "answer", "expected": 47, "passed": "47" in input.answer}]
+
+    before, after = (
+        {"os": {}, "apps": {"sky": {"days": [{"wet": each} for each in days]}}}
+        for days in ([], ["47", "52", "60"])
+    )
+    input = make_judge_input(before, after, answer=reply)
+    assert check_goals(SimpleNamespace(description=""), input)[0]["passed"] is passes
 
 
 def test_the_quota_of_a_chats_messages_comes_before_that_of_the_chats():

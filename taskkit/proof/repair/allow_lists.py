@@ -5,52 +5,43 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.world import fields_of
 from taskkit.base.templates import escape, placeholder
-from taskkit.proof.effects import creates_a_record
+from taskkit.proof.effects import creates_a_record, names_an_id
 from taskkit.proof.instance import Instance
 from taskkit.proof.solver.models import models_for
 from taskkit.runtime.steps import QUOTA
 from taskkit.state.allow import unexcused
-from taskkit.state.diff import Change
-from taskkit.state.paths import Filter, Index, Key, render
+from taskkit.state.diff import Change, Step
+from taskkit.state.edits import scalars
+from taskkit.state.paths import Added, Filter, Index, Key, render
 
 Changed = Sequence[tuple[Instance, Sequence[Change]]]
 """What a right run changed, on each of some instances."""
 
 
-def entries_for(runs: Changed) -> list[str]:
-    """From the root. A record goes by the parameter that names it, by an id that is fixed, or by `*`."""
+def entries_for(runs: Changed, *, are_all: bool) -> list[str]:
+    """From the root. A record goes by the parameter that names it, by an id that is fixed, or by `*`.
+
+    An id counts as fixed only if the runs `are_all` that the parameters lead to, and each of them has it.
+    """
     each_run = [_entries(instance, changes) for instance, changes in runs]
-    is_varied = len({instance.instruction for instance, _ in runs}) > 1
     quotas, entries = Counter[str](), dict[str, None]()
     for own in each_run:
+        counts = Counter[str]()
         for entry, count in own.items():
-            if not (is_varied and all(entry in other for other in each_run)) and len(runs) > 1:
-                entry = re.sub(r"\[\w+=[^{\]]*](?=.)" if is_varied else "$^", "[*]", entry)
-                entry = _with_any_key(
-                    entry, [each for other in each_run if other is not own for each in other]
-                )
-            if entry.endswith("[+]"):
-                quotas[entry[:-3]] = max(quotas[entry[:-3]], count)
+            is_fixed = are_all and all(entry in other for other in each_run)
+            counts[entry.by_ids if is_fixed else entry.for_any] += count
+        for path, count in counts.items():
+            if path.endswith("[+]"):
+                quotas[path[:-3]] = max(quotas[path[:-3]], count)
             else:
-                entries[entry] = None
+                entries[path] = None
     return [*entries, *(f"{home}[+{count}]" for home, count in quotas.items())]
-
-
-def _with_any_key(entry: str, others: Sequence[str]) -> str:
-    """Records that are kept by id give each instance another key, and further instances have further ones."""
-    own = re.split(r"(?=[.\[])", entry)
-    for other in (re.split(r"(?=[.\[])", each) for each in others):
-        differing = [at for at, pair in enumerate(zip(own, other, strict=False)) if pair[0] != pair[1]]
-        at = differing[0] if len(own) == len(other) and len(differing) == 1 else len(own)
-        if at + 1 < len(own) and own[at].startswith("."):
-            return "".join([*own[:at], ".*", *own[at + 1 :]])
-    return entry
 
 
 def known_companions(instance: Instance, changes: Sequence[Change], within: str) -> Iterator[str]:
@@ -80,26 +71,45 @@ def excused_by(entry: str, changes: Sequence[Change]) -> list[Change]:
     return [each for each in changes if not unexcused([each], [entry])]
 
 
-def _entries(instance: Instance, changes: Sequence[Change]) -> Counter[str]:
-    entries = Counter[str]()
+class _Entry(NamedTuple):
+    by_ids: str
+    for_any: str
+    """With a wildcard in the place of each id."""
+
+
+def _entries(instance: Instance, changes: Sequence[Change]) -> Counter[_Entry]:
+    entries = Counter[_Entry]()
+    ids = _ids_in([instance.baseline.state, *(each.after for each in changes)])
     for change in changes:
         is_new = creates_a_record(change) and isinstance(change.segments[-1], Filter | Index)
-        parts = []
-        for step in change.steps[: -1 if is_new else None]:
-            if isinstance(step.segment, Filter | Index):
-                record = step.before[step.old_position] if step.old_position is not None else None
-                parts.append(_naming(record, instance.params) or escape(render([step.segment])))
-            elif isinstance(step.segment, Key) and step.segment.name != "_order":
-                parts.append(
-                    "." + (_parameter(step.segment.name, instance.params) or escape(render([step.segment])))
-                )
-            elif not isinstance(step.segment, Key):  # a plain value that joins a list or leaves it
-                own = _parameter(getattr(step.segment, "value", ""), instance.params)
-                parts += [render([step.segment])[:3] + own + "]"] if own else []
-            else:
-                parts.append("._order")
-        entries["".join(parts).lstrip(".") + "[+]" * is_new] += 1
+        # A record's first item comes with its list, which another record has already.
+        is_first = change.before is None and isinstance(change.after, list) and _key_of(change) in ids
+        parts = [_part(step, instance.params, ids) for step in change.steps[: -1 if is_new else None]]
+        paths = ("".join(own).lstrip(".") + "[+]" * (is_new or is_first) for own in zip(*parts, strict=True))
+        entries[_Entry(*paths)] += len(change.after) if is_first else 1
     return entries
+
+
+def _part(step: Step, params: Mapping[str, Any], ids: Collection[str]) -> _Entry:
+    segment, written = step.segment, escape(render([step.segment]))
+    if isinstance(segment, Filter | Index):
+        named = _naming(step.before[step.old_position] if step.old_position is not None else None, params)
+        return _Entry(named or written, named or "[*]")
+    if not isinstance(segment, Key):  # a plain value that joins a list or leaves it
+        named = _parameter(getattr(segment, "value", ""), params)
+        unnamed = "[+]" if isinstance(segment, Added) else ""
+        return _Entry(*[render([segment])[:3] + named + "]" if named else unnamed] * 2)
+    named = _parameter(segment.name, params)
+    return _Entry(f".{named or written}", f".{named or ('*' if segment.name in ids else written)}")
+
+
+def _key_of(change: Change) -> str | None:
+    last = change.segments[-1]
+    return last.name if isinstance(last, Key) else None
+
+
+def _ids_in(node: Any) -> set[str]:
+    return {str(value) for address, value in scalars(node) if names_an_id(address[-1:])}
 
 
 def _naming(record: Any, params: Mapping[str, Any]) -> str | None:

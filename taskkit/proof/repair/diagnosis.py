@@ -16,6 +16,7 @@ from taskkit.proof.episode import open_episode
 from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
+from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes.side_effect import has_swept, is_a_repeat
 from taskkit.proof.repair.allow_lists import (
     entries_for,
@@ -39,6 +40,7 @@ from taskkit.proof.repair.edits import (
 from taskkit.proof.repair.retagging import likeliest_tag, retagged
 from taskkit.proof.report import ProbeResult, TaskProof
 from taskkit.proof.runs import Run, follow, take
+from taskkit.proof.seeds import choose_seeds
 from taskkit.proof.solution import Unsolved
 from taskkit.sdk.roots import of_expected_change
 from taskkit.state.allow import unexcused
@@ -60,7 +62,8 @@ class Patient:
 async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
     """By the name of the probe."""
     proof, found = patient.proof, dict[str, list[Edit]]()
-    doctor = _Doctor(session, patient, await _right_runs(session, patient))
+    runs = await _right_runs(session, patient)
+    doctor = _Doctor(session, patient, runs, await _draw_every_value(session, patient.task, runs))
     for result in (each for each in proof.probes if each.status == "failed" and each.name not in found):
         async with open_episode(session, patient.task, result.seed) as instance:
             pass
@@ -83,11 +86,19 @@ async def _right_runs(session: Session, patient: Patient) -> list[Run]:
     return runs
 
 
+async def _draw_every_value(session: Session, task: TaskRef, runs: Sequence[Run]) -> bool:
+    draws = (await choose_seeds(session, task, ProofPlan((0,), probes=("solution",)))).draws
+    seeds = [each.seed for each in draws.distinct if any(each.is_same(run.episode) for run in runs)]
+    return not (draws.unbounded or draws.with_other_values(seeds))
+
+
 @dataclass(frozen=True)
 class _Doctor:
     session: Session
     patient: Patient
     runs: Sequence[Run]
+    are_all: bool
+    """The runs draw every value of every parameter."""
 
     @property
     def _own(self) -> tuple[str, str]:
@@ -156,14 +167,21 @@ class _Doctor:
         # A run that does a deed twice differs from a right one only in what that deed adds.
         usual = {each.path for run in self.runs for each in run.episode.changes(run.end)}
         further = [each for each in further if each not in usual] or further
-        covering = (entry for path in further[::-1] for entry in rooted if path.startswith(f"{entry}["))
-        lax = found[1] if found else next(covering, "")
-        if lax not in rooted or not self.runs:
-            return
+        covering = (
+            entry for path in further[::-1] for entry in rooted if path.startswith((f"{entry}[", f"{entry}."))
+        )
+        for lax in dict.fromkeys([found[1]] if found else covering):
+            if lax in rooted and self.runs:
+                yield from self._narrowings_of(rooted[lax], lax, whole, result, instance)
+
+    def _narrowings_of(
+        self, old: str, lax: str, whole: Sequence[str], result: ProbeResult, instance: Instance
+    ) -> Iterator[Edit]:
+        """`old` is the entry as it is written, and `lax` the same from the root."""
+        task = instance.task
         changed = [(run.episode, excused_by(lax, run.episode.changes(run.end))) for run in self.runs]
-        new = [*entries_for(changed), *known_companions(instance, changed[0][1], lax)]
-        old = rooted[lax]
-        new = [old + each.removeprefix(lax) for each in dict.fromkeys(new) if each.startswith(lax)]
+        new = [*entries_for(changed, are_all=self.are_all), *known_companions(instance, changed[0][1], lax)]
+        new = [_like(old, lax, each, task.apps) for each in dict.fromkeys(new) if each.startswith(lax)]
         new = inner_quotas_first(new)
         if old in new:
             return
@@ -188,9 +206,8 @@ class _Doctor:
                 (r.episode, unexcused(r.episode.changes(r.end), r.episode.allowed_changes(r.end)))
                 for r in runs
             ]
-            new = [
-                _as_written(each, instance.task.apps) for each in entries_for([own for own in left if own[1]])
-            ]
+            entries = entries_for([own for own in left if own[1]], are_all=self.are_all)
+            new = [_as_written(each, instance.task.apps) for each in entries]
             yield Allow(*self._own, None, new, [*map(str, instance.task.expected_changes or ())])
 
 
@@ -206,8 +223,16 @@ def _constant_with(task: Any, entry: str) -> tuple[str, Sequence[str]] | None:
     return next(((name, [*own]) for name, own in lists if entry in own and name in source), None)
 
 
+def _like(old: str, lax: str, path: str, apps: Sequence[str]) -> str:
+    """A path within `lax`, begun as `old` writes that."""
+    own = old + path.removeprefix(lax)
+    return own if of_expected_change(own, apps) == path else _as_written(path, apps)
+
+
 def _as_written(path: str, apps: Sequence[str]) -> str:
-    return path.removeprefix(f"apps.{apps[0]}.") if len(apps) == 1 else path.removeprefix("apps.")
+    """Without its app where that reads the same: `notes.x` in the app `notes` would be taken for `x`."""
+    forms = (path.removeprefix(f"apps.{apps[0]}."), path.removeprefix("apps."), path)
+    return next(each for each in forms if of_expected_change(each, apps) == path)
 
 
 def _harmless(hint: str) -> str:

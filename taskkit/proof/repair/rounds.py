@@ -9,12 +9,13 @@ from contextlib import closing
 from dataclasses import replace
 
 from taskkit.base.errors import TaskkitError
+from taskkit.proof.batch.cache import ProofCache
 from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
 from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.repair.diagnosis import Patient, diagnose
-from taskkit.proof.repair.edits import Allow, Edit, SetSolution
+from taskkit.proof.repair.edits import Allow, Edit, ReplaceHint, SetSolution
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
 from taskkit.proof.repair.shadow import Shadow
 from taskkit.proof.repair.users import users_of
@@ -27,6 +28,7 @@ from taskkit.workspace.pool.progress import Progress
 MAX_ROUNDS = 6
 # They replay right runs.
 _OF_RIGHT_RUNS = ("solution", "other-route", "other-day")
+_GIVE_A_SOLUTION = "No fault is left. To prove the task, give it a `solution()` that looks and then acts."
 _UNTRIED = "might refuse right runs of {}, which has no solution to try"
 
 
@@ -48,7 +50,7 @@ class Mender:
         self._setbacks: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
 
     def mend(self, ids: Sequence[str]) -> list[Repair]:
-        first = self._prove(ids, solve=True)
+        first = self._first_proofs(ids)
         self._proofs, blind = dict(first), self._blind(first)
         ill = self._ill = waiting = [each for each in ids if first[each].verdict == "faulty" or each in blind]
         for _ in range(MAX_ROUNDS):
@@ -57,12 +59,9 @@ class Mender:
             blind = {}
             self._try(trials)
             waiting = [each for each in ill if self._proofs[each].verdict == "faulty" and each in trials]
-        # A mended task may have a solution that only walks, or that serves only some seeds.
-        if walking := [
-            each for each in ill if self._proofs[each].verdict == "unproven" and self._edits_of[each]
-        ]:
-            self._proofs |= (solved := self._prove(walking, solve=True))
-            self._try(self._next_edits([], self._blind(solved)))
+        # A mended task may have a solution that only walks.
+        solved = {each: self._proofs[each] for each in ill if self._proofs[each].solving}
+        self._try(self._next_edits([], self._blind(solved)))
         return [self._repair(each, first[each]) for each in ill]
 
     def _tasks(self) -> dict[str, TaskRef]:
@@ -77,22 +76,50 @@ class Mender:
             if proof.derived_path and tasks[own].solutions and proof.verdict == "proven"
         }
 
-    def _prove(
-        self, ids: Iterable[str], *, solve: bool = False, plan: ProofPlan | None = None
-    ) -> dict[str, TaskProof]:
+    def _first_proofs(self, ids: Sequence[str]) -> dict[str, TaskProof]:
+        """A kept solution spares the search. A task's own may have to give way to a derived one."""
+        tasks, cache = self._tasks(), ProofCache(self._pool.setup)
+        plain = [Assignment(tasks[each], self._plan) for each in ids]
+        chosen = [
+            solving
+            if own.task.solutions or not self._is_kept(own.task) or cache.get(cache.inputs_of(solving))
+            else own
+            for own, solving in zip(plain, self._solving(plain), strict=True)
+        ]
+        return self._proven_or_solved(chosen, ids)
+
+    def _prove(self, ids: Iterable[str], plan: ProofPlan | None = None) -> dict[str, TaskProof]:
         tasks = self._tasks()
         # An edit is made for the faulty tasks. The others that share it only have right runs to lose.
         right_runs = replace(self._plan, seeds=self._plan.seeds[:2], probes=_OF_RIGHT_RUNS, widen=False)
-        assignments = [
-            Assignment(tasks[each], plan or (self._plan if solve or each in self._ill else right_runs))
-            for each in ids
+        plain = [
+            Assignment(tasks[each], plan or (self._plan if each in self._ill else right_runs)) for each in ids
         ]
-        solving = with_solving(assignments, self._pool.setup, is_to_store=False)
         # Steps that only meet the judge are never kept, so they have to be found again.
-        unkept = {own for own in self._ill if not (tasks[own].solutions or self._is_kept(tasks[own]))}
-        assignments = [
-            b if solve or a.task.id in unkept else a for a, b in zip(assignments, solving, strict=True)
+        chosen = [
+            solving if own.task.id in self._ill and not self._has_a_solution(own.task) else own
+            for own, solving in zip(plain, self._solving(plain), strict=True)
         ]
+        return self._proven_or_solved(chosen, self._ill)
+
+    def _proven_or_solved(
+        self, assignments: Sequence[Assignment], ids: Collection[str]
+    ) -> dict[str, TaskProof]:
+        """A faulty task was solved on its first seeds alone. Once it is mended, the others count too."""
+        proofs = self._carry_out(assignments)
+        short = [
+            each
+            for each in assignments
+            if each.task.id in ids and each.uses_kept and proofs[each.task.id].verdict == "unproven"
+        ]
+        return proofs | self._carry_out(self._solving(short))
+
+    def _solving(self, assignments: Sequence[Assignment]) -> list[Assignment]:
+        return with_solving(assignments, self._pool.setup, is_to_store=False)
+
+    def _carry_out(self, assignments: Sequence[Assignment]) -> dict[str, TaskProof]:
+        if not assignments:
+            return {}
         with closing(
             prove_all(self._pool, assignments, use_cache=True, on_progress=self._on_progress)
         ) as done:
@@ -136,7 +163,10 @@ class Mender:
         """One such user settles it, so no proof is spent on the edit."""
         tasks = self._tasks()
         users = (tasks[each] for each in users_of(self._shadow.layout, edit))
-        return next((each.id for each in users if not (each.solutions or self._is_kept(each))), None)
+        return next((each.id for each in users if not self._has_a_solution(each)), None)
+
+    def _has_a_solution(self, task: TaskRef) -> bool:
+        return bool(task.solutions) or self._is_kept(task)
 
     def _is_kept(self, task: TaskRef) -> bool:
         return kept_file(self._shadow.layout, task).is_file()
@@ -180,12 +210,17 @@ class Mender:
         narrowed = {repr(e): touched[repr(e)] for e in edits if isinstance(e, Allow) and e.old}
         doubted = sorted({own for ids in narrowed.values() for own in ids})
         doubted = [own for own in doubted if own not in self._ill or proofs[own].verdict != "proven"]
-        replays = self._prove(doubted, plan=replace(self._plan, probes=("solution",)))
+        unproven = {
+            own: proofs[own] for own in doubted if own in self._ill and proofs[own].verdict == "unproven"
+        }
+        # `idle` tells whether steps that are derived now may be kept.
+        only_solutions = replace(self._plan, probes=("solution", "idle"))
+        replays = unproven | self._prove([own for own in doubted if own not in unproven], only_solutions)
         return {
             edit: f"might refuse right runs of {own}, whose solution does not pass on every seed"
             for edit, ids in narrowed.items()
             for own in ids
-            if own in replays and replays[own].verdict != "proven"
+            if own in replays and not _passes_on_every_seed(replays[own])
         }
 
     def _fault_of(
@@ -214,7 +249,8 @@ class Mender:
     ) -> None:
         self.kept += edits
         for own, proof in proofs.items():
-            self._proofs[own] = proof.model_copy(update={"derived_path": self._proofs[own].derived_path})
+            path = (proof if proof.solving else self._proofs[own]).derived_path
+            self._proofs[own] = proof.model_copy(update={"derived_path": path})
         for edit in edits:
             ids = touched[repr(edit)]
             for own in ids:
@@ -243,16 +279,19 @@ class Mender:
                 finding=finding,
                 remedy=" ".join([remedy, f"Edit {place}.", *tried]).strip(),
             )
+        if proof.verdict == "unproven":
+            probe = next((each.name for each in proof.probes if each.withholds_proof), "solution")
+            left[probe] = Unmended(probe=probe, finding=_why_unproven(proof), remedy=_GIVE_A_SOLUTION)
         edits = [*map(str, self._edits_of[own])]
         before = "unproven" if first.verdict == "proven" else first.verdict
         return Repair(id=own, before=before, after=proof.verdict, edits=edits, left=[*left.values()])
 
 
 def _likeliest(suspects: Sequence[Edit], touched: Mapping[str, Sequence[str]]) -> list[Edit]:
-    """Of the edits that touch one task, a narrowed allow-list is blamed first, and then shared code."""
+    """Of the edits that touch one task, an allow-list is blamed first, then shared code, and a hint last."""
 
-    def suspicion(edit: Edit) -> tuple[bool, bool]:
-        return isinstance(edit, Allow), edit.is_shared
+    def suspicion(edit: Edit) -> tuple[bool, bool, bool]:
+        return isinstance(edit, Allow), edit.is_shared, not isinstance(edit, ReplaceHint)
 
     def beside(edit: Edit) -> Iterator[Edit]:
         return (each for each in suspects if {*touched[repr(each)]} & {*touched[repr(edit)]})
@@ -272,6 +311,18 @@ def _passed(proof: TaskProof) -> set[tuple[str, int]]:
         for p in proof.probes
         if p.name in _OF_RIGHT_RUNS and p.status == "passed" and p.seed in seeds
     }
+
+
+def _why_unproven(proof: TaskProof) -> str:
+    """The search has the last word on a seed."""
+    unsolved = (p.reason for p in proof.probes if p.name == "solution" and p.status != "passed" and p.reason)
+    return next(
+        (each.splitlines()[-1] for each in unsolved), (proof.unseen_evidence or "").partition("\n")[0]
+    )
+
+
+def _passes_on_every_seed(proof: TaskProof) -> bool:
+    return {each.status for each in proof.probes if each.name == "solution"} == {"passed"}
 
 
 def _findings(proof: TaskProof, probe: str) -> set[str]:
