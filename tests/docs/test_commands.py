@@ -15,7 +15,7 @@ from tests.faults.house import build_house, undeclare
 NOT_RUN = re.compile(r"^taskkit (explore|phone|mcp|serve|run)\b|~/mobilegym|CHECKOUT|tool_shed|--scheduler")
 # Each crawls bundled apps or proves many tasks.
 LONG = re.compile(
-    r"^taskkit (generate|model|crawl (wechat|notes)|promote|export grounding|export demos -o demos +#)"
+    r"^taskkit (generate|model|crawl (wechat|notes)|promote|export grounding|export demos pantry)"
     r"|examples/suite|--seeds 100|--solve"
 )
 
@@ -53,7 +53,7 @@ def with_a_generated_task(folder):
     taskkit.generate("clock", families=["delete_record"], suite="clock_gen", seeds=1, workspace=folder)
 
 
-def with_a_task_to_solve(folder):
+def with_a_new_task(folder):
     taskkit.new_task("wechat", seeds=1, workspace=folder)
 
 
@@ -66,7 +66,8 @@ SCENES = {
     "Reports and diffs": with_a_renamed_transition,
     "Recorded episodes and scores": with_a_recording,
     "Taking over a task": with_a_generated_task,
-    "Solving": with_a_task_to_solve,
+    "Exporting data": with_a_new_task,
+    "Solving": with_a_new_task,
     "Apps without a declaration": with_an_undeclared_app,
 }
 
