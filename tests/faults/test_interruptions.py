@@ -111,6 +111,10 @@ def test_a_task_that_was_replaced_but_not_yet_noted_is_still_generated(tmp_path,
     ledger.write_bytes(before_the_kill)
     assert outcome_of(run_here(*arguments), folder) == expected
 
+    ledger.write_bytes(before_the_kill)
+    (folder / "tasks/hall/programs/ToggleLamp.task").unlink()  # it is written last
+    assert outcome_of(run_here(*arguments), folder) == expected
+
 
 @pytest.mark.slow
 def test_ctrl_c_of_generate_leaves_no_temporary_folder(tmp_path):

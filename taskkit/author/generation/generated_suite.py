@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import count
 from pathlib import Path
 
-from taskkit.author.seal import is_built_from
+from taskkit.author.seal import is_as_built, is_built_from
 from taskkit.author.suite import Draft, Suite
 from taskkit.base.files import read_text, write_atomic
 from taskkit.workspace.catalog import Catalog
@@ -43,13 +43,14 @@ class GeneratedSuite:
     def entry(self, name: str) -> Entry | None:
         return self._ledger.tasks.get(name) if self.suite.task_file(name).is_file() else None
 
-    def is_edited(self, name: str, source: str | None = None) -> bool:
-        """Its class or its program. One that is `source` is not: a run was killed before noting it."""
+    def is_edited(self, name: str, planned: str | None = None) -> bool:
+        """Its class or its program. One built from `planned` is not: a run was killed before noting it."""
         entry, file = self.entry(name), self.suite.task_file(name)
         if entry is None:  # someone else wrote the file during the run
             return file.exists()
         held, program = read_text(file), self.program(name)
-        is_own = digest_of_text(held) == entry.digest or held == source
+        is_planned = planned is not None and is_as_built(held) and is_built_from(held, planned)
+        is_own = is_planned or digest_of_text(held) == entry.digest
         return not (is_own and (program is None or is_built_from(held, program)))
 
     def program(self, name: str) -> str | None:
@@ -62,7 +63,7 @@ class GeneratedSuite:
     def publish(self, name: str, source: str, program: str, entry: Entry) -> None:
         """The task's own file comes after what it imports. It replaces only an unedited one."""
         folder, file = self.suite.folder, self.suite.task_file(name)
-        is_own = self.entry(name) is not None and not self.is_edited(name, source)
+        is_own = self.entry(name) is not None and not self.is_edited(name, program)
         self.write_shared_code()
         for package in (folder.parent, folder, file.parent):
             if not (package / "__init__.py").exists():

@@ -200,11 +200,12 @@ class Publisher:
     def _stays(self, candidate: _Candidate) -> bool:
         """Whether the file that is there stays, being the user's or of the same program."""
         target, entry = candidate.target, candidate.target.entry(candidate.name)
+        name, program = candidate.name, candidate.blueprint.program
         if not entry and (promoted := self._promoted.get(candidate.blueprint.goal.judge)):
             self._list(candidate, promoted, "promoted")
-        elif entry and target.is_edited(candidate.name):
+        elif entry and target.is_edited(name, program):
             self._list(candidate, entry, "edited")
-        elif entry and target.program(candidate.name) == candidate.blueprint.program and not entry.failure:
+        elif entry and target.program(name) == program and not (entry.failure or target.is_edited(name)):
             self._list(candidate, entry, "unchanged")
         else:
             return False
@@ -212,7 +213,7 @@ class Publisher:
 
     def _decide(self, candidate: _Candidate, world: str, ruling: Ruling) -> None:
         blueprint, target, goal = candidate.blueprint, candidate.target, candidate.blueprint.goal
-        if ruling.verdict != "proven" or target.is_edited(candidate.name, ruling.source):
+        if ruling.verdict != "proven" or target.is_edited(candidate.name, blueprint.program):
             reason = ruling.reason or "a file of its name was written during the run"
             draft = replace(target.draft(candidate.name, ruling.source), program=blueprint.program)
             kept = self._layout.relative(target.suite.reject(draft))
