@@ -291,7 +291,8 @@ class _Reader:
         arguments: dict[str, Expr] = {}
         if via := next((each for each in call.keywords if each.arg == "via"), None):
             operation = with_way(operation, via.value)
-            call = ast.Call(call.func, call.args, [*filter(via.__ne__, call.keywords)], lineno=call.lineno)
+            others = [each for each in call.keywords if each is not via]
+            call = ast.Call(call.func, call.args, others, lineno=call.lineno)
         for argument, node in _matched(operation, call):
             with self.values.at(node):
                 value = self._settled(self._argument(app, operation, argument, node))
