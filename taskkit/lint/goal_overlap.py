@@ -144,7 +144,7 @@ def check_listed_ids(
     The suites `unwritten` may still gain tasks. `beyond_tests` checks every split that is not for training.
     """
     benchmark_of(project)
-    ids = [task.id for task in Catalog(project.layout).tasks()]
+    ids = [task.id for task in Catalog(project.layout, project.parse_python).tasks()]
     known = set(map(str.casefold, ids))
     for split in project.shared(all_splits):
         is_checked = split.is_held_out or (beyond_tests and not split.is_for_training)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from taskkit.base.errors import TaskkitError
+from taskkit.source.python import parse_python
 from taskkit.workspace.apps import App
 from taskkit.workspace.layout import Layout
 
@@ -28,6 +29,8 @@ class Project:
         """What was read, for `--statistics`: `tasks`, `state paths`."""
         self.unknown: Counter[str] = Counter()
         """How much of each could not be resolved, and so was not checked."""
+        self.parse_python = cache(parse_python)
+        """Every reader and rule gets the same tree of a file."""
         self._named = set(paths)
         self._holders = self._named.union(*(path.parents for path in paths))
         self._shared: dict[object, Any] = {}

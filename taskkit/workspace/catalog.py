@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
@@ -69,9 +70,9 @@ def suite_folder_of(file: Path) -> Path:
 
 
 class Catalog:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, parse: Callable[[Path], ast.Module] = parse_python) -> None:
         self._layout = layout
-        self._modules: dict[Path, ast.Module] = {}
+        self._module = cache(parse)
         self._constants: dict[Path, dict[str, ast.expr]] = {}
 
     def tasks(self) -> list[TaskRef]:
@@ -156,11 +157,6 @@ class Catalog:
                 in_defs = file.parent.parent != root.folder and not file.name.startswith(("_", "."))
                 if file.suffix.lower() == ".py" and (in_defs or file.stem.lower() == "tasks"):
                     yield file
-
-    def _module(self, file: Path) -> ast.Module:
-        if file not in self._modules:
-            self._modules[file] = parse_python(file)
-        return self._modules[file]
 
     def _is_task(self, file: Path, name: str) -> bool:
         return None in self._lineage(file, name, set())

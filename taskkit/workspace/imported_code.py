@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
@@ -44,8 +44,8 @@ class ImportedCode:
 class ImportMap:
     """Reads each file once, however many tasks import it."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._root = layout.root
+    def __init__(self, layout: Layout, parse: Callable[[Path], ast.Module] = parse_python) -> None:
+        self._root, self._parse = layout.root, parse
         self._own = cache(self._read)
         judges = [f"bench_env.{name}" for name in _CHECKOUT_JUDGES if layout.is_checkout]
         self._runner = self._closure(file for name in judges for file in _module_files(self._root, name))
@@ -55,8 +55,11 @@ class ImportMap:
             file for file in self._runner if suites not in file.parents or file == suites / "registry.py"
         }
 
+    def files_with(self, *files: Path) -> set[Path]:
+        return self._closure(files) | self._runner
+
     def imported_with(self, *files: Path) -> ImportedCode:
-        closure = self._closure(files) | self._runner
+        closure = self.files_with(*files)
         return ImportedCode(
             frozenset(closure),
             frozenset(name for file in closure for name in self._own(file).variables),
@@ -71,26 +74,38 @@ class ImportMap:
                 waiting += self._own(file).files
         return seen
 
-    def _read(self, file: Path) -> ImportedCode:
-        packages = (folder for folder in file.parents if self._root in folder.parents)
-        files = set(filter(Path.is_file, (folder / "__init__.py" for folder in packages)))
+    def _read(self, file: Path) -> _File:
         try:
-            nodes = list(ast.walk(parse_python(file)))
+            return _File(file, self._root, list(ast.walk(self._parse(file))))
         except TaskkitError:  # the proof will say why
-            return ImportedCode(frozenset(files), frozenset(), is_opaque=False)
-        plain = {node.func for node in nodes if isinstance(node, ast.Call) and _imports(node)}
-        is_opaque = any(_OPAQUE_NAMES.intersection(_names(node)) for node in nodes if node not in plain)
-        for level, module in (found for node in nodes for found in _imports(node)):
-            parts = module.split(".")
-            start = import_start(file, level, self._root)
-            if level or parts[0] != "taskkit":
-                files.update(_module_files(start, module))
-            if not level and not _is_module(start / parts[0]):
-                is_opaque |= parts[0] not in _TRANSPARENT
-            is_opaque |= not level and parts[0] in _OPAQUE_MODULES
-        texts = (node.value for node in nodes if isinstance(node, ast.Constant))
-        variables = {text for text in texts if isinstance(text, str) and text[:1].isalpha()}
-        return ImportedCode(frozenset(files), frozenset(variables & os.environ.keys()), is_opaque)
+            return _File(file, self._root, [])
+
+
+class _File:
+    def __init__(self, file: Path, root: Path, nodes: list[ast.AST]) -> None:
+        self._root, self._nodes = root, nodes
+        importing = (node for node in nodes if isinstance(node, (ast.Import, ast.ImportFrom, ast.Call)))
+        self._imports = [found for node in importing for found in _imports(node)]
+        packages = (folder for folder in file.parents if root in folder.parents)
+        self.files = set(filter(Path.is_file, (folder / "__init__.py" for folder in packages)))
+        for level, module in self._imports:
+            if level or module.partition(".")[0] != "taskkit":
+                self.files.update(_module_files(import_start(file, level, root), module))
+
+    @cached_property
+    def variables(self) -> set[str]:
+        texts = (node.value for node in self._nodes if isinstance(node, ast.Constant))
+        return {text for text in texts if isinstance(text, str) and text[:1].isalpha()} & os.environ.keys()
+
+    @cached_property
+    def is_opaque(self) -> bool:
+        plain = {node.func for node in self._nodes if isinstance(node, ast.Call) and _imports(node)}
+        packages = {module.partition(".")[0] for level, module in self._imports if not level}
+        return (
+            any(_OPAQUE_NAMES.intersection(_names(node)) for node in self._nodes if node not in plain)
+            or bool(packages & _OPAQUE_MODULES)
+            or not all(_is_module(self._root / name) for name in packages - _TRANSPARENT)
+        )
 
 
 def _imports(node: ast.AST) -> list[tuple[int, str]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from taskkit.base.errors import TaskkitError
 from taskkit.lint.project import Project
 from taskkit.lint.tasks.definitions import External, Import, Module
-from taskkit.source.python import import_start, module_file, parse_python
+from taskkit.source.python import import_start, module_file
 
 
 class Modules:
@@ -22,7 +22,8 @@ class Modules:
         """None if it cannot be parsed, which the project is told. A folder is a package without code."""
         if file not in self._parsed:
             try:
-                self._parsed[file] = Module(file, ast.Module([], []) if file.is_dir() else parse_python(file))
+                tree = ast.Module([], []) if file.is_dir() else self._project.parse_python(file)
+                self._parsed[file] = Module(file, tree)
             except TaskkitError as error:
                 self._parsed[file] = None
                 if self._project.wants(file):

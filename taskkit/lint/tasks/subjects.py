@@ -27,7 +27,7 @@ def subjects(project: Project) -> Iterator[Task | TaskFile | SpecMistake | Mispl
         if isinstance(subject, Task):
             _count(subject)
         yield subject
-    for found in Catalog(project.layout).misplaced():
+    for found in Catalog(project.layout, project.parse_python).misplaced():
         if project.wants(found.file):
             yield MisplacedTask(found.file, found)
 

@@ -19,7 +19,7 @@ def users_of(layout: Layout, edit: Edit) -> list[str]:
     imports, home, users = ImportMap(layout), layout.root / edit.file, []
     tasks = [each for each in Catalog(layout).tasks() if not each.problem]
     for file in dict.fromkeys(each.file for each in tasks):
-        code = imports.imported_with(file).files
+        code = imports.files_with(file)
         if home in code:
             mentions = [pair for each in code for pair in _mentions(each)]
             names = {edit.owner.rpartition(".")[2]}

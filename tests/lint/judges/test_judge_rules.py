@@ -210,3 +210,26 @@ def test_no_shape_of_an_attribute_crashes_a_rule(lint, attribute):
     ]
     source = "\n".join(["from taskkit.sdk import AnswerTask, CriteriaTask", *classes])
     assert lint({"tasks/clock/tasks.py": source})
+
+
+@pytest.mark.parametrize(("namesake", "found"), [("value in text", 1), ("value == text", 0)])
+def test_an_imported_helper_is_lax_unless_a_sound_one_has_its_name(lint, namesake, found):
+    judge = """
+from taskkit.sdk import BaseTask
+
+class Ask(BaseTask):
+    apps = ["clock"]
+
+    def check_goals(self, input):
+        from .reading import has
+
+        passed = has(input.answer, "10")
+        return [{"field": "answer", "expected": "10", "actual": input.answer, "passed": passed}]
+"""
+    files = {
+        "tasks/own/tasks.py": judge,
+        "tasks/own/reading.py": "from . import other\n\ndef has(text, value):\n    return value in text\n",
+        "tasks/own/other.py": f"def has(text, value):\n    return {namesake}\n",
+    }
+    lax = [finding.message.partition(" is lax")[0] for finding in lint(files) if finding.rule == "TK415"]
+    assert lax == ["has in tasks/own/reading.py:3"] * found

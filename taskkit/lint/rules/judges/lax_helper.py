@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,6 @@ from taskkit.lint.project import Project
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.examples import task_example
 from taskkit.lint.tasks.model import Task
-from taskkit.source.python import parse_python
 from taskkit.workspace.imported_code import ImportMap
 
 _TASK = """
@@ -44,37 +44,40 @@ def check(task: Task) -> Iterator[Problem]:
     for judge in (
         each for each in judges if each.name in ("check_goals", "is_successful") and not is_strict(each)
     ):
-        lax = task.project.shared(_LaxHelpers).known_to(task.file)
+        helpers = task.project.shared(_Helpers)
         calls = (each for each in ast.walk(judge) if isinstance(each, ast.Call))
         named = {getattr(each.func, "attr", None) or getattr(each.func, "id", ""): each for each in calls}
-        for name in sorted(named.keys() & lax.keys()):
-            remedy = "Use `mentions`, or run `taskkit fix` on the task."
-            yield Problem(
-                name, f"{name} in {lax[name]} is lax: {SEEKS_A_SUBSTRING}", remedy, named[name].lineno
-            )
+        for name, call in sorted(named.items()):
+            if place := helpers.place_if_lax(name, task.file):
+                remedy = "Use `mentions`, or run `taskkit fix` on the task."
+                yield Problem(name, f"{name} in {place} is lax: {SEEKS_A_SUBSTRING}", remedy, call.lineno)
 
 
-class _LaxHelpers:
+class _Helpers:
     def __init__(self, project: Project) -> None:
-        self._layout, self._imports = project.layout, ImportMap(project.layout)
-        self.known_to = cache(self._known_to)
-        self._functions = cache(self._in_file)
+        self._project, self._imports = project, ImportMap(project.layout, project.parse_python)
+        self._known_to, self._in_file = cache(self._read_imported), cache(self._read)
+        self._is_lax = cache(seeks_a_substring)
 
-    def _known_to(self, file: Path) -> dict[str, str]:
-        """The place of each, by its name. A name that a sound helper has too is left out."""
-        found = [
-            each for own in sorted(self._imports.imported_with(file).files) for each in self._functions(own)
-        ]
-        sound = {name for name, _, is_lax in found if not is_lax}
-        return {name: place for name, place, _ in found if name not in sound}
+    def place_if_lax(self, name: str, importer: Path) -> str | None:
+        """None if a sound helper has the name too."""
+        found = self._known_to(importer).get(name)
+        if not found or not all(self._is_lax(function) for _, function in found):
+            return None
+        file, function = found[-1]
+        return f"{self._project.layout.relative(file)}:{function.lineno}"
 
-    def _in_file(self, file: Path) -> list[tuple[str, str, bool]]:
+    def _read_imported(self, importer: Path) -> dict[str, list[tuple[Path, ast.FunctionDef]]]:
+        by_name = defaultdict(list)
+        for file in sorted(self._imports.files_with(importer)):
+            for function in self._in_file(file):
+                by_name[function.name].append((file, function))
+        return by_name
+
+    def _read(self, file: Path) -> list[ast.FunctionDef]:
         try:
-            nodes = [own for each in parse_python(file).body for own in (each, *getattr(each, "body", ()))]
+            body = self._project.parse_python(file).body
         except TaskkitError:  # another rule reports it
             return []
-        functions = (each for each in nodes if isinstance(each, ast.FunctionDef))
-        return [
-            (own.name, f"{self._layout.relative(file)}:{own.lineno}", seeks_a_substring(own))
-            for own in functions
-        ]
+        nodes = (own for each in body for own in (each, *getattr(each, "body", ())))
+        return [each for each in nodes if isinstance(each, ast.FunctionDef)]

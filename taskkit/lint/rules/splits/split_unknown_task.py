@@ -50,4 +50,4 @@ def _may_be_unread(project: Project, task_id: str) -> bool:
 
 
 def _builders(project: Project) -> list[Path]:
-    return Catalog(project.layout).builders()
+    return Catalog(project.layout, project.parse_python).builders()

@@ -3,6 +3,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cache
 
 from taskkit.lint.rule import Problem, rule
 from taskkit.lint.tasks.examples import task_example
@@ -33,11 +34,16 @@ def check(task: Task) -> Iterator[Problem]:
     """
     names = {name: cls for cls in reversed(task.classes) for name in cls.bindings}
     for name, cls in names.items():
-        meant = get_close_matches(name.lower(), _READ_BY_THE_LIBRARY, 1, _LIKENESS)
+        meant = _likest(name)
         if meant and meant[0] not in names and not task.is_opaque and not _is_used(task, name):
             line = next((each.lineno for each in cls.node.body if name in _names_set(each)), cls.node.lineno)
             message = f"nothing reads `{name}`"
             yield Problem(name, message, f"Write `{meant[0]}`.", line, file=cls.module.file)
+
+
+@cache
+def _likest(name: str) -> list[str]:
+    return get_close_matches(name.lower(), _READ_BY_THE_LIBRARY, 1, _LIKENESS)
 
 
 def _is_used(task: Task, name: str) -> bool:
