@@ -132,11 +132,17 @@ class Examiner:
         suspects = [*unclear][:_SUSPECTS] if len(unclear) < len(others) else []
         for seed in dict.fromkeys([*suspects, *sorted(needed & {*unclear})]):
             case = await self._replayed_case(seed)
-            is_beyond_search = case.is_derived and isinstance(case.problem, Unsolved)
-            if not is_beyond_search and (await _probe("solution", case)).status != "passed":
+            if (finding := await _probe("solution", case)).status == "passed":
+                continue
+            if verdict_of(self._proof.probes) == "proven" or finding.status == "failed":
                 await self._examine_seed(seed)
-                if verdict_of(self._proof.probes) != "proven":
-                    return
+            else:
+                self._proof.samples.append(sample_of(case))
+                self._proof.probes.append(result_of("solution", seed, finding))
+            # The solver takes up all the seeds that a derived solution misses at once.
+            verdict = verdict_of(self._proof.probes)
+            if verdict == "faulty" or (verdict == "unproven" and not case.is_derived):
+                return
 
     async def _passes_unreplayed(self, instance: Instance) -> bool:
         self._session.report(None)

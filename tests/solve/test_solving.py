@@ -152,6 +152,28 @@ def test_what_the_proof_finds_unseen_gets_a_visit(tmp_path):
     assert all(pages[each.params["name"]] in {step.route for step in each.steps} for each in proof.samples)
 
 
+@pytest.fixture(scope="module")
+def rare(tmp_path_factory):
+    return with_suite(tmp_path_factory.mktemp("rare"), name="rare", source=SOURCE.with_name("rare_values.py"))
+
+
+def test_rare_values_get_steps_of_their_own_and_the_kept_solution_serves_all(rare):
+    (proof,) = taskkit.validate("rare.ByTheDay", workspace=rare, solve=True, **QUICK).tasks
+    assert (proof.verdict, proof.derived_path, proof.instances.replayed) == ("proven", None, 18)
+    (again,) = taskkit.validate(
+        "rare.ByTheDay", workspace=rare, **QUICK | {"seeds": [*range(100, 130)]}
+    ).tasks
+    assert (again.verdict, again.solution) == ("proven", "derived")
+    assert {each.params["day"] in (4, 9, 15) for each in again.samples} == {True, False}
+
+
+def test_one_value_for_which_no_steps_pass_withholds_the_proof(rare):
+    (proof,) = taskkit.validate("rare.NeverOnOneDay", workspace=rare, solve=True, **QUICK).tasks
+    unsolved = {each.seed for each in proof.probes if each.status != "passed"}
+    assert proof.verdict == "unproven"
+    assert 11 in {each.params["day"] for each in proof.samples if each.seed in unsolved}
+
+
 @pytest.mark.slow
 def test_a_value_that_is_kept_under_a_records_id_is_found_by_choosing_that_record(
     checkout, tmp_path, monkeypatch

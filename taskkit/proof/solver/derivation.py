@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import raising_on_second_crash
@@ -22,11 +21,11 @@ from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.runs import follow
 from taskkit.proof.seeds import Draws
-from taskkit.proof.solution import Look, Solution, Unsolved
+from taskkit.proof.solution import Solution, Unsolved
 from taskkit.proof.solver.instances import InstanceSolver, NothingToDo
 from taskkit.proof.solver.parameters import Path, filled, generalised, gives, literal
 from taskkit.proof.solver.questions import unmet_deeds
-from taskkit.proof.solver.script import Script, yielding
+from taskkit.proof.solver.script import Script, SpecialCase
 from taskkit.proof.sources import Source
 from taskkit.state.edits import Address
 from taskkit.workspace.catalog import TaskRef
@@ -36,6 +35,8 @@ from taskkit.workspace.session import Session
 PATIENCE = 48
 _MOST_FURTHER_VISITS = 6
 
+_T = TypeVar("_T")
+
 
 @dataclass(frozen=True)
 class Solved:
@@ -43,6 +44,8 @@ class Solved:
     steps: list[Step]
     path: Path
     script: Script | None = None
+    looks_further: bool = False
+    """Steps that passed were found to be blind here, and got more visits."""
 
 
 class Derivation:
@@ -63,7 +66,8 @@ class Derivation:
         self.blind: list[Solved] = []
         """Steps that meet the judge without having looked. They prove nothing, but can be probed."""
         self.stand_in: tuple[Instance, Finding] | None = None
-        self._script: Script | None = None
+        self._usual: tuple[Script, list[Solved]] | None = None
+        """The way for most seeds, and the instances that it misses."""
 
     async def solve(self, seeds: Sequence[int]) -> None:
         """Once a search has failed, the other seeds get only the paths that are known."""
@@ -99,7 +103,7 @@ class Derivation:
                 return None
             steps, script = [*visit, *solved.steps], solved.script
             script = script and replace(script, visits=[generalised(visit, instance.params), *script.visits])
-            solved = Solved(instance, steps, generalised(steps, instance.params), script)
+            solved = Solved(instance, steps, generalised(steps, instance.params), script, looks_further=True)
         return solved
 
     async def _unseen_by(self, solved: Solved) -> Source | None:
@@ -110,37 +114,48 @@ class Derivation:
         return await unseen_evidence(case, case.solved) if case.solved else None
 
     async def unify(self) -> None:
-        """A later seed may have needed a longer way that serves the earlier ones too."""
-        self._script = None
-        if self.setbacks or not self.solved or (self.path and not self._has_found_out):
+        """Finds the one way that serves the most seeds. A later seed may have needed a longer one."""
+        self._usual = (Script([], [], self.path), []) if self.path else None
+        if not self.solved or (self.path and not self._has_found_out):
             return
-        if (scripts := [each.script for each in self.solved if each.script]) and await self._serves_all(
-            scripts
-        ):
-            return
-        path, unified = self.solved[-1].path, []
-        for each in self.solved:
-            steps = filled(path, each.instance.params)
-            if not gives(path, each.instance.params, each.steps):
-                async with open_bench(self._session, self._task, each.instance.seed) as bench:
-                    serves = await InstanceSolver(bench, 0).is_solved_by(steps)
-                    self.trials += bench.trials
-                if not serves:
-                    return
-            unified.append(Solved(each.instance, steps, path))
-        self.solved = unified
+        ways: list[tuple[Script, list[Solved]]] = []
+        if scripts := [each.script for each in self.solved if each.script]:
+            script = reduce(Script.joined, scripts)
+            ways.append((script, [each for each in self.solved if not await self._serves(script, each)]))
+        for path in _distinct([self.solved[-1].path, self._commonest_path]):
+            if all(missed for _, missed in ways):
+                missed = [each for each in self.solved if not await self._leads(path, each)]
+                ways.append((Script([], [], path), missed))
+                if not missed:
+                    self.solved = [
+                        replace(each, steps=filled(path, each.instance.params), path=path, script=None)
+                        for each in self.solved
+                    ]
+        self._usual = min(ways, key=lambda way: len(way[1]))
 
-    async def _serves_all(self, scripts: Sequence[Script]) -> bool:
-        script = reduce(Script.joined, scripts)
-        for each in {id(each.steps): each for each in self.solved}.values():
-            async with open_episode(self._session, self._task, each.instance.seed) as episode:
-                try:
-                    if not (await follow(episode, Solution("derived", generator=script.steps))).passed:
-                        return False
-                except (InvalidStep, BrokenTask):
-                    return False
-        self._script = script
-        return True
+    @property
+    def _commonest_path(self) -> Path:
+        paths = [each.path for each in self.solved]
+        return max(paths, key=paths.count)
+
+    async def _serves(self, script: Script, solved: Solved) -> bool:
+        async with open_episode(self._session, self._task, solved.instance.seed) as episode:
+            try:
+                return (await follow(episode, Solution("derived", generator=script.steps))).passed
+            except (InvalidStep, BrokenTask):
+                return False
+
+    async def _leads(self, path: Path, solved: Solved) -> bool:
+        """Whether the path solves that instance too."""
+        params = solved.instance.params
+        if gives(path, params, solved.steps):
+            return True
+        if solved.looks_further and len(path) < len(solved.steps):
+            return False
+        async with open_bench(self._session, self._task, solved.instance.seed) as bench:
+            serves = await InstanceSolver(bench, 0).is_solved_by(filled(path, params))
+            self.trials += bench.trials
+        return serves
 
     @property
     def path(self) -> Path | None:
@@ -162,29 +177,21 @@ class Derivation:
 
     @property
     def solution(self) -> Solution:
-        if self._script:
-            return Solution("derived", generator=self._script.steps)
-        return Solution("derived", [self.path]) if self.path else Solution("derived", generator=self._steps)
+        script = self._script(self.blind)
+        if not (script.visits or script.meetings or script.special_cases):
+            return Solution("derived", [script.ending])
+        return Solution("derived", generator=script.steps)
 
     def lines(self) -> Iterator[str]:
         """The solution as the body of a function of `task` and `look`."""
-        if self._script or self.path:
-            yield from self._script.lines() if self._script else yielding(self.path or [])
-            return
-        yield "# No one way serves every seed."
-        for each in self.solved:
-            yield f"if task._seed == {each.instance.task._seed!r}:  # seed {each.instance.seed}"
-            yield from (f"    {line}" for line in yielding(literal(each.steps)))
+        return self._script([]).lines()
 
-    def _steps(self, task: Any, _: Look) -> Iterable[object]:
-        """The same values may need other steps on another seed, so the task's own seed comes first."""
-        alike = [
-            each for each in (*self.solved, *self.blind) if each.instance.fresh_task().params == task.params
-        ]
-        alike.sort(key=lambda each: each.instance.task._seed != task._seed)
-        if not alike:
-            raise Unsolved
-        return literal(alike[0].steps)
+    def _script(self, further: Sequence[Solved]) -> Script:
+        """Without a way that is known to serve others, each instance gets its own steps."""
+        usual, missed = self._usual or (Script([], [], []), self.solved)
+        known = [*self.solved, *further]
+        special = [_special_case(each, known) for each in (*missed, *further)]
+        return replace(usual, special_cases=_distinct(special))
 
     async def _solve_twice(self, seed: int) -> None:
         trials = self.trials
@@ -213,7 +220,7 @@ class Derivation:
     async def _solved_on(self, bench: Bench, *, is_slow: bool) -> Solved:
         instance = bench.instance
         solver = InstanceSolver(bench, await _patience(instance, self._lacks_data, is_slow))
-        known = list({json.dumps(each.path): each.path for each in self.solved}.values())
+        known = _distinct([each.path for each in self.solved])
         for path in known[:1] + known[1:][-1:]:
             if (steps := filled(path, instance.params)) and await solver.is_solved_by(steps):
                 return Solved(
@@ -231,6 +238,20 @@ class Derivation:
             if solver.planned.stand_in:
                 self.stand_in = self.stand_in or (instance, solver.planned.stand_in)
         return Solved(instance, steps, generalised(steps, instance.params), solver.script)
+
+
+def _special_case(solved: Solved, known: Sequence[Solved]) -> SpecialCase:
+    def plain_values(each: Solved) -> dict[str, Any]:
+        params = each.instance.fresh_task().params.items()
+        return {name: value for name, value in params if isinstance(value, str | int | float)}
+
+    own = plain_values(solved)
+    is_told_apart = own and all(each.steps == solved.steps for each in known if plain_values(each) == own)
+    return SpecialCase(own, None if is_told_apart else solved.instance.task._seed, literal(solved.steps))
+
+
+def _distinct(items: Sequence[_T]) -> list[_T]:
+    return [each for at, each in enumerate(items) if each not in items[:at]]
 
 
 async def _patience(instance: Instance, *slim_chances: bool) -> int:

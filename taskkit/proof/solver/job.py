@@ -30,6 +30,8 @@ from taskkit.workspace.session import Session
 
 # A path that is stored will meet seeds that this run did not try.
 INSTANCES_BEFORE_STORING = 5
+_MOST_FURTHER_PROOFS = 3
+_MOST_SEEDS = 64
 
 
 @dataclass(frozen=True)
@@ -81,15 +83,10 @@ class SolvingAssignment(Assignment):
     ) -> TaskProof:
         """What serves the first seeds mostly serves all, so further ones are solved only if it does not."""
         proof = await self.proof_by(session, derivation.solution, written, has_another=has_another)
-        if proof.verdict == "unproven" and derivation.solved:
-            unsolved = {each.seed for each in proof.samples} - {*self.plan.seeds}
-            await derivation.solve([each.seed for each in proof.samples])
-            blind = {each.seed for each in proof.probes if each.withholds_proof}
-            with suppress(PhoneError):
-                sees_more = bool(blind) and await derivation.look_further(blind)
-                if unsolved or sees_more:
-                    await derivation.unify()
-                    return await self.proof_by(session, derivation.solution, written, has_another=has_another)
+        for _ in range(_MOST_FURTHER_PROOFS):
+            if proof.verdict != "unproven" or not await _is_bettered(derivation, proof):
+                break
+            proof = await self.proof_by(session, derivation.solution, written, has_another=has_another)
         derivation.count_as_solved(
             p.seed for p in proof.probes if (p.name, p.status) == ("solution", "passed")
         )
@@ -139,6 +136,22 @@ class SolvingAssignment(Assignment):
         if await self._serves(session, derivation.solution, seeds):
             return None
         return "the path does not serve every seed; run again with more --seeds"
+
+
+async def _is_bettered(derivation: Derivation, proof: TaskProof) -> bool:
+    """Solves the seeds that the solution missed, or on which it did not look."""
+    if not derivation.solved:
+        return False
+    blind = {each.seed for each in proof.probes if each.withholds_proof}
+    missed = {each.seed for each in proof.probes if each.name == "solution" and each.status != "passed"}
+    before = [*derivation.solved]
+    await derivation.solve(sorted(blind | missed)[: max(_MOST_SEEDS - len(before), 0)])
+    with suppress(PhoneError):
+        sees_more = bool(blind) and await derivation.look_further(blind)
+        if derivation.solved != before and (missed or sees_more):
+            await derivation.unify()
+            return True
+    return False
 
 
 def with_solving(

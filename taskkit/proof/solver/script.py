@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from taskkit.appmodel.calls import WHOLE
 from taskkit.base.templates import placeholder
+from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.parameters import Path, template_of
 from taskkit.proof.solver.proposals import Proposal
 from taskkit.source.python_literals import written_out
@@ -53,10 +55,32 @@ class Meeting:
 
 
 @dataclass(frozen=True)
+class SpecialCase:
+    """Values of the parameters that need steps of their own."""
+
+    params: Mapping[str, Any]
+    seed: int | None
+    """The task's own, where the values do not tell the instance from another."""
+    path: Path
+
+    def is_of(self, task: Any) -> bool:
+        has_the_values = all(task.params.get(name) == value for name, value in self.params.items())
+        return has_the_values and self.seed in (None, task._seed)
+
+    @property
+    def condition(self) -> str:
+        """`is_of` as code."""
+        tests = [f"task.params.get({written_out(k)}) == {written_out(v)}" for k, v in self.params.items()]
+        tests += [] if self.seed is None else [f"task._seed == {self.seed!r}"]
+        return " and ".join(tests) or "True"
+
+
+@dataclass(frozen=True)
 class Script:
     visits: Sequence[Path]
     meetings: Sequence[Meeting]
     ending: Path
+    special_cases: Sequence[SpecialCase] = ()
 
     @property
     def takes_from_the_judge(self) -> bool:
@@ -76,7 +100,12 @@ class Script:
         visits = [*self.visits, *(each for each in other.visits if each not in self.visits)]
         return Script(visits, [*meetings.values()], max(self.ending, other.ending, key=len))
 
-    def steps(self, _: Any, look: Any) -> Iterator[object]:
+    def steps(self, task: Any, look: Any) -> Iterator[object]:
+        if special := next((each for each in self.special_cases if each.is_of(task)), None):
+            yield from special.path
+            return
+        if not (self.meetings or self.ending):
+            raise Unsolved
         yield from (step for visit in self.visits for step in visit)
         for each in self.meetings:
             yield from look.meet(each.check, each.operation, each.searches, **each.arguments)
@@ -84,6 +113,12 @@ class Script:
 
     def lines(self) -> Iterator[str]:
         """The same as the body of a function of `task` and `look`."""
+        conditions = defaultdict[tuple[str, ...], list[str]](list)
+        for special in self.special_cases:
+            conditions[tuple(yielding(special.path))].append(special.condition)
+        for body, own in conditions.items():
+            yield f"if {' or '.join(own)}:"
+            yield from (f"    {line}" for line in (*body, "return"))
         yield from (line for visit in self.visits for line in yielding(visit))
         for each in self.meetings:
             parts = [*map(written_out, (each.check, each.operation)), *["True"] * each.searches]
