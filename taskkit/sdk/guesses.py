@@ -11,6 +11,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
 from functools import wraps
 from typing import Any
 
@@ -164,10 +165,16 @@ def _why_not_an_answer(text: str, sheet: dict[str, Any], texts: list[str], lost_
     listed = next((each for each in cells if isinstance(each, list) and text in each), [])
     if any(each and not lost_with(each, text) for each in listed if each != text):
         return "the list has an item that is not asked for"
-    alike = [each for each in texts if each != text and _NUMBER.sub("", each) == _NUMBER.sub("", text)]
+    alike = [each for each in texts if each != text and _share_their_wording(each, text)]
     if text not in _entries(sheet) and len(alike) > 1 and not any(lost_with(each, "?") for each in alike):
         return "several answers were sent one by one"
     return None
+
+
+def _share_their_wording(one: str, other: str) -> bool:
+    """They differ only in numbers, or are half the same, as when a sentence names another shop."""
+    shared = SequenceMatcher(None, one, other).find_longest_match().size
+    return _NUMBER.sub("", one) == _NUMBER.sub("", other) or 2 * shared >= min(len(one), len(other)) > 3
 
 
 def _beyond_a_value(text: str) -> str:
