@@ -89,6 +89,16 @@ def test_an_id_stays_in_an_allow_list_only_if_every_instance_has_it(keys, are_al
     assert entries_for([reply_in(each) for each in keys], are_all=are_all) == [entry]
 
 
+def test_an_app_or_a_field_that_is_called_like_an_id_keeps_its_name():
+    launcher, tabs = [{"appId": "talk"}], [{"id": "chats"}]
+    before, after = (
+        {"os": {"icons": launcher}, "apps": {"talk": {"tabs": tabs, "chats": chats, "draft": ""}}}
+        for chats in ([], [{"id": "c1"}])
+    )
+    run = SimpleNamespace(baseline=SimpleNamespace(state=before), params={"app": "talk"}), diff(before, after)
+    assert entries_for([run], are_all=False) == ["apps.talk.chats[+1]"]
+
+
 @pytest.mark.parametrize(
     ("path", "written"),
     [
@@ -193,6 +203,25 @@ def test_the_numbers_that_an_app_loads_are_no_guesses(sent, passes):
     assert (
         check_goals(SimpleNamespace(description=""), make_judge_input(before, after))[0]["passed"] is passes
     )
+
+
+@pytest.mark.parametrize(
+    ("sent", "passes"),
+    [
+        (["Hello", "The dearest shop was Oak", "See you soon"], True),
+        ([f"The dearest shop was {each}" for each in ("Elm", "Oak", "Willow")], False),
+    ],
+)
+def test_names_that_are_sent_one_by_one_are_guesses(sent, passes):
+    @without_guesses
+    def check_goals(task, input):
+        return [
+            {"field": "sent", "passed": any("Oak" in each["text"] for each in input.apps["talk"]["sent"])}
+        ]
+
+    before, after = ({"os": {}, "apps": {"talk": {"sent": [{"text": e} for e in own]}}} for own in ([], sent))
+    input = make_judge_input(before, after)
+    assert check_goals(SimpleNamespace(description=""), input)[0]["passed"] is passes
 
 
 @pytest.mark.parametrize(("reply", "passes"), [("47.0 %", True), ("47 or 52", False)])

@@ -83,8 +83,14 @@ def _entries(instance: Instance, changes: Sequence[Change]) -> Counter[_Entry]:
     for change in changes:
         is_new = creates_a_record(change) and isinstance(change.segments[-1], Filter | Index)
         # A record's first item comes with its list, which another record has already.
-        is_first = change.before is None and isinstance(change.after, list) and _key_of(change) in ids
-        parts = [_part(step, instance.params, ids) for step in change.steps[: -1 if is_new else None]]
+        is_first = (
+            change.before is None and isinstance(change.after, list) and _is_by_id(change.steps[-1], ids)
+        )
+        steps = change.steps[: -1 if is_new else None]
+        # The launcher has the apps' names as ids, yet an entry is about one app.
+        root = 2 if change.path.startswith(("apps.", "os.")) else 0
+        parts = [_part(step, {}, ()) for step in steps[:root]]
+        parts += [_part(step, instance.params, ids) for step in steps[root:]]
         paths = ("".join(own).lstrip(".") + "[+]" * (is_new or is_first) for own in zip(*parts, strict=True))
         entries[_Entry(*paths)] += len(change.after) if is_first else 1
     return entries
@@ -100,12 +106,13 @@ def _part(step: Step, params: Mapping[str, Any], ids: Collection[str]) -> _Entry
         unnamed = "[+]" if isinstance(segment, Added) else ""
         return _Entry(*[render([segment])[:3] + named + "]" if named else unnamed] * 2)
     named = _parameter(segment.name, params)
-    return _Entry(f".{named or written}", f".{named or ('*' if segment.name in ids else written)}")
+    return _Entry(f".{named or written}", f".{named or ('*' if _is_by_id(step, ids) else written)}")
 
 
-def _key_of(change: Change) -> str | None:
-    last = change.segments[-1]
-    return last.name if isinstance(last, Key) else None
+def _is_by_id(step: Step, ids: Collection[str]) -> bool:
+    """A field may be called like some record's id, but then most fields beside it are not."""
+    keys = {*(step.before or ()), *(step.after or ())} if isinstance(step.segment, Key) else set()
+    return getattr(step.segment, "name", None) in ids and 2 * sum(each in ids for each in keys) > len(keys)
 
 
 def _ids_in(node: Any) -> set[str]:
