@@ -12,7 +12,7 @@ import taskkit
 from taskkit.api.fix import _write
 from taskkit.proof.repair.allow_lists import entries_for, inner_quotas_first, without_outer_quotas
 from taskkit.proof.repair.diagnosis import _as_written
-from taskkit.proof.repair.edits import Allow
+from taskkit.proof.repair.edits import Allow, RefuseGuesses, RefuseRepeats
 from taskkit.proof.repair.report import FixedFile
 from taskkit.sdk import make_judge_input
 from taskkit.sdk.guesses import refuses_guesses, without_guesses, without_repeats
@@ -247,3 +247,23 @@ def test_the_quota_of_a_chats_messages_comes_before_that_of_the_chats():
 def test_a_list_that_is_emptied_leaves_the_sum():
     source = b'class Task:\n    expected_changes = SHARED + ["songs"]\n'
     assert Allow("", "Task", "songs", [], ["a", "songs"]).applied(source).endswith(b"= SHARED\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('["a", *MORE] + SHARED', '["a", *MORE, "songs[+1]"]'),
+        ('(["a"]  # why\n        + SHARED)', '(["a"]  # why\n        + ["songs[+1]"])'),
+    ],
+)
+def test_two_lists_become_one_unless_a_comment_would_be_lost(before, after):
+    edit = Allow("", "Task", "songs", ["songs[+1]"], ["a", "songs"], ("SHARED", ["songs"]))
+    source = "class Task:\n    expected_changes = {}\n"
+    assert edit.applied(source.format(before).encode()).decode() == source.format(after)
+
+
+def test_two_decorators_share_one_import():
+    source = b"import re\n\nclass Task:\n    def check_goals(self, input): ...\n"
+    for kind in (RefuseGuesses, RefuseRepeats, RefuseGuesses):
+        source = kind("", "Task.check_goals", "own.guesses").applied(source)
+    assert source.startswith(b"import re\nfrom own.guesses import without_guesses, without_repeats\n\nclass")

@@ -179,7 +179,7 @@ class Allow(Edit):
         )
 
     def _edited(self, module: cst.Module) -> cst.Module:
-        return self._within(module, lambda own: _without_empty_terms(self._in_class(own)))
+        return self._within(module, lambda own: _with_fewer_terms(self._in_class(own)))
 
     def _in_class(self, own: cst.ClassDef) -> Any:
         line = next((each for each in own.body.body if _name_of(each) == _ALLOW_LIST), None)
@@ -260,7 +260,7 @@ class RefuseGuesses(Edit):
             has_it = any(each.deep_equals(decorator) for each in own.decorators)
             return own if has_it else own.with_changes(decorators=[*own.decorators, decorator])
 
-        return _importing(self._within(module, decorated), f"from {self.module} import {name}")
+        return _importing(self._within(module, decorated), self.module, name)
 
 
 @dataclass(frozen=True)
@@ -275,21 +275,33 @@ class RefuseRepeats(RefuseGuesses):
         return "without_repeats"
 
 
-def _without_empty_terms(own: cst.ClassDef) -> Any:
-    """`SHARED + []` becomes `SHARED` in the allow-list."""
+def _with_fewer_terms(own: cst.ClassDef) -> Any:
+    """In the allow-list, `SHARED + []` becomes `SHARED`, and two lists on one line become one."""
     line = next(each for each in own.body.body if _name_of(each) == _ALLOW_LIST)
     empty = matchers.List(elements=[], lbracket=matchers.LeftSquareBracket(matchers.SimpleWhitespace()))
-    padded = matchers.BinaryOperation(operator=matchers.Add(), right=empty)
 
-    def left(node: Any, _: object) -> Any:
-        return node.left.with_changes(lpar=node.lpar, rpar=node.rpar) if node.lpar else node.left
+    def shorter(node: Any, _: object) -> Any:
+        left, is_one_line = node.left, not matchers.findall(node, matchers.ParenthesizedWhitespace())
+        if is_one_line and isinstance(left, cst.List) and isinstance(node.right, cst.List):
+            elements = (*left.elements, *node.right.elements)
+            left = cst.List([each.with_changes(comma=cst.MaybeSentinel.DEFAULT) for each in elements])
+        elif not matchers.matches(node.right, empty):
+            return node
+        return left.with_changes(lpar=node.lpar, rpar=node.rpar) if node.lpar else left
 
-    return own.deep_replace(line, cst.ensure_type(matchers.replace(line, padded, left), type(line)))
+    sums = matchers.BinaryOperation(operator=matchers.Add())
+    return own.deep_replace(line, cst.ensure_type(matchers.replace(line, sums, shorter), type(line)))
 
 
-def _importing(module: cst.Module, line: str) -> cst.Module:
-    if line in module.code:
-        return module
+def _importing(module: cst.Module, source: str, name: str) -> cst.Module:
+    lines = (each for each in module.body if isinstance(each, cst.SimpleStatementLine))
+    for node in (own for each in lines for own in each.body if isinstance(own, cst.ImportFrom)):
+        if node.module and module.code_for_node(node.module) == source and isinstance(node.names, Sequence):
+            if any(each.evaluated_name == name and not each.asname for each in node.names):
+                return module
+            longer = node.with_changes(names=[*node.names, cst.ImportAlias(cst.Name(name))])
+            return cst.ensure_type(module.deep_replace(node, longer), cst.Module)
+    line = f"from {source} import {name}"
     is_an_import = matchers.SimpleStatementLine([matchers.Import() | matchers.ImportFrom()])
     imports = [at for at, each in enumerate(module.body) if matchers.matches(each, is_an_import)]
     package = line.partition(".")[0]
