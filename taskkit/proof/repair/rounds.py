@@ -21,6 +21,7 @@ from taskkit.proof.repair.shadow import Shadow
 from taskkit.proof.repair.users import users_of
 from taskkit.proof.report import TaskProof
 from taskkit.proof.solver.job import with_solving
+from taskkit.runtime.values import distinct
 from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.pool.pool import Pool
 from taskkit.workspace.pool.progress import Progress
@@ -150,7 +151,7 @@ class Mender:
             self._refused[repr(edit)] = f"to {edit} {_UNTRIED.format(untried)}"
             return False
         try:
-            same_file = [each for each in _distinct([*self.kept, *others]) if each.file == edit.file]
+            same_file = [each for each in distinct([*self.kept, *others]) if each.file == edit.file]
             ast.parse(self._shadow.files_with([*same_file, edit])[edit.file])
         except (TaskkitError, SyntaxError) as error:
             self._refused[repr(edit)] = (
@@ -173,7 +174,7 @@ class Mender:
 
     def _try(self, trials: dict[str, list[tuple[str, Edit]]]) -> None:
         """Those that do not bear out are dropped, and the tasks that had them are proven with the rest."""
-        edits = _distinct([edit for own in trials.values() for _, edit in own])
+        edits = distinct([edit for own in trials.values() for _, edit in own])
         users = {repr(e): users_of(self._shadow.layout, e) if e.is_shared else [] for e in edits}
         touched = {
             repr(e): sorted(
@@ -297,10 +298,6 @@ def _likeliest(suspects: Sequence[Edit], touched: Mapping[str, Sequence[str]]) -
         return (each for each in suspects if {*touched[repr(each)]} & {*touched[repr(edit)]})
 
     return [each for each in suspects if all(suspicion(each) >= suspicion(own) for own in beside(each))]
-
-
-def _distinct(edits: Sequence[Edit]) -> list[Edit]:
-    return list({repr(each): each for each in edits}.values())
 
 
 def _passed(proof: TaskProof) -> set[tuple[str, int]]:

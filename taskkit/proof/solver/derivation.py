@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import raising_on_second_crash
@@ -27,6 +27,7 @@ from taskkit.proof.solver.parameters import Path, filled, generalised, gives, li
 from taskkit.proof.solver.questions import unmet_deeds
 from taskkit.proof.solver.script import Script, SpecialCase
 from taskkit.proof.sources import Source
+from taskkit.runtime.values import distinct
 from taskkit.state.edits import Address
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.missing_data import missing_data_files
@@ -34,8 +35,6 @@ from taskkit.workspace.session import Session
 
 PATIENCE = 48
 _MOST_FURTHER_VISITS = 6
-
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ class Derivation:
         if scripts := [each.script for each in self.solved if each.script]:
             script = reduce(Script.joined, scripts)
             ways.append((script, [each for each in self.solved if not await self._serves(script, each)]))
-        for path in _distinct([self.solved[-1].path, self._commonest_path]):
+        for path in distinct([self.solved[-1].path, self._commonest_path]):
             if all(missed for _, missed in ways):
                 missed = [each for each in self.solved if not await self._leads(path, each)]
                 ways.append((Script([], [], path), missed))
@@ -191,7 +190,7 @@ class Derivation:
         usual, missed = self._usual or (Script([], [], []), self.solved)
         known = [*self.solved, *further]
         special = [_special_case(each, known) for each in (*missed, *further)]
-        return replace(usual, special_cases=_distinct(special))
+        return replace(usual, special_cases=distinct(special))
 
     async def _solve_twice(self, seed: int) -> None:
         trials = self.trials
@@ -220,7 +219,7 @@ class Derivation:
     async def _solved_on(self, bench: Bench, *, is_slow: bool) -> Solved:
         instance = bench.instance
         solver = InstanceSolver(bench, await _patience(instance, self._lacks_data, is_slow))
-        known = _distinct([each.path for each in self.solved])
+        known = distinct([each.path for each in self.solved])
         for path in known[:1] + known[1:][-1:]:
             if (steps := filled(path, instance.params)) and await solver.is_solved_by(steps):
                 return Solved(
@@ -248,10 +247,6 @@ def _special_case(solved: Solved, known: Sequence[Solved]) -> SpecialCase:
     own = plain_values(solved)
     is_told_apart = own and all(each.steps == solved.steps for each in known if plain_values(each) == own)
     return SpecialCase(own, None if is_told_apart else solved.instance.task._seed, literal(solved.steps))
-
-
-def _distinct(items: Sequence[_T]) -> list[_T]:
-    return [each for at, each in enumerate(items) if each not in items[:at]]
 
 
 async def _patience(instance: Instance, *slim_chances: bool) -> int:
