@@ -49,6 +49,8 @@ class Window:
     async def screenshot(self) -> bytes:
         """Drawing may start a picture or a font loading, and the same screen must give the same pixels."""
         await self._resize(SCREEN_WIDTH, SCREEN_HEIGHT)
+        # This waits until the page has its size. A shot that overtakes it may lack what is not drawn yet.
+        await self._devtools.send("Page.getLayoutMetrics")
         for _ in range(_MAX_SHOTS):
             await self._pictures_loaded()
             begun = self._pictures_begun
