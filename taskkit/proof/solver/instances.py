@@ -10,6 +10,7 @@ from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.branches import is_for_another_branch
+from taskkit.proof.solver.by_chores import do_chores
 from taskkit.proof.solver.by_operations import Planned, plan_deeds
 from taskkit.proof.solver.crawled import ways_to
 from taskkit.proof.solver.goal_aim import Deed
@@ -48,6 +49,7 @@ class InstanceSolver:
         self._patience = patience
         self._deed = Deed(bench.instance)
         self._lookout = Lookout(bench, self._deed, patience)
+        self._chores: list[Step] = []
         self.planned = Planned()
         self.script: Script | None = None
         """If operations did the deed."""
@@ -72,7 +74,8 @@ class InstanceSolver:
             steps = await self._with_reading([*before, *self.deed], leads)
             if steps[: len(before) + len(planned.steps)] == [*before, *planned.steps]:
                 ending = generalised(steps[len(before) + len(planned.steps) :], params)
-                self.script = Script([generalised(each, params) for each in visits], planned.meetings, ending)
+                first = [generalised(each, params) for each in (*visits, self._chores) if each]
+                self.script = Script(first, planned.meetings, ending)
         else:
             steps = await self._with_lookups(self.deed, leads)
             steps = await self._with_reading(steps, leads)
@@ -123,7 +126,9 @@ class InstanceSolver:
             return []
         if leads and leads[0] and await self._deed.passes(await self._bench.see(leads[0])):
             return list(leads[0])
-        self.planned = await plan_deeds(self._bench, self._deed)
+        self._chores = await do_chores(self._bench, self._deed)
+        self.planned = await plan_deeds(self._bench, self._deed, self._chores)
+        self.planned.steps = self.planned.steps or self._chores
         if steps := self.planned.steps:
             if await self._deed.passes(await self._bench.see(steps)):
                 return steps

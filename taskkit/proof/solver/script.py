@@ -104,7 +104,7 @@ class Script:
         if special := next((each for each in self.special_cases if each.is_of(task)), None):
             yield from special.path
             return
-        if not (self.meetings or self.ending):
+        if not (self.visits or self.meetings or self.ending):
             raise Unsolved
         yield from (step for visit in self.visits for step in visit)
         for each in self.meetings:

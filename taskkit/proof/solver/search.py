@@ -10,7 +10,6 @@ from taskkit.appmodel.crawl.agenda import Agenda
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.solver.clues import Clues
-from taskkit.proof.solver.guide import Guide
 from taskkit.proof.solver.trail import Move, Trail
 
 MAX_COST = 11.0
@@ -40,6 +39,11 @@ class Aim(Protocol):
         """None if there is no use in going on from there."""
 
 
+class Guiding(Protocol):
+    def moves(self, trail: Trail, clues: Clues) -> list[tuple[float, Move]]:
+        """Each with its price."""
+
+
 Shortcut = Callable[[Trail, Standing, Standing], Awaitable[Sequence[Step]]]
 """Steps that may do more than a trail's last move, given the standing before that move and after it."""
 
@@ -62,7 +66,7 @@ class Search:
     """`patience` is how many trials may pass without a further check being met."""
 
     def __init__(
-        self, bench: Bench, guide: Guide, aim: Aim, patience: int, shortcut: Shortcut | None = None
+        self, bench: Bench, guide: Guiding, aim: Aim, patience: int, shortcut: Shortcut | None = None
     ) -> None:
         self._shortcut = shortcut
         self._bench = bench

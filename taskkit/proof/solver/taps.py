@@ -57,7 +57,7 @@ def taps(remaining: RemainingWork) -> Iterator[Move]:
             score -= 4.0 if is_done else rank * (0.5 if alike == 1 else 1.2)
         name = value.text if value and alike >= 0.5 else None
         if step := step_for(control, page, name):
-            confirms = "#confirm" in terms and _is_short(control) and not _cancels(control, terms)
+            confirms = "#confirm" in terms and has_few_words(control) and not _cancels(control, terms)
             is_choice = score > 5 and control.kind != "trigger"
             move = Move((step,), score + pull, terms, name, confirms=confirms, is_choice=is_choice)
             yield replace(move, rival=None if name else _rival(remaining, control))
@@ -139,7 +139,7 @@ def _quoted(remaining: RemainingWork, control: Control) -> float:
 def _as_a_button(remaining: RemainingWork, control: Control, terms: Terms) -> float:
     """What it is for in any app: to confirm, to cancel, to search, or to lead to more."""
     trail = remaining.trail
-    is_short = _is_short(control)
+    is_short = has_few_words(control)
     score = 0.0
     if _cancels(control, terms):
         return -4.0
@@ -170,7 +170,7 @@ def _as_a_button(remaining: RemainingWork, control: Control, terms: Terms) -> fl
 def _cancels(control: Control, terms: Terms) -> bool:
     """Its own words come first: the declaration may say of a Save button that it saves and goes back."""
     words = "".join(control.lines)
-    is_bare = _is_short(control) and (words.isascii() or len(words) <= 2)
+    is_bare = has_few_words(control) and (words.isascii() or len(words) <= 2)
     return is_bare and "#cancel" in (terms_of(words) if words else terms)
 
 
@@ -179,7 +179,7 @@ def _is_in_a_corner(control: Control) -> bool:
     return control.point is not None and control.point[0] > 800 and not 130 < control.point[1] < 500
 
 
-def _is_short(control: Control) -> bool:
+def has_few_words(control: Control) -> bool:
     return sum(map(len, control.lines)) <= (16 if control.first_words.isascii() else 6)
 
 
