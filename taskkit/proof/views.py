@@ -46,8 +46,13 @@ class View(BaseModel):
     @cached_property
     def key(self) -> str:
         """Equal for views from which the same can be done."""
+        return digest_of(self.state_key, self.look)
+
+    @cached_property
+    def look(self) -> str:
+        """Equal for pages that look the same, whatever the state holds besides."""
         controls = [(c.lines, c.icon, c.drawing, c.disabled, c.id) for c in self.controls]
-        return digest_of(self.state_key, json.dumps([self.route, self.rows, controls, self.keyboard]))
+        return digest_of(json.dumps([self.route, self.rows, controls, self.keyboard]))
 
     @cached_property
     def page(self) -> Survey:

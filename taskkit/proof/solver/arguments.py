@@ -39,13 +39,16 @@ class Offers:
         clock: Clock,
         results: Sequence[str] = (),
         at_first: Sequence[Check] = (),
+        looked_up: Sequence[Record] = (),
     ) -> None:
         """`results` are the numbers that apps gave to the records which earlier steps made.
 
         `at_first` are the checks that were unmet before those steps. One may be all that quotes a title.
+        `looked_up` are the records that the judge singles out.
         """
         quoted = (text for check in at_first for text in quoted_in(str(check.get("expected"))))
         self._quoted = [text for text in quoted if is_distinctive(text) and text in instruction]
+        self._looked_up = looked_up
         self._results = " ".join(results)
         self._params = {".".join(map(str, place)): value for place, value in scalars(dict(params))}
         self._instruction = instruction
@@ -111,6 +114,9 @@ class Offers:
         return exact + [
             each for each in records if each not in exact and self._is_said(each[WHOLE], id_of(each))
         ]
+
+    def looked_up(self, records: Sequence[Record]) -> list[Record]:
+        return [each for each in records if any(own.items() <= each.items() for own in self._looked_up)]
 
     def groups(self, records: Sequence[Record]) -> Iterator[list[Record]]:
         """The sets of records that a task could mean together."""

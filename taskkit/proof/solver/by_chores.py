@@ -97,7 +97,7 @@ class _ChoreGuide:
         if naming := [*self._naming(trail, taken)]:
             return naming
         # A button that asks again has the verb once more, as "New" may lead to "New folder".
-        return [*_worded(buttons, "#confirm", _SURE), *_worded(buttons, self._verb, _LIKELY)]
+        return [*_worded(buttons, "#confirm", _SURE), *_worded(buttons, self._verb, 2 * _SURE)]
 
     @property
     def _verb(self) -> str:

@@ -22,6 +22,8 @@ BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 # A meeting's settings are not on the page of the app's.
 _INNER_SECTION = re.compile(r"(?<=.)(?<!^os)\.(settings|me)(?=\.)")
 _TIME = re.compile(r"(\d{1,2}):(\d\d)")
+_CLAUSE = re.compile(r"[^，；。,;]+")
+_FAINT = 0.25
 _MAX_FACTS = 4
 _MAX_ITEMS = 12
 
@@ -66,6 +68,8 @@ class Clues:
     apps: tuple[str, ...]
     instruction: str
     recipes: tuple[Recipe, ...] = ()
+    idle: frozenset[str] = frozenset()
+    """The actions that the models show to be of no use."""
     wants_a_number: bool = False
 
     @property
@@ -93,8 +97,18 @@ class ClueReader:
     def _ids_of_records_with(self, text: str) -> frozenset[str]:
         return frozenset(str(each["id"]) for each in self._records if text in each.values())
 
-    def read(self, unmet: Sequence[Check], topics: Sequence[str] = ()) -> Clues:
-        """`topics` are further words, such as the paths that an answer is read from."""
+    def read(
+        self,
+        unmet: Sequence[Check],
+        topics: Sequence[str] = (),
+        *,
+        done: Sequence[Check] = (),
+        meant: Sequence[str] = (),
+    ) -> Clues:
+        """`topics` are further words, such as the paths that an answer is read from.
+
+        `done` are the checks that have been met, and `meant` the names of records that the judge looks up.
+        """
         fields = [str(check.get("field", "")) for check in unmet]
         routes = [
             str(route)
@@ -103,23 +117,39 @@ class ClueReader:
             if field.startswith("route") and str(route).startswith("/")
         ]
         values = {value.text: value for value in reversed([*self._given(unmet), *self._judged(unmet)])}
+        spent = self._spent_clauses(done, unmet)
+        used = (each for each in values.values() if any(each.text in clause for clause in spent))
+        for each in [each for each in used if not (each.is_expected or each.is_stored)]:
+            del values[each.text]
+        if not any(each.is_stored and each.is_said for each in values.values()):
+            values |= {name: Value(name, is_said=False, is_stored=True) for name in meant if name not in values}
         values = {
             text: replace(each, ids=self._ids_with(text)) if each.is_stored else each
             for text, each in values.items()
         }
-        weights = self._weights(unmet, [*fields, *routes, *topics])
+        weights = self._weights(unmet, [*fields, *routes, *topics], spent)
         if any(value.facts for value in values.values()):
             weights.setdefault("#create", 0.8)
         found, instruction = tuple(reversed(values.values())), self._instance.instruction
         clues = Clues(weights, found, tuple(routes), tuple(fields), self._apps, instruction)
         return replace(clues, weights={"search": 1.2} | weights) if clues.wants_a_search else clues
 
-    def _weights(self, unmet: Sequence[Check], places: Sequence[str]) -> dict[str, float]:
+    def _spent_clauses(self, done: Sequence[Check], unmet: Sequence[Check]) -> list[str]:
+        """Those of the instruction that are about what is done, and about nothing that is left."""
+        return [
+            clause
+            for clause in _CLAUSE.findall(self._instance.instruction)
+            if any(_is_about(clause, each) for each in done) and not any(_is_about(clause, e) for e in unmet)
+        ]
+
+    def _weights(self, unmet: Sequence[Check], places: Sequence[str], spent: Sequence[str]) -> dict[str, float]:
         instance = self._instance
         expected = [str(value) for check in unmet for _, value in scalars(check.get("expected"))]
         weights = dict.fromkeys(terms_of(" ".join(expected)[:400]), 0.7)
         weights |= dict.fromkeys(terms_of(" ".join(map(str, instance.params))), 0.6)
-        weights |= dict.fromkeys(terms_of(instance.instruction), 1.0)
+        weights |= dict.fromkeys(terms_of(instance.instruction), _FAINT)
+        open_clauses = (each for each in _CLAUSE.findall(instance.instruction) if each not in spent)
+        weights |= dict.fromkeys(terms_of(" ".join(open_clauses) if spent else instance.instruction), 1.0)
         places = [_INNER_SECTION.sub("", BRACKETED.sub("", place)) for place in places]
         weights |= dict.fromkeys(terms_of(" ".join(places)), 1.0)
         leaves = [place.rpartition(".")[2] for place in places]
@@ -129,7 +159,7 @@ class ClueReader:
         apps = instance.session.apps
         names = " ".join(f"{app} {apps[app].name}" for app in self._apps if app in apps)
         faint = {term for term in terms_of(names) if term in weights} | ({"#confirm"} & weights.keys())
-        return weights | dict.fromkeys(faint, 0.25)
+        return weights | dict.fromkeys(faint, _FAINT)
 
     def _given(self, unmet: Sequence[Check]) -> Iterator[Value]:
         instruction = self._instance.instruction
@@ -171,6 +201,13 @@ class ClueReader:
             for text in quoted_in(BRACKETED.sub("", str(check.get("expected")))):
                 if text in self._stored and isinstance(check.get("expected"), str):
                     yield Value(text, is_said=spells(instruction, text), is_stored=True)
+
+
+def _is_about(clause: str, check: Check) -> bool:
+    """Whether it says what the check expects, or a word of what the check looks at."""
+    leaf = BRACKETED.sub("", str(check.get("field", ""))).rpartition(".")[2]
+    is_said = any(len(part) > 1 and part in clause for part in parts_of(check))
+    return is_said or not terms_of(leaf).isdisjoint(terms_of(clause))
 
 
 def parts_of(check: Check) -> list[str]:

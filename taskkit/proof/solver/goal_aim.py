@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.solver.clues import Check, ClueReader
@@ -12,6 +13,7 @@ from taskkit.proof.solver.progress import nearness, shortfall
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.search import Standing
 from taskkit.proof.solver.trail import Trail
+from taskkit.proof.sources import name_in
 from taskkit.proof.true_answer import Answer, is_answer_check, judge_with, true_answer
 from taskkit.proof.views import View
 from taskkit.workspace.adapters import Judgement
@@ -24,6 +26,7 @@ class Deed:
         self.instance = instance
         self.reader = ClueReader(instance)
         self.planner = Planner(instance)
+        self._idle: dict[str, frozenset[str]] = {}
         self._recipes: dict[str, tuple[Recipe, ...]] = {}
 
     async def judge(self, view: View) -> Judgement | None:
@@ -60,8 +63,20 @@ class Deed:
         if (key := repr(unmet)) not in self._recipes:
             state = trail.view.snapshot(self.instance.baseline).state
             self._recipes[key] = tuple(self.planner.recipes(state))
+            self._idle[key] = self.planner.idle_actions(state) if unmet else frozenset()
+        done = [each for each in checks if each["passed"] and str(each.get("field")) in self._unmet_at_first]
+        clues = self.reader.read(unmet, done=done, meant=self._meant)
         clues = replace(
-            self.reader.read(unmet), recipes=self._recipes[key], wants_a_number=any(map(shortfall, unmet))
+            clues, recipes=self._recipes[key], idle=self._idle[key], wants_a_number=any(map(shortfall, unmet))
         )
         met = len(checks) - len(unmet) + nearness(unmet)
-        return Standing(judgement.passed, clues, met, len(judgement.warnings))
+        actuals = tuple(repr(each.get("actual")) for each in unmet)
+        return Standing(judgement.passed, clues, met, len(judgement.warnings), actuals)
+
+    @cached_property
+    def _unmet_at_first(self) -> set[str]:
+        return {*(self.planner.unmet(self.instance.baseline.state) or ())}
+
+    @cached_property
+    def _meant(self) -> list[str]:
+        return [*filter(None, map(name_in, self.planner.looked_up(self.instance.baseline.state)))]

@@ -13,9 +13,15 @@ from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.solver.trail import Move, Trail
 from taskkit.workspace.session import Session
 
+_SERVED = 4.0
+
 
 class Guide:
-    def __init__(self, session: Session, leads: Sequence[Step] = (), known: Sequence[str] = ()) -> None:
+    def __init__(
+        self, session: Session, leads: Sequence[Step] = (), known: Sequence[str] = (), served: Sequence[str] = ()
+    ) -> None:
+        """`served` are the apps in which operations have done their part."""
+        self._served = served
         self._session = session
         self._leads = leads
         self._known = known
@@ -23,10 +29,13 @@ class Guide:
 
     def moves(self, trail: Trail, clues: Clues) -> list[tuple[float, Move]]:
         signposts = self._signposts_of(trail.app, clues) if trail.app else None
-        return priced_moves(RemainingWork(trail, clues, signposts, self._leads), _app_scores(clues))
+        scores = {app: own - _SERVED * (app in self._served) for app, own in _app_scores(clues).items()}
+        moves = priced_moves(RemainingWork(trail, clues, signposts, self._leads), scores)
+        is_served = trail.app in self._served and len(self._served) < len(clues.apps)
+        return [(price + _SERVED * (is_served and m.steps[0].id != "system.open"), m) for price, m in moves]
 
     def _signposts_of(self, app: str, clues: Clues) -> Signposts | None:
-        key = (app, repr(sorted(clues.weights.items())))
+        key = (app, repr([sorted(clues.weights.items()), sorted(clues.idle)]))
         if key not in self._signposts:
             graph = self._session.graph(app)
             self._signposts[key] = Signposts(map_of(graph), clues, self._known) if graph else None

@@ -28,6 +28,7 @@ from taskkit.proof.solver.sliders import slid
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.solver.visits import visits_to, ways_to_lists
 from taskkit.proof.sources import Source
+from taskkit.runtime.values import distinct
 
 # An answer that depends on no more than these may well stand on a page.
 _FEW_SOURCES = 6
@@ -136,9 +137,8 @@ class InstanceSolver:
             if (trail := await walked(self._bench, steps)) and (further := await self._deed.rate(trail)):
                 start, standing, leads = replace(trail, gained=True), further, []
         ways = ways_to(self._instance.session, standing.clues)
-        guide = Guide(
-            self._instance.session, [step for lead in leads for step in lead], [way.action for way in ways]
-        )
+        served = distinct([each.operation.partition(".")[0] for each in self.planned.meetings])
+        guide = Guide(self._instance.session, [*chain(*leads)], [way.action for way in ways], served)
         search = Search(self._bench, guide, self._deed, self._patience, self._shortcut)
         leads = [*leads, *(way.steps for way in ways[:2])]
         if found := await search.run(start, leads, self._vantages(start)):

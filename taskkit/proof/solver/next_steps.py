@@ -60,7 +60,12 @@ def _with_form_first(remaining: RemainingWork, moves: list[Move]) -> list[Move]:
     top = max(map(_score, moves), default=0.0)
     if not remaining.has_draft:
         return moves
-    return [replace(m, score=max(m.score, top - 1.0)) if m.confirms and m.score > 1 else m for m in moves]
+    return [
+        replace(m, score=max(m.score, top - 1.0), is_prescribed=m.is_prescribed or remaining.is_filled_in)
+        if m.confirms and m.score > 1
+        else m
+        for m in moves
+    ]
 
 
 def _in_context(remaining: RemainingWork, move: Move) -> Move:

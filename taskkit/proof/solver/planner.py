@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from typing import Any
 
 from taskkit.appmodel.calls import names_in
 from taskkit.appmodel.format import AppModel, Operation, OperationStep
-from taskkit.appmodel.world import World
+from taskkit.appmodel.world import Record, World
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.steps import Step
 from taskkit.proof.effects import creates_a_record
@@ -26,7 +27,10 @@ from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.sources import watched
 from taskkit.proof.true_answer import is_answer_check
 from taskkit.runtime.values import Clock
-from taskkit.state.edits import Address, scalars
+from taskkit.state.edits import Address, locate, rewritten, scalars, value_at
+from taskkit.state.paths import parse
+
+_MOST_LOOKED_UP = 2
 
 
 class Planner:
@@ -103,6 +107,28 @@ class Planner:
             with suppress(TaskkitError):
                 yield from (Recipe(each.steps()) for each in islice(trial.calls(), bool(is_apt)))
 
+    def idle_actions(self, state: State) -> frozenset[str]:
+        """The tags that only change settings, and none that an unmet check is about."""
+        unmet = self.unmet(state) or {}
+        known = defaultdict[str, list[bool]](list)
+        for model in self.models:
+            for own in (each for each in model.operations if each.verified and each.effects):
+                is_idle = all(
+                    each.kind == "set" and "{" not in each.path and self._ignore(unmet, each.path, state)
+                    for each in own.effects
+                )
+                for action in own.actions:
+                    known[action].append(is_idle and not own.also_changes)
+        return frozenset(action for action, own in known.items() if all(own))
+
+    def _ignore(self, unmet: Mapping[str, Check], path: str, state: State) -> bool:
+        """Whether those checks stay as they are with something else at that path."""
+        if (address := locate(state, parse(path))) is None:
+            return False
+        held = value_at(state, address)
+        after = self.unmet(rewritten(state, address, not held if isinstance(held, bool) else None)) or {}
+        return all(after.get(name) == check for name, check in unmet.items())
+
     def lists_named(self, state: State) -> list[str]:
         """Where the records are that the task names, if the judge reads them or an operation takes them."""
         trials, read = [*self._trials(state, "", {})], self._places_read(state)
@@ -134,6 +160,7 @@ class Planner:
             Clock(state),
             self._results(state),
             at_first,
+            self.looked_up(state),
         )
         read, held = self._places_read(state), self.held(state)
         for model in self.models:
@@ -162,11 +189,27 @@ class Planner:
         session = self._instance.session
         return World.of(session.layout, session.apps[app], self._instance.baseline.state)
 
+    def looked_up(self, state: State) -> list[Record]:
+        """To find one record, a judge reads the same fields of many, and then further fields of that one."""
+        lists = defaultdict[Address, defaultdict[Address, set[object]]](lambda: defaultdict(set))
+        for address in self._reads(state):
+            if len(address) > 2 and isinstance(address[-2], int):
+                lists[address[:-2]][address[:-1]].add(address[-1])
+        found = list[Record]()
+        for read in lists.values():
+            least = min(read.values(), key=len)
+            own = [value_at(state, record) for record, fields in read.items() if fields > least]
+            found += own if len(own) <= min(_MOST_LOOKED_UP, len(read) // 2) else []
+        return found
+
     def _places_read(self, state: State) -> list[str]:
+        return list(dict.fromkeys(".".join(map(str, address[:4])) + "." for address in self._reads(state)))
+
+    def _reads(self, state: State) -> list[Address]:
         reads: dict[Address, None] = {}
-        roots: list[Address] = [*(("apps", each.app) for each in self.models), ("os",)]
+        roots: list[Address] = [*(("apps", app) for app in self._instance.task.apps), ("os",)]
         self.unmet(watched(replace(self._instance.baseline, state=state), roots, reads).state)
-        return list(dict.fromkeys(".".join(map(str, address[:4])) + "." for address in reads))
+        return [*reads]
 
 
 def _lent_search(model: AppModel, operation: Operation) -> list[OperationStep]:

@@ -187,7 +187,7 @@ class Trial:
         records = choices_of(self.operation, argument, {}, self.world)
         named = self.offers.named(records)
         others = [] if named and self.operation.effects[0].kind == "create" else records[:_MOST_RECORDS]
-        return list(dict.fromkeys(map(id_of, [*named, *others])))
+        return list(dict.fromkeys(map(id_of, [*named, *self.offers.looked_up(records), *others])))
 
     def _plainest(self, call: Call) -> Call:
         """Without the arguments and the words that the checks do not need."""
@@ -206,8 +206,9 @@ class Trial:
             ):
                 call = unchanged
             elif argument.type == "text" and not self.offers.is_dictated(value):
-                for word in value.split(" "):
-                    rest = " ".join(each for each in call.given[argument.name].split(" ") if each != word)
+                gap = "\n" if "\n" in value else " "
+                for word in value.split(gap):
+                    rest = gap.join(each for each in call.given[argument.name].split(gap) if each != word)
                     if (
                         rest
                         and self._outcome(shorter := self._call({**call.given, argument.name: rest}))

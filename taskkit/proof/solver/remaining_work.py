@@ -94,12 +94,30 @@ class RemainingWork:
 
     @property
     def wants_a_menu(self) -> bool:
-        """Whether the deed is one that apps keep behind a long press."""
-        return bool(self.clues.weights.keys() & {"#delete", "#mark", "#restore"})
+        """Whether the deed is one that apps keep behind a long press. A list to choose from has no menus."""
+        is_behind_one = bool(self.clues.weights.keys() & {"#delete", "#mark", "#restore"})
+        return is_behind_one and not self._has_opened_a_choice
+
+    @property
+    def _has_opened_a_choice(self) -> bool:
+        """Whether the last tap put a sheet or a dialog in the place of all that the page offered."""
+        before = self.trail.origin
+        if before is None or not self._has_stayed or self.trail.move.typed:
+            return False
+        return not any(each.step and before.view.offers(each.step) for each in self.page if each.lines)
+
+    @property
+    def _has_stayed(self) -> bool:
+        trail = self.trail
+        return trail.origin is not None and trail.origin.route.partition("?")[0] == trail.route.partition("?")[0]
+
+    @property
+    def is_filled_in(self) -> bool:
+        """Whether the page's only field has just got what a check expects."""
+        expected = (each.text for each in self.clues.values if each.is_expected)
+        return self.trail.move.typed in expected and sum(each.takes_text for each in self.page) == 1
 
     @property
     def has_draft(self) -> bool:
         """Whether something was typed or chosen that a further control may have to confirm."""
-        trail = self.trail
-        stayed = trail.origin and trail.origin.route.partition("?")[0] == trail.route.partition("?")[0]
-        return bool(self.typed or (stayed and not trail.gained))
+        return bool(self.typed or (self._has_stayed and not self.trail.gained))

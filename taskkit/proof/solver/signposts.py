@@ -65,7 +65,7 @@ class Signposts:
         weights = {term: weight * app_map.rarity(term) for term, weight in clues.weights.items()}
         ends = {node.id for route in clues.routes for node in app_map.screens_at(route)}
         targets = [
-            Target(node.id, _SURE if node.id in ends else _fit_of(node, weights, known))
+            Target(node.id, _SURE if node.id in ends else _fit_of(node, weights, known, clues.idle))
             for node in app_map.graph.nodes
         ]
         self._targets = sorted((each for each in targets if each.fit), key=lambda each: -each.fit)
@@ -103,8 +103,10 @@ class Signposts:
         ]
 
 
-def _fit_of(node: Node, weights: Weights, known: Collection[str]) -> float:
+def _fit_of(node: Node, weights: Weights, known: Collection[str], idle: Collection[str]) -> float:
     if any(action.id in known for action in node.actions):
         return _SURE
-    labels = [(node.description, node.id), *((action.label, action.id) for action in node.actions)]
+    if node.actions and all(action.id in idle for action in node.actions):
+        return 0.0
+    labels = [(node.description, node.id), *((a.label, a.id) for a in node.actions if a.id not in idle)]
     return max(joint(*(fit(terms_of(text), weights) for text in pair)) for pair in labels)

@@ -50,6 +50,7 @@ async def slid(
 def _is_a_track(control: Control) -> bool:
     is_wide = control.box.width > max(SCREEN_WIDTH / 3, 3 * control.box.height)
     is_bare = control.kind == "untagged" and len("".join(control.lines)) <= _MOST_LETTERS
+    is_bare = is_bare and all(sum(map(str.isalpha, each)) <= 1 for each in control.lines)  # no row of a menu
     return is_wide and is_bare and control.point is not None
 
 

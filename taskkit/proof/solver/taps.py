@@ -32,7 +32,8 @@ def taps(remaining: RemainingWork) -> Iterator[Move]:
     twins: Counter[tuple[str, float]] = Counter()
     taken = [hop.move.steps[0] for hop in remaining.trail.hops[1:]]
     for control in usable:
-        tag = control.id
+        if (tag := control.id) in remaining.clues.idle:
+            continue
         value, alike = _value_shown(remaining, control)
         terms, worth = _wording(remaining, control)
         score = 6 * worth + 5 * alike + _as_a_button(remaining, control, terms)
@@ -50,7 +51,7 @@ def taps(remaining: RemainingWork) -> Iterator[Move]:
             if rank >= (_ANY_ROWS if tag or not control.lines else _ROWS_OF_A_LIST):
                 continue
             score -= rank * (0.8 if tag else 0.1)
-        elif kinds[kind] > 1:  # the results of a search all have the name
+        elif kinds[kind] > 1 and alike:  # the results of a search all have the name
             is_done = control.step in taken and remaining.trail.recent[0].move.is_partial
             rank = twins[kind, -1.0]
             twins[kind, -1.0] += not is_done
