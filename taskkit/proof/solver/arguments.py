@@ -12,8 +12,8 @@ from taskkit.appmodel.calls import WHOLE, id_of
 from taskkit.appmodel.format import Argument
 from taskkit.appmodel.world import Record
 from taskkit.proof.cues import leaves_a_choice
-from taskkit.proof.solver.clues import Check, parts_of, quoted_in
-from taskkit.proof.solver.progress import missing, numbers_of, shortfall
+from taskkit.proof.solver.clues import parts_of, quoted_in
+from taskkit.proof.solver.progress import Check, missing, numbers_of, shortfall
 from taskkit.proof.solver.terms import fit, terms_of
 from taskkit.proof.spellings import NUMBER, is_distinctive, spells
 from taskkit.runtime.dates import days_in

@@ -25,9 +25,9 @@ _SURE, _LIKELY, _POSSIBLE = 0.1, 1.0, 2.0
 async def do_chores(bench: Bench, deed: Deed) -> list[Step]:
     """As many as can be done in turn."""
     instance, steps = bench.instance, list[Step]()
-    folder = None
+    folder: str | None = None
     for chore in chores_for(deed.planner, instance.baseline.state, instance.task.apps):
-        done = await _done(bench, deed, chore, steps) if chore.folder == folder else []
+        done = await _done(bench, deed, chore, steps) if chore.folder == folder else list[Step]()
         if not done and (way := await way_to_folder(bench, steps, chore.folder)):
             done = await _done(bench, deed, chore, way)
         if not done:

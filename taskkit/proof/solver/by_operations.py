@@ -9,9 +9,9 @@ from taskkit.appmodel.calls import WHOLE, Call
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.findings import Exhibit, Finding
-from taskkit.proof.solver.clues import Check
 from taskkit.proof.solver.forecast import State
 from taskkit.proof.solver.goal_aim import Deed
+from taskkit.proof.solver.progress import Check
 from taskkit.proof.solver.proposals import Proposal
 from taskkit.proof.solver.script import Meeting
 from taskkit.proof.solver.terms import terms_of

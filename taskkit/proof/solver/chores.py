@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from posixpath import basename, dirname
 from typing import Any, Literal
 
-from taskkit.proof.solver.clues import Check
 from taskkit.proof.solver.forecast import State
 from taskkit.proof.solver.planner import Planner
+from taskkit.proof.solver.progress import Check
 from taskkit.state.edits import Address, rewritten, scalars, value_at
 
 Record = dict[str, Any]
@@ -82,9 +82,12 @@ def chores_for(planner: Planner, state: State, apps: list[str]) -> list[Chore]:
 def _trees(node: Any, address: Address) -> Iterator[Address]:
     if isinstance(node, dict) and len(address) < _DEEPEST_TREE:
         yield from (tree for key, value in node.items() for tree in _trees(value, (*address, key)))
-    elif isinstance(node, list) and node:
-        if all(isinstance(each, dict) and _is_a_path(each.get("path")) for each in node):
-            yield address
+    elif isinstance(node, list) and node and all(map(_has_a_path, node)):
+        yield address
+
+
+def _has_a_path(record: object) -> bool:
+    return isinstance(record, dict) and _is_a_path(record.get("path"))
 
 
 def _is_a_path(value: object) -> bool:
@@ -93,7 +96,7 @@ def _is_a_path(value: object) -> bool:
 
 def _asked_by(check: Check, tree: Address, there: set[str]) -> list[Chore]:
     """A path that is there is to go, and one that is not is to come. Side by side, they are a move."""
-    named = [(place[-1:], own) for place, own in scalars(check.get("expected")) if _is_a_path(own)]
+    named = [(place[-1:], str(own)) for place, own in scalars(check.get("expected")) if _is_a_path(own)]
     old = [path for _, path in named if path in there]
     new = [path for _, path in named if path not in there]
     pairs = [(str(key[0]), path) for key, path in named if key and key[0] in there and path in new]

@@ -7,15 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 from taskkit.proof.instance import Instance
+from taskkit.proof.solver.progress import Check, is_out_of_order, shortfall
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.terms import Terms, terms_of
 from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, spells
 from taskkit.state.edits import Address, scalars, walk
-
-Check = dict[str, Any]
 
 _QUOTED = re.compile(r"'([^']+)'|\"([^\"]+)\"|「([^」]+)」|“([^”]+)”|《([^》]+)》")
 BRACKETED = re.compile(r"\[([^\[\]]*)\]")
@@ -23,7 +21,10 @@ BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 _INNER_SECTION = re.compile(r"(?<=.)(?<!^os)\.(settings|me)(?=\.)")
 _TIME = re.compile(r"(\d{1,2}):(\d\d)")
 _CLAUSE = re.compile(r"[^，；。,;]+")
+_FORBIDS = re.compile(r"(\b(without|exclud\w*|none of|not contain\w*)\b|不包?含)[^\[\]]*\[")
 _FAINT = 0.25
+# Further ones are what is left of adding binary fractions.
+_DIGITS = 8
 _MAX_FACTS = 4
 _MAX_ITEMS = 12
 
@@ -71,6 +72,7 @@ class Clues:
     idle: frozenset[str] = frozenset()
     """The actions that the models show to be of no use."""
     wants_a_number: bool = False
+    wants_an_order: bool = False
 
     @property
     def wants_a_search(self) -> bool:
@@ -119,10 +121,13 @@ class ClueReader:
         values = {value.text: value for value in reversed([*self._given(unmet), *self._judged(unmet)])}
         spent = self._spent_clauses(done, unmet)
         used = (each for each in values.values() if any(each.text in clause for clause in spent))
-        for each in [each for each in used if not (each.is_expected or each.is_stored)]:
+        # A record of one app may be needed again in another clause, as a playlist is.
+        for each in [e for e in used if not (e.is_expected or (e.is_stored and len(self._apps) == 1))]:
             del values[each.text]
         if not any(each.is_stored and each.is_said for each in values.values()):
-            values |= {name: Value(name, is_said=False, is_stored=True) for name in meant if name not in values}
+            values |= {
+                name: Value(name, is_said=False, is_stored=True) for name in meant if name not in values
+            }
         values = {
             text: replace(each, ids=self._ids_with(text)) if each.is_stored else each
             for text, each in values.items()
@@ -132,17 +137,24 @@ class ClueReader:
             weights.setdefault("#create", 0.8)
         found, instruction = tuple(reversed(values.values())), self._instance.instruction
         clues = Clues(weights, found, tuple(routes), tuple(fields), self._apps, instruction)
+        clues = replace(
+            clues, wants_a_number=any(map(shortfall, unmet)), wants_an_order=is_out_of_order(unmet)
+        )
         return replace(clues, weights={"search": 1.2} | weights) if clues.wants_a_search else clues
 
     def _spent_clauses(self, done: Sequence[Check], unmet: Sequence[Check]) -> list[str]:
         """Those of the instruction that are about what is done, and about nothing that is left."""
-        return [
+        clauses = _CLAUSE.findall(self._instance.instruction)
+        spent = [
             clause
-            for clause in _CLAUSE.findall(self._instance.instruction)
+            for clause in clauses
             if any(_is_about(clause, each) for each in done) and not any(_is_about(clause, e) for e in unmet)
         ]
+        return spent if len(spent) < len(clauses) else []
 
-    def _weights(self, unmet: Sequence[Check], places: Sequence[str], spent: Sequence[str]) -> dict[str, float]:
+    def _weights(
+        self, unmet: Sequence[Check], places: Sequence[str], spent: Sequence[str]
+    ) -> dict[str, float]:
         instance = self._instance
         expected = [str(value) for check in unmet for _, value in scalars(check.get("expected"))]
         weights = dict.fromkeys(terms_of(" ".join(expected)[:400]), 0.7)
@@ -213,12 +225,15 @@ def _is_about(clause: str, check: Check) -> bool:
 def parts_of(check: Check) -> list[str]:
     """The pieces of text that a check looks for: `["a", "b"]` of "a note with ['a', 'b']"."""
     expected = check.get("expected")
+    if isinstance(expected, str) and _FORBIDS.search(expected):
+        return []
     if isinstance(expected, str) and (lists := BRACKETED.findall(expected)):
         take = 1 if expected.startswith("any") else None
         return [text for listed in lists for text in quoted_in(listed)[:take]]
     if isinstance(expected, str) and quoted_in(expected):
         return quoted_in(expected)[-1:]
-    return [str(value) for place, value in scalars(expected) if value != "" and not _is_spare(place)]
+    values = (value for place, value in scalars(expected) if value != "" and not _is_spare(place))
+    return [str(round(each, _DIGITS) if isinstance(each, float) else each) for each in values]
 
 
 def _is_spare(place: Address) -> bool:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from taskkit.proof.instance import BrokenTask, Instance
-from taskkit.proof.solver.clues import Check, ClueReader
+from taskkit.proof.solver.clues import ClueReader
 from taskkit.proof.solver.planner import Planner
-from taskkit.proof.solver.progress import nearness, shortfall
+from taskkit.proof.solver.progress import Check, nearness
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.search import Standing
 from taskkit.proof.solver.trail import Trail
@@ -66,9 +66,7 @@ class Deed:
             self._idle[key] = self.planner.idle_actions(state) if unmet else frozenset()
         done = [each for each in checks if each["passed"] and str(each.get("field")) in self._unmet_at_first]
         clues = self.reader.read(unmet, done=done, meant=self._meant)
-        clues = replace(
-            clues, recipes=self._recipes[key], idle=self._idle[key], wants_a_number=any(map(shortfall, unmet))
-        )
+        clues = replace(clues, recipes=self._recipes[key], idle=self._idle[key])
         met = len(checks) - len(unmet) + nearness(unmet)
         actuals = tuple(repr(each.get("actual")) for each in unmet)
         return Standing(judgement.passed, clues, met, len(judgement.warnings), actuals)

@@ -18,7 +18,11 @@ _SERVED = 4.0
 
 class Guide:
     def __init__(
-        self, session: Session, leads: Sequence[Step] = (), known: Sequence[str] = (), served: Sequence[str] = ()
+        self,
+        session: Session,
+        leads: Sequence[Step] = (),
+        known: Sequence[str] = (),
+        served: Sequence[str] = (),
     ) -> None:
         """`served` are the apps in which operations have done their part."""
         self._served = served

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
@@ -22,6 +24,7 @@ _ELSEWHERE = math.exp(2.0)
 _STEP_COST = 0.15
 _SURE = 7.0
 _LIKELY = 2.0
+_MOST_ROWS = 6
 
 
 def priced_moves(remaining: RemainingWork, app_scores: dict[str, float]) -> list[tuple[float, Move]]:
@@ -29,7 +32,7 @@ def priced_moves(remaining: RemainingWork, app_scores: dict[str, float]) -> list
     found = [*_openings(remaining, app_scores)]
     if remaining.trail.app in app_scores or (remaining.trail.app and not app_scores):
         found += [*taps(remaining), *_typings(remaining), *_dials(remaining), *_keys(remaining)]
-        found += _endings(remaining)
+        found += [*_endings(remaining), *_drags(remaining)]
     moves = _with_form_first(remaining, [_softened(_in_context(remaining, move)) for move in found])
     if (last := remaining.trail.move).is_partial and remaining.trail.view.offers(last.steps[0]):
         moves.append(Move(last.steps, 1.5 * _SURE, is_prescribed=True))  # as a quantity is raised
@@ -152,6 +155,17 @@ def _dials(remaining: RemainingWork) -> Iterator[Move]:
         if control.id and not control.field and type(control.params.get("value")) in (int, float):
             worth = 4 + 6 * fit(terms_of(control.id), remaining.weights)
             yield from (Move((Step(control.id, {"value": n}),), worth, typed=n) for n in numbers)
+
+
+def _drags(remaining: RemainingWork) -> Iterator[Move]:
+    """Each row of a short list to each higher place."""
+    lists = defaultdict[str, list[list[int]]](list)
+    for each in remaining.page if remaining.clues.wants_an_order else ():
+        lists[each.id or each.shape] += [each.point] if each.point else []
+    for rows in (each for each in lists.values() if len(each) <= _MOST_ROWS):
+        for upper, lower in combinations(rows, 2):
+            if upper[0] == lower[0]:
+                yield Move((Step("system.drag", {"from": lower, "to": upper}),), _SURE - 2.0)
 
 
 def _keys(remaining: RemainingWork) -> Iterator[Move]:

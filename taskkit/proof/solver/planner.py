@@ -18,9 +18,9 @@ from taskkit.phone.steps import Step
 from taskkit.proof.effects import creates_a_record
 from taskkit.proof.instance import Instance
 from taskkit.proof.solver.arguments import Offers
-from taskkit.proof.solver.clues import Check
 from taskkit.proof.solver.forecast import SERIAL, State
 from taskkit.proof.solver.models import models_for
+from taskkit.proof.solver.progress import Check
 from taskkit.proof.solver.proposals import Proposal, Trial, is_a_deletion
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.solver.terms import terms_of

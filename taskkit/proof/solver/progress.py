@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
-from taskkit.proof.solver.clues import Check
+Check = dict[str, Any]
 
 _NUMBER = re.compile(r"(?<![\w.:-])-?[0-9]+(?:\.[0-9]+)?(?![\w:-])", re.ASCII)
 
@@ -32,6 +33,20 @@ def missing(check: Check) -> list[object] | None:
     if not (isinstance(expected, list) and isinstance(actual, list)):
         return None
     return [each for each in (*expected, *actual) if (each in expected) != (each in actual)]
+
+
+def is_out_of_order(unmet: Sequence[Check]) -> bool:
+    """Whether a list has the right items in wrong places. One check may be about all of them, or each one."""
+    pairs = [(each.get("expected"), each.get("actual")) for each in unmet]
+    pairs.append(([wanted for wanted, _ in pairs], [held for _, held in pairs]))
+    return any(
+        isinstance(wanted, list)
+        and isinstance(held, list)
+        and wanted != held
+        and sorted(map(repr, wanted)) == sorted(map(repr, held))
+        and not any(isinstance(each, bool) for each in wanted)
+        for wanted, held in pairs
+    )
 
 
 def nearness(unmet: Sequence[Check]) -> float:

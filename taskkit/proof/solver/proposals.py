@@ -16,9 +16,9 @@ from taskkit.base.errors import TaskkitError
 from taskkit.base.templates import placeholder
 from taskkit.phone.steps import Step
 from taskkit.proof.solver.arguments import Offers
-from taskkit.proof.solver.clues import Check
 from taskkit.proof.solver.forecast import State, forecast
 from taskkit.proof.solver.models import first_page
+from taskkit.proof.solver.progress import Check
 
 MAX_FORECASTS = 500
 _UNFORESEEN = 4

@@ -12,10 +12,11 @@ from taskkit.proof.bench import Bench
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.phrases import shown
 from taskkit.proof.solution import Unsolved
-from taskkit.proof.solver.clues import Check, parts_of
+from taskkit.proof.solver.clues import parts_of
 from taskkit.proof.solver.evidence_aim import Allows, Reading
 from taskkit.proof.solver.facts import Fact, facts_of
 from taskkit.proof.solver.goal_aim import Deed
+from taskkit.proof.solver.progress import Check
 from taskkit.proof.sources import marked, sources_of
 from taskkit.proof.spellings import as_date, spells
 from taskkit.proof.true_answer import is_answer_check, true_answer

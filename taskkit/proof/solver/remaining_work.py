@@ -56,10 +56,10 @@ class RemainingWork:
 
     @cached_property
     def recipes(self) -> list[Recipe]:
-        """What brought a check nearer may be needed again, for another row."""
+        """What met a check, or brought one nearer, may be needed again for another row."""
         gain = self.trail.recent[0]
         moves = [*gain.origin.recent_moves, gain.move][-_LONGEST_REPEAT:] if gain.origin else []
-        repeat = [Recipe([each.steps[0] for each in moves])] if gain.move.is_partial else []
+        repeat = [Recipe([each.steps[0] for each in moves])] if gain.move.is_partial or moves[1:] else []
         return [*self.clues.recipes, *repeat]
 
     @cached_property
@@ -109,12 +109,14 @@ class RemainingWork:
     @property
     def _has_stayed(self) -> bool:
         trail = self.trail
-        return trail.origin is not None and trail.origin.route.partition("?")[0] == trail.route.partition("?")[0]
+        return (
+            trail.origin is not None and trail.origin.route.partition("?")[0] == trail.route.partition("?")[0]
+        )
 
     @property
     def is_filled_in(self) -> bool:
         """Whether the page's only field has just got what a check expects."""
-        expected = (each.text for each in self.clues.values if each.is_expected)
+        expected = {each.text for each in self.clues.values if each.is_expected}
         return self.trail.move.typed in expected and sum(each.takes_text for each in self.page) == 1
 
     @property

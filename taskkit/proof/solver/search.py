@@ -254,6 +254,7 @@ class Search:
         standing = place.standing
         is_drafting = any(move.typed for move in place.trail.recent_moves)
         handicap = _PER_STRAY_CHANGE * min(standing.strays, 2) * (0.25 if is_drafting else 1.0)
+        handicap += 2 * _PER_CHECK * bool(standing.strays and not (standing.clues.fields or is_drafting))
         trail = place.trail
         gains = standing.met + sum(hop.move.is_partial for hop in trail.hops)
         looks_unchanged = trail.origin is not None and trail.origin.view.key == trail.view.key

@@ -8,8 +8,7 @@ from taskkit.phone.bridge import SCREEN_WIDTH
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
-from taskkit.proof.solver.clues import Check
-from taskkit.proof.solver.progress import shortfall
+from taskkit.proof.solver.progress import Check, shortfall
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.views import View
 
