@@ -58,13 +58,19 @@ def test_a_table_of_the_system_loses_its_new_key_in_place(mobilegym):
     assert (mobilegym.get_state(), mobilegym.reloads) == (pristine, reloads)
 
 
-def test_a_new_file_is_removed_by_a_reload(mobilegym):
+@pytest.mark.parametrize(
+    ("call", "further_reloads"),
+    [("write('/sdcard/new/left-over.txt', 'x')", 0), ("move('/sdcard/README.md', '/sdcard/left-over')", 1)],
+)
+def test_only_a_change_to_an_older_file_costs_a_reload(mobilegym, call, further_reloads):
     pristine, reloads = mobilegym.get_state()["os"], mobilegym.reloads
-    mobilegym.evaluate("__SIM_FS__.write('/sdcard/left-over.txt', 'x').then(() => {})")
+    mobilegym.evaluate(f"__SIM_FS__.{call}.then(() => {{}})")
     assert "left-over" in str(mobilegym.get_state()["os"])
     mobilegym.reset([])
     assert mobilegym.get_state()["os"] == pristine
-    assert mobilegym.reloads == reloads + 1
+    assert mobilegym.reloads == reloads + further_reloads
+    mobilegym.evaluate("__SIM_FS__.refresh().then(() => {})")  # from the browser's database
+    assert mobilegym.get_state()["os"] == pristine
 
 
 def test_a_patch_survives_its_reload(mobilegym):

@@ -182,6 +182,15 @@ function restoreWhole() {
   __SIM__.setState(state, { deep: false });
 }
 
+/** No patch reaches the file system. Any other change to it than a new file is left to a reload. */
+async function deleteAddedFiles(sections) {
+  const [clean, now] = [pristine.sections, sections].map((each) => each.get("os.fileSystem")?.value.nodes ?? []);
+  const known = new Set(clean.map(({ id }) => id));
+  const added = now.filter(({ id }) => !known.has(id));
+  for (const { path } of added) await drive(window.__SIM_FS__?.delete(path));
+  return added.length > 0;
+}
+
 /** Close the apps and write the pristine state back. Gives the sections that did not come back. */
 async function tidyUp() {
   closeApps();
@@ -189,6 +198,7 @@ async function tidyUp() {
   await runLeftoverTimers();
   stopClock();
   let sections = readSections();
+  if (await deleteAddedFiles(sections)) sections = readSections();
   let dirty = dirtySections(sections);
   // Restoring one section can disturb another, hence the second round.
   for (const restore of [restoreSections, restoreSections, restoreGrownTables, restoreWhole]) {
