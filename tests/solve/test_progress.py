@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from taskkit.phone.steps import Step
 from taskkit.proof.solver.clues import parts_of
 from taskkit.proof.solver.counts import counted
-from taskkit.proof.solver.progress import missing, nearness, shortfall
+from taskkit.proof.solver.progress import is_out_of_order, missing, nearness, shortfall
 from taskkit.proof.solver.recipes import Recipe
 from taskkit.proof.sources import MAX_PLACES, marked, sources_of
 from taskkit.proof.views import Edit, View
@@ -60,6 +60,20 @@ def test_one_of_several_spellings_is_enough_to_type():
         "a",
         "b",
     ]
+
+
+@pytest.mark.parametrize("expected", ["messages without ['a', 'b']", "不包含 ['a', 'b']"])
+def test_words_that_a_check_forbids_are_not_typed(expected):
+    assert parts_of({"expected": expected}) == []
+    assert parts_of({"expected": "messages with ['without', 'b']"}) == ["without", "b"]
+
+
+def test_a_list_is_out_of_order_only_if_it_has_the_right_items():
+    places = [{"expected": "a", "actual": "b"}, {"expected": "b", "actual": "a"}]
+    assert is_out_of_order(places)
+    assert is_out_of_order([{"expected": [1, 2], "actual": [2, 1]}])
+    assert not is_out_of_order([{"expected": [1, 2], "actual": [2, 3]}, places[0]])
+    assert not is_out_of_order([{"expected": each, "actual": not each} for each in (True, False)])
 
 
 def test_a_page_is_the_same_however_long_the_way_to_it_took():

@@ -9,44 +9,47 @@ from posixpath import basename, dirname
 from taskkit.phone.records import Control
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
-from taskkit.proof.solver.chores import Chore, chores_for, paths_in
+from taskkit.proof.solver.chores import Chore, paths_in
 from taskkit.proof.solver.clues import Clues
-from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.models import first_page, models_for
 from taskkit.proof.solver.search import Search, Standing
 from taskkit.proof.solver.taps import has_few_words
 from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.solver.trail import Move, Trail
 
+_NO_CLUES = Clues({}, (), (), (), (), "")
 _PATIENCE = 20
 _SURE, _LIKELY, _POSSIBLE = 0.1, 1.0, 2.0
 
 
-async def do_chores(bench: Bench, deed: Deed) -> list[Step]:
+async def do_chores(bench: Bench, chores: Sequence[Chore]) -> list[Step]:
     """As many as can be done in turn."""
-    instance, steps = bench.instance, list[Step]()
+    steps = list[Step]()
     folder: str | None = None
-    for chore in chores_for(deed.planner, instance.baseline.state, instance.task.apps):
-        done = await _done(bench, deed, chore, steps) if chore.folder == folder else list[Step]()
-        if not done and (way := await way_to_folder(bench, steps, chore.folder)):
-            done = await _done(bench, deed, chore, way)
+    for chore in chores:
+        done = await _done(bench, chore, steps) if chore.folder == folder else list[Step]()
+        if not done and (way := await _way_to_folder(bench, steps, chore)):
+            done = await _done(bench, chore, way)
         if not done:
             break
         steps, folder = done, chore.folder
     return steps
 
 
-async def way_to_folder(bench: Bench, before: Sequence[Step], folder: str) -> list[Step]:
-    """In the first of the task's apps that shows it. An app begins somewhere below the root."""
-    names = folder.strip("/").split("/")
-    for app in bench.instance.task.apps:
-        home = [*before, *await _way_to_first_page(bench, app)]
+async def _way_to_folder(bench: Bench, before: Sequence[Step], chore: Chore) -> list[Step]:
+    """From the page at hand, or else from an app's first, which shows some folder below the root."""
+    names, there = chore.folder.strip("/").split("/"), paths_in(bench.instance.baseline.state, chore.tree)
+    inside = {basename(each) for each in there if dirname(each) == chore.folder}
+    homes = [[*before, *await _way_to_first_page(bench, app)] for app in bench.instance.task.apps]
+    for home in [[*before]] * bool(before) + homes:
         page = (await bench.see(home)).controls
         shown = (at for at, name in enumerate(names) if any(name in each.lines for each in page))
-        if (first := next(shown, None)) is not None:
+        if (first := max(shown, default=None)) is not None:
             steps = [*home, *map(_tap, names[first:])]
             if not (await bench.see(steps)).failed:
                 return steps
+        elif any(inside & {*each.lines} for each in page) and home in homes:
+            return home
     return []
 
 
@@ -58,11 +61,11 @@ async def _way_to_first_page(bench: Bench, app: str) -> list[Step]:
     return [opening, Step("system.back", {"page": (await bench.see([opening])).route.get("path", "/")})]
 
 
-async def _done(bench: Bench, deed: Deed, chore: Chore, way: Sequence[Step]) -> list[Step]:
+async def _done(bench: Bench, chore: Chore, way: Sequence[Step]) -> list[Step]:
     start = Trail(await bench.see(way), Move(tuple(way)))
     state = start.view.snapshot(bench.instance.baseline).state
     before, after = (paths_in(each, chore.tree) for each in (state, chore.forecast(state)))
-    aim = _ChoreAim(bench, chore, before, after, deed.reader.read([]))
+    aim = _ChoreAim(bench, chore, before, after)
     found = await Search(bench, _ChoreGuide(chore), aim, _PATIENCE).run(start)
     return found.steps if found else []
 
@@ -73,12 +76,11 @@ class _ChoreAim:
     chore: Chore
     before: set[str]
     after: set[str]
-    clues: Clues
     is_hopeless = False
 
     async def rate(self, trail: Trail) -> Standing | None:
         now = paths_in(trail.view.snapshot(self.bench.instance.baseline).state, self.chore.tree)
-        return Standing(now == self.after, self.clues) if now in (self.before, self.after) else None
+        return Standing(now == self.after, _NO_CLUES) if now in (self.before, self.after) else None
 
 
 @dataclass(frozen=True)
@@ -105,8 +107,9 @@ class _ChoreGuide:
 
     def _choosing(self, buttons: Sequence[Control], name: str) -> Iterator[tuple[float, Move]]:
         yield _SURE, Move((_tap(name).given(gesture="longPress"),))
-        for each in buttons:
-            if name in each.row and each.step:
+        rows = [each.box for each in buttons if name in each.lines]
+        for each in (each for each in buttons if name not in each.lines):
+            if each.step and any(0 <= each.box.y + each.box.height / 2 - y <= high for _, y, _, high in rows):
                 yield _LIKELY, Move((each.step,), terms=terms_of(f"{each.first_words} {each.icon}"))
         yield _POSSIBLE, Move((_tap(name),))
 

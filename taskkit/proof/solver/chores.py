@@ -79,15 +79,27 @@ def chores_for(planner: Planner, state: State, apps: list[str]) -> list[Chore]:
     return found
 
 
+def deletions_beside(start: State, end: State, tree: Address) -> list[Chore]:
+    """Of files in other folders than those that differ at the end, the nearest to the root first."""
+    if not _is_a_tree(value_at(start, tree)):
+        return []
+    before, after = paths_in(start, tree), paths_in(end, tree)
+    busy = {*map(dirname, before ^ after)}
+    files = (each for each in before - {*map(dirname, before | after)} if "." in basename(each))
+    spare = sorted((each for each in files if dirname(each) not in busy), key=lambda p: (p.count("/"), p))
+    return [Chore(tree, each, None) for each in spare]
+
+
 def _trees(node: Any, address: Address) -> Iterator[Address]:
     if isinstance(node, dict) and len(address) < _DEEPEST_TREE:
         yield from (tree for key, value in node.items() for tree in _trees(value, (*address, key)))
-    elif isinstance(node, list) and node and all(map(_has_a_path, node)):
+    elif _is_a_tree(node):
         yield address
 
 
-def _has_a_path(record: object) -> bool:
-    return isinstance(record, dict) and _is_a_path(record.get("path"))
+def _is_a_tree(node: Any) -> bool:
+    records = node if isinstance(node, list) else []
+    return bool(records) and all(isinstance(each, dict) and _is_a_path(each.get("path")) for each in records)
 
 
 def _is_a_path(value: object) -> bool:

@@ -12,6 +12,7 @@ from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.branches import is_for_another_branch
 from taskkit.proof.solver.by_chores import do_chores
 from taskkit.proof.solver.by_operations import Planned, plan_deeds
+from taskkit.proof.solver.chores import chores_for
 from taskkit.proof.solver.crawled import ways_to
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.guide import Guide
@@ -127,7 +128,8 @@ class InstanceSolver:
             return []
         if leads and leads[0] and await self._deed.passes(await self._bench.see(leads[0])):
             return list(leads[0])
-        self._chores = await do_chores(self._bench, self._deed)
+        chores = chores_for(self._deed.planner, self._instance.baseline.state, self._instance.task.apps)
+        self._chores = await do_chores(self._bench, chores)
         self.planned = await plan_deeds(self._bench, self._deed, self._chores)
         self.planned.steps = self.planned.steps or self._chores
         if steps := self.planned.steps:

@@ -25,6 +25,8 @@ from taskkit.proof.cues import CONFIRM, DELETE, MENU, SETTINGS
 from taskkit.proof.damage import Damage
 from taskkit.proof.instance import Instance
 from taskkit.proof.runs import Run
+from taskkit.proof.solver.by_chores import do_chores
+from taskkit.proof.solver.chores import deletions_beside
 from taskkit.proof.step_roles import steps_before_a_deed
 from taskkit.proof.variations.rejoin import MAX_STEPS_BACK, rejoined, step_towards
 from taskkit.proof.views import View
@@ -72,7 +74,13 @@ async def harmful_ways(case: Case, run: Run, damage: Damage, is_harm: IsHarm) ->
             changes = _deeds(case.instance, await bench.see(steps))
         if changes and is_other_harm(changes):
             yield steps
-    place = parse(damage.place)
+    place, start = parse(damage.place), case.instance.baseline.state
+    for chore in deletions_beside(start, run.end.state, locate(start, place) or ())[:_MAX_VICTIMS]:
+        async with case.bench() as bench:
+            steps = await do_chores(bench, [chore])
+            changes = _deeds(case.instance, await bench.see(steps))
+        if changes and is_other_harm(changes):
+            yield steps
     names = _names_at(case.instance, place) - {
         line for each in run.replay.steps for line in each.text.split("\n")
     }
