@@ -137,7 +137,7 @@ class InstanceSolver:
                 return steps
             # Taps may do what is left, such as to open a page.
             if (trail := await walked(self._bench, steps)) and (further := await self._deed.rate(trail)):
-                start, standing, leads = replace(trail, gained=True), further, []
+                start, standing, leads = replace(trail, gained=True), further, [*map(_last_errand, leads)]
         ways = ways_to(self._instance.session, standing.clues)
         served = distinct([each.operation.partition(".")[0] for each in self.planned.meetings])
         guide = Guide(self._instance.session, [*chain(*leads)], [way.action for way in ways], served)
@@ -266,3 +266,9 @@ class InstanceSolver:
     def _check_apps(self, steps: Sequence[Step]) -> None:
         if unopened := self._unopened(steps):
             raise _NotFound(f"the judge can be met, but no steps found out what {unopened[0]} has to tell")
+
+
+def _last_errand(steps: Sequence[Step]) -> Sequence[Step]:
+    """From where they last go to an app's first page. On another seed, operations did what came before."""
+    starts = [at for at, each in enumerate(steps) if each.id == "system.back" and "page" in each.params]
+    return steps[starts[-1] :] if starts else []

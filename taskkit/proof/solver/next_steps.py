@@ -79,7 +79,9 @@ def _in_context(remaining: RemainingWork, move: Move) -> Move:
     )
     if step != BACK and any(hop.move.steps == move.steps for hop in trail.hops) and credit < 1:
         is_recent = any(other.steps == move.steps for other in [trail.move, *trail.recent_moves])
-        return replace(move, score=move.score - (4.0 if is_recent else 1.0))
+        # Two things are often to be done to one record.
+        is_its_record = move.picked and step.params and not trail.recent[0].move.is_partial
+        return replace(move, score=move.score + (-4.0 if is_recent else 3.0 if is_its_record else -1.0))
     is_led = step in remaining.leads or any(
         lead.id == step.id and (move.typed or not step.id.startswith("system.")) for lead in remaining.leads
     )
