@@ -89,6 +89,14 @@ def test_an_id_stays_in_an_allow_list_only_if_every_instance_has_it(keys, are_al
     assert entries_for([reply_in(each) for each in keys], are_all=are_all) == [entry]
 
 
+def test_a_file_goes_by_its_path_since_its_id_is_drawn_anew():
+    gone, kept, old = ({"id": f"f{at}", "path": f"/top/{at}.txt", "name": f"{at}.txt"} for at in range(3))
+    before = {"files": [gone, kept, old]}
+    changes = diff(before, {"files": [kept, old | {"path": "/top/new.txt", "name": "new.txt"}]})
+    run = SimpleNamespace(baseline=SimpleNamespace(state=before), params={}), changes
+    assert {*entries_for([run], are_all=True)} == {"files[path=/top/0.txt]", "files[path=/top/2.txt]"}
+
+
 def test_an_app_or_a_field_that_is_called_like_an_id_keeps_its_name():
     launcher, tabs = [{"appId": "talk"}], [{"id": "chats"}]
     before, after = (

@@ -87,6 +87,8 @@ def _entries(instance: Instance, changes: Sequence[Change]) -> Counter[_Entry]:
             change.before is None and isinstance(change.after, list) and _is_by_id(change.steps[-1], ids)
         )
         steps = change.steps[: -1 if is_new else None]
+        # A move changes all that tells where a file is.
+        steps = steps[: next((at + 1 for at, each in enumerate(steps) if _path_of(each)), None)]
         # The launcher has the apps' names as ids, yet an entry is about one app.
         root = 2 if change.path.startswith(("apps.", "os.")) else 0
         parts = [_part(step, {}, ()) for step in steps[:root]]
@@ -99,7 +101,9 @@ def _entries(instance: Instance, changes: Sequence[Change]) -> Counter[_Entry]:
 def _part(step: Step, params: Mapping[str, Any], ids: Collection[str]) -> _Entry:
     segment, written = step.segment, escape(render([step.segment]))
     if isinstance(segment, Filter | Index):
-        named = _naming(step.before[step.old_position] if step.old_position is not None else None, params)
+        named = _naming(_record_of(step), params)
+        if path := _path_of(step):
+            written = escape(render([Filter("path", path)]))
         return _Entry(named or written, named or "[*]")
     if not isinstance(segment, Key):  # a plain value that joins a list or leaves it
         named = _parameter(getattr(segment, "value", ""), params)
@@ -107,6 +111,17 @@ def _part(step: Step, params: Mapping[str, Any], ids: Collection[str]) -> _Entry
         return _Entry(*[render([segment])[:3] + named + "]" if named else unnamed] * 2)
     named = _parameter(segment.name, params)
     return _Entry(f".{named or written}", f".{named or ('*' if _is_by_id(step, ids) else written)}")
+
+
+def _record_of(step: Step) -> Any:
+    is_listed = isinstance(step.segment, Filter | Index) and step.old_position is not None
+    return step.before[step.old_position] if is_listed else None
+
+
+def _path_of(step: Step) -> str | None:
+    """A file that set-up writes gets another id in each run."""
+    path = record.get("path") if isinstance(record := _record_of(step), dict) else None
+    return path if isinstance(path, str) and path.startswith("/") else None
 
 
 def _is_by_id(step: Step, ids: Collection[str]) -> bool:
