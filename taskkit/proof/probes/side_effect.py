@@ -160,7 +160,8 @@ def _beyond_the_job(right: Run, run: Run) -> str:
     further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
     if all(map(_is_a_search, further)):  # even where the judge asks for a search, one more does no harm
         return ""
-    # The job's own new record may have got another id.
+    # The job's own changes may have got another time, and its new record another id.
+    further = [each for each in further if each.path not in usual] or further
     homes = {each.segments[:-1] for each in job if creates_a_record(each)}
     further = [
         each for each in further if not (creates_a_record(each) and each.segments[:-1] in homes)
