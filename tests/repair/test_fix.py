@@ -270,14 +270,6 @@ def test_two_lists_become_one_unless_a_comment_would_be_lost(before, after):
     assert edit.applied(source.format(before).encode()).decode() == source.format(after)
 
 
-def test_the_import_of_a_constant_goes_with_its_last_use():
-    task = "class {}:\n    expected_changes = SHARED\n"
-    source = f"from own.app import SHARED, App\n{task.format('One')}{task.format('Two')}".encode()
-    for name, first_line in [("One", b"SHARED, App\n"), ("Two", b"App\n")]:
-        source = Allow("", name, "songs", ["songs[+1]"], ["songs"], ("SHARED", ["songs"])).applied(source)
-        assert source.startswith(b"from own.app import " + first_line)
-
-
 def test_two_decorators_share_one_import():
     source = b"import re\n\nclass Task:\n    def check_goals(self, input): ...\n"
     for kind in (RefuseGuesses, RefuseRepeats, RefuseGuesses):

@@ -10,8 +10,6 @@ from typing import Any, ClassVar
 
 import libcst as cst
 from libcst import matchers
-from libcst.codemod import CodemodContext
-from libcst.codemod.visitors import RemoveImportsVisitor
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.solver.path_edits import with_attribute, with_paths
@@ -181,8 +179,7 @@ class Allow(Edit):
         )
 
     def _edited(self, module: cst.Module) -> cst.Module:
-        edited = self._within(module, lambda own: _with_fewer_terms(self._in_class(own)))
-        return _without_idle_import(edited, self.constant[0]) if self.constant else edited
+        return self._within(module, lambda own: _with_fewer_terms(self._in_class(own)))
 
     def _in_class(self, own: cst.ClassDef) -> Any:
         line = next((each for each in own.body.body if _name_of(each) == _ALLOW_LIST), None)
@@ -314,18 +311,6 @@ def _importing(module: cst.Module, source: str, name: str) -> cst.Module:
     at = beside[-1] + 1 if beside else int(module.get_docstring() is not None)
     own = cst.parse_statement(line)
     return module.with_changes(body=[*module.body[:at], own, *module.body[at:]])
-
-
-def _without_idle_import(module: cst.Module, name: str) -> cst.Module:
-    """Another module may take the name from this one, so one that it lists in `__all__` stays."""
-    if len(matchers.findall(module, matchers.Name(name) | _text(name))) != 1:
-        return module
-    context = CodemodContext()
-    for node in matchers.findall(module, matchers.ImportFrom()):
-        assert isinstance(node, cst.ImportFrom)
-        if node.module and not node.relative:
-            RemoveImportsVisitor.remove_unused_import(context, module.code_for_node(node.module), name)
-    return RemoveImportsVisitor(context).transform_module(module)
 
 
 def _name_of(statement: cst.CSTNode) -> str | None:
