@@ -69,7 +69,7 @@ def propose_fix(
             "it lies in no suite", file=stray.file, remedy="Move it into one, and name it there."
         )
     check_built_for(layout, tasks, url)
-    plan = ProofPlan(tuple(seed_list(seeds)), widen=isinstance(seeds, int))
+    plan = ProofPlan(tuple(seed_list(seeds)), widen=isinstance(seeds, int), keeps_runs=True)
     with shadow_of(layout) as shadow:
         mender = Mender(shadow, Pool(WorkerSetup(shadow.layout, url), jobs), plan, on_progress)
         result = Repairs(tasks=mender.mend([each.id for each in tasks]), shared=mender.shared)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from taskkit.phone.mirror import State, StateMirror
+from collections.abc import Callable
+
+from taskkit.phone.mirror import State
 from taskkit.state.lazy_copy import lend
 
 
 class Look:
     """Call it for the state. Some things, such as a file's text, are only on the page."""
 
-    def __init__(self, mirror: StateMirror, rows: list[list[str]]) -> None:
-        self._mirror = mirror
+    def __init__(self, state: Callable[[], State], rows: list[list[str]]) -> None:
+        self._state = state
         self._rows = rows
 
     def __call__(self) -> State:
-        return lend(self._mirror.shared())
+        return lend(self._state())
 
     def rows(self) -> list[list[str]]:
         """The runs of text that the foreground shows, with those that stand side by side together."""

@@ -213,7 +213,7 @@ class Phone:
     ) -> Replay:
         """Take the steps that `solution(look)` yields; `look` shows the phone after the steps so far."""
         await self._read_state()
-        look = Look(self._mirror, await self.rows())
+        look = Look(self._mirror.shared, await self.rows())
         steps = solution(look)
         if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
             raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")

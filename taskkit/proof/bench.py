@@ -17,7 +17,8 @@ from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import tried_twice
 from taskkit.phone.phone import Phone
 from taskkit.phone.steps import Step
-from taskkit.proof.episode import Episode, open_episode
+from taskkit.proof.episode import open_episode
+from taskkit.proof.instance import Instance
 from taskkit.proof.runs import Rows
 from taskkit.proof.views import View, edits_between, start_key
 from taskkit.workspace.catalog import TaskRef
@@ -33,7 +34,7 @@ class _Pages(BaseModel):
 class Bench:
     """A trial counts whether or not it was kept, so a search goes the same way whatever ran before it."""
 
-    instance: Episode
+    instance: Instance
 
     def __init__(self, session: Session, ref: TaskRef, seed: int) -> None:
         self._task = (session, ref, seed)
@@ -42,10 +43,12 @@ class Bench:
         self.trials = 0
         self.routes: set[str] = set()
 
-    async def open(self) -> None:
+    async def open(self, instance: Instance | None) -> None:
+        """With an `instance` that was set up already, the phone is used only for what is not kept."""
         self._lab = Lab(await self._session.phone(), lambda: self._session.report(None))
-        await self._lab.go(self)
-        self.instance = self._episode
+        if instance is None:
+            await self._lab.go(self)
+        self.instance = instance or self._episode
         start = start_key(self.instance.baseline, list(self.instance.task.apps))
         folder = self._session.layout.cache_dir / "views" / f"{self._session.stills.folder.name}-{_FORMAT}"
         self._journal = Journal(folder / start)
@@ -121,10 +124,12 @@ class Bench:
 
 
 @asynccontextmanager
-async def open_bench(session: Session, ref: TaskRef, seed: int) -> AsyncIterator[Bench]:
+async def open_bench(
+    session: Session, ref: TaskRef, seed: int, instance: Instance | None = None
+) -> AsyncIterator[Bench]:
     bench = Bench(session, ref, seed)
     try:
-        await bench.open()
+        await bench.open(instance)
         yield bench
     finally:
         await bench.close()

@@ -14,6 +14,7 @@ from taskkit.proof.constructed_goal import construct_goal
 from taskkit.proof.episode import Episode, open_episode
 from taskkit.proof.findings import Exhibit, Finding, skipped
 from taskkit.proof.instance import BrokenTask, Instance
+from taskkit.proof.recordings import Recordings, key_of_solution, key_of_steps
 from taskkit.proof.report import Tried
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.seeds import Draws
@@ -56,6 +57,10 @@ class Case:
         """Whether to try the wrong runs that cost a replay and seldom depend on the seed."""
         self.is_novel = False
         """Its solution takes steps that no earlier instance's did, so the runs around it are explored."""
+        self.recordings: Recordings | None = None
+        """Where its runs are kept, if they are."""
+        self.recalls = True
+        """Whether a run that is kept there spares its replay."""
         self.tried = Tried()
         self.run: Run | None = None
         """Of the solution, however it ended."""
@@ -87,7 +92,7 @@ class Case:
 
     def bench(self) -> AbstractAsyncContextManager[Bench]:
         """No other run may be taken while it is open."""
-        return open_bench(self.instance.session, self.instance.ref, self.instance.seed)
+        return open_bench(self.instance.session, self.instance.ref, self.instance.seed, self.instance)
 
     async def views(self) -> list[View]:
         """The page before each step of the solution, and the last one."""
@@ -188,25 +193,34 @@ class Case:
 
     async def take(self, steps: Sequence[Step], answer: Answer | None = None) -> Run | None:
         """Other steps on the same instance. None if the judge breaks on them, or the seed draws anew."""
-        if (key := repr((steps, answer))) not in self._runs:
-            self._runs[key] = await self._run_afresh(lambda episode: take(episode, steps, answer))
+        if (key := key_of_steps(steps, answer)) not in self._runs:
+            kept = await self.recordings.of_steps(steps, answer) if self.recordings and self.recalls else None
+            self._runs[key] = kept or await self._run_afresh(key, lambda own: take(own, steps, answer))
         return self._runs[key]
 
     async def follow(self, params: Mapping[str, Any]) -> Run | None:
         """The solution for other values of the parameters, on this instance. None if there is none."""
         solution = self.solution
         assert solution is not None
+        kept = (
+            await self.recordings.of_solution(solution, params) if self.recordings and self.recalls else None
+        )
         try:
-            return await self._run_afresh(lambda episode: follow(episode, solution, params))
+            return kept or await self._run_afresh(
+                key_of_solution(params), lambda own: follow(own, solution, params)
+            )
         except (InvalidStep, Unsolved):
             return None
 
-    async def _run_afresh(self, run: Callable[[Episode], Awaitable[Run]]) -> Run | None:
+    async def _run_afresh(self, key: str, replay: Callable[[Episode], Awaitable[Run]]) -> Run | None:
         async with open_episode(self.instance.session, self.instance.ref, self.instance.seed) as episode:
             if episode.params != self.instance.params:  # that is for `determinism` to report
                 return None
             episode.judged_traces = self.instance.judged_traces
             try:
-                return await run(episode)
+                run = await replay(episode)
             except BrokenTask:
                 return None
+        if self.recordings:
+            self.recordings.keep(key, run)
+        return run

@@ -14,6 +14,7 @@ from taskkit.proof.instance import BrokenTask, Instance, blamed_on
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes import ON_EACH_SEED
 from taskkit.proof.probes.determinism import FirstLook, ends_otherwise, look_first, probe_determinism
+from taskkit.proof.recordings import Recordings, key_of_solution
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.report import Instances, ProbeResult, TaskProof, Tried, verdict_of
 from taskkit.proof.runs import follow
@@ -91,7 +92,9 @@ class Examiner:
             self._plan.browser and may_replay and (rehearsed is None or self._solution_of(rehearsed))
         )
         case = (
-            await self._replayed_case(seed) if needs_phone or not rehearsed else self._case(rehearsed, False)
+            await self._case_with_a_run(seed)
+            if needs_phone or not rehearsed
+            else self._case(rehearsed, False)
         )
         if not self._cases and self._plan.browser:
             self._trusts_snapshot = (
@@ -131,7 +134,7 @@ class Examiner:
         # Where the snapshot clears most instances, those that it does not are suspects, whatever they draw.
         suspects = [*unclear][:_SUSPECTS] if len(unclear) < len(others) else []
         for seed in dict.fromkeys([*suspects, *sorted(needed & {*unclear})]):
-            case = await self._replayed_case(seed)
+            case = await self._case_with_a_run(seed)
             if (finding := await _probe("solution", case)).status == "passed":
                 continue
             if verdict_of(self._proof.probes) == "proven" or finding.status == "failed":
@@ -169,10 +172,22 @@ class Examiner:
     def _case(self, instance: Instance, browser: bool) -> Case:
         case = Case(instance, self._solution_of(instance), self._draws, browser=browser)
         case.lacks_data, case.tried = bool(self._proof.lacks_data), self._tried
+        case.recordings = Recordings(instance) if browser and self._plan.keeps_runs else None
         return case
 
     def _solution_of(self, instance: Instance) -> Solution | None:
         return self._supplied or own_solution(instance.task)
+
+    async def _case_with_a_run(self, seed: int) -> Case:
+        """From the record of an earlier replay, if there is one."""
+        rehearsed = await self._rehearsed(seed) if self._plan.keeps_runs else None
+        if rehearsed and (case := self._case(rehearsed, True)).solution and case.recordings:
+            case.run = await case.recordings.of_solution(case.solution)
+            if case.run:
+                self._replayed.add(seed)
+                await case.find_judged_traces()
+                return case
+        return await self._replayed_case(seed)
 
     async def _replayed_case(self, seed: int, *, is_late: bool = False) -> Case:
         async with open_episode(self._session, self._task, seed) as episode:
@@ -185,6 +200,8 @@ class Examiner:
                     self._replayed.add(seed)
                 except (InvalidStep, Unsolved) as problem:
                     case.problem = problem
+        if case.run and case.recordings and not is_late:
+            case.recordings.keep(key_of_solution(), case.run)
         await case.find_judged_traces()
         return case
 
@@ -193,6 +210,7 @@ class Examiner:
             return case
         again = await self._replayed_case(case.instance.seed)
         again.is_thorough, again.is_novel, again.tried = case.is_thorough, case.is_novel, Tried()
+        again.recalls = False
         return again
 
     async def _confirmed(self, name: str, finding: Finding, case: Case, again: Case) -> ProbeResult:

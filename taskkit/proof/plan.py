@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from taskkit.proof.report import DEFAULT_SEEDS, PROBES
 
@@ -15,6 +15,8 @@ class ProofPlan:
     probes: tuple[str, ...] = PROBES
     browser: bool = True
     """Without one, tasks are set up on a snapshot of the phone and nothing is replayed."""
+    keeps_runs: bool = field(default=False, repr=False)
+    """Runs are recorded, and one that was replayed before is judged from its record."""
 
     @property
     def can_prove(self) -> bool:

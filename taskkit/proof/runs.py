@@ -27,12 +27,14 @@ Rows = list[list[str]]
 
 @dataclass
 class Run:
-    episode: Episode
+    episode: Instance
     replay: Replay
     moments: list[Snapshot]
     """The start, and the phone after each step that was taken."""
     pages: list[Rows] | None = None
     """What each moment showed, if the task asks a question."""
+    looked_at: list[Rows] = field(default_factory=list)
+    """What each moment showed to a generator."""
     answer: Answer = field(default_factory=Answer)
     sheet: Replay | None = None
     judgement: Judgement | None = None
@@ -105,7 +107,7 @@ async def take(episode: Episode, steps: Sequence[Step], answer: Answer | None = 
     replay, moments = await phone.trace(steps, rows=asks)
     run = Run(episode, replay, [episode.baseline, *(Snapshot(at.state, at.route) for at in moments)])
     run.pages = [first_page, *(at.rows for at in moments)] if asks else None
-    return await _finish(run, answer)
+    return await _finish(episode, run, answer)
 
 
 async def follow(
@@ -122,20 +124,41 @@ async def follow(
     if solution.generator is None:
         return await take(episode, steps_of(solution.paths[0], task.params), answer)
     generator = solution.generator
-    states: list[dict[str, Any]] = []
+    states, pages = list[dict[str, Any]](), list[Rows]()
 
     def watched(look: Look) -> Iterator[object]:
+        pages.append(look.rows())
         steps = generator(task, _LookWithOperations(look, episode, task.params))
         if not isinstance(steps, Iterable) or isinstance(steps, str | Mapping):
             raise InvalidStep(f"the solution gave {steps!r}, not steps", remedy="Yield each step.")
         for step in steps:
             yield step
             states.append(settled(look()))
+            pages.append(look.rows())
 
     with episode.blame("the solution"):
         replay = await episode.phone.play(watched, task.params)
     moments = (Snapshot(state, record.route) for state, record in zip(states, replay.steps, strict=True))
-    return await _finish(Run(episode, replay, [episode.baseline, *moments]), answer)
+    return await _finish(episode, Run(episode, replay, [episode.baseline, *moments], looked_at=pages), answer)
+
+
+def would_follow(run: Run, solution: Solution, params: Mapping[str, Any] | None) -> bool:
+    """Whether the solution, shown what that run saw, takes the same steps. It raises as `follow` does."""
+    instance, steps, at = run.episode, run.steps, 0
+    task = instance.fresh_task(params)
+    if solution.generator is None:
+        return not run.looked_at and steps_of(solution.paths[0], task.params) == steps
+    if not run.looked_at:
+        return False
+    look = Look(lambda: run.moments[at].state, run.looked_at[0])
+    with instance.blame("the solution"):
+        for step in solution.generator(task, _LookWithOperations(look, instance, task.params)):
+            if steps[at : at + 1] != [parse_step(step, task.params)]:
+                return False
+            if (at := at + 1) == len(run.moments):  # that one failed
+                return True
+            look.turn_to(run.looked_at[at])
+    return at == len(steps)
 
 
 def steps_of(path: object, params: Mapping[str, Any]) -> list[Step]:
@@ -147,18 +170,18 @@ def steps_of(path: object, params: Mapping[str, Any]) -> list[Step]:
     return [parse_step(step, params) for step in path]
 
 
-async def _finish(run: Run, answer: Answer | None) -> Run:
-    episode = run.episode
-    if not run.replay.ok:
-        return run
-    run.answer = answer or await true_answer(episode, run.end)
-    reply = None
+async def judged(run: Run) -> Run:
+    """With its judgement, unless a step failed."""
+    if run.replay.ok and (run.sheet is None or run.sheet.ok):
+        reply = as_reply(run.entries) if run.entries and not run.episode.fields else None
+        run.judgement = await run.episode.judge(run.final, reply)
+    return run
+
+
+async def _finish(episode: Episode, run: Run, answer: Answer | None) -> Run:
+    if run.replay.ok:
+        run.answer = answer or await true_answer(episode, run.end)
     if run.entries and episode.fields:
         run.sheet = await episode.phone.fill_sheet(run.entries, submit=run.answer.submitted)
-        if not run.sheet.ok:
-            return run
-        run.with_sheet = await Snapshot.of(episode.phone)
-    elif run.entries:
-        reply = as_reply(run.entries)
-    run.judgement = await episode.judge(run.final, reply)
-    return run
+        run.with_sheet = await Snapshot.of(episode.phone) if run.sheet.ok else None
+    return await judged(run)

@@ -17,6 +17,7 @@ from taskkit.workspace.fingerprint import digest_of
 
 # Which apps are open, and the keyboard: these differ from one episode to the next.
 _PASSING = ("tasks", "activeTaskId", "runningApps", "taskManager", "keyboard", "answer_sheet")
+_TOLD_BY_THE_ROUTE = ("activeAppId", "isLauncherVisible")
 
 
 class Edit(BaseModel):
@@ -68,12 +69,16 @@ class View(BaseModel):
         return Snapshot(state, self.route)
 
 
-def edits_between(before: Any, after: Any, address: Address = ()) -> Iterator[Edit]:
-    if before is after or before == after or _is_passing(address):
+def edits_between(
+    before: Any, after: Any, address: Address = (), *, with_passing: bool = False
+) -> Iterator[Edit]:
+    if before is after or before == after:
         return
-    if isinstance(before, dict) and isinstance(after, dict):
+    if _is_passing(address):  # whole, since another episode has other things there
+        yield from [Edit(address=list(address), value=after)] * with_passing
+    elif isinstance(before, dict) and isinstance(after, dict):
         for key, value in after.items():
-            yield from edits_between(before.get(key, GONE), value, (*address, key))
+            yield from edits_between(before.get(key, GONE), value, (*address, key), with_passing=with_passing)
         yield from (Edit(address=[*address, key], is_gone=True) for key in before if key not in after)
     elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         for position, (old, new) in enumerate(zip(before, after, strict=True)):
@@ -83,8 +88,9 @@ def edits_between(before: Any, after: Any, address: Address = ()) -> Iterator[Ed
 
 
 def start_key(start: Snapshot, apps: list[str]) -> str:
-    """Equal for tasks that begin on the same phone."""
-    system = {key: value for key, value in start.state["os"].items() if key not in _PASSING}
+    """Equal for tasks that begin on the same phone, be it in the browser or on a snapshot."""
+    held = (pair for pair in start.state["os"].items() if pair[1] is not None)
+    system = {key: value for key, value in held if key not in (*_PASSING, *_TOLD_BY_THE_ROUTE)}
     if isinstance(services := system.get("services"), dict):
         system["services"] = {key: value for key, value in services.items() if key not in _PASSING}
     own = {app: start.state["apps"].get(app) for app in apps or start.state["apps"]}

@@ -18,6 +18,8 @@ from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes.side_effect import has_swept, is_a_repeat
+from taskkit.proof.recordings import Recordings, key_of_solution
+from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.repair.allow_lists import (
     entries_for,
     excused_by,
@@ -38,7 +40,7 @@ from taskkit.proof.repair.edits import (
     StartUnmet,
 )  # fmt: skip
 from taskkit.proof.repair.retagging import likeliest_tag, retagged
-from taskkit.proof.report import ProbeResult, TaskProof
+from taskkit.proof.report import ProbeResult, Sample, TaskProof
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.seeds import choose_seeds
 from taskkit.proof.solution import Unsolved
@@ -48,6 +50,8 @@ from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
 
 _MOST_SEEDS = 12
+# Their edits need no right run.
+_OF_TEXTS = ("hint-answer", "hedged-answer", "wrong-answer")
 _LAX_ENTRY = re.compile(r"expected_changes allows all of (\S+)")
 
 
@@ -62,9 +66,12 @@ class Patient:
 async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
     """By the name of the probe."""
     proof, found = patient.proof, dict[str, list[Edit]]()
-    runs = await _right_runs(session, patient)
-    doctor = _Doctor(session, patient, runs, await _draw_every_value(session, patient.task, runs))
-    for result in (each for each in proof.probes if each.status == "failed" and each.name not in found):
+    failures = [each for each in proof.probes if each.status == "failed"]
+    runs = await _right_runs(session, patient) if any(each.name not in _OF_TEXTS for each in failures) else []
+    doctor = _Doctor(
+        session, patient, runs, bool(runs) and await _draw_every_value(session, patient.task, runs)
+    )
+    for result in (each for each in failures if each.name not in found):
         async with open_episode(session, patient.task, result.seed) as instance:
             pass
         found[result.name] = [each async for each in doctor.edits(result, instance)]
@@ -78,12 +85,23 @@ async def _right_runs(session: Session, patient: Patient) -> list[Run]:
     samples = {each.instruction: each for each in patient.proof.samples}.values()
     for sample in sorted(samples, key=lambda each: not each.steps)[:_MOST_SEEDS]:
         with suppress(InvalidStep, Unsolved, BrokenTask):
-            async with open_episode(session, patient.task, sample.seed) as episode:
-                solution = usual_solution(session.layout, patient.task, episode.task)
-                steps = [Step(each.id, each.params) for each in sample.steps]
-                run = await (follow(episode, solution) if solution else take(episode, steps))
+            run = await _run_of(session, patient.task, sample)
             runs += [run] if run.judgement and run.judgement.success else []
     return runs
+
+
+async def _run_of(session: Session, task: TaskRef, sample: Sample) -> Run:
+    with suppress(NeedsPage):
+        rehearsed = await rehearse(session, task, sample.seed)
+        solution = usual_solution(session.layout, task, rehearsed.task)
+        if solution and (run := await Recordings(rehearsed).of_solution(solution)):
+            return run
+    async with open_episode(session, task, sample.seed) as episode:
+        if not (solution := usual_solution(session.layout, task, episode.task)):
+            return await take(episode, [Step(each.id, each.params) for each in sample.steps])
+        run = await follow(episode, solution)
+    Recordings(episode).keep(key_of_solution(), run)
+    return run
 
 
 async def _draw_every_value(session: Session, task: TaskRef, runs: Sequence[Run]) -> bool:

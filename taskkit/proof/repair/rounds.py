@@ -26,7 +26,7 @@ from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.pool.pool import Pool
 from taskkit.workspace.pool.progress import Progress
 
-MAX_ROUNDS = 6
+MAX_ROUNDS = 12
 # They replay right runs.
 _OF_RIGHT_RUNS = ("solution", "other-route", "other-day")
 _GIVE_A_SOLUTION = "No fault is left. To prove the task, give it a `solution()` that looks and then acts."
