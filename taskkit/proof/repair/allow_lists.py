@@ -13,6 +13,7 @@ from taskkit.appmodel.world import fields_of
 from taskkit.base.templates import escape, placeholder
 from taskkit.proof.effects import creates_a_record, names_an_id
 from taskkit.proof.instance import Instance
+from taskkit.proof.solver.chores import path_in
 from taskkit.proof.solver.models import models_for
 from taskkit.runtime.steps import QUOTA
 from taskkit.state.allow import unexcused
@@ -120,8 +121,7 @@ def _record_of(step: Step) -> Any:
 
 def _path_of(step: Step) -> str | None:
     """A file that set-up writes gets another id in each run."""
-    path = record.get("path") if isinstance(record := _record_of(step), dict) else None
-    return path if isinstance(path, str) and path.startswith("/") else None
+    return path_in(_record_of(step))
 
 
 def _is_by_id(step: Step, ids: Collection[str]) -> bool:

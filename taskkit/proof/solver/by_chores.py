@@ -11,7 +11,7 @@ from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.solver.chores import Chore, paths_in
 from taskkit.proof.solver.clues import Clues
-from taskkit.proof.solver.models import first_page, models_for
+from taskkit.proof.solver.models import models_for, way_to_first_page
 from taskkit.proof.solver.search import Search, Standing
 from taskkit.proof.solver.taps import has_few_words
 from taskkit.proof.solver.terms import terms_of
@@ -55,9 +55,9 @@ async def _way_to_folder(bench: Bench, before: Sequence[Step], chore: Chore) -> 
 
 async def _way_to_first_page(bench: Bench, app: str) -> list[Step]:
     """From wherever the phone is. Without a model, it is the page on which the app opens at the start."""
-    opening = Step("system.open", {"app": app})
     if model := next((each for each in models_for(bench.instance) if each.app == app), None):
-        return [opening, first_page(model)]
+        return way_to_first_page(model)
+    opening = Step("system.open", {"app": app})
     return [opening, Step("system.back", {"page": (await bench.see([opening])).route.get("path", "/")})]
 
 

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from posixpath import basename, dirname
 from typing import Any, Literal
 
+from taskkit.appmodel.world import Record
 from taskkit.proof.solver.forecast import State
 from taskkit.proof.solver.planner import Planner
 from taskkit.proof.solver.progress import Check
 from taskkit.state.edits import Address, rewritten, scalars, value_at
-
-Record = dict[str, Any]
 
 _DEEPEST_TREE = 4
 
@@ -99,7 +98,12 @@ def _trees(node: Any, address: Address) -> Iterator[Address]:
 
 def _is_a_tree(node: Any) -> bool:
     records = node if isinstance(node, list) else []
-    return bool(records) and all(isinstance(each, dict) and _is_a_path(each.get("path")) for each in records)
+    return bool(records) and all(map(path_in, records))
+
+
+def path_in(record: object) -> str | None:
+    """Of a file, or of a like record."""
+    return record["path"] if isinstance(record, dict) and _is_a_path(record.get("path")) else None
 
 
 def _is_a_path(value: object) -> bool:

@@ -26,8 +26,8 @@ class Deed:
         self.instance = instance
         self.reader = ClueReader(instance)
         self.planner = Planner(instance)
-        self._idle: dict[str, frozenset[str]] = {}
-        self._recipes: dict[str, tuple[Recipe, ...]] = {}
+        self._advice: dict[str, tuple[tuple[Recipe, ...], frozenset[str]]] = {}
+        """The recipes and the idle actions, by the checks that are unmet."""
 
     async def judge(self, view: View) -> Judgement | None:
         """None if the steps failed, or broke the judge."""
@@ -60,13 +60,14 @@ class Deed:
         unmet = [check for check in checks if not check["passed"]]
         if not (unmet or judgement.success) and judgement.checks:
             return None  # only the answer is refused, and no step can mend that
-        if (key := repr(unmet)) not in self._recipes:
+        if (key := repr(unmet)) not in self._advice:
             state = trail.view.snapshot(self.instance.baseline).state
-            self._recipes[key] = tuple(self.planner.recipes(state))
-            self._idle[key] = self.planner.idle_actions(state) if unmet else frozenset()
+            idle = self.planner.idle_actions(state) if unmet else frozenset()
+            self._advice[key] = tuple(self.planner.recipes(state)), idle
+        recipes, idle = self._advice[key]
         done = [each for each in checks if each["passed"] and str(each.get("field")) in self._unmet_at_first]
         clues = self.reader.read(unmet, done=done, meant=self._meant)
-        clues = replace(clues, recipes=self._recipes[key], idle=self._idle[key])
+        clues = replace(clues, recipes=recipes, idle=idle)
         met = len(checks) - len(unmet) + nearness(unmet)
         actuals = tuple(repr(each.get("actual")) for each in unmet)
         return Standing(judgement.passed, clues, met, len(judgement.warnings), actuals)

@@ -17,7 +17,7 @@ from taskkit.proof.solver.crawled import ways_to
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.guide import Guide
 from taskkit.proof.solver.lookout import Leads, Lookout
-from taskkit.proof.solver.models import first_page, models_for
+from taskkit.proof.solver.models import first_page, models_for, way_to_first_page
 from taskkit.proof.solver.needless_steps import shortened, walked
 from taskkit.proof.solver.next_steps import BACK
 from taskkit.proof.solver.parameters import generalised
@@ -154,7 +154,7 @@ class InstanceSolver:
         """The ways to pages from which to search: a record that an operation did not find may be on one."""
         planner, state = self._deed.planner, start.view.snapshot(self._instance.baseline).state
         ways = ways_to_lists(planner.lists_named(state), planner.models, state)[:_MOST_VANTAGES]
-        ways += [[Step("system.open", {"app": each.app}), first_page(each)] for each in planner.models]
+        ways += map(way_to_first_page, planner.models)
         # An app that is in front needs no opening, and lies on its first page at the start.
         skipped = 1 if start.origin else 2
         return [way[skipped:] if way[0].params["app"] == start.app else way for way in ways]

@@ -17,6 +17,11 @@ def first_page(model: AppModel) -> Step:
     return Step("system.back", {"page": page.route} | ({"tab": page.tab} if page.tab else {}))
 
 
+def way_to_first_page(model: AppModel) -> list[Step]:
+    """From wherever the phone is."""
+    return [Step("system.open", {"app": model.app}), first_page(model)]
+
+
 def models_for(instance: Instance) -> list[AppModel]:
     session = instance.session
     apps = (session.apps[app] for app in instance.task.apps if app in session.apps)

@@ -113,12 +113,12 @@ class Planner:
         known = defaultdict[str, list[bool]](list)
         for model in self.models:
             for own in (each for each in model.operations if each.verified and each.effects):
-                is_idle = all(
+                is_idle = not own.also_changes and all(
                     each.kind == "set" and "{" not in each.path and self._ignore(unmet, each.path, state)
                     for each in own.effects
                 )
                 for action in own.actions:
-                    known[action].append(is_idle and not own.also_changes)
+                    known[action].append(is_idle)
         return frozenset(action for action, own in known.items() if all(own))
 
     def _ignore(self, unmet: Mapping[str, Check], path: str, state: State) -> bool:
@@ -131,7 +131,7 @@ class Planner:
 
     def lists_named(self, state: State) -> list[str]:
         """Where the records are that the task names, if the judge reads them or an operation takes them."""
-        trials, read = [*self._trials(state, "", {})], self._places_read(state)
+        trials, read = [*self._trials(state, "", {})], _places_among(self._reads(state))
         meeting = {each.calls[0].operation.name for each in self.proposals(state) if each.meets}
         taken = {
             a.collection
@@ -153,6 +153,7 @@ class Planner:
             return
         task = self._instance.fresh_task(self._params)
         at_first = [*(self.unmet(self._instance.baseline.state) or {}).values()]
+        reads = self._reads(state)
         offers = Offers(
             task.params,
             str(task.description),
@@ -160,9 +161,9 @@ class Planner:
             Clock(state),
             self._results(state),
             at_first,
-            self.looked_up(state),
+            _looked_up(state, reads),
         )
-        read, held = self._places_read(state), self.held(state)
+        read, held = _places_among(reads), self.held(state)
         for model in self.models:
             world = replace(self._worlds(model.app), state=state)
             for own in (each for each in model.operations if each.tried and each.effects):
@@ -190,26 +191,31 @@ class Planner:
         return World.of(session.layout, session.apps[app], self._instance.baseline.state)
 
     def looked_up(self, state: State) -> list[Record]:
-        """To find one record, a judge reads the same fields of many, and then further fields of that one."""
-        lists = defaultdict[Address, defaultdict[Address, set[object]]](lambda: defaultdict(set))
-        for address in self._reads(state):
-            if len(address) > 2 and isinstance(address[-2], int):
-                lists[address[:-2]][address[:-1]].add(address[-1])
-        found = list[Record]()
-        for read in lists.values():
-            least = min(read.values(), key=len)
-            own = [value_at(state, record) for record, fields in read.items() if fields > least]
-            found += own if len(own) <= min(_MOST_LOOKED_UP, len(read) // 2) else []
-        return found
-
-    def _places_read(self, state: State) -> list[str]:
-        return list(dict.fromkeys(".".join(map(str, address[:4])) + "." for address in self._reads(state)))
+        return _looked_up(state, self._reads(state))
 
     def _reads(self, state: State) -> list[Address]:
         reads: dict[Address, None] = {}
         roots: list[Address] = [*(("apps", app) for app in self._instance.task.apps), ("os",)]
         self.unmet(watched(replace(self._instance.baseline, state=state), roots, reads).state)
         return [*reads]
+
+
+def _looked_up(state: State, reads: Sequence[Address]) -> list[Record]:
+    """To find one record, a judge reads the same fields of many, and then further fields of that one."""
+    lists = defaultdict[Address, defaultdict[Address, set[object]]](lambda: defaultdict(set))
+    for address in reads:
+        if len(address) > 2 and isinstance(address[-2], int):
+            lists[address[:-2]][address[:-1]].add(address[-1])
+    found = list[Record]()
+    for read in lists.values():
+        least = min(read.values(), key=len)
+        own = [value_at(state, record) for record, fields in read.items() if fields > least]
+        found += own if len(own) <= min(_MOST_LOOKED_UP, len(read) // 2) else []
+    return found
+
+
+def _places_among(reads: Sequence[Address]) -> list[str]:
+    return list(dict.fromkeys(".".join(map(str, address[:4])) + "." for address in reads))
 
 
 def _lent_search(model: AppModel, operation: Operation) -> list[OperationStep]:

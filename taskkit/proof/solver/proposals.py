@@ -17,7 +17,7 @@ from taskkit.base.templates import placeholder
 from taskkit.phone.steps import Step
 from taskkit.proof.solver.arguments import Offers
 from taskkit.proof.solver.forecast import State, forecast
-from taskkit.proof.solver.models import first_page
+from taskkit.proof.solver.models import way_to_first_page
 from taskkit.proof.solver.progress import Check
 
 MAX_FORECASTS = 500
@@ -56,9 +56,9 @@ class Proposal:
 
     def steps(self, *, searches: bool = False) -> list[Step]:
         """From wherever the phone is."""
-        home = [Step("system.open", {"app": self.model.app}), first_page(self.model)]
+        opening, back = way_to_first_page(self.model)
         calls = (replace(each, searches=searches) for each in self.calls)
-        return [home[0], *(step for call in calls for step in (home[1], *call.steps()))]
+        return [opening, *(step for call in calls for step in (back, *call.steps()))]
 
 
 def is_a_deletion(operation: Operation) -> bool:

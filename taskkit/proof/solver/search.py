@@ -188,7 +188,18 @@ class Search:
             return None
         if has_gained:
             move = replace(move, is_partial=standing.clues.fields == before.clues.fields)
-            trail, cost = Trail(view, move, origin.trail, gained=True), min(cost, 1.0)
+            trail = Trail(view, move, origin.trail, gained=True)
+        may_look_known = is_unseen_choice or is_led or bool(move.typed)
+        place = self._priced(_Place(trail, standing, cost), before, may_look_known=may_look_known)
+        if is_new and not standing.is_done:
+            self._offer(place)
+        return place
+
+    def _priced(self, place: _Place, before: Standing, *, may_look_known: bool) -> _Place:
+        """Progress makes a place cheap, and buys the search more trials."""
+        trail, standing, cost = place.trail, place.standing, place.cost
+        if trail.gained:
+            cost = min(cost, 1.0)
         elif _is_sent_in_vain(trail, before):
             cost += _IN_VAIN
         if self._brings_into_view(trail, standing.clues):
@@ -197,15 +208,12 @@ class Search:
         if self.best and standing.met > self.best.met:
             self._gained_at = self._bench.trials
             self.best, self._limit = standing, max(self._limit, self._bench.trials + self._patience)
-        look = repr([view.look, standing.met, standing.strays, standing.actuals])
+        look = repr([trail.view.look, standing.met, standing.strays, standing.actuals])
         if cost < self._looks.get(look, math.inf):
             self._looks[look] = cost
-        elif not (is_unseen_choice or is_led or move.typed):
+        elif not may_look_known:
             cost += _LOOKS_KNOWN
-        place = _Place(trail, standing, cost)
-        if is_new and not standing.is_done:
-            self._offer(place)
-        return place
+        return replace(place, cost=cost)
 
     def _brings_into_view(self, trail: Trail, clues: Clues) -> bool:
         """Whether a search is the first to list what the task names."""

@@ -14,7 +14,7 @@ from taskkit.appmodel.format import AppModel, Operation, View
 from taskkit.appmodel.world import World
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.steps import Step
-from taskkit.proof.solver.models import first_page
+from taskkit.proof.solver.models import way_to_first_page
 from taskkit.proof.sources import Source, name_in
 from taskkit.runtime.places import key_of
 from taskkit.state.edits import GONE, path_of, value_at
@@ -123,5 +123,5 @@ def _steps(model: AppModel, view: View, record: object, world: World) -> list[St
     way = Operation.model_construct(name=view.name, arguments=view.arguments, steps=view.steps)
     with suppress(TaskkitError):
         steps = Call.of(way, {each.name: record for each in view.arguments}, world).steps()
-        return [Step("system.open", {"app": model.app}), first_page(model), *steps, Step("system.skim")]
+        return [*way_to_first_page(model), *steps, Step("system.skim")]
     return []
