@@ -181,6 +181,7 @@ class _Doctor:
         task, found = instance.task, _LAX_ENTRY.search(result.reason or "")
         whole = [*map(str, task.expected_changes or ())]
         rooted = {of_expected_change(each.format(**task.params), task.apps): each for each in whole}
+        rooted |= {of_expected_change(each, task.apps): each for each in _entries_of_the_method(task)}
         further = [each.path for each in result.counterexample.diff] if result.counterexample else []
         # A run that does a deed twice differs from a right one only in what that deed adds.
         usual = {each.path for run in self.runs for each in run.episode.changes(run.end)}
@@ -233,6 +234,15 @@ def _source_of(task: Any) -> str:
     with suppress(OSError, TypeError):
         return inspect.getsource(type(task))
     return ""
+
+
+def _entries_of_the_method(task: Any) -> Iterator[str]:
+    """The texts in the task's own `get_expected_changes`, and in the constants that it names."""
+    if method := vars(type(task)).get("get_expected_changes"):
+        code = method.__code__
+        for own in [*code.co_consts, *map(method.__globals__.get, code.co_names)]:
+            texts = own if isinstance(own, list | tuple) else [own]
+            yield from (each for each in texts if isinstance(each, str) and each != method.__doc__)
 
 
 def _constant_with(task: Any, entry: str) -> tuple[str, Sequence[str]] | None:

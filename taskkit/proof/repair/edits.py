@@ -16,6 +16,8 @@ from taskkit.proof.solver.path_edits import with_attribute, with_paths
 from taskkit.source.python_literals import written_out
 
 _ALLOW_LIST = "expected_changes"
+_ITS_METHOD = "get_expected_changes"
+_LONGEST_LINE = 100
 _HALF_A_UNIT = 0.5
 _INVERTING = "async def _post_sample(self, env):\n    await self._invert_criteria(env)\n"
 
@@ -179,16 +181,35 @@ class Allow(Edit):
         )
 
     def _edited(self, module: cst.Module) -> cst.Module:
-        return self._within(module, lambda own: _with_fewer_terms(self._in_class(own)))
+        def edited(own: cst.ClassDef) -> Any:
+            own = self._in_class(own)
+            for line in _allow_lists_of(own):
+                own = cst.ensure_type(own.deep_replace(line, self._tidy(line, module)), cst.ClassDef)
+            return own
+
+        return self._within(module, edited)
+
+    def _tidy(self, line: cst.CSTNode, module: cst.Module) -> Any:
+        """In a line that has grown too long, each entry of an edited list gets a line of its own."""
+        edited = matchers.List([matchers.ZeroOrMore(), *map(_element, self.new[:1]), matchers.ZeroOrMore()])
+
+        def wrapped(statement: Any, _: object) -> Any:
+            code = module.code_for_node(statement.with_changes(leading_lines=[])).rstrip()
+            if "\n" in code or len(module.default_indent + code) <= _LONGEST_LINE:
+                return statement
+            return matchers.replace(statement, edited, lambda own, _: _one_a_line(own, module.default_indent))
+
+        shorter = _with_fewer_terms(line)
+        return matchers.replace(shorter, matchers.SimpleStatementLine(), wrapped) if self.new else shorter
 
     def _in_class(self, own: cst.ClassDef) -> Any:
+        for each in _allow_lists_of(own):
+            if self.old and matchers.findall(each, _element(self.old)):
+                return own.deep_replace(each, self._in_list(each))
+            if self.constant and matchers.findall(each, name := matchers.Name(self.constant[0])):
+                written = matchers.replace(each, name, self._list(self.constant[1]))
+                return own.deep_replace(each, cst.ensure_type(written, type(each)))
         line = next((each for each in own.body.body if _name_of(each) == _ALLOW_LIST), None)
-        if line and self.old and matchers.findall(line, matchers.Element(_text(self.old))):
-            return own.deep_replace(line, self._in_list(line))
-        if line and self.constant and matchers.findall(line, name := matchers.Name(self.constant[0])):
-            return own.deep_replace(
-                line, cst.ensure_type(matchers.replace(line, name, self._list(self.constant[1])), type(line))
-            )
         value = getattr(line.body[0], "value", None) if isinstance(line, cst.SimpleStatementLine) else None
         if value and not self.old:
             return own.deep_replace(value, cst.BinaryOperation(value, cst.Add(), self._list([])))
@@ -275,9 +296,23 @@ class RefuseRepeats(RefuseGuesses):
         return "without_repeats"
 
 
-def _with_fewer_terms(own: cst.ClassDef) -> Any:
-    """In the allow-list, `SHARED + []` becomes `SHARED`, and two lists on one line become one."""
-    line = next(each for each in own.body.body if _name_of(each) == _ALLOW_LIST)
+def _allow_lists_of(own: cst.ClassDef) -> list[cst.CSTNode]:
+    """The method first, since it has the last word."""
+    return [each for name in (_ITS_METHOD, _ALLOW_LIST) for each in own.body.body if _name_of(each) == name]
+
+
+def _one_a_line(node: Any, indent: str) -> Any:
+    inner = cst.ParenthesizedWhitespace(indent=True, last_line=cst.SimpleWhitespace(indent))
+    *elements, last = [each.with_changes(comma=cst.Comma(whitespace_after=inner)) for each in node.elements]
+    return node.with_changes(
+        lbracket=cst.LeftSquareBracket(inner),
+        elements=[*elements, last.with_changes(comma=cst.Comma())],
+        rbracket=cst.RightSquareBracket(cst.ParenthesizedWhitespace(indent=True)),
+    )
+
+
+def _with_fewer_terms(line: cst.CSTNode) -> Any:
+    """`SHARED + []` becomes `SHARED`, and two lists on one line become one."""
     empty = matchers.List(elements=[], lbracket=matchers.LeftSquareBracket(matchers.SimpleWhitespace()))
 
     def shorter(node: Any, _: object) -> Any:
@@ -290,7 +325,7 @@ def _with_fewer_terms(own: cst.ClassDef) -> Any:
         return left.with_changes(lpar=node.lpar, rpar=node.rpar) if node.lpar else left
 
     sums = matchers.BinaryOperation(operator=matchers.Add())
-    return own.deep_replace(line, cst.ensure_type(matchers.replace(line, sums, shorter), type(line)))
+    return matchers.replace(line, sums, shorter)
 
 
 def _importing(module: cst.Module, source: str, name: str) -> cst.Module:
@@ -328,6 +363,10 @@ def _text(value: str) -> matchers.SimpleString:
     return matchers.SimpleString(
         matchers.MatchIfTrue(lambda code: cst.SimpleString(code).evaluated_value == value)
     )
+
+
+def _element(value: str) -> matchers.Element:
+    return matchers.Element(_text(value))
 
 
 def _string(value: str) -> cst.SimpleString:
