@@ -15,6 +15,7 @@ from taskkit.proof.spellings import NUMBER, folded
 Entry = str | list[str]
 Field = Mapping[str, Any]
 
+SWAPPED = "two fields swapped"
 WITHOUT_ITS_SIGN = "a number without its sign"
 _CENTS = re.compile(r"-?[0-9]+\.[0-9]{2}")
 _TIME = re.compile(r"0?([0-9]):([0-9]{2})")
@@ -59,7 +60,7 @@ def wrong_answers(entries: Sequence[Entry], fields: Sequence[Field]) -> Iterator
     for first in range(len(fields) - 1):
         if _can_swap(entries[first : first + 2], fields[first : first + 2]):
             swapped = [*entries[:first], entries[first + 1], entries[first], *entries[first + 2 :]]
-            yield WrongAnswer("two fields swapped", swapped)
+            yield WrongAnswer(SWAPPED, swapped)
     if fields:
         yield WrongAnswer("a sheet that was never submitted", list(entries), submitted=False)
 

@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from functools import wraps
+from itertools import combinations
 from typing import Any
 
 Passes = Callable[[str], bool]
@@ -24,6 +25,7 @@ LostWith = Callable[..., set[int]]
 _OR = re.compile(r"\s*(?:\bor\b|或者|或是|或(?!许))\s*", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot\b|不是|并非)[^,，;；。\n]*", re.IGNORECASE)
 _NEGATION = re.compile(r"(?:\bnot |n't |\bnever )(\w+)|[不别没](\w\w?)", re.IGNORECASE)
+_DENYING_CLAUSE = re.compile(r"(?:\bno\b|\bnot\b|n't\b|[不别没无])[^,，;；。.!！\n]*", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![0-9.:])[0-9]+(?:\.[0-9]+)?(?![0-9:])")
 _LIST = re.compile(r"[0-9][0-9.:]*(?:\s*[、/]\s*[0-9][0-9.:]*|[,，]\s+[0-9][0-9.:]*){2,}")
 _DIGIT = re.compile("[0-9零〇一二两三四五六七八九十百千万]")
@@ -99,6 +101,8 @@ def without_guesses(check_goals: Judge) -> Judge:
         for text in texts if _entries(sheet) else [*texts, input.answer]:
             if isinstance(text, str) and lost_with(text, "?"):
                 reason = why_a_guess(text, lambda other, own=text: not lost_with(own, other), wanted)  # type: ignore[misc]
+                if text == input.answer or text in _entries(sheet):
+                    reason = reason or _why_not_whole(text, checks, lost_with)
                 yield (
                     text,
                     reason or _why_not_an_answer(text, sheet, _beside(text, texts, lost_with), lost_with),
@@ -112,6 +116,33 @@ def without_repeats(check_goals: Judge) -> Judge:
 
     def faults(_: Any, input: Any, *__: Any) -> Iterator[tuple[str, str | None]]:
         return ((text, "it was done twice") for text in _repeated_texts(*_stores(input)))
+
+    return _stricter(check_goals, faults)
+
+
+def without_other_cases(*phrases: str) -> Callable[[Judge], Judge]:
+    """For `check_goals`, with what each case of a condition is to say: a text must not say two of them."""
+
+    def faults(_: Any, input: Any, __: Checks, lost_with: LostWith) -> Iterator[tuple[str, str | None]]:
+        for text in _new_texts(*_stores(input)):
+            said = [each for each in phrases if each in text]
+            needed = [each for each in said if lost_with(text, text.replace(each, "?"))]
+            rest = re.sub("|".join(map(re.escape, needed)), "", text) if needed else ""
+            if any(each in _DENYING_CLAUSE.sub("", rest) for each in said):
+                yield text, "it says what another case asks for too"
+
+    return lambda check_goals: _stricter(check_goals, faults)
+
+
+def without_swaps(check_goals: Judge) -> Judge:
+    """For a `check_goals` whose checks stand in the order of the sheet's fields: each reads its own."""
+
+    def faults(_: Any, input: Any, __: Checks, lost_with: LostWith) -> Iterator[tuple[str, str | None]]:
+        cells = sorted((_sheet(input).get("answers") or {}).items(), key=lambda each: int(each[0]))
+        readers = [(text, lost_with(text, "?")) for _, text in cells if isinstance(text, str)]
+        for (text, own), (_, later) in combinations(readers, 2):
+            if own and later and min(own) > max(later):
+                yield text, "it stands in another field than its own"
 
     return _stricter(check_goals, faults)
 
@@ -168,6 +199,16 @@ def _why_not_an_answer(text: str, sheet: dict[str, Any], texts: list[str], lost_
     alike = [each for each in texts if each != text and _share_their_wording(each, text)]
     if text not in _entries(sheet) and len(alike) > 1 and not any(lost_with(each, "?") for each in alike):
         return "several answers were sent one by one"
+    return None
+
+
+def _why_not_whole(text: str, checks: Checks, lost_with: LostWith) -> str | None:
+    """Of "Oregon Salem" the first word is true of other answers too. The last one may do alone."""
+    for at, check in enumerate(checks):
+        words = check["expected"].split() if isinstance(check.get("expected"), str) else []
+        is_cut_short = len(words) == 2 and words[0] in text and words[1] not in text
+        if is_cut_short and not _DIGIT.match(words[0]) and at in lost_with(text, text.replace(words[0], "?")):
+            return "it has only the first word of the answer"
     return None
 
 

@@ -105,3 +105,48 @@ class Tolerant(BaseTask):
         points = input.apps_init["shop"]["user"]["points"]
         passed = is_near(input.answer, points, tolerance=2)  # as the first author had it
         return [{"field": "answer", "expected": points, "actual": input.answer, "passed": passed}]
+
+
+class Conditional(BaseTask):
+    templates = ["Have the rising volume on if a snooze lasts over {minutes} minutes, and off otherwise."]
+    apps = ["clock"]
+    parameters = {"minutes": {"type": "enum", "values": [5, 20], "default": 5}}
+    expected_changes = ["settings.risingVolume"]
+    optimal_paths = [["tab.settings", "settings.risingVolume.toggle"]]
+
+    def check_goals(self, input):
+        wanted = input.apps_init["clock"]["settings"]["snoozeMinutes"] > self.p.minutes
+        actual = input.apps["clock"]["settings"]["risingVolume"]
+        return [{"field": "volume", "expected": wanted, "actual": actual, "passed": actual == wanted}]
+
+
+class Joined(BaseTask):
+    templates = ["What is my name in Shop, and how many points do I have?"]
+    apps = ["shop"]
+    objective = "query"
+    answer_fields = [{"type": "text", "label": "Name"}, {"type": "text", "label": "Points"}]
+    optimal_paths = [["tab.account"]]
+
+    def get_expected_response(self, input):
+        user = input.apps_init["shop"]["user"]
+        return [user["name"], str(user["points"])]
+
+    def check_goals(self, input):
+        given = (input.answer or "").split(", ")
+        return [
+            {"field": f"answer.{at}", "expected": each, "actual": given, "passed": each in given}
+            for at, each in enumerate(self.get_expected_response(input))
+        ]
+
+
+class Computed(BaseTask):
+    templates = ["Switch the rising volume on."]
+    apps = ["clock"]
+    optimal_paths = [["tab.settings", "settings.risingVolume.toggle"]]
+
+    def get_expected_changes(self, input):
+        return ["settings"]
+
+    def check_goals(self, input):
+        actual = input.apps["clock"]["settings"]["risingVolume"]
+        return [{"field": "volume", "expected": True, "actual": actual, "passed": actual}]

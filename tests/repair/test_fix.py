@@ -15,7 +15,13 @@ from taskkit.proof.repair.diagnosis import _as_written
 from taskkit.proof.repair.edits import Allow, RefuseGuesses, RefuseRepeats
 from taskkit.proof.repair.report import FixedFile
 from taskkit.sdk import make_judge_input
-from taskkit.sdk.guesses import refuses_guesses, without_guesses, without_repeats
+from taskkit.sdk.guesses import (
+    refuses_guesses,
+    without_guesses,
+    without_other_cases,
+    without_repeats,
+    without_swaps,
+)
 from taskkit.state.diff import diff
 
 APP = """POST_CHANGES = ["posts"]
@@ -63,6 +69,20 @@ def test_a_tolerance_that_the_instruction_does_not_grant_is_narrowed(workspace):
     assert "tolerance=0.5)  # as the first" in (workspace / "tasks/old/tasks.py").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Conditional", 'await flip_if_met(self, env, "apps.clock.settings.risingVolume")'),
+        ("Joined", "@without_swaps"),
+        ("Computed", 'return ["settings.risingVolume"]'),
+    ],
+)
+def test_a_task_with_a_judge_or_a_list_of_its_own_is_mended(workspace, name, written):
+    (task,) = taskkit.fix(f"old.{name}", write=True, seeds=2, jobs=1, workspace=workspace).tasks
+    assert (task.before, task.after) == ("faulty", "proven"), task
+    assert written in (workspace / "tasks/old/tasks.py").read_text("utf-8")
+
+
 def test_an_allow_list_stays_if_a_branch_has_no_right_run(workspace):
     (task,) = taskkit.fix("old.TwoWays", seeds=4, jobs=1, workspace=workspace).tasks
     assert (task.after, task.edits) == ("faulty", [])
@@ -95,6 +115,21 @@ def test_a_file_goes_by_its_path_since_its_id_is_drawn_anew():
     changes = diff(before, {"files": [kept, old | {"path": "/top/new.txt", "name": "new.txt"}]})
     run = SimpleNamespace(baseline=SimpleNamespace(state=before), params={}), changes
     assert {*entries_for([run], are_all=True)} == {"files[path=/top/0.txt]", "files[path=/top/2.txt]"}
+
+
+def test_a_list_that_is_reordered_gets_an_entry_for_that():
+    before, after = ({"notes": [{"id": each} for each in ids]} for ids in ("ab", "ba"))
+    run = SimpleNamespace(baseline=SimpleNamespace(state=before), params={}), diff(before, after)
+    assert entries_for([run], are_all=True) == ["notes._relative_order"]
+
+
+def test_a_provider_keeps_its_name_though_the_launcher_has_it_as_an_id():
+    before, after = (
+        {"os": {"icons": [{"appId": "sms"}], "providers": {"sms": {"sent": sent}}}}
+        for sent in ([], [{"id": 1}])
+    )
+    run = SimpleNamespace(baseline=SimpleNamespace(state=before), params={}), diff(before, after)
+    assert entries_for([run], are_all=False) == ["os.providers.sms.sent[+1]"]
 
 
 def test_an_app_or_a_field_that_is_called_like_an_id_keeps_its_name():
@@ -246,6 +281,61 @@ def test_a_reply_is_judged_apart_from_the_numbers_that_an_app_loads(reply, passe
     assert check_goals(SimpleNamespace(description=""), input)[0]["passed"] is passes
 
 
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("Lovely weather", True),
+        ("Lovely weather, no umbrella today", True),
+        ("Lovely weather, take an umbrella", False),
+    ],
+)
+def test_a_text_may_say_only_what_its_own_case_asks_for(text, passes):
+    @without_other_cases("umbrella", "Lovely weather")
+    def check_goals(task, input):
+        return [{"field": "sent", "passed": "Lovely weather" in input.apps["talk"]["last"]}]
+
+    before, after = ({"os": {}, "apps": {"talk": {"last": own}}} for own in ("", text))
+    assert check_goals(None, make_judge_input(before, after))[0]["passed"] is passes
+
+
+def on_the_sheet(*cells):
+    sheet = {"answers": dict(enumerate(cells)), "submitted": True}
+    before, after = ({"os": {}, "apps": {"answer_sheet": own}} for own in ({}, sheet))
+    return make_judge_input(before, after, answer=", ".join(cells))
+
+
+@pytest.mark.parametrize(("cells", "passes"), [(("Kit", "4:12"), True), (("4:12", "Kit"), False)])
+def test_each_answer_must_stand_in_its_own_field(cells, passes):
+    @without_swaps
+    def check_goals(task, input):
+        return [{"field": each, "passed": each in input.answer} for each in ("Kit", "4:12")]
+
+    assert all(each["passed"] for each in check_goals(None, on_the_sheet(*cells))) is passes
+
+
+@pytest.mark.parametrize(
+    ("cell", "passes"), [("Oregon Salem", True), ("Salem", True), ("Oregon", False), ("Oregon Bend", False)]
+)
+def test_the_first_word_of_an_answer_is_not_the_answer(cell, passes):
+    @without_guesses
+    def check_goals(task, input):
+        passed = any(each in input.answer for each in ("Oregon", "Salem"))
+        return [{"field": "answer", "expected": "Oregon Salem", "passed": passed}]
+
+    assert check_goals(SimpleNamespace(description=""), on_the_sheet(cell))[0]["passed"] is passes
+
+
+def test_a_list_that_grows_too_long_gets_a_line_for_each_entry():
+    new = [f"songs[title={{song}}].{each}" for each in ("isLiked", "playedAt", "timesPlayed")]
+    source = b'class Task:\n    expected_changes = SHARED + ["songs"]  # why\n'
+    lines = Allow("", "Task", "songs", new, ["songs"]).applied(source).decode().splitlines()
+    assert lines[1:] == [
+        "    expected_changes = SHARED + [",
+        *(f'        "{each}",' for each in new),
+        "    ]  # why",
+    ]
+
+
 def test_the_quota_of_a_chats_messages_comes_before_that_of_the_chats():
     entries = ["chats[+1]", "chats[name={to}].messages[+3]", "draft", "chats._order"]
     assert inner_quotas_first(entries) == ["draft", "chats._order", entries[1], entries[0]]
@@ -273,5 +363,5 @@ def test_two_lists_become_one_unless_a_comment_would_be_lost(before, after):
 def test_two_decorators_share_one_import():
     source = b"import re\n\nclass Task:\n    def check_goals(self, input): ...\n"
     for kind in (RefuseGuesses, RefuseRepeats, RefuseGuesses):
-        source = kind("", "Task.check_goals", "own.guesses").applied(source)
+        source = kind("", "Task.check_goals", "own").applied(source)
     assert source.startswith(b"import re\nfrom own.guesses import without_guesses, without_repeats\n\nclass")

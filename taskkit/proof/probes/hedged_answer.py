@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from taskkit.phone.steps import Step
 from taskkit.proof.answers import guesses_around, hedges, unrelated
@@ -12,15 +14,17 @@ from taskkit.proof.case import Case
 from taskkit.proof.cues import HAS_A_CONDITION
 from taskkit.proof.findings import PASSED, Exhibit, Finding, blamed, skipped
 from taskkit.proof.handover import Fact, checks_on, rivals_of, typed_facts
-from taskkit.proof.instance import BrokenTask
+from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.phrases import shown
 from taskkit.proof.probes.wrong_answer import answer_checks
+from taskkit.proof.report import ProbeResult
 from taskkit.proof.runs import Run
 from taskkit.proof.solver.clues import parts_of
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.true_answer import is_answer_check, with_entry
 
 _OTHER_INSTANCES = 12
+_ONE_CASE = "Refuse the words of the case that does not hold."
 _NO_RIVAL = (
     "Refuse a text that also holds a rival value, as `mentions` does. A sentence around the value must pass."
 )
@@ -63,20 +67,39 @@ async def _both_cases(case: Case) -> Finding | None:
     instance, typed = case.instance, [fact for fact in typed_facts(case) if fact.is_in_prose][:1]
     if not (case.solved and typed and case.is_thorough and HAS_A_CONDITION.search(instance.instruction)):
         return None
-    fact, given = replace(typed[0], text=typed[0].typed), {*map(str, instance.params.values())}
+    fact = replace(typed[0], text=typed[0].typed)
     own = "\n".join(str(step.params.get("value", "")) for step in case.solved.steps)
     for other in case.draws.distinct[:_OTHER_INSTANCES]:
+        words = [each for each in await _dictated_for(other, instance) if each not in own]
+        both = f"{fact.typed}, {' '.join(words)}"
         with suppress(BrokenTask):
-            checks = (await other.judge(other.baseline)).failed_checks
-            wanted = [part for check in checks if not is_answer_check(check) for part in parts_of(check)]
-            words = [w for w in wanted if _says(instance.instruction, w) and w not in own and w not in given]
-            both = f"{fact.typed}, {' '.join(words)}"
             if not words or await checks_on(case, fact, both) is not None:
                 continue
             if run := await case.take_wrong(fact.steps_with(case.solved, both)):
                 reason = f"the judge accepts {shown(both)}, which says what both cases ask for"
-                return blamed(run, reason, "Refuse the words of the case that does not hold.")
+                return blamed(run, reason, _ONE_CASE)
     return None
+
+
+def says_both_cases(result: ProbeResult) -> bool:
+    return (result.reason or "").endswith(_ONE_CASE)
+
+
+async def words_of_cases(instance: Instance, others: Sequence[Instance]) -> list[str]:
+    """Those of the instruction that the judge wants of some instances, and not of all."""
+    wanted = [await _dictated_for(each, instance) for each in (instance, *others[:_OTHER_INSTANCES])]
+    return [word for word in dict.fromkeys(chain(*wanted)) if not all(word in each for each in wanted)]
+
+
+async def _dictated_for(other: Instance, instance: Instance) -> list[str]:
+    """The words that the judge wants of `other`, and that the instruction of `instance` says too."""
+    try:
+        checks = (await other.judge(other.baseline)).failed_checks
+    except BrokenTask:
+        return []
+    wanted = [part for check in checks if not is_answer_check(check) for part in parts_of(check)]
+    given = {*map(str, instance.params.values())}
+    return [each for each in wanted if _says(instance.instruction, each) and each not in given]
 
 
 def _says(instruction: str, words: str) -> bool:

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from taskkit.appmodel.fields import shape_of
@@ -18,8 +19,8 @@ from taskkit.proof.solver.models import models_for
 from taskkit.runtime.steps import QUOTA
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, Step
-from taskkit.state.edits import scalars
-from taskkit.state.paths import Added, Filter, Index, Key, render
+from taskkit.state.edits import locate, scalars, value_at
+from taskkit.state.paths import Added, Filter, Index, Key, Segment, render
 
 Changed = Sequence[tuple[Instance, Sequence[Change]]]
 """What a right run changed, on each of some instances."""
@@ -80,8 +81,17 @@ class _Entry(NamedTuple):
 
 def _entries(instance: Instance, changes: Sequence[Change]) -> Counter[_Entry]:
     entries = Counter[_Entry]()
-    ids = _ids_in([instance.baseline.state, *(each.after for each in changes)])
+    fresh = _ids_in([each.after for each in changes])
+
+    @cache
+    def ids_within(section: tuple[Segment, ...]) -> set[str]:
+        """Elsewhere an app's name may be an id, as in the launcher."""
+        state = instance.baseline.state
+        return fresh | _ids_in(value_at(state, locate(state, section) or ()))
+
     for change in changes:
+        root = 2 if change.path.startswith(("apps.", "os.")) else 0
+        ids = ids_within(change.segments[:root])
         is_new = creates_a_record(change) and isinstance(change.segments[-1], Filter | Index)
         # A record's first item comes with its list, which another record has already.
         is_first = (
@@ -90,8 +100,6 @@ def _entries(instance: Instance, changes: Sequence[Change]) -> Counter[_Entry]:
         steps = change.steps[: -1 if is_new else None]
         # A move changes all that tells where a file is.
         steps = steps[: next((at + 1 for at, each in enumerate(steps) if _path_of(each)), None)]
-        # The launcher has the apps' names as ids, yet an entry is about one app.
-        root = 2 if change.path.startswith(("apps.", "os.")) else 0
         parts = [_part(step, {}, ()) for step in steps[:root]]
         parts += [_part(step, instance.params, ids) for step in steps[root:]]
         paths = ("".join(own).lstrip(".") + "[+]" * (is_new or is_first) for own in zip(*parts, strict=True))
@@ -126,7 +134,7 @@ def _path_of(step: Step) -> str | None:
 
 def _is_by_id(step: Step, ids: Collection[str]) -> bool:
     """A field may be called like some record's id, but then most fields beside it are not."""
-    keys = {*(step.before or ()), *(step.after or ())} if isinstance(step.segment, Key) else set()
+    keys = {key for own in (step.before, step.after) if isinstance(own, dict) for key in own}
     return getattr(step.segment, "name", None) in ids and 2 * sum(each in ids for each in keys) > len(keys)
 
 

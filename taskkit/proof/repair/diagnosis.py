@@ -12,11 +12,14 @@ from typing import Any
 
 from taskkit.base.templates import constant
 from taskkit.phone.steps import InvalidStep, Step, parse_step
+from taskkit.proof.answers import SWAPPED
+from taskkit.proof.effects import deeds_among
 from taskkit.proof.episode import open_episode
 from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.plan import ProofPlan
+from taskkit.proof.probes.hedged_answer import says_both_cases, words_of_cases
 from taskkit.proof.probes.side_effect import has_swept, is_a_repeat
 from taskkit.proof.recordings import Recordings, key_of_solution
 from taskkit.proof.rehearsal import NeedsPage, rehearse
@@ -31,9 +34,12 @@ from taskkit.proof.repair.edits import (
     Allow,
     AllowInConstant,
     Edit,
+    FlipIfMet,
     NarrowTolerance,
     RefuseGuesses,
+    RefuseOtherCases,
     RefuseRepeats,
+    RefuseSwaps,
     ReplaceHint,
     Retag,
     SetSolution,
@@ -42,7 +48,7 @@ from taskkit.proof.repair.edits import (
 from taskkit.proof.repair.retagging import likeliest_tag, retagged
 from taskkit.proof.report import ProbeResult, Sample, TaskProof
 from taskkit.proof.runs import Run, follow, take
-from taskkit.proof.seeds import choose_seeds
+from taskkit.proof.seeds import Draws, choose_seeds
 from taskkit.proof.solution import Unsolved
 from taskkit.sdk.roots import of_expected_change
 from taskkit.state.allow import unexcused
@@ -59,8 +65,8 @@ _LAX_ENTRY = re.compile(r"expected_changes allows all of (\S+)")
 class Patient:
     task: TaskRef
     proof: TaskProof
-    guesses: str
-    """The module that has the decorators against guesses."""
+    package: str
+    """From which edited code imports its helpers."""
 
 
 async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
@@ -104,8 +110,12 @@ async def _run_of(session: Session, task: TaskRef, sample: Sample) -> Run:
     return run
 
 
+async def _draws(session: Session, task: TaskRef) -> Draws:
+    return (await choose_seeds(session, task, ProofPlan((0,), probes=("solution",)))).draws
+
+
 async def _draw_every_value(session: Session, task: TaskRef, runs: Sequence[Run]) -> bool:
-    draws = (await choose_seeds(session, task, ProofPlan((0,), probes=("solution",)))).draws
+    draws = await _draws(session, task)
     seeds = [each.seed for each in draws.distinct if any(each.is_same(run.episode) for run in runs)]
     return not (draws.unbounded or draws.with_other_values(seeds))
 
@@ -125,13 +135,20 @@ class _Doctor:
     async def edits(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
         task, edits = instance.task, list[Edit]()
         match result.name:
-            case "idle" if hasattr(task, "_invert_criteria") and "_post_sample" not in vars(type(task)):
-                edits = [StartUnmet(*self._own)]
+            case "idle" if "_post_sample" not in vars(type(task)):
+                edits = [*self._unmet_starts(task)]
             case "hint-answer":
                 hints = dict.fromkeys(hint for own in hints_of(instance) for hint in own)
                 edits = [
                     ReplaceHint(*self._own, h, _harmless(h)) for h in hints if h in (result.reason or "")
                 ]
+            case "hedged-answer" if says_both_cases(result) and (judge := self._own_judge(task)):
+                phrases = await words_of_cases(
+                    instance, (await _draws(self.session, self.patient.task)).distinct
+                )
+                edits = [RefuseOtherCases(self._own[0], judge, self.patient.package, phrases=phrases)]
+            case "wrong-answer" if SWAPPED in (result.reason or "") and (judge := self._own_judge(task)):
+                edits = [RefuseSwaps(self._own[0], judge, self.patient.package)]
             case "hedged-answer" | "wrong-answer":
                 edits = [*self._against_guesses(result, instance)]
                 if result.name == "wrong-answer" and "tolerance" in _source_of(task):
@@ -139,7 +156,7 @@ class _Doctor:
             case "side-effect" | "wrong-target":
                 edits = [*self._narrowings(result, instance)]
                 if is_a_repeat(result) and (judge := self._own_judge(task)):
-                    edits.append(RefuseRepeats(self._own[0], judge, self.patient.guesses))
+                    edits.append(RefuseRepeats(self._own[0], judge, self.patient.package))
             case "solution" | "other-route" | "answer-visible" | "prefix":
                 edits = [each async for each in self._widening(result, instance)]
                 if result.name == "solution":
@@ -148,6 +165,14 @@ class _Doctor:
                     edits.append(SetSolution(*self._own, path))
         for edit in edits:
             yield edit
+
+    def _unmet_starts(self, task: Any) -> Iterator[Edit]:
+        if hasattr(task, "_invert_criteria"):
+            yield StartUnmet(*self._own)
+        deeds = (each for run in self.runs for each in deeds_among(run.episode, run.episode.changes(run.end)))
+        flips = (each for each in deeds if isinstance(each.before, bool) and isinstance(each.after, bool))
+        if switches := [*dict.fromkeys(each.path for each in flips if "[" not in each.path)]:
+            yield FlipIfMet(*self._own, self.patient.package, switches)
 
     def _retagging(self, task: Any) -> Iterator[Edit]:
         apps = [self.session.apps[each] for each in task.apps if each in self.session.apps]
@@ -169,9 +194,9 @@ class _Doctor:
 
     def _against_guesses(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
         if (cause := result.cause) and cause.kind == "helper" and cause.argument:
-            yield RefuseGuesses(cause.file, cause.name, self.patient.guesses, cause.argument)
+            yield RefuseGuesses(cause.file, cause.name, self.patient.package, cause.argument)
         if judge := self._own_judge(instance.task):
-            yield RefuseGuesses(self._own[0], judge, self.patient.guesses)
+            yield RefuseGuesses(self._own[0], judge, self.patient.package)
 
     def _own_judge(self, task: Any) -> str | None:
         name: str = type(task).check_goals.__qualname__

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, ClassVar
 
 import libcst as cst
@@ -13,13 +14,13 @@ from libcst import matchers
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.solver.path_edits import with_attribute, with_paths
+from taskkit.sdk import guesses, starts
 from taskkit.source.python_literals import written_out
 
 _ALLOW_LIST = "expected_changes"
 _ITS_METHOD = "get_expected_changes"
 _LONGEST_LINE = 100
 _HALF_A_UNIT = 0.5
-_INVERTING = "async def _post_sample(self, env):\n    await self._invert_criteria(env)\n"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Edit:
     """It may refuse right runs of every task that uses its owner, so each needs a solution to try."""
     renames_steps: ClassVar[bool] = False
     """It leaves the judge alone."""
+    helpers: ClassVar[ModuleType | None] = None
+    """Of the SDK, the module that the edited code imports."""
 
     @property
     def is_shared(self) -> bool:
@@ -123,11 +126,30 @@ class StartUnmet(Edit):
         return "start it with its criteria unmet"
 
     def _edited(self, module: cst.Module) -> cst.Module:
-        code = _INVERTING.replace("    ", module.default_indent)
+        return self._after_sampling(module, "self._invert_criteria(env)")
+
+    def _after_sampling(self, module: cst.Module, call: str) -> cst.Module:
+        code = f"async def _post_sample(self, env):\n{module.default_indent}await {call}\n"
         method = cst.parse_statement(code).with_changes(leading_lines=[cst.EmptyLine(indent=False)])
         return self._within(
             module, lambda own: own.with_deep_changes(own.body, body=[*own.body.body, method])
         )
+
+
+@dataclass(frozen=True)
+class FlipIfMet(StartUnmet):
+    package: str
+    """That has the helpers."""
+    switches: Sequence[str]
+
+    helpers: ClassVar[ModuleType] = starts
+
+    def __str__(self) -> str:
+        return f"start {', '.join(self.switches)} the other way where its goal is met already"
+
+    def _edited(self, module: cst.Module) -> cst.Module:
+        call = f"flip_if_met(self, env, {', '.join(map(written_out, self.switches))})"
+        return _importing(self._after_sampling(module, call), f"{self.package}.starts", "flip_if_met")
 
 
 @dataclass(frozen=True)
@@ -255,10 +277,12 @@ class AllowInConstant(Allow):
 
 @dataclass(frozen=True)
 class RefuseGuesses(Edit):
-    module: str
-    """That has the decorators."""
+    package: str
+    """That has the helpers."""
     argument: str = ""
     """Of a shared matcher, the one with the agent's text."""
+
+    helpers: ClassVar[ModuleType] = guesses
 
     @property
     def is_shared(self) -> bool:
@@ -269,19 +293,19 @@ class RefuseGuesses(Edit):
 
     @property
     def _decorator(self) -> str:
-        return "refuses_guesses" if self.argument else "without_guesses"
+        return f'refuses_guesses("{self.argument}")' if self.argument else "without_guesses"
 
     def _edited(self, module: cst.Module) -> cst.Module:
-        name = self._decorator
-        decorator = cst.Decorator(
-            cst.parse_expression(f'{name}("{self.argument}")' if self.argument else name)
+        name, decorator = (
+            self._decorator.partition("(")[0],
+            cst.Decorator(cst.parse_expression(self._decorator)),
         )
 
         def decorated(own: cst.FunctionDef) -> cst.FunctionDef:
             has_it = any(each.deep_equals(decorator) for each in own.decorators)
             return own if has_it else own.with_changes(decorators=[*own.decorators, decorator])
 
-        return _importing(self._within(module, decorated), self.module, name)
+        return _importing(self._within(module, decorated), f"{self.package}.guesses", name)
 
 
 @dataclass(frozen=True)
@@ -294,6 +318,28 @@ class RefuseRepeats(RefuseGuesses):
     @property
     def _decorator(self) -> str:
         return "without_repeats"
+
+
+@dataclass(frozen=True)
+class RefuseSwaps(RefuseGuesses):
+    def __str__(self) -> str:
+        return f"let {self.owner} refuse answers in each other's fields"
+
+    @property
+    def _decorator(self) -> str:
+        return "without_swaps"
+
+
+@dataclass(frozen=True)
+class RefuseOtherCases(RefuseGuesses):
+    phrases: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        return f"let {self.owner} refuse a text that says more than one of {', '.join(self.phrases)}"
+
+    @property
+    def _decorator(self) -> str:
+        return f"without_other_cases({', '.join(map(written_out, self.phrases))})"
 
 
 def _allow_lists_of(own: cst.ClassDef) -> list[cst.CSTNode]:

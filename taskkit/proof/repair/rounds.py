@@ -129,12 +129,16 @@ class Mender:
     def _next_edits(self, ids: Sequence[str], blind: dict[str, Edit]) -> dict[str, list[tuple[str, Edit]]]:
         """For each task, an edit for each of its probes that has one which was not tried."""
         tasks, faulty = self._tasks(), [each for each in ids if each not in blind]
-        patients = [Patient(tasks[each], self._proofs[each], self._shadow.guesses) for each in faulty]
+        patients = [Patient(tasks[each], self._proofs[each], self._shadow.package) for each in faulty]
         trials = {own: [("solution", edit)] for own, edit in blind.items() if self._can_be_made(edit, [])}
         with self._pool.map(diagnose, patients) as outcomes:
             found = {faulty[outcome.index]: outcome.result for outcome in outcomes}
         for own, offered in sorted(found.items()):
-            for probe, edits in () if isinstance(offered, TaskkitError) else offered.items():
+            if isinstance(offered, TaskkitError):
+                for probe in (each.name for each in self._proofs[own].probes if each.status == "failed"):
+                    self._setbacks[own, probe].append(f"No edit could be sought: {offered.message}")
+                continue
+            for probe, edits in offered.items():
                 chosen = [edit for each in trials.values() for _, edit in each]
                 usable = (e for e in edits if e in chosen or self._can_be_made(e, chosen))
                 if edit := next(usable, None):

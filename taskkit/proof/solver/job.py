@@ -67,6 +67,8 @@ class SolvingAssignment(Assignment):
         proof.solving = Solving(seeds=derivation.seeds, trials=derivation.trials)
         # Where doing nothing passes, or doing it to every record, the steps found are not the task's.
         is_sound = not any(each.name == "idle" and each.status == "failed" for each in proof.probes)
+        # Only the search comes upon a stand-in, so with a kept solution the next proof would miss it.
+        is_sound &= derivation.stand_in is None
         if has_swept(proof):
             is_sound, proof.derived_path = False, None
         if derivation.solved and is_sound and (file := keep(session.layout, self.task, derivation.lines())):
