@@ -94,7 +94,9 @@ async def _is_shown_otherwise(case: Case, run: Run, position: int) -> bool:
     entry = run.entries[position]
     if isinstance(entry, list):
         return False
-    if _is_shown_as_a_span(case.instance.instruction, run.pages or [], entry):
+    field = _field(case, position)
+    asked = f"{case.instance.instruction} {field.get('label')} {field.get('hint')}"
+    if _is_shown_as_a_span(asked, run.pages or [], entry):
         return True
     for text in islice(dict.fromkeys(_look_alikes(run.pages or [], entry)), MAX_LOOK_ALIKES):
         judgement = await case.judge(run.end, with_entry(run.entries, position, text))
@@ -103,9 +105,9 @@ async def _is_shown_otherwise(case: Case, run: Run, position: int) -> bool:
     return False
 
 
-def _is_shown_as_a_span(instruction: str, pages: Sequence[Rows], minutes: str) -> bool:
+def _is_shown_as_a_span(asked: str, pages: Sequence[Rows], minutes: str) -> bool:
     """Whoever is asked for minutes can read them off "1 h 30 min", or off "09:00-10:30"."""
-    if not (NUMBER.fullmatch(minutes) and ASKS_FOR_MINUTES.search(instruction)):
+    if not (NUMBER.fullmatch(minutes) and ASKS_FOR_MINUTES.search(asked)):
         return False
     texts = [text for page in pages for row in page for text in row]
     ends = (found for text in texts for found in _TIME_RANGE.findall(text))

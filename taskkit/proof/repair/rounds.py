@@ -18,7 +18,7 @@ from taskkit.proof.repair.diagnosis import Patient, diagnose
 from taskkit.proof.repair.edits import Allow, Edit, ReplaceHint, SetSolution
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
 from taskkit.proof.repair.shadow import Shadow
-from taskkit.proof.repair.users import users_of
+from taskkit.proof.repair.users import Users
 from taskkit.proof.report import TaskProof
 from taskkit.proof.solver.job import with_solving
 from taskkit.runtime.values import distinct
@@ -49,6 +49,7 @@ class Mender:
         self._refused: dict[str, str] = {}
         """Why, by the edit's `repr`."""
         self._setbacks: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self._take([])
 
     def mend(self, ids: Sequence[str]) -> list[Repair]:
         first = self._first_proofs(ids)
@@ -65,12 +66,15 @@ class Mender:
         self._try(self._next_edits([], self._blind(solved)))
         return [self._repair(each, first[each]) for each in ill]
 
-    def _tasks(self) -> dict[str, TaskRef]:
-        return {task.id: task for task in Catalog(self._shadow.layout).tasks()}
+    def _take(self, edits: Sequence[Edit]) -> None:
+        """Puts these into the copy, and reads its tasks anew."""
+        self._shadow.take(edits)
+        self._tasks = {task.id: task for task in Catalog(self._shadow.layout).tasks()}
+        self._users = Users(self._shadow.layout, self._tasks.values())
 
     def _blind(self, proofs: dict[str, TaskProof]) -> dict[str, Edit]:
         """For each task whose own solution stops short or does not look, the one that was derived."""
-        tasks, layout = self._tasks(), self._shadow.layout
+        tasks, layout = self._tasks, self._shadow.layout
         return {
             own: SetSolution(layout.relative(tasks[own].file), tasks[own].name, proof.derived_path)
             for own, proof in proofs.items()
@@ -79,7 +83,7 @@ class Mender:
 
     def _first_proofs(self, ids: Sequence[str]) -> dict[str, TaskProof]:
         """A kept solution spares the search. A task's own may have to give way to a derived one."""
-        tasks, cache = self._tasks(), ProofCache(self._pool.setup)
+        tasks, cache = self._tasks, ProofCache(self._pool.setup)
         plain = [Assignment(tasks[each], self._plan) for each in ids]
         chosen = [
             solving
@@ -90,7 +94,7 @@ class Mender:
         return self._proven_or_solved(chosen, ids)
 
     def _prove(self, ids: Iterable[str], plan: ProofPlan | None = None) -> dict[str, TaskProof]:
-        tasks = self._tasks()
+        tasks = self._tasks
         # An edit is made for the faulty tasks. The others that share it only have right runs to lose.
         right_runs = replace(self._plan, seeds=self._plan.seeds[:2], probes=_OF_RIGHT_RUNS, widen=False)
         plain = [
@@ -128,7 +132,7 @@ class Mender:
 
     def _next_edits(self, ids: Sequence[str], blind: dict[str, Edit]) -> dict[str, list[tuple[str, Edit]]]:
         """For each task, an edit for each of its probes that has one which was not tried."""
-        tasks, faulty = self._tasks(), [each for each in ids if each not in blind]
+        tasks, faulty = self._tasks, [each for each in ids if each not in blind]
         patients = [Patient(tasks[each], self._proofs[each], self._shadow.package) for each in faulty]
         trials = {own: [("solution", edit)] for own, edit in blind.items() if self._can_be_made(edit, [])}
         with self._pool.map(diagnose, patients) as outcomes:
@@ -166,8 +170,7 @@ class Mender:
 
     def _without_a_solution(self, edit: Edit) -> str | None:
         """One such user settles it, so no proof is spent on the edit."""
-        tasks = self._tasks()
-        users = (tasks[each] for each in users_of(self._shadow.layout, edit))
+        users = (self._tasks[each] for each in self._users.of(edit))
         return next((each.id for each in users if not self._has_a_solution(each)), None)
 
     def _has_a_solution(self, task: TaskRef) -> bool:
@@ -179,7 +182,7 @@ class Mender:
     def _try(self, trials: dict[str, list[tuple[str, Edit]]]) -> None:
         """Those that do not bear out are dropped, and the tasks that had them are proven with the rest."""
         edits = distinct([edit for own in trials.values() for _, edit in own])
-        users = {repr(e): users_of(self._shadow.layout, e) if e.is_shared else [] for e in edits}
+        users = {repr(e): self._users.of(e) if e.is_shared else [] for e in edits}
         touched = {
             repr(e): sorted(
                 {*users[repr(e)], *(own for own in trials if any(e == x for _, x in trials[own]))}
@@ -191,7 +194,7 @@ class Mender:
         )
         proofs: dict[str, TaskProof] = {}
         while edits:
-            self._shadow.take([*self.kept, *edits])
+            self._take([*self.kept, *edits])
             proofs |= self._prove(sorted({own for e in edits for own in touched[repr(e)]} - proofs.keys()))
             faults = {repr(each): self._fault_of(each, touched[repr(each)], trials, proofs) for each in edits}
             faults |= self._unsafe([each for each in edits if not faults[repr(each)]], touched, proofs)
@@ -203,7 +206,7 @@ class Mender:
             edits = [each for each in edits if each not in blamed]
             outdated = {own for each in blamed for own in touched[repr(each)]}
             proofs = {own: proof for own, proof in proofs.items() if own not in outdated}
-        self._shadow.take(self.kept)
+        self._take(self.kept)
 
     def _unsafe(
         self, edits: Sequence[Edit], touched: dict[str, list[str]], proofs: dict[str, TaskProof]

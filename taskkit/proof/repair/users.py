@@ -3,31 +3,41 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.repair.edits import Edit
 from taskkit.source.python import parse_python
-from taskkit.workspace.catalog import Catalog
+from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.imported_code import ImportMap
 from taskkit.workspace.layout import Layout
 
 
-def users_of(layout: Layout, edit: Edit) -> list[str]:
-    """By names alone, so it errs towards too many."""
-    imports, home, users = ImportMap(layout), layout.root / edit.file, []
-    tasks = [each for each in Catalog(layout).tasks() if not each.problem]
-    for file in dict.fromkeys(each.file for each in tasks):
-        code = imports.files_with(file)
-        if home in code:
-            mentions = [pair for each in code for pair in _mentions(each)]
-            names = {edit.owner.rpartition(".")[2]}
-            while more := {name for name, own in mentions if own & names and not _is_a_hook(name)} - names:
-                names |= more
-            classes = {name for name, own in _classes(file) if own & names}
-            users += [each.id for each in tasks if each.file == file and each.name in classes]
-    return users
+class Users:
+    """Of the code as it is when it is first asked. No file is parsed twice."""
+
+    def __init__(self, layout: Layout, tasks: Iterable[TaskRef]) -> None:
+        self._root = layout.root
+        self._tasks = [each for each in tasks if not each.problem]
+        self._files_with = cache(ImportMap(layout).files_with)
+        self._nodes = cache(_nodes)
+        self._mentions = cache(lambda file: [*_mentions(self._nodes(file))])
+        self._classes = cache(lambda file: _classes(self._nodes(file)))
+
+    def of(self, edit: Edit) -> list[str]:
+        """By names alone, so it errs towards too many."""
+        users = []
+        for file in dict.fromkeys(each.file for each in self._tasks):
+            if self._root / edit.file in (code := self._files_with(file)):
+                mentions = [pair for each in code for pair in self._mentions(each) if not _is_a_hook(pair[0])]
+                names = {edit.owner.rpartition(".")[2]}
+                while more := {name for name, own in mentions if own & names} - names:
+                    names |= more
+                classes = {name for name, own in self._classes(file).items() if own & names}
+                users += [each.id for each in self._tasks if each.file == file and each.name in classes]
+        return users
 
 
 def _is_a_hook(name: str) -> bool:
@@ -35,9 +45,9 @@ def _is_a_hook(name: str) -> bool:
     return name in ("check_goals", "is_successful", "evaluate", "get_answer") or name.startswith("__")
 
 
-def _mentions(file: Path) -> Iterator[tuple[str, set[str]]]:
+def _mentions(nodes: Sequence[ast.stmt]) -> Iterator[tuple[str, set[str]]]:
     """Each function and constant, with the names in it."""
-    for node in _nodes(file):
+    for node in nodes:
         for own in node.body if isinstance(node, ast.ClassDef) else [node]:
             if isinstance(own, ast.FunctionDef):
                 yield own.name, _names_in(own)
@@ -45,13 +55,13 @@ def _mentions(file: Path) -> Iterator[tuple[str, set[str]]]:
                 yield own.targets[0].id, _names_in(own.value)
 
 
-def _classes(file: Path) -> Iterator[tuple[str, set[str]]]:
+def _classes(nodes: Sequence[ast.stmt]) -> dict[str, set[str]]:
     """With what those of the same file that it derives from name."""
     found: dict[str, set[str]] = {}
-    for node in (each for each in _nodes(file) if isinstance(each, ast.ClassDef)):
+    for node in (each for each in nodes if isinstance(each, ast.ClassDef)):
         own = _names_in(node)
         found[node.name] = own.union(*(found[base] for base in own & found.keys()))
-    return iter(found.items())
+    return found
 
 
 def _nodes(file: Path) -> list[ast.stmt]:

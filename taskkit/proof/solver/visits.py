@@ -17,6 +17,7 @@ from taskkit.phone.steps import Step
 from taskkit.proof.solver.models import way_to_first_page
 from taskkit.proof.sources import Source, name_in
 from taskkit.runtime.places import key_of
+from taskkit.runtime.values import Clock
 from taskkit.state.edits import GONE, path_of, value_at
 from taskkit.state.paths import lookup
 
@@ -123,5 +124,12 @@ def _steps(model: AppModel, view: View, record: object, world: World) -> list[St
     way = Operation.model_construct(name=view.name, arguments=view.arguments, steps=view.steps)
     with suppress(TaskkitError):
         steps = Call.of(way, {each.name: record for each in view.arguments}, world).steps()
-        return [*way_to_first_page(model), *steps, Step("system.skim")]
+        return [*way_to_first_page(model), *(_by_its_day(each, world) for each in steps), Step("system.skim")]
     return []
+
+
+def _by_its_day(step: Step, world: World) -> Step:
+    """A parameter may hold the day of a record, but hardly its timestamp."""
+    if step.id != PICK or "wheel" in step.params or not isinstance(stamp := step.params.get("value"), int):
+        return step
+    return step.given(value=str(Clock(world.state).moment(stamp).date()))
