@@ -11,7 +11,10 @@ from itertools import chain, zip_longest
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from pydantic import BaseModel
+
 from taskkit.base.timestamps import ticks_per_second
+from taskkit.phone.steps import Step
 from taskkit.proof.case import Case
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import BrokenTask, Instance
@@ -20,14 +23,23 @@ from taskkit.proof.sources import Reckon, Source, name_in, names_of, plausible, 
 from taskkit.proof.spellings import NUMBER, as_date, is_distinctive, shows
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.true_answer import is_answer_check, judge_with
+from taskkit.proof.views import View, view_between
 from taskkit.runtime.places import key_of
 from taskkit.state.edits import GONE, locate, path_of, rewritten, value_at
 from taskkit.state.paths import parse
 from taskkit.workspace.adapters import Snapshot
+from taskkit.workspace.fingerprint import digest_of
 
 MAX_REPLAYS = 4
 
 _sources: WeakKeyDictionary[Case, list[Source]] = WeakKeyDictionary()
+
+
+class _Sights(BaseModel):
+    looks: str
+    """A digest of the pages."""
+    start: View
+    end: View
 
 
 async def evidence_of(case: Case, run: Run) -> list[Source]:
@@ -86,14 +98,12 @@ async def unseen_evidence(case: Case, run: Run) -> Source | None:
         if (replays := replays + 1) > MAX_REPLAYS:
             break
         usual = usual or await _sights(case, run, {}, length)
-        sights, passes = await _sights(case, run, source.patch(state), length)
+        sights, passes = await _sights(case, run, source.patch(state), length, usual[0])
         if sights == usual[0]:
-            # The patch may have pinned a value that the app derives, which a reset does not undo.
-            await (await case.instance.session.phone()).reboot()
             if not usual[1] or passes:
                 continue
             own = [view.rows for view in views if view.route.get("app") == source.address[1]]
-            if not await _is_only_mirrored(case, run, source, own, usual[0]):
+            if not await _is_only_mirrored(case, run, source, own, length, usual[0]):
                 return source
             case.tried.leave_out(
                 "whether the evidence comes into view, since the pages do not draw on the state"
@@ -103,14 +113,13 @@ async def unseen_evidence(case: Case, run: Run) -> Source | None:
 
 
 async def _is_only_mirrored(
-    case: Case, run: Run, source: Source, pages: Sequence[Rows], usual: list[object]
+    case: Case, run: Run, source: Source, pages: Sequence[Rows], length: int, usual: str
 ) -> bool:
     """A page that keeps a record's name when the state has another shows the app's own copy."""
     state = case.instance.baseline.state
     if source.other is GONE or not any(shows(p, name) for p in pages for name in names_of(state, source)):
         return False
-    sights, _ = await _sights(case, run, renaming(state, source).patch(state), len(usual) - 1)
-    await (await case.instance.session.phone()).reboot()
+    sights, _ = await _sights(case, run, renaming(state, source).patch(state), length, usual)
     return sights == usual
 
 
@@ -175,19 +184,40 @@ async def _changes_the_verdict(case: Case, run: Run, source: Source) -> bool:
         return False
 
 
-async def _sights(case: Case, run: Run, patch: Mapping[str, Any], length: int) -> tuple[list[object], bool]:
+async def _sights(
+    case: Case, run: Run, patch: Mapping[str, Any], length: int, usual: str | None = None
+) -> tuple[str, bool]:
     """What the first pages look like after the patch, and whether the same steps and answer meet the goal."""
+    key, baseline = repr((run.steps[:length], patch)), case.instance.baseline
+    seen = case.recordings.entry(key, _Sights) if case.recordings and case.recalls else None
+    if seen is None:
+        seen = await _replayed_sights(case, run.steps[:length], patch)
+        if seen.looks == usual:  # it may have pinned a value that the app derives, which no reset undoes
+            await (await case.instance.session.phone()).reboot()
+        if case.recordings:
+            case.recordings.put(key, seen)
+    if seen.end.failed:
+        return seen.looks, False
+    patched = case.instance.starting_at(start := seen.start.snapshot(baseline))
+    try:
+        return seen.looks, (await judge_with(patched, seen.end.snapshot(start), run.answer)).success
+    except BrokenTask:
+        return seen.looks, True
+
+
+async def _replayed_sights(case: Case, steps: Sequence[Step], patch: Mapping[str, Any]) -> _Sights:
     async with open_episode(case.instance.session, case.instance.ref, case.instance.seed) as episode:
         await episode.restart_with(patch)
         phone, sights = episode.phone, list[object]()
-        for index in range(length + 1):
+        for index in range(len(steps) + 1):
             page = await phone.survey()
             sights.append(
                 (page.rows, [(c.label, c.checked, c.value, c.icon, c.drawing) for c in page.controls])
             )
-            if not (await phone.replay(run.steps[index : index + 1 if index < length else None])).ok:
-                return [], False
-        try:
-            return sights, (await judge_with(episode, await Snapshot.of(phone), run.answer)).success
-        except BrokenTask:
-            return sights, True
+            if not (await phone.replay(steps[index : index + 1])).ok:
+                return _Sights(looks="", start=View(), end=View(failed=True))
+        return _Sights(
+            looks=digest_of(repr(sights)),
+            start=view_between(case.instance.baseline, episode.baseline),
+            end=view_between(episode.baseline, await Snapshot.of(phone)),
+        )

@@ -85,6 +85,13 @@ class Instance:
         root = trace_root(path)
         return root is not None and (root not in self.judged_traces or path.endswith("_order"))
 
+    def with_methods(self, methods: Mapping[str, Any]) -> Instance:
+        """The same instance of a task whose class has these."""
+        other, own = copy(self), type(self.task)
+        other._as_set_up = _clone(self._as_set_up)
+        other._as_set_up.__class__ = type(own.__name__, (own,), {"__module__": own.__module__, **methods})
+        return other
+
     def starting_at(self, baseline: Snapshot) -> Instance:
         other = copy(self)
         other.baseline = baseline

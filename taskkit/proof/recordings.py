@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from taskkit.appmodel.crawl.journal import Journal
+from taskkit.appmodel.crawl.journal import Entry, Journal
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.records import Replay
 from taskkit.phone.steps import InvalidStep, Step
@@ -19,7 +19,7 @@ from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.runs import Rows, Run, judged, would_follow
 from taskkit.proof.solution import Solution, Unsolved
 from taskkit.proof.true_answer import Answer, true_answer
-from taskkit.proof.views import View, edits_between, start_key
+from taskkit.proof.views import View, start_key, view_between
 from taskkit.workspace.fingerprint import digest_of
 
 _FORMAT = "1"
@@ -53,25 +53,28 @@ class Recordings:
     def keep(self, key: str, run: Run) -> None:
         if not run.episode.is_same(self._instance):  # its edits would not fit another start
             return
-        moments = [
-            View(route=after.route, edits=[*edits_between(before.state, after.state, with_passing=True)])
-            for before, after in pairwise([*run.moments, *filter(None, [run.with_sheet])])
-        ]
+        moments = pairwise([*run.moments, *filter(None, [run.with_sheet])])
         kept = _Recording(
             replay=run.replay,
-            moments=moments,
+            moments=[view_between(*each) for each in moments],
             pages=run.pages,
             looked_at=run.looked_at,
             sheet=run.sheet,
             on_the_sheet=_on_the_sheet(run),
         )
+        self.put(key, kept)
+
+    def entry(self, key: str, model: type[Entry]) -> Entry | None:
+        return self._journal.get(key, model)
+
+    def put(self, key: str, entry: BaseModel) -> None:
         # Neither a read-only cache nor text that JSON cannot hold is a reason to stop.
         with suppress(TaskkitError, ValueError):
-            self._journal.put(key, kept)
+            self._journal.put(key, entry)
 
     async def _recalled(self, key: str, answer: Answer | None, holds: Callable[[Run], bool]) -> Run | None:
         """None if the task would now take other steps, or have another answer typed."""
-        if not (kept := self._journal.get(key, _Recording)):
+        if not (kept := self.entry(key, _Recording)):
             return None
         moments = [self._instance.baseline]
         for view in kept.moments:

@@ -173,9 +173,13 @@ def steps_of(path: object, params: Mapping[str, Any]) -> list[Step]:
 async def judged(run: Run) -> Run:
     """With its judgement, unless a step failed."""
     if run.replay.ok and (run.sheet is None or run.sheet.ok):
-        reply = as_reply(run.entries) if run.entries and not run.episode.fields else None
-        run.judgement = await run.episode.judge(run.final, reply)
+        run.judgement = await judgement_of(run, run.episode)
     return run
+
+
+async def judgement_of(run: Run, instance: Instance) -> Judgement:
+    reply = as_reply(run.entries) if run.entries and not instance.fields else None
+    return await instance.judge(run.final, reply)
 
 
 async def _finish(episode: Episode, run: Run, answer: Answer | None) -> Run:

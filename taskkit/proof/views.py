@@ -69,6 +69,11 @@ class View(BaseModel):
         return Snapshot(state, self.route)
 
 
+def view_between(before: Snapshot, after: Snapshot) -> View:
+    """Of no page: its `snapshot` of `before` is all of `after`."""
+    return View(route=after.route, edits=[*edits_between(before.state, after.state, with_passing=True)])
+
+
 def edits_between(
     before: Any, after: Any, address: Address = (), *, with_passing: bool = False
 ) -> Iterator[Edit]:

@@ -46,7 +46,9 @@ def why_a_guess(text: str, passes: Passes, wanted: str) -> str | None:
         if not _OR.search(wanted) and len({*map(passes, sides)}) > 1:
             return "it offers several answers"
     for denial in _DENIED.finditer(text):
-        if not _DENIED.search(wanted) and not passes(text[: denial.start()] + text[denial.end() :]):
+        is_needed = not passes(text[: denial.start()] + text[denial.end() :])
+        # A judge may take several answers, and none of them is to be denied.
+        if not _DENIED.search(wanted) and (is_needed or (passes(denial[0]) and not passes("?"))):
             return "it denies the answer"
     for negation in _NEGATION.finditer(text):
         start, end = negation.span(negation.lastindex or 0)

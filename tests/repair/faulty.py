@@ -150,3 +150,30 @@ class Computed(BaseTask):
     def check_goals(self, input):
         actual = input.apps["clock"]["settings"]["risingVolume"]
         return [{"field": "volume", "expected": True, "actual": actual, "passed": actual}]
+
+
+class Unnamed(BaseTask):
+    """No field of the alarm holds the parameter, so no path picks it out."""
+
+    templates = ["Flip the switch of the {place} alarm in the list."]
+    apps = ["clock"]
+    parameters = {"place": {"type": "enum", "values": {"first": 0, "second": 1}, "default": 0}}
+    expected_changes = ["alarms"]
+
+    def check_goals(self, input):
+        before = input.apps_init["clock"]["alarms"][self.p.place]
+        now = [each["enabled"] for each in input.apps["clock"]["alarms"] if each["id"] == before["id"]]
+        return [
+            {
+                "field": "alarm",
+                "expected": [not before["enabled"]],
+                "actual": now,
+                "passed": now == [not before["enabled"]],
+            }
+        ]
+
+    def solution(self, look):
+        yield {
+            "id": "alarms.item.toggle",
+            "params": {"alarmId": look()["apps"]["clock"]["alarms"][self.p.place]["id"]},
+        }

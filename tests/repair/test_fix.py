@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import taskkit
 from taskkit.api.fix import _write
-from taskkit.proof.repair.allow_lists import entries_for, inner_quotas_first, without_outer_quotas
-from taskkit.proof.repair.diagnosis import _as_written
+from taskkit.proof.repair.allow_lists import as_written, entries_for, inner_quotas_first, without_outer_quotas
 from taskkit.proof.repair.edits import Allow, RefuseGuesses, RefuseRepeats
 from taskkit.proof.repair.report import FixedFile
 from taskkit.sdk import make_judge_input
+from taskkit.sdk.extras import without_extras
 from taskkit.sdk.guesses import (
     refuses_guesses,
     without_guesses,
@@ -74,6 +74,7 @@ def test_a_tolerance_that_the_instruction_does_not_grant_is_narrowed(workspace):
     [
         ("Conditional", 'await flip_if_met(self, env, "apps.clock.settings.risingVolume")'),
         ("Joined", "@without_swaps"),
+        ("Unnamed", '@without_extras("apps.clock.alarms")'),
         ("Computed", 'return ["settings.risingVolume"]'),
     ],
 )
@@ -150,7 +151,7 @@ def test_an_app_or_a_field_that_is_called_like_an_id_keeps_its_name():
     ],
 )
 def test_an_entry_names_its_app_where_a_list_is_called_like_that(path, written):
-    assert _as_written(path, ["notes"]) == written
+    assert as_written(path, ["notes"]) == written
 
 
 def test_no_file_is_written_if_one_changed_meanwhile(tmp_path):
@@ -296,6 +297,33 @@ def test_a_text_may_say_only_what_its_own_case_asks_for(text, passes):
 
     before, after = ({"os": {}, "apps": {"talk": {"last": own}}} for own in ("", text))
     assert check_goals(None, make_judge_input(before, after))[0]["passed"] is passes
+
+
+@pytest.mark.parametrize(
+    ("shelf", "passes"),
+    [
+        ([{"bookId": 2}, {"bookId": 3}], True),
+        ([{"bookId": 3}, {"bookId": 2, "seen": True}], True),
+        ([{"bookId": 2}], False),
+        ([{"bookId": 2}, {"bookId": 3}, {"bookId": 4}], False),
+        ([{"bookId": 2}, {"bookId": 3}, {"bookId": 3}], False),
+        ([{"bookId": 2, "private": True}, {"bookId": 3}], False),
+    ],
+)
+def test_a_judge_without_extras_lets_only_those_records_change_that_a_check_needs(shelf, passes):
+    @without_extras("apps.read.shelf", "seen")
+    def check_goals(task, input):
+        return [{"field": "gone", "passed": all(each["bookId"] != 1 for each in input.apps["read"]["shelf"])}]
+
+    at_first = [{"bookId": each} for each in (1, 2, 3)]
+    before, after = ({"os": {}, "apps": {"read": {"shelf": own}}} for own in (at_first, shelf))
+    assert all(each["passed"] for each in check_goals(None, make_judge_input(before, after))) is passes
+
+
+def test_no_answer_that_a_matcher_takes_may_be_denied():
+    strict = refuses_guesses("text")(lambda values, text: any(each in text for each in values))
+    texts = ("cloudy", "cloudy, not sunny", "cloudy, not rainy")
+    assert [strict(["cloudy", "rainy"], each) for each in texts] == [True, True, False]
 
 
 def on_the_sheet(*cells):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -82,6 +83,12 @@ async def probe_side_effect(case: Case) -> Finding:
 def has_swept(proof: TaskProof) -> bool:
     """Whether its derived solution did the job to other records too, and so is no right run."""
     return any((each.reason or "").startswith(_SWEEPS) for each in proof.probes)
+
+
+def lax_entry_of(result: ProbeResult) -> str | None:
+    """The entry of the allow-list that a finding blames, from the root."""
+    found = re.search(r"expected_changes allows all of (\S+)", result.reason or "")
+    return found[1] if found else None
 
 
 def is_a_repeat(result: ProbeResult) -> bool:

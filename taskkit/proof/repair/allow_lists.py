@@ -17,6 +17,7 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.solver.chores import path_in
 from taskkit.proof.solver.models import models_for
 from taskkit.runtime.steps import QUOTA
+from taskkit.sdk.roots import of_expected_change
 from taskkit.state.allow import unexcused
 from taskkit.state.diff import Change, Step
 from taskkit.state.edits import locate, scalars, value_at
@@ -67,6 +68,12 @@ def without_outer_quotas(entries: Sequence[str]) -> list[str]:
     """An entry that names a chat also lets that chat be new, and `chats[+1]` would let in another."""
     named = [each.partition("[")[0] for each in entries if re.match(r"[^\[]*\[[\w.]+=", each)]
     return [each for each in entries if (own[1] if (own := QUOTA.fullmatch(each)) else each) not in named]
+
+
+def as_written(path: str, apps: Sequence[str]) -> str:
+    """Without its app where that reads the same: `notes.x` in the app `notes` would be taken for `x`."""
+    forms = (path.removeprefix(f"apps.{apps[0]}."), path.removeprefix("apps."), path)
+    return next(each for each in forms if of_expected_change(each, apps) == path)
 
 
 def excused_by(entry: str, changes: Sequence[Change]) -> list[Change]:
@@ -134,8 +141,9 @@ def _path_of(step: Step) -> str | None:
 
 def _is_by_id(step: Step, ids: Collection[str]) -> bool:
     """A field may be called like some record's id, but then most fields beside it are not."""
-    keys = {key for own in (step.before, step.after) if isinstance(own, dict) for key in own}
-    return getattr(step.segment, "name", None) in ids and 2 * sum(each in ids for each in keys) > len(keys)
+    before, after = (own if isinstance(own, dict) else {} for own in (step.before, step.after))
+    name, keys = getattr(step.segment, "name", None), {*before, *after}
+    return (name in ids or name not in before) and 2 * sum(each in ids for each in keys) > len(keys)
 
 
 def _ids_in(node: Any) -> set[str]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
 import re
-import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,37 +18,34 @@ from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes.hedged_answer import says_both_cases, words_of_cases
-from taskkit.proof.probes.side_effect import has_swept, is_a_repeat
+from taskkit.proof.probes.side_effect import has_swept
 from taskkit.proof.recordings import Recordings, key_of_solution
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.repair.allow_lists import (
+    as_written,
     entries_for,
-    excused_by,
-    inner_quotas_first,
-    known_companions,
-    without_outer_quotas,
 )
 from taskkit.proof.repair.edits import (
     Allow,
-    AllowInConstant,
     Edit,
     FlipIfMet,
     NarrowTolerance,
     RefuseGuesses,
+    RefuseGuessesInMatcher,
     RefuseOtherCases,
-    RefuseRepeats,
     RefuseSwaps,
     ReplaceHint,
     Retag,
     SetSolution,
     StartUnmet,
 )  # fmt: skip
+from taskkit.proof.repair.narrowing import Narrowing
+from taskkit.proof.repair.patient import Patient, own_judge, source_of
 from taskkit.proof.repair.retagging import likeliest_tag, retagged
-from taskkit.proof.report import ProbeResult, Sample, TaskProof
+from taskkit.proof.report import ProbeResult, Sample
 from taskkit.proof.runs import Run, follow, take
 from taskkit.proof.seeds import Draws, choose_seeds
 from taskkit.proof.solution import Unsolved
-from taskkit.sdk.roots import of_expected_change
 from taskkit.state.allow import unexcused
 from taskkit.workspace.catalog import TaskRef
 from taskkit.workspace.session import Session
@@ -58,15 +53,6 @@ from taskkit.workspace.session import Session
 _MOST_SEEDS = 12
 # Their edits need no right run.
 _OF_TEXTS = ("hint-answer", "hedged-answer", "wrong-answer")
-_LAX_ENTRY = re.compile(r"expected_changes allows all of (\S+)")
-
-
-@dataclass(frozen=True)
-class Patient:
-    task: TaskRef
-    proof: TaskProof
-    package: str
-    """From which edited code imports its helpers."""
 
 
 async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
@@ -91,12 +77,12 @@ async def _right_runs(session: Session, patient: Patient) -> list[Run]:
     samples = {each.instruction: each for each in patient.proof.samples}.values()
     for sample in sorted(samples, key=lambda each: not each.steps)[:_MOST_SEEDS]:
         with suppress(InvalidStep, Unsolved, BrokenTask):
-            run = await _run_of(session, patient.task, sample)
+            run = await _right_run(session, patient.task, sample)
             runs += [run] if run.judgement and run.judgement.success else []
     return runs
 
 
-async def _run_of(session: Session, task: TaskRef, sample: Sample) -> Run:
+async def _right_run(session: Session, task: TaskRef, sample: Sample) -> Run:
     with suppress(NeedsPage):
         rehearsed = await rehearse(session, task, sample.seed)
         solution = usual_solution(session.layout, task, rehearsed.task)
@@ -128,10 +114,6 @@ class _Doctor:
     are_all: bool
     """The runs draw every value of every parameter."""
 
-    @property
-    def _own(self) -> tuple[str, str]:
-        return self.session.layout.relative(self.patient.task.file), self.patient.task.name
-
     async def edits(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
         task, edits = instance.task, list[Edit]()
         match result.name:
@@ -140,45 +122,50 @@ class _Doctor:
             case "hint-answer":
                 hints = dict.fromkeys(hint for own in hints_of(instance) for hint in own)
                 edits = [
-                    ReplaceHint(*self._own, h, _harmless(h)) for h in hints if h in (result.reason or "")
+                    ReplaceHint(*self.patient.place, h, _harmless(h))
+                    for h in hints
+                    if h in (result.reason or "")
                 ]
-            case "hedged-answer" if says_both_cases(result) and (judge := self._own_judge(task)):
+            case "hedged-answer" if says_both_cases(result) and (judge := own_judge(task)):
                 phrases = await words_of_cases(
                     instance, (await _draws(self.session, self.patient.task)).distinct
                 )
-                edits = [RefuseOtherCases(self._own[0], judge, self.patient.package, phrases=phrases)]
-            case "wrong-answer" if SWAPPED in (result.reason or "") and (judge := self._own_judge(task)):
-                edits = [RefuseSwaps(self._own[0], judge, self.patient.package)]
+                edits = [RefuseOtherCases(self.patient.proof.file, judge, self.patient.package, phrases)]
+            case "wrong-answer" if SWAPPED in (result.reason or "") and (judge := own_judge(task)):
+                edits = [RefuseSwaps(self.patient.proof.file, judge, self.patient.package)]
             case "hedged-answer" | "wrong-answer":
                 edits = [*self._against_guesses(result, instance)]
-                if result.name == "wrong-answer" and "tolerance" in _source_of(task):
-                    edits.insert(0, NarrowTolerance(*self._own))
+                if result.name == "wrong-answer" and "tolerance" in source_of(task):
+                    edits.insert(0, NarrowTolerance(*self.patient.place))
             case "side-effect" | "wrong-target":
-                edits = [*self._narrowings(result, instance)]
-                if is_a_repeat(result) and (judge := self._own_judge(task)):
-                    edits.append(RefuseRepeats(self._own[0], judge, self.patient.package))
+                wrong = await self._run_of(result, instance)
+                edits = await Narrowing(
+                    self.patient, instance, result, self.runs, self.are_all, wrong
+                ).edits()
             case "solution" | "other-route" | "answer-visible" | "prefix":
                 edits = [each async for each in self._widening(result, instance)]
                 if result.name == "solution":
                     edits += [*self._retagging(task), *await self._renaming(result, task)]
                 if result.name != "other-route" and (path := self.patient.proof.derived_path):
-                    edits.append(SetSolution(*self._own, path))
+                    edits.append(SetSolution(*self.patient.place, path))
         for edit in edits:
             yield edit
 
     def _unmet_starts(self, task: Any) -> Iterator[Edit]:
         if hasattr(task, "_invert_criteria"):
-            yield StartUnmet(*self._own)
+            yield StartUnmet(*self.patient.place)
         deeds = (each for run in self.runs for each in deeds_among(run.episode, run.episode.changes(run.end)))
         flips = (each for each in deeds if isinstance(each.before, bool) and isinstance(each.after, bool))
         if switches := [*dict.fromkeys(each.path for each in flips if "[" not in each.path)]:
-            yield FlipIfMet(*self._own, self.patient.package, switches)
+            yield FlipIfMet(*self.patient.place, self.patient.package, switches)
 
     def _retagging(self, task: Any) -> Iterator[Edit]:
         apps = [self.session.apps[each] for each in task.apps if each in self.session.apps]
         steps = [step for path in getattr(task, "optimal_paths", None) or () for step in path]
         if carried := retagged(steps, apps):
-            yield Retag(*self._own, [pair for pair in zip(steps, carried, strict=True) if pair[0] != pair[1]])
+            yield Retag(
+                *self.patient.place, [pair for pair in zip(steps, carried, strict=True) if pair[0] != pair[1]]
+            )
 
     async def _renaming(self, result: ProbeResult, task: Any) -> list[Edit]:
         """A step that no control has becomes the control on its page whose tag is most like it."""
@@ -190,102 +177,36 @@ class _Doctor:
             await episode.phone.replay(way)
             offered = [each.step for each in (await episode.phone.survey()).open_controls if each.step]
         new = likeliest_tag(stale, offered)
-        return [Retag(*self._own, [(paths[0][example.broke_at], new)])] if new else []
+        return [Retag(*self.patient.place, [(paths[0][example.broke_at], new)])] if new else []
 
     def _against_guesses(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
         if (cause := result.cause) and cause.kind == "helper" and cause.argument:
-            yield RefuseGuesses(cause.file, cause.name, self.patient.package, cause.argument)
-        if judge := self._own_judge(instance.task):
-            yield RefuseGuesses(self._own[0], judge, self.patient.package)
+            yield RefuseGuessesInMatcher(cause.file, cause.name, self.patient.package, [cause.argument])
+        if judge := own_judge(instance.task):
+            yield RefuseGuesses(self.patient.proof.file, judge, self.patient.package)
 
-    def _own_judge(self, task: Any) -> str | None:
-        name: str = type(task).check_goals.__qualname__
-        return name if name.startswith(f"{self.patient.task.name}.") else None
-
-    def _narrowings(self, result: ProbeResult, instance: Instance) -> Iterator[Edit]:
-        task, found = instance.task, _LAX_ENTRY.search(result.reason or "")
-        whole = [*map(str, task.expected_changes or ())]
-        rooted = {of_expected_change(each.format(**task.params), task.apps): each for each in whole}
-        rooted |= {of_expected_change(each, task.apps): each for each in _entries_of_the_method(task)}
-        further = [each.path for each in result.counterexample.diff] if result.counterexample else []
-        # A run that does a deed twice differs from a right one only in what that deed adds.
-        usual = {each.path for run in self.runs for each in run.episode.changes(run.end)}
-        further = [each for each in further if each not in usual] or further
-        covering = (
-            entry for path in further[::-1] for entry in rooted if path.startswith((f"{entry}[", f"{entry}."))
-        )
-        for lax in dict.fromkeys([found[1]] if found else covering):
-            if lax in rooted and self.runs:
-                yield from self._narrowings_of(rooted[lax], lax, whole, result, instance)
-
-    def _narrowings_of(
-        self, old: str, lax: str, whole: Sequence[str], result: ProbeResult, instance: Instance
-    ) -> Iterator[Edit]:
-        """`old` is the entry as it is written, and `lax` the same from the root."""
-        task = instance.task
-        changed = [(run.episode, excused_by(lax, run.episode.changes(run.end))) for run in self.runs]
-        new = [*entries_for(changed, are_all=self.are_all), *known_companions(instance, changed[0][1], lax)]
-        new = [_like(old, lax, each, task.apps) for each in dict.fromkeys(new) if each.startswith(lax)]
-        new = inner_quotas_first(new)
-        if old in new:
-            return
-        shared = None
-        if (cause := result.cause) and cause.kind == "constant":
-            shared = (cause.name, [*getattr(sys.modules[type(task).__module__], cause.name, ())])
-            yield AllowInConstant(cause.file, cause.name, old, new, shared[1])
-        for own in (without_outer_quotas(new), new):
-            yield Allow(*self._own, old, own, whole, shared or _constant_with(task, old))
+    async def _run_of(self, result: ProbeResult, instance: Instance) -> Run | None:
+        """The counterexample, if it is steps alone and they can be taken."""
+        if (example := result.counterexample) is None or example.broke_at is not None or example.edits:
+            return None
+        steps = [parse_step(each, {}) for each in constant(example.steps)]
+        if not (run := await Recordings(instance).of_steps(steps, None)):
+            async with open_episode(self.session, self.patient.task, result.seed) as episode:
+                run = await take(episode, steps)
+        return run if run.judgement else None
 
     async def _widening(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
         """For a right run that meets the goal, and is refused for what else it changes."""
-        if result.counterexample is None or result.counterexample.broke_at is not None:
-            return
-        async with open_episode(self.session, self.patient.task, result.seed) as episode:
-            run = await take(
-                episode, [parse_step(each, {}) for each in constant(result.counterexample.steps)]
-            )
-        if run.judgement and run.judgement.success and not run.judgement.clean:
+        run = await self._run_of(result, instance)
+        if run and run.judgement and run.judgement.success and not run.judgement.clean:
             runs = [run, *(each for each in self.runs if each.episode.seed != result.seed)]
             left = [
                 (r.episode, unexcused(r.episode.changes(r.end), r.episode.allowed_changes(r.end)))
                 for r in runs
             ]
             entries = entries_for([own for own in left if own[1]], are_all=self.are_all)
-            new = [_as_written(each, instance.task.apps) for each in entries]
-            yield Allow(*self._own, None, new, [*map(str, instance.task.expected_changes or ())])
-
-
-def _source_of(task: Any) -> str:
-    with suppress(OSError, TypeError):
-        return inspect.getsource(type(task))
-    return ""
-
-
-def _entries_of_the_method(task: Any) -> Iterator[str]:
-    """The texts in the task's own `get_expected_changes`, and in the constants that it names."""
-    if method := vars(type(task)).get("get_expected_changes"):
-        code = method.__code__
-        for own in [*code.co_consts, *map(method.__globals__.get, code.co_names)]:
-            texts = own if isinstance(own, list | tuple) else [own]
-            yield from (each for each in texts if isinstance(each, str) and each != method.__doc__)
-
-
-def _constant_with(task: Any, entry: str) -> tuple[str, Sequence[str]] | None:
-    source, held = _source_of(task), vars(sys.modules[type(task).__module__]).items()
-    lists = ((name, own) for name, own in held if name.isupper() and isinstance(own, list | tuple))
-    return next(((name, [*own]) for name, own in lists if entry in own and name in source), None)
-
-
-def _like(old: str, lax: str, path: str, apps: Sequence[str]) -> str:
-    """A path within `lax`, begun as `old` writes that."""
-    own = old + path.removeprefix(lax)
-    return own if of_expected_change(own, apps) == path else _as_written(path, apps)
-
-
-def _as_written(path: str, apps: Sequence[str]) -> str:
-    """Without its app where that reads the same: `notes.x` in the app `notes` would be taken for `x`."""
-    forms = (path.removeprefix(f"apps.{apps[0]}."), path.removeprefix("apps."), path)
-    return next(each for each in forms if of_expected_change(each, apps) == path)
+            new = [as_written(each, instance.task.apps) for each in entries]
+            yield Allow(*self.patient.place, None, new, [*map(str, instance.task.expected_changes or ())])
 
 
 def _harmless(hint: str) -> str:

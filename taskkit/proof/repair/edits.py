@@ -14,7 +14,7 @@ from libcst import matchers
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.solver.path_edits import with_attribute, with_paths
-from taskkit.sdk import guesses, starts
+from taskkit.sdk import extras, guesses, starts
 from taskkit.source.python_literals import written_out
 
 _ALLOW_LIST = "expected_changes"
@@ -30,16 +30,13 @@ class Edit:
     owner: str
     """The class, the function or the constant."""
 
+    is_shared: ClassVar[bool] = False
     narrows_for_all: ClassVar[bool] = False
     """It may refuse right runs of every task that uses its owner, so each needs a solution to try."""
     renames_steps: ClassVar[bool] = False
     """It leaves the judge alone."""
     helpers: ClassVar[ModuleType | None] = None
     """Of the SDK, the module that the edited code imports."""
-
-    @property
-    def is_shared(self) -> bool:
-        return False
 
     def applied(self, source: bytes) -> bytes:
         try:
@@ -262,11 +259,7 @@ class Allow(Edit):
 
 @dataclass(frozen=True)
 class AllowInConstant(Allow):
-    narrows_for_all = True
-
-    @property
-    def is_shared(self) -> bool:
-        return True
+    is_shared = narrows_for_all = True
 
     def __str__(self) -> str:
         return f"let {self.owner} {super().__str__()}"
@@ -276,70 +269,58 @@ class AllowInConstant(Allow):
 
 
 @dataclass(frozen=True)
-class RefuseGuesses(Edit):
+class Decorate(Edit):
     package: str
     """That has the helpers."""
-    argument: str = ""
-    """Of a shared matcher, the one with the agent's text."""
+    arguments: Sequence[str] = ()
 
     helpers: ClassVar[ModuleType] = guesses
-
-    @property
-    def is_shared(self) -> bool:
-        return bool(self.argument)
+    decorator: ClassVar[str]
+    refuses: ClassVar[str]
 
     def __str__(self) -> str:
-        return f"let {self.owner} refuse guesses"
-
-    @property
-    def _decorator(self) -> str:
-        return f'refuses_guesses("{self.argument}")' if self.argument else "without_guesses"
+        return f"let {self.owner} refuse {self.refuses.format(*self.arguments)}"
 
     def _edited(self, module: cst.Module) -> cst.Module:
-        name, decorator = (
-            self._decorator.partition("(")[0],
-            cst.Decorator(cst.parse_expression(self._decorator)),
-        )
+        given = f"({', '.join(map(written_out, self.arguments))})" if self.arguments else ""
+        decorator = cst.Decorator(cst.parse_expression(self.decorator + given))
 
         def decorated(own: cst.FunctionDef) -> cst.FunctionDef:
             has_it = any(each.deep_equals(decorator) for each in own.decorators)
             return own if has_it else own.with_changes(decorators=[*own.decorators, decorator])
 
-        return _importing(self._within(module, decorated), f"{self.package}.guesses", name)
+        home = f"{self.package}.{self.helpers.__name__.rpartition('.')[2]}"
+        return _importing(self._within(module, decorated), home, self.decorator)
 
 
-@dataclass(frozen=True)
-class RefuseRepeats(RefuseGuesses):
+class RefuseGuesses(Decorate):
+    decorator, refuses = "without_guesses", "guesses"
+
+
+class RefuseGuessesInMatcher(Decorate):
+    """Its argument names the matcher's one with the agent's text."""
+
+    decorator, refuses = "refuses_guesses", "guesses"
+    is_shared = True
+
+
+class RefuseRepeats(Decorate):
     """No allow-list can limit what a new record holds, as a new chat does its messages."""
 
-    def __str__(self) -> str:
-        return f"let {self.owner} refuse a deed that is done twice"
-
-    @property
-    def _decorator(self) -> str:
-        return "without_repeats"
+    decorator, refuses = "without_repeats", "a deed that is done twice"
 
 
-@dataclass(frozen=True)
-class RefuseSwaps(RefuseGuesses):
-    def __str__(self) -> str:
-        return f"let {self.owner} refuse answers in each other's fields"
-
-    @property
-    def _decorator(self) -> str:
-        return "without_swaps"
+class RefuseSwaps(Decorate):
+    decorator, refuses = "without_swaps", "answers in each other's fields"
 
 
-@dataclass(frozen=True)
-class RefuseOtherCases(RefuseGuesses):
-    phrases: Sequence[str] = ()
+class RefuseOtherCases(Decorate):
+    decorator, refuses = "without_other_cases", "a text that says what two cases ask for"
 
-    def __str__(self) -> str:
-        return f"let {self.owner} refuse a text that says more than one of {', '.join(self.phrases)}"
 
-    @property
-    def _decorator(self) -> str:
-        return f"without_other_cases({', '.join(map(written_out, self.phrases))})"
+class RefuseExtras(Decorate):
+    decorator, refuses = "without_extras", "changes in {} that no check needs"
+    helpers: ClassVar[ModuleType] = extras
 
 
 def _allow_lists_of(own: cst.ClassDef) -> list[cst.CSTNode]:

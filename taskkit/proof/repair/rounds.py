@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 
 from taskkit.base.errors import TaskkitError
 from taskkit.proof.batch.cache import ProofCache
@@ -14,8 +15,10 @@ from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
 from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.plan import ProofPlan
-from taskkit.proof.repair.diagnosis import Patient, diagnose
+from taskkit.proof.probes.solution import is_refused_as_unclean
+from taskkit.proof.repair.diagnosis import diagnose
 from taskkit.proof.repair.edits import Allow, Edit, ReplaceHint, SetSolution
+from taskkit.proof.repair.patient import Patient
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
 from taskkit.proof.repair.shadow import Shadow
 from taskkit.proof.repair.users import Users
@@ -116,6 +119,8 @@ class Mender:
             each
             for each in assignments
             if each.task.id in ids and each.uses_kept and proofs[each.task.id].verdict == "unproven"
+            # That is the fault of an allow-list that was narrowed, and no search mends it.
+            if not (each.task.id in self._ill and is_refused_as_unclean(proofs[each.task.id]))
         ]
         return proofs | self._carry_out(self._solving(short))
 
@@ -137,6 +142,7 @@ class Mender:
         trials = {own: [("solution", edit)] for own, edit in blind.items() if self._can_be_made(edit, [])}
         with self._pool.map(diagnose, patients) as outcomes:
             found = {faulty[outcome.index]: outcome.result for outcome in outcomes}
+        offered_to = {own: [*chain(*each.values())] for own, each in found.items() if isinstance(each, dict)}
         for own, offered in sorted(found.items()):
             if isinstance(offered, TaskkitError):
                 for probe in (each.name for each in self._proofs[own].probes if each.status == "failed"):
@@ -144,13 +150,21 @@ class Mender:
                 continue
             for probe, edits in offered.items():
                 chosen = [edit for each in trials.values() for _, edit in each]
-                usable = (e for e in edits if e in chosen or self._can_be_made(e, chosen))
+                suiting = (e for e in edits if self._suits_its_users(e, offered_to))
+                usable = (e for e in suiting if e in chosen or self._can_be_made(e, chosen))
                 if edit := next(usable, None):
                     trials.setdefault(own, []).append((probe, edit))
                 self._setbacks[own, probe] += [
                     self._refused[repr(e)] for e in edits if repr(e) in self._refused
                 ]
         return trials
+
+    def _suits_its_users(self, edit: Edit, offered_to: Mapping[str, Sequence[Edit]]) -> bool:
+        """A shared allow-list is not worth a proof if another task that has it needs other entries."""
+        if not edit.narrows_for_all:
+            return True
+        others = (offered_to.get(each, ()) for each in self._users.of(edit))
+        return all(edit in own or not any(isinstance(each, Allow) for each in own) for own in others)
 
     def _can_be_made(self, edit: Edit, others: Sequence[Edit]) -> bool:
         if repr(edit) in self._refused or edit in self.kept:
