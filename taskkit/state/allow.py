@@ -12,6 +12,7 @@ from taskkit.state.paths import (
     AnyKey,
     Filter,
     Key,
+    Projection,
     Quota,
     Removed,
     Segment,
@@ -35,7 +36,9 @@ class _AllowList:
         self.patterns: list[Pattern] = []
         self.quotas: dict[Pattern, int] = {}
         self.found: dict[tuple[int, Filter], tuple[int | None, object]] = {}
-        for pattern in map(parse, allowed):
+        for written in map(parse, allowed):
+            # MobileGym takes `[*]` for any item, and has no other way to say so of records with ids.
+            pattern = tuple(AnyItem() if each == Projection("*") else each for each in written)
             if pattern and isinstance(pattern[-1], Quota):
                 self.quotas[pattern[:-1]] = pattern[-1].count
             elif pattern:

@@ -14,7 +14,9 @@ def left(before, after, *allowed):
     return [change.path for change in unexcused(diff({"p": before}, {"p": after}), allowed)]
 
 
-@pytest.mark.parametrize("path", ["p", "p[id=1]", "p[name=Fern].wet", "p[0].wet", "p.0", "p[].wet", "*[].*"])
+@pytest.mark.parametrize(
+    "path", ["p", "p[id=1]", "p[name=Fern].wet", "p[0].wet", "p.0", "p[].wet", "p[*].wet", "*[].*"]
+)
 def test_ways_to_allow_an_edit(path):
     assert left([FERN, IVY], [WET_FERN, IVY], path) == []
 
