@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from taskkit.appmodel.calls import WHOLE
@@ -97,6 +98,19 @@ class Script:
             meetings[each.check, each.operation] = Meeting(
                 own.check, own.operation, shared, own.searches or each.searches
             )
+        # Were its own case's text left in, an operation would go ahead in the other case too.
+        unsettled = {
+            (one.check, name)
+            for one, two in product(self.meetings, other.meetings)
+            for name, value in one.arguments.items()
+            if one.check == two.check and two.arguments.get(name, value) != value
+            if one.operation.partition(".")[0] == two.operation.partition(".")[0]
+        }
+        for key, each in meetings.items():
+            if (
+                kept := {k: v for k, v in each.arguments.items() if (each.check, k) not in unsettled}
+            ) != each.arguments:
+                meetings[key] = replace(each, arguments=kept, is_whole=False)
         visits = [*self.visits, *(each for each in other.visits if each not in self.visits)]
         return Script(visits, [*meetings.values()], max(self.ending, other.ending, key=len))
 
