@@ -20,7 +20,7 @@ Passes = Callable[[str], bool]
 Checks = list[dict[str, Any]]
 Judge = Callable[[Any, Any], Checks]
 LostWith = Callable[..., set[int]]
-"""The positions of the checks that fail if a text is changed to another: everywhere, or at one place."""
+"""The positions of the checks that fail if some texts are changed to another: everywhere, or at one place."""
 
 _OR = re.compile(r"\s*(?:\bor\b|或者|或是|或(?!许))\s*", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot\b|不是|并非)[^,，;；。\n]*", re.IGNORECASE)
@@ -31,6 +31,7 @@ _LIST = re.compile(r"[0-9][0-9.:]*(?:\s*[、/]\s*[0-9][0-9.:]*|[,，]\s+[0-9][0-
 _DIGIT = re.compile("[0-9零〇一二两三四五六七八九十百千万]")
 _STAMP_KEY = re.compile(r"^id$|(?i:time|date)|At$")
 _MOST_PARTS = 12
+_FEW_TEXTS = 3
 
 
 def why_a_guess(text: str, passes: Passes, wanted: str) -> str | None:
@@ -100,7 +101,7 @@ def without_guesses(check_goals: Judge) -> Judge:
     ) -> Iterator[tuple[str, str | None]]:
         sheet, texts = _sheet(input), _new_texts(*_stores(input))
         wanted = repr([task.description, *(each.get("expected") for each in checks)])
-        for text in texts if _entries(sheet) else [*texts, input.answer]:
+        for text in _read_among([*texts], lost_with) + [input.answer] * (not _entries(sheet)):
             if isinstance(text, str) and lost_with(text, "?"):
                 reason = why_a_guess(text, lambda other, own=text: not lost_with(own, other), wanted)  # type: ignore[misc]
                 if text == input.answer or text in _entries(sheet):
@@ -127,7 +128,8 @@ def without_other_cases(*phrases: str) -> Callable[[Judge], Judge]:
 
     def faults(_: Any, input: Any, __: Checks, lost_with: LostWith) -> Iterator[tuple[str, str | None]]:
         for text in _new_texts(*_stores(input)):
-            said = [each for each in phrases if each in text]
+            if len(said := [each for each in phrases if each in text]) < 2:
+                continue
             needed = [each for each in said if lost_with(text, text.replace(each, "?"))]
             rest = re.sub("|".join(map(re.escape, needed)), "", text) if needed else ""
             if any(each in _DENYING_CLAUSE.sub("", rest) for each in said):
@@ -157,9 +159,11 @@ def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str 
         checks = check_goals(task, input)
         met = {at for at, each in enumerate(checks) if each.get("passed")}
 
-        def lost_with(text: str, other: str, place: str = "") -> set[int]:
+        def lost_with(text: str | set[str], other: str, place: str = "") -> set[int]:
             try:
-                others = check_goals(task, _with_text(input, text, other, place))
+                others = check_goals(
+                    task, _with_texts(input, {text} if isinstance(text, str) else text, other, place)
+                )
             except Exception:  # the text is of our own making
                 return met
             return met - {at for at, each in enumerate(others) if each.get("passed")}
@@ -266,6 +270,14 @@ def _new_texts(before: Any, after: Any) -> dict[str, set[str]]:
     return texts
 
 
+def _read_among(texts: list[str], lost_with: LostWith) -> list[str]:
+    """Halves are tried, since an app may load thousands of texts of which the judge reads a few."""
+    if len(texts) <= _FEW_TEXTS:
+        return texts
+    halves = (texts[: len(texts) // 2], texts[len(texts) // 2 :])
+    return [each for half in halves if lost_with({*half}, "?") for each in _read_among(half, lost_with)]
+
+
 def _beside(text: str, texts: dict[str, set[str]], lost_with: LostWith) -> list[str]:
     """Those in a place where the judge reads the text. A forecast that an app loads lies elsewhere."""
     read = {place for place in texts.get(text, ()) if lost_with(text, "?", place)}
@@ -289,10 +301,10 @@ def _texts_of(record: dict[str, Any]) -> tuple[str, ...]:
     return tuple(own for key, own in record.items() if isinstance(own, str) and not _STAMP_KEY.search(key))
 
 
-def _with_text(input: Any, text: str, other: str, only_at: str) -> Any:
+def _with_texts(input: Any, texts: set[str], other: str, only_at: str) -> Any:
     def changed(before: Any, node: Any, place: str) -> Any:
         if isinstance(node, str) or node == before:
-            return other if node == text != before and only_at in ("", place) else node
+            return other if node != before and node in texts and only_at in ("", place) else node
         if isinstance(node, dict):
             known = before if isinstance(before, dict) else {}
             return {key: changed(known.get(key), value, f"{place}.{key}") for key, value in node.items()}
@@ -305,6 +317,8 @@ def _with_text(input: Any, text: str, other: str, only_at: str) -> Any:
     object.__setattr__(end, "state", changed(input.init_obs.state, input.last_obs.state, ""))
     object.__setattr__(own, "last_obs", end)
     # A value that an app has loaded may be a part of the answer by chance.
-    if isinstance(input.answer, str) and text in (input.answer, *_entries(_sheet(input))):
-        object.__setattr__(own, "answer", input.answer.replace(text, other))
+    for text in (input.answer, *_entries(_sheet(input))) if isinstance(input.answer, str) else ():
+        if isinstance(text, str) and text in texts:
+            object.__setattr__(own, "answer", own.answer.replace(text, other))
+            texts = texts - {text}
     return own

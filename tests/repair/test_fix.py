@@ -320,6 +320,23 @@ def test_a_judge_without_extras_lets_only_those_records_change_that_a_check_need
     assert all(each["passed"] for each in check_goals(None, make_judge_input(before, after))) is passes
 
 
+def test_the_judge_is_not_asked_about_each_text_that_an_app_loads():
+    calls = []
+
+    @without_guesses
+    def check_goals(task, input):
+        calls.append(input)
+        return [{"field": "sent", "expected": 47, "passed": "47" in input.apps["talk"]["last"]}]
+
+    before = {"os": {}, "apps": {"sky": {"days": []}, "talk": {"last": ""}}}
+    after = {
+        "os": {},
+        "apps": {"sky": {"days": [f"day {n}" for n in range(1000)]}, "talk": {"last": "47 or 52"}},
+    }
+    assert not check_goals(SimpleNamespace(description=""), make_judge_input(before, after))[0]["passed"]
+    assert len(calls) < 50
+
+
 def test_no_answer_that_a_matcher_takes_may_be_denied():
     strict = refuses_guesses("text")(lambda values, text: any(each in text for each in values))
     texts = ("cloudy", "cloudy, not sunny", "cloudy, not rainy")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -54,10 +55,10 @@ class Narrowing:
             yield from self._narrower_lists(old, lax)
         if judge and is_a_repeat(self.result):
             yield RefuseRepeats(self.patient.proof.file, judge, self.patient.package)
-        for lax in (each for each in entries if "[" not in each and "*" not in each):
-            traces = [each.rpartition(".")[2] for each in known_companions(self.instance, [], lax)]
+        for home in dict.fromkeys(re.split(r"\[|\.\*", each)[0] for each in entries):
+            traces = [each.rpartition(".")[2] for each in known_companions(self.instance, [], home)]
             if judge:
-                yield RefuseExtras(self.patient.proof.file, judge, self.patient.package, (lax, *traces))
+                yield RefuseExtras(self.patient.proof.file, judge, self.patient.package, (home, *traces))
 
     def _lax_entries(self) -> dict[str, str]:
         """Those that excuse the harm, from the root, each with the way in which it is written."""
