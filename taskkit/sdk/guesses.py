@@ -152,7 +152,10 @@ def without_swaps(check_goals: Judge) -> Judge:
 
 
 def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str | None]]]) -> Judge:
-    """`faults` gives texts of the agent's, each with the reason why the checks that need it are to fail."""
+    """`faults` gives texts of the agent's, each with the reason why the checks that need it are to fail.
+
+    The result's `lenient` is the judge without that, for a solver that has to ask it a thousand times.
+    """
 
     @wraps(check_goals)
     def strict(task: Any, input: Any) -> Checks:
@@ -174,6 +177,7 @@ def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str 
                 return [{**each, **failed} if at in needing else each for at, each in enumerate(checks)]
         return checks
 
+    vars(strict)["lenient"] = getattr(check_goals, "lenient", check_goals)
     return strict
 
 

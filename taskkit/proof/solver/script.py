@@ -98,19 +98,11 @@ class Script:
             meetings[each.check, each.operation] = Meeting(
                 own.check, own.operation, shared, own.searches or each.searches
             )
-        # Were its own case's text left in, an operation would go ahead in the other case too.
-        unsettled = {
-            (one.check, name)
-            for one, two in product(self.meetings, other.meetings)
-            for name, value in one.arguments.items()
-            if one.check == two.check and two.arguments.get(name, value) != value
-            if one.operation.partition(".")[0] == two.operation.partition(".")[0]
-        }
+        # With its own case's text left in, an operation would go ahead in the other case too.
+        disputed = {own for pair in product(self.meetings, other.meetings) for own in _disputed(*pair)}
         for key, each in meetings.items():
-            if (
-                kept := {k: v for k, v in each.arguments.items() if (each.check, k) not in unsettled}
-            ) != each.arguments:
-                meetings[key] = replace(each, arguments=kept, is_whole=False)
+            kept = {name: own for name, own in each.arguments.items() if (each.check, name) not in disputed}
+            meetings[key] = replace(each, arguments=kept, is_whole=each.is_whole and kept == each.arguments)
         visits = [*self.visits, *(each for each in other.visits if each not in self.visits)]
         return Script(visits, [*meetings.values()], max(self.ending, other.ending, key=len))
 
@@ -139,6 +131,13 @@ class Script:
             parts += [f"{name}={written_out(value)}" for name, value in each.arguments.items()]
             yield f"yield from look.meet({', '.join(parts)})"
         yield from yielding(self.ending)
+
+
+def _disputed(one: Meeting, other: Meeting) -> list[tuple[str, str]]:
+    """The check with each argument that has two values, if both meet that check in one app."""
+    apps = {each.operation.partition(".")[0] for each in (one, other)}
+    names = (name for name, own in one.arguments.items() if other.arguments.get(name, own) != own)
+    return [(one.check, name) for name in names if one.check == other.check and len(apps) == 1]
 
 
 def yielding(path: Path) -> Iterator[str]:
