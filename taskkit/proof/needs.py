@@ -35,9 +35,13 @@ async def has_the_same_goal(case: Case, run: Run, other: Run) -> bool:
 
 
 def _unloaded(run: Run, needed: Sequence[Change]) -> Snapshot:
-    """Without what an app loads into a table when a record is opened, as it does a city's weather."""
+    loaded = [each for each in loaded_by(run) if each not in needed]
+    return replace(run.end, state=reverted(run.end.state, loaded))
+
+
+def loaded_by(run: Run) -> list[Change]:
+    """What an app loads into a table when a record is opened, as it does a city's weather."""
     looking = (path for model in models_for(run.episode) for path in model.traces.looking)
     tables = {path.rpartition(".")[0] for path in looking if path.count(".") > 2 and "[" not in path}
-    made = (each for each in run.episode.changes(run.end) if creates_a_record(each) and each not in needed)
-    loaded = [each for each in made if each.path.rpartition(".")[0] in tables]
-    return replace(run.end, state=reverted(run.end.state, loaded))
+    made = filter(creates_a_record, run.episode.changes(run.end))
+    return [each for each in made if each.path.rpartition(".")[0] in tables]

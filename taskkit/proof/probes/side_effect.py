@@ -17,7 +17,7 @@ from taskkit.proof.damage import Damage, elsewhere, in_other_records, next_door,
 from taskkit.proof.effects import creates_a_record, deeds_among, effects
 from taskkit.proof.findings import PASSED, Finding, blamed, gravest, skipped
 from taskkit.proof.instance import Instance
-from taskkit.proof.needs import needed_changes
+from taskkit.proof.needs import loaded_by, needed_changes
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.probes.wrong_target import wrong_runs
 from taskkit.proof.report import ProbeResult, TaskProof
@@ -165,7 +165,8 @@ def _beyond_the_job(right: Run, run: Run) -> str:
     usual = {change.path: change.after for change in job}
     changes = deeds_among(run.episode, run.episode.changes(run.end))
     further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
-    if all(map(_is_a_search, further)):  # even where the judge asks for a search, one more does no harm
+    # One more search or look does no harm, even where the judge asks for one.
+    if all(_is_a_search(each) or each in loaded_by(run) for each in further):
         return ""
     # The job's own changes may have got another time, and its new record another id.
     further = [each for each in further if each.path not in usual] or further

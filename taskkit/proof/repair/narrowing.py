@@ -90,7 +90,7 @@ class Narrowing:
         new += known_companions(self.instance, changed[0][1], lax)
         new = [_like(old, lax, each, task.apps) for each in dict.fromkeys(new) if each.startswith(lax)]
         new = inner_quotas_first(new)
-        if old in new:
+        if {old, f"{old}.*", f"{old}[*]"} & {*new}:  # that would allow as much
             return
         shared = None
         if (cause := self.result.cause) and cause.kind == "constant":

@@ -17,7 +17,7 @@ from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes.solution import is_refused_as_unclean
 from taskkit.proof.repair.diagnosis import diagnose
-from taskkit.proof.repair.edits import Allow, Edit, ReplaceHint, SetSolution
+from taskkit.proof.repair.edits import Allow, Edit, RefuseExtras, ReplaceHint, SetSolution
 from taskkit.proof.repair.patient import Patient
 from taskkit.proof.repair.report import Repair, SharedRepair, Unmended
 from taskkit.proof.repair.shadow import Shadow
@@ -229,7 +229,7 @@ class Mender:
 
         A proof stops replaying once a task is faulty, so the solution of such a task is replayed alone.
         """
-        narrowed = {repr(e): touched[repr(e)] for e in edits if isinstance(e, Allow) and e.old}
+        narrowed = {repr(e): touched[repr(e)] for e in edits if _allows_less(e)}
         doubted = sorted({own for ids in narrowed.values() for own in ids})
         doubted = [own for own in doubted if own not in self._ill or proofs[own].verdict != "proven"]
         unproven = {
@@ -307,6 +307,10 @@ class Mender:
         edits = [*map(str, self._edits_of[own])]
         before = "unproven" if first.verdict == "proven" else first.verdict
         return Repair(id=own, before=before, after=proof.verdict, edits=edits, left=[*left.values()])
+
+
+def _allows_less(edit: Edit) -> bool:
+    return isinstance(edit, RefuseExtras) or (isinstance(edit, Allow) and bool(edit.old))
 
 
 def _likeliest(suspects: Sequence[Edit], touched: Mapping[str, Sequence[str]]) -> list[Edit]:
