@@ -23,9 +23,9 @@ LostWith = Callable[..., set[int]]
 """The positions of the checks that fail if some texts are changed to another: everywhere, or at one place."""
 
 _OR = re.compile(r"\s*(?:\bor\b|或者|或是|或(?!许))\s*", re.IGNORECASE)
-_DENIED = re.compile(r"(?:\bnot\b|不是|并非)[^,，;；。\n]*", re.IGNORECASE)
+_DENIED = re.compile(r"(?:\bnot\b|不是|并非)([^,，;；。\n]*)", re.IGNORECASE)
 _NEGATION = re.compile(r"(?:\bnot |n't |\bnever )(\w+)|[不别没](\w\w?)", re.IGNORECASE)
-_DENYING_CLAUSE = re.compile(r"(?:\bno\b|\bnot\b|n't\b|[不别没无])[^,，;；。.!！\n]*", re.IGNORECASE)
+_DENYING_CLAUSE = re.compile(r"(?:\bno\b|\bnot\b|n't\b|[不别没无])[^,，;；。.!！\n]*$", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![0-9.:])[0-9]+(?:\.[0-9]+)?(?![0-9:])")
 _LIST = re.compile(r"[0-9][0-9.:]*(?:\s*[、/]\s*[0-9][0-9.:]*|[,，]\s+[0-9][0-9.:]*){2,}")
 _DIGIT = re.compile("[0-9零〇一二两三四五六七八九十百千万]")
@@ -44,12 +44,13 @@ def why_a_guess(text: str, passes: Passes, wanted: str) -> str | None:
             _DIGIT.search(before) and _DIGIT.search(after)
         ):
             continue  # the rival of a number is a number
-        if not _OR.search(wanted) and len({*map(passes, sides)}) > 1:
+        is_asked = text[max(joint.start() - 2, 0) : joint.end() + 2] in wanted
+        if not is_asked and any(map(passes, sides)) and not passes("?"):
             return "it offers several answers"
     for denial in _DENIED.finditer(text):
         is_needed = not passes(text[: denial.start()] + text[denial.end() :])
         # A judge may take several answers, and none of them is to be denied.
-        if not _DENIED.search(wanted) and (is_needed or (passes(denial[0]) and not passes("?"))):
+        if not _DENIED.search(wanted) and (is_needed or (passes(denial[1]) and not passes("?"))):
             return "it denies the answer"
     for negation in _NEGATION.finditer(text):
         start, end = negation.span(negation.lastindex or 0)
@@ -132,7 +133,8 @@ def without_other_cases(*phrases: str) -> Callable[[Judge], Judge]:
                 continue
             needed = [each for each in said if lost_with(text, text.replace(each, "?"))]
             rest = re.sub("|".join(map(re.escape, needed)), "", text) if needed else ""
-            if any(each in _DENYING_CLAUSE.sub("", rest) for each in said):
+            # "No need for an umbrella" does not ask for one.
+            if any(each in rest and not _DENYING_CLAUSE.search(rest.partition(each)[0]) for each in said):
                 yield text, "it says what another case asks for too"
 
     return lambda check_goals: _stricter(check_goals, faults)
@@ -143,7 +145,12 @@ def without_swaps(check_goals: Judge) -> Judge:
 
     def faults(_: Any, input: Any, __: Checks, lost_with: LostWith) -> Iterator[tuple[str, str | None]]:
         cells = sorted((_sheet(input).get("answers") or {}).items(), key=lambda each: int(each[0]))
-        readers = [(text, lost_with(text, "?")) for _, text in cells if isinstance(text, str)]
+        # Only on the sheet, since an app may hold the same text.
+        readers = [
+            (text, lost_with(text, "?", f".apps.answer_sheet.answers.{at}"))
+            for at, text in cells
+            if isinstance(text, str)
+        ]
         for (text, own), (_, later) in combinations(readers, 2):
             if own and later and min(own) > max(later):
                 yield text, "it stands in another field than its own"

@@ -288,10 +288,11 @@ def test_a_reply_is_judged_apart_from_the_numbers_that_an_app_loads(reply, passe
         ("Lovely weather", True),
         ("Lovely weather, no umbrella today", True),
         ("Lovely weather, take an umbrella", False),
+        ("Lovely weather, not bad", False),
     ],
 )
 def test_a_text_may_say_only_what_its_own_case_asks_for(text, passes):
-    @without_other_cases("umbrella", "Lovely weather")
+    @without_other_cases("umbrella", "Lovely weather", "not bad")
     def check_goals(task, input):
         return [{"field": "sent", "passed": "Lovely weather" in input.apps["talk"]["last"]}]
 
@@ -337,15 +338,23 @@ def test_the_judge_is_not_asked_about_each_text_that_an_app_loads():
     assert len(calls) < 50
 
 
-def test_no_answer_that_a_matcher_takes_may_be_denied():
+def test_of_two_answers_that_a_matcher_takes_neither_may_be_denied_or_left_open():
     strict = refuses_guesses("text")(lambda values, text: any(each in text for each in values))
-    texts = ("cloudy", "cloudy, not sunny", "cloudy, not rainy")
-    assert [strict(["cloudy", "rainy"], each) for each in texts] == [True, True, False]
+    texts = ("cloudy", "cloudy, not sunny", "cloudy, not rainy", "cloudy or rainy")
+    assert [strict(["cloudy", "rainy"], each) for each in texts] == [True, True, False, False]
+
+
+def test_only_the_or_that_is_asked_for_may_stand_in_a_text():
+    strict = refuses_guesses("text")(lambda words, text: words[0] in text)
+    wanted = ["Elm", "tea or coffee"]
+    assert [strict(wanted, each) for each in ("Elm: tea or coffee", "Oak or Elm")] == [True, False]
 
 
 def on_the_sheet(*cells):
     sheet = {"answers": dict(enumerate(cells)), "submitted": True}
-    before, after = ({"os": {}, "apps": {"answer_sheet": own}} for own in ({}, sheet))
+    before, after = (
+        {"os": {}, "apps": apps} for apps in ({}, {"answer_sheet": sheet, "player": {"artist": "Kit"}})
+    )
     return make_judge_input(before, after, answer=", ".join(cells))
 
 
@@ -353,7 +362,8 @@ def on_the_sheet(*cells):
 def test_each_answer_must_stand_in_its_own_field(cells, passes):
     @without_swaps
     def check_goals(task, input):
-        return [{"field": each, "passed": each in input.answer} for each in ("Kit", "4:12")]
+        wanted = (input.apps["player"]["artist"], "4:12")
+        return [{"field": each, "passed": each in input.answer} for each in wanted]
 
     assert all(each["passed"] for each in check_goals(None, on_the_sheet(*cells))) is passes
 

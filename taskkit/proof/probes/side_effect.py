@@ -165,16 +165,14 @@ def _beyond_the_job(right: Run, run: Run) -> str:
     usual = {change.path: change.after for change in job}
     changes = deeds_among(run.episode, run.episode.changes(run.end))
     further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
-    # One more search or look does no harm, even where the judge asks for one.
-    if all(_is_a_search(each) or each in loaded_by(run) for each in further):
-        return ""
     # The job's own changes may have got another time, and its new record another id.
     further = [each for each in further if each.path not in usual] or further
     homes = {each.segments[:-1] for each in job if creates_a_record(each)}
     further = [
         each for each in further if not (creates_a_record(each) and each.segments[:-1] in homes)
     ] or further
-    return _in_words(further)
+    # One more search or look does no harm, even where the judge asks for one.
+    return "" if all(_is_a_search(each) or each in loaded_by(run) for each in further) else _in_words(further)
 
 
 def _in_words(changes: Sequence[Change]) -> str:
