@@ -188,10 +188,10 @@ async def _sights(
     case: Case, run: Run, patch: Mapping[str, Any], length: int, usual: str | None = None
 ) -> tuple[str, bool]:
     """What the first pages look like after the patch, and whether the same steps and answer meet the goal."""
-    key, baseline = repr((run.steps[:length], patch)), case.instance.baseline
+    key, baseline = repr((run.steps, length, patch)), case.instance.baseline
     seen = case.recordings.entry(key, _Sights) if case.recordings and case.recalls else None
     if seen is None:
-        seen = await _replayed_sights(case, run.steps[:length], patch)
+        seen = await _replayed_sights(case, run.steps, patch, length)
         if seen.looks == usual:  # it may have pinned a value that the app derives, which no reset undoes
             await (await case.instance.session.phone()).reboot()
         if case.recordings:
@@ -205,16 +205,18 @@ async def _sights(
         return seen.looks, True
 
 
-async def _replayed_sights(case: Case, steps: Sequence[Step], patch: Mapping[str, Any]) -> _Sights:
+async def _replayed_sights(
+    case: Case, steps: Sequence[Step], patch: Mapping[str, Any], length: int
+) -> _Sights:
     async with open_episode(case.instance.session, case.instance.ref, case.instance.seed) as episode:
         await episode.restart_with(patch)
         phone, sights = episode.phone, list[object]()
-        for index in range(len(steps) + 1):
+        for index in range(length + 1):
             page = await phone.survey()
             sights.append(
                 (page.rows, [(c.label, c.checked, c.value, c.icon, c.drawing) for c in page.controls])
             )
-            if not (await phone.replay(steps[index : index + 1])).ok:
+            if not (await phone.replay(steps[index : index + 1 if index < length else None])).ok:
                 return _Sights(looks="", start=View(), end=View(failed=True))
         return _Sights(
             looks=digest_of(repr(sights)),

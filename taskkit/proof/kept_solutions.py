@@ -18,7 +18,9 @@ from taskkit.workspace.layout import Layout
 
 def kept_file(layout: Layout, task: TaskRef) -> Path:
     """A task that gets another instruction, or a solution of its own, leaves it behind."""
-    digest = digest_of(repr((task.apps, task.templates, task.solutions)))
+    # Not by file and line, which an edit further up changes, as does the copy that `fix` works in.
+    paths = tuple(tuple((step.id, step.params) for step in each.steps) for each in task.solutions)
+    digest = digest_of(repr((task.apps, task.templates, paths)))
     return layout.cache_dir / "solutions" / f"{task.id}-{digest[:8]}.py"
 
 

@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taskkit.phone.steps import Step
+from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.report import Solving, TaskProof
 from taskkit.proof.solver.parameters import generalised, gives
 from taskkit.proof.solver.path_edits import with_paths
 from taskkit.proof.solver.store import store
+from taskkit.workspace.catalog import Catalog
 from taskkit.workspace.layout import find_layout
 from taskkit.workspace.selectors import select_tasks
 
@@ -126,3 +128,19 @@ def test_what_cannot_be_stored_safely_is_left_alone(tmp_path, more, options, rea
     file, solving = stored(tmp_path, source, **options)
     assert file.read_text() == source
     assert reason in solving.not_stored
+
+
+def test_a_kept_solution_stays_with_a_task_that_moves_and_not_with_other_steps(tmp_path):
+    def name_with(folder, above, step):
+        suite = tmp_path / folder / "tasks" / "own"
+        suite.mkdir(parents=True)
+        body = f'    templates = ["Do it."]\n    apps = ["clock"]\n    optimal_paths = [["{step}"]]\n'
+        (suite / "tasks.py").write_text(
+            f"from taskkit.sdk import BaseTask\n{above}class Task(BaseTask):\n{body}"
+        )
+        layout = find_layout(tmp_path / folder)
+        return next(kept_file(layout, each).name for each in Catalog(layout).tasks() if each.id == "own.Task")
+
+    first = name_with("one", "", "tab.settings")
+    assert name_with("two", "\n\n", "tab.settings") == first
+    assert name_with("three", "", "tab.alarms") != first
