@@ -9,13 +9,13 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+from taskkit.proof.report import Fault
 from taskkit.proof.sentences import non_answers
 from taskkit.proof.spellings import NUMBER, folded
 
 Entry = str | list[str]
 Field = Mapping[str, Any]
 
-SWAPPED = "two fields swapped"
 WITHOUT_ITS_SIGN = "a number without its sign"
 _CENTS = re.compile(r"-?[0-9]+\.[0-9]{2}")
 _TIME = re.compile(r"0?([0-9]):([0-9]{2})")
@@ -29,6 +29,7 @@ class WrongAnswer:
     flaw: str
     entries: list[Entry]
     submitted: bool = True
+    fault: Fault | None = None
 
 
 def as_entries(answers: Sequence[Any], fields: Sequence[Field]) -> list[Entry] | None:
@@ -60,7 +61,7 @@ def wrong_answers(entries: Sequence[Entry], fields: Sequence[Field]) -> Iterator
     for first in range(len(fields) - 1):
         if _can_swap(entries[first : first + 2], fields[first : first + 2]):
             swapped = [*entries[:first], entries[first + 1], entries[first], *entries[first + 2 :]]
-            yield WrongAnswer(SWAPPED, swapped)
+            yield WrongAnswer("two fields swapped", swapped, fault="swap")
     if fields:
         yield WrongAnswer("a sheet that was never submitted", list(entries), submitted=False)
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from copy import copy
 from typing import Any
 
 from pydantic import BaseModel
 
-from taskkit.appmodel.crawl.journal import Entry, Journal
+from taskkit.appmodel.crawl.journal import Journal
 from taskkit.appmodel.crawl.lab import Lab
-from taskkit.base.errors import TaskkitError
 from taskkit.phone.bridge import PhoneError
 from taskkit.phone.crashes import tried_twice
 from taskkit.phone.phone import Phone
@@ -86,13 +85,7 @@ class Bench:
 
         self.trials += 1
         key = _key(steps, patch, usual)
-        return (self._journal.get(key, _Pages) or self._kept(key, await read())).pages
-
-    def _kept(self, key: str, entry: Entry) -> Entry:
-        # Neither a read-only cache nor text that JSON cannot hold is a reason to stop.
-        with suppress(TaskkitError, ValueError):
-            self._journal.put(key, entry)
-        return entry
+        return (self._journal.get(key, _Pages) or self._journal.offer(key, await read())).pages
 
     async def set_up(self, phone: Phone) -> None:
         """The bench is its lab's start. An episode takes the session's phone, which may be a new one."""
@@ -106,7 +99,7 @@ class Bench:
             await self._session.discard_phone()
 
         seen = await tried_twice(lambda: self._look(steps), recover)
-        return View(failed=True) if isinstance(seen, PhoneError) else self._kept(_key(steps), seen)
+        return View(failed=True) if isinstance(seen, PhoneError) else self._journal.offer(_key(steps), seen)
 
     async def _look(self, steps: Sequence[Step]) -> View:
         if not (await self._lab.go(self, steps)).ok:

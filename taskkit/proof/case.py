@@ -47,7 +47,15 @@ class Goal:
 class Case:
     """Probes keep nothing on the phone: each run that they ask for is an episode of its own."""
 
-    def __init__(self, instance: Instance, solution: Solution | None, draws: Draws, *, browser: bool) -> None:
+    def __init__(
+        self,
+        instance: Instance,
+        solution: Solution | None,
+        draws: Draws,
+        *,
+        browser: bool,
+        keeps_runs: bool = False,
+    ) -> None:
         self.instance = instance
         self.solution = solution
         self.draws = draws
@@ -57,10 +65,7 @@ class Case:
         """Whether to try the wrong runs that cost a replay and seldom depend on the seed."""
         self.is_novel = False
         """Its solution takes steps that no earlier instance's did, so the runs around it are explored."""
-        self.recordings: Recordings | None = None
-        """Where its runs are kept, if they are."""
-        self.recalls = True
-        """Whether a run that is kept there spares its replay."""
+        self.recordings = Recordings(instance, is_on=browser and keeps_runs)
         self.tried = Tried()
         self.run: Run | None = None
         """Of the solution, however it ended."""
@@ -194,7 +199,7 @@ class Case:
     async def take(self, steps: Sequence[Step], answer: Answer | None = None) -> Run | None:
         """Other steps on the same instance. None if the judge breaks on them, or the seed draws anew."""
         if (key := key_of_steps(steps, answer)) not in self._runs:
-            kept = await self.recordings.of_steps(steps, answer) if self.recordings and self.recalls else None
+            kept = await self.recordings.of_steps(steps, answer)
             self._runs[key] = kept or await self._run_afresh(key, lambda own: take(own, steps, answer))
         return self._runs[key]
 
@@ -202,9 +207,7 @@ class Case:
         """The solution for other values of the parameters, on this instance. None if there is none."""
         solution = self.solution
         assert solution is not None
-        kept = (
-            await self.recordings.of_solution(solution, params) if self.recordings and self.recalls else None
-        )
+        kept = await self.recordings.of_solution(solution, params)
         try:
             return kept or await self._run_afresh(
                 key_of_solution(params), lambda own: follow(own, solution, params)
@@ -221,6 +224,5 @@ class Case:
                 run = await replay(episode)
             except BrokenTask:
                 return None
-        if self.recordings:
-            self.recordings.keep(key, run)
+        self.recordings.keep(key, run)
         return run

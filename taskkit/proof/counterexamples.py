@@ -37,6 +37,8 @@ def result_of(name: str, seed: int, finding: Finding) -> ProbeResult:
         seed=seed,
         reason=finding.reason,
         warning=finding.warning,
+        fault=finding.fault,
+        lax_path=finding.lax_path,
         withholds_proof=finding.withholds_proof,
     )
 

@@ -119,7 +119,7 @@ async def _is_only_mirrored(
     state = case.instance.baseline.state
     if source.other is GONE or not any(shows(p, name) for p in pages for name in names_of(state, source)):
         return False
-    sights, _ = await _sights(case, run, renaming(state, source).patch(state), length, usual)
+    sights, _ = await _sights(case, run, renaming(state, source).patch(state), length)
     return sights == usual
 
 
@@ -189,13 +189,13 @@ async def _sights(
 ) -> tuple[str, bool]:
     """What the first pages look like after the patch, and whether the same steps and answer meet the goal."""
     key, baseline = repr((run.steps, length, patch)), case.instance.baseline
-    seen = case.recordings.entry(key, _Sights) if case.recordings and case.recalls else None
+    seen = case.recordings.entry(key, _Sights)
     if seen is None:
         seen = await _replayed_sights(case, run.steps, patch, length)
-        if seen.looks == usual:  # it may have pinned a value that the app derives, which no reset undoes
+        # The patch may have pinned a value that the app derives, which no reset undoes.
+        if patch and usual in (None, seen.looks):
             await (await case.instance.session.phone()).reboot()
-        if case.recordings:
-            case.recordings.put(key, seen)
+        case.recordings.put(key, seen)
     if seen.end.failed:
         return seen.looks, False
     patched = case.instance.starting_at(start := seen.start.snapshot(baseline))

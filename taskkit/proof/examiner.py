@@ -14,7 +14,7 @@ from taskkit.proof.instance import BrokenTask, Instance, blamed_on
 from taskkit.proof.plan import ProofPlan
 from taskkit.proof.probes import ON_EACH_SEED
 from taskkit.proof.probes.determinism import FirstLook, ends_otherwise, look_first, probe_determinism
-from taskkit.proof.recordings import Recordings, key_of_solution
+from taskkit.proof.recordings import key_of_solution
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.report import Instances, ProbeResult, TaskProof, Tried, verdict_of
 from taskkit.proof.runs import follow
@@ -170,9 +170,14 @@ class Examiner:
             raise
 
     def _case(self, instance: Instance, browser: bool) -> Case:
-        case = Case(instance, self._solution_of(instance), self._draws, browser=browser)
+        case = Case(
+            instance,
+            self._solution_of(instance),
+            self._draws,
+            browser=browser,
+            keeps_runs=self._plan.keeps_runs,
+        )
         case.lacks_data, case.tried = bool(self._proof.lacks_data), self._tried
-        case.recordings = Recordings(instance) if browser and self._plan.keeps_runs else None
         return case
 
     def _solution_of(self, instance: Instance) -> Solution | None:
@@ -181,7 +186,7 @@ class Examiner:
     async def _case_with_a_run(self, seed: int) -> Case:
         """From the record of an earlier replay, if there is one."""
         rehearsed = await self._rehearsed(seed) if self._plan.keeps_runs else None
-        if rehearsed and (case := self._case(rehearsed, True)).solution and case.recordings:
+        if rehearsed and (case := self._case(rehearsed, True)).solution:
             case.run = await case.recordings.of_solution(case.solution)
             if case.run:
                 self._replayed.add(seed)
@@ -200,7 +205,7 @@ class Examiner:
                     self._replayed.add(seed)
                 except (InvalidStep, Unsolved) as problem:
                     case.problem = problem
-        if case.run and case.recordings and not is_late:
+        if case.run and not is_late:
             case.recordings.keep(key_of_solution(), case.run)
         await case.find_judged_traces()
         return case
@@ -210,7 +215,7 @@ class Examiner:
             return case
         again = await self._replayed_case(case.instance.seed)
         again.is_thorough, again.is_novel, again.tried = case.is_thorough, case.is_novel, Tried()
-        again.recalls = False
+        again.recordings.recalls = False
         return again
 
     async def _confirmed(self, name: str, finding: Finding, case: Case, again: Case) -> ProbeResult:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taskkit.phone.steps import Step
-from taskkit.proof.report import Status
+from taskkit.proof.report import Fault, Status
 from taskkit.proof.runs import Run
 from taskkit.proof.true_answer import Answer
 from taskkit.workspace.adapters import Snapshot
@@ -34,6 +34,7 @@ class Finding:
     reason: str | None = None
     warning: str | None = None
     exhibit: Exhibit | None = None
+    fault: Fault | None = None
     lax_checks: Sequence[str] = ()
     """The `field` of each check that should have refused the exhibit."""
     lax_text: str | None = None

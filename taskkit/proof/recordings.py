@@ -12,7 +12,6 @@ from typing import Any
 from pydantic import BaseModel
 
 from taskkit.appmodel.crawl.journal import Entry, Journal
-from taskkit.base.errors import TaskkitError
 from taskkit.phone.records import Replay
 from taskkit.phone.steps import InvalidStep, Step
 from taskkit.proof.instance import BrokenTask, Instance
@@ -40,8 +39,11 @@ class _Recording(BaseModel):
 class Recordings:
     """Of one instance. A run that comes from here is judged anew."""
 
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, *, is_on: bool = True) -> None:
         self._instance = instance
+        self._keeps = is_on
+        self.recalls = is_on
+        """Whether a run that is kept spares its replay."""
 
     async def of_steps(self, steps: Sequence[Step], answer: Answer | None) -> Run | None:
         return await self._recalled(key_of_steps(steps, answer), answer, lambda _: True)
@@ -51,7 +53,7 @@ class Recordings:
         return await self._recalled(key, None, lambda run: would_follow(run, solution, params))
 
     def keep(self, key: str, run: Run) -> None:
-        if not run.episode.is_same(self._instance):  # its edits would not fit another start
+        if not (self._keeps and run.episode.is_same(self._instance)):  # its edits fit no other start
             return
         moments = pairwise([*run.moments, *filter(None, [run.with_sheet])])
         kept = _Recording(
@@ -65,12 +67,11 @@ class Recordings:
         self.put(key, kept)
 
     def entry(self, key: str, model: type[Entry]) -> Entry | None:
-        return self._journal.get(key, model)
+        return self._journal.get(key, model) if self.recalls else None
 
     def put(self, key: str, entry: BaseModel) -> None:
-        # Neither a read-only cache nor text that JSON cannot hold is a reason to stop.
-        with suppress(TaskkitError, ValueError):
-            self._journal.put(key, entry)
+        if self._keeps:
+            self._journal.offer(key, entry)
 
     async def _recalled(self, key: str, answer: Answer | None, holds: Callable[[Run], bool]) -> Run | None:
         """None if the task would now take other steps, or have another answer typed."""

@@ -11,6 +11,7 @@ from taskkit.appmodel.crawl.record import StateChange
 Status = Literal["passed", "failed", "skipped"]
 Verdict = Literal["proven", "faulty", "unproven", "error"]
 Origin = Literal["own", "file", "derived"]
+Fault = Literal["unclean", "swap", "both-cases", "repeat", "sweep"]
 
 PROBES = (
     "solution", "idle", "wrong-answer", "hedged-answer", "hint-answer", "answer-visible", "prefix",
@@ -64,6 +65,10 @@ class ProbeResult(BaseModel):
     reason: str | None = None
     """Why it failed or was skipped."""
     warning: str | None = None
+    fault: Fault | None = None
+    """The kind of the finding, where one probe has several that are mended in different ways."""
+    lax_path: str | None = None
+    """The entry of the allow-list that excuses the wrong run, from the root."""
     screenshot: str | None = None
     counterexample: Counterexample | None = None
     """Of a task's first failure of this probe."""
@@ -155,6 +160,9 @@ class TaskProof(BaseModel):
             return f"{failed.name} failed on seed {failed.seed}: {failed.reason}"
         reasons = (probe.reason for probe in self.probes if probe.name == "solution" and probe.reason)
         return next(reasons, self.unseen_evidence or "the solution was not replayed")
+
+    def has_fault(self, fault: Fault) -> bool:
+        return any(probe.fault == fault for probe in self.probes)
 
     @property
     def unseen_evidence(self) -> str | None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel
 
+from taskkit.base.errors import TaskkitError
 from taskkit.base.files import write_atomic
 
 Entry = TypeVar("Entry", bound=BaseModel)
@@ -29,6 +31,12 @@ class Journal:
 
     def put(self, key: str, entry: BaseModel) -> None:
         write_atomic(self.entry_file(key), entry.model_dump_json(), overwrite=True)
+
+    def offer(self, key: str, entry: Entry) -> Entry:
+        """Keeps it, unless the cache is read-only or JSON cannot hold its text."""
+        with suppress(TaskkitError, ValueError):
+            self.put(key, entry)
+        return entry
 
     async def once(self, key: str, model: type[Entry], make: Callable[[], Awaitable[Entry]]) -> Entry:
         """The entry of that key, made and kept first if there is none."""

@@ -17,7 +17,6 @@ from taskkit.proof.handover import Fact, checks_on, rivals_of, typed_facts
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.phrases import shown
 from taskkit.proof.probes.wrong_answer import answer_checks
-from taskkit.proof.report import ProbeResult
 from taskkit.proof.runs import Run
 from taskkit.proof.solver.clues import parts_of
 from taskkit.proof.step_roles import moves_of
@@ -77,12 +76,8 @@ async def _both_cases(case: Case) -> Finding | None:
                 continue
             if run := await case.take_wrong(fact.steps_with(case.solved, both)):
                 reason = f"the judge accepts {shown(both)}, which says what both cases ask for"
-                return blamed(run, reason, _ONE_CASE)
+                return replace(blamed(run, reason, _ONE_CASE), fault="both-cases")
     return None
-
-
-def says_both_cases(result: ProbeResult) -> bool:
-    return (result.reason or "").endswith(_ONE_CASE)
 
 
 async def words_of_cases(instance: Instance, others: Sequence[Instance]) -> list[str]:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from taskkit.appmodel.fields import shape_of
 from taskkit.appmodel.traces import is_setting, trace_root
@@ -20,7 +19,6 @@ from taskkit.proof.instance import Instance
 from taskkit.proof.needs import loaded_by, needed_changes
 from taskkit.proof.phrases import listed, shown
 from taskkit.proof.probes.wrong_target import wrong_runs
-from taskkit.proof.report import ProbeResult, TaskProof
 from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import moves_of
 from taskkit.proof.variations.choices import swaps_of
@@ -34,7 +32,6 @@ from taskkit.state.paths import parse
 MAX_TRIES = 8
 MAX_SEARCHES = 3
 MAX_REPEATS = 2
-_SWEEPS = "the judge accepts a run that does the job to other records too"
 _ONLY_ONE = "Count the new records, or allow only one with [+1] in expected_changes."
 _NARROW = "Allow only the paths that the job changes, or check that the rest stays as it was."
 
@@ -80,21 +77,6 @@ async def probe_side_effect(case: Case) -> Finding:
     return gravest([*findings, Finding("passed", warning=warning)]) or PASSED
 
 
-def has_swept(proof: TaskProof) -> bool:
-    """Whether its derived solution did the job to other records too, and so is no right run."""
-    return any((each.reason or "").startswith(_SWEEPS) for each in proof.probes)
-
-
-def lax_entry_of(result: ProbeResult) -> str | None:
-    """The entry of the allow-list that a finding blames, from the root."""
-    found = re.search(r"expected_changes allows all of (\S+)", result.reason or "")
-    return found[1] if found else None
-
-
-def is_a_repeat(result: ProbeResult) -> bool:
-    return (result.reason or "").endswith(_ONLY_ONE)
-
-
 async def _done_to_all(case: Case, judged: Sequence[Change], allowed: Sequence[str]) -> Finding | None:
     """The solver takes whatever meets the judge, and "select all" may be shorter than finding the record."""
     if not (case.is_derived and (run := case.solved)):
@@ -106,8 +88,10 @@ async def _done_to_all(case: Case, judged: Sequence[Change], allowed: Sequence[s
         return None
     excuse = next((path for path in allowed if not unexcused(further, [path])), None)
     because = f": expected_changes allows all of {excuse}" if excuse else ""
-    reason = f"{_SWEEPS}, so that it {_in_words(further)}{because}"
-    return replace(blamed(run, reason, _NARROW), lax_path=excuse)
+    reason = (
+        f"the judge accepts a run that does the job to other records too, so that it {_in_words(further)}"
+    )
+    return replace(blamed(run, reason + because, _NARROW), lax_path=excuse, fault="sweep")
 
 
 async def _done_for_real(case: Case, damage: Damage, excuse: str | None, allowed: Sequence[str]) -> Finding:
@@ -158,21 +142,24 @@ def _scope_of(damage: Damage, excuse: str | None) -> str:
 
 def _beyond_the_job(right: Run, run: Run) -> str:
     """In words. Nothing, if it only did the job in another way."""
-    own = effects(right.episode, right.end)
-    if not effects(run.episode, run.end).total() > own.total():
+    both = _without_looks(right), _without_looks(run)
+    deeds = deeds_among(run.episode, chain(*both))
+    job, done = ([each for each in own if each in deeds] for own in both)
+    if len(done) <= len(job):
         return ""
-    job = right.episode.changes(right.end)
-    usual = {change.path: change.after for change in job}
-    changes = deeds_among(run.episode, run.episode.changes(run.end))
-    further = [each for each in changes if each.path not in usual or usual[each.path] != each.after]
-    # The job's own changes may have got another time, and its new record another id.
-    further = [each for each in further if each.path not in usual] or further
+    usual = {each.path for each in job}
+    # The job's new record may have got another id.
     homes = {each.segments[:-1] for each in job if creates_a_record(each)}
-    further = [
-        each for each in further if not (creates_a_record(each) and each.segments[:-1] in homes)
-    ] or further
-    # One more search or look does no harm, even where the judge asks for one.
-    return "" if all(_is_a_search(each) or each in loaded_by(run) for each in further) else _in_words(further)
+    further = [each for each in done if each.path not in usual] or done
+    return _in_words(
+        [e for e in further if not (creates_a_record(e) and e.segments[:-1] in homes)] or further
+    )
+
+
+def _without_looks(run: Run) -> list[Change]:
+    """One more search or look does no harm, even where the judge asks for one."""
+    loaded = loaded_by(run)
+    return [each for each in run.episode.changes(run.end) if not (_is_a_search(each) or each in loaded)]
 
 
 def _in_words(changes: Sequence[Change]) -> str:
@@ -206,9 +193,8 @@ async def _repeated_deeds(case: Case) -> list[Finding]:
             if is_undone:
                 findings.append(blamed(twice, f"{reason}, which undoes it", "Check the state at the end."))
             else:
-                findings.append(
-                    blamed(twice, reason, _ONLY_ONE, is_settled=bool(WANTS_IT_ONCE.search(instruction)))
-                )
+                finding = blamed(twice, reason, _ONLY_ONE, is_settled=bool(WANTS_IT_ONCE.search(instruction)))
+                findings.append(replace(finding, fault="repeat"))
     return findings
 
 

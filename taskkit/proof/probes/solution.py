@@ -12,12 +12,9 @@ from taskkit.proof.findings import PASSED, Exhibit, Finding, skipped
 from taskkit.proof.instance import Instance
 from taskkit.proof.phrases import checks_in_words, listed, shown, warnings_in_words
 from taskkit.proof.probes.fair_texts import refused_text
-from taskkit.proof.report import TaskProof
 from taskkit.proof.runs import Run
 from taskkit.proof.step_roles import declared_ids, walking_ids
 from taskkit.proof.true_answer import NO_ANSWER, is_answer_check
-
-_UNCLEAN = "the solution changes what expected_changes does not allow"
 
 
 async def probe_solution(case: Case) -> Finding:
@@ -32,14 +29,10 @@ async def probe_solution(case: Case) -> Finding:
             case.why_unsolved if case.solution else "the task has no optimal_paths and no solution()"
         )
     if finding.status == "failed" and case.is_derived:
-        finding = skipped(f"the derived solution does not serve this seed: {finding.reason}")
+        reason = f"the derived solution does not serve this seed: {finding.reason}"
+        finding = Finding("skipped", reason, fault=finding.fault)
     case.tried.right_accepted += finding.status == "passed"
     return finding if finding.status == "failed" else await refused_text(case) or finding
-
-
-def is_refused_as_unclean(proof: TaskProof) -> bool:
-    """Whether the solution met the goal on some seed, and only the allow-list stood in its way."""
-    return any(each.name == "solution" and _UNCLEAN in (each.reason or "") for each in proof.probes)
 
 
 def badly_written(case: Case, problem: InvalidStep) -> Finding:
@@ -63,7 +56,8 @@ def _assess(run: Run) -> Finding:
         return PASSED
     if run.judgement.success:
         changes = warnings_in_words(run.judgement.warnings)
-        return Finding("failed", f"{_UNCLEAN}: {changes}", is_in_the_source=True)
+        reason = f"the solution changes what expected_changes does not allow: {changes}"
+        return Finding("failed", reason, fault="unclean", is_in_the_source=True)
     unmet = run.judgement.failed_checks
     if run.answer.is_lacking or run.answer.is_guessed:
         return skipped(NO_ANSWER)

@@ -64,9 +64,9 @@ async def _on_the_sheet(case: Case) -> Finding | None:
             reason = f"the judge accepts {wrong.flaw}"
             if wrong.submitted:
                 reason += f": {shown(wrong.entries)}, where {shown(right.entries)} is right"
-            exhibit = await case.with_answer(answer)
+            exhibit, checks = await case.with_answer(answer), await answer_checks(case)
             return Finding(
-                "failed", f"{reason}\n{_COMPARE}", exhibit=exhibit, lax_checks=await answer_checks(case)
+                "failed", f"{reason}\n{_COMPARE}", exhibit=exhibit, fault=wrong.fault, lax_checks=checks
             )
     return None
 

@@ -6,19 +6,19 @@ import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from taskkit.base.templates import constant
 from taskkit.phone.steps import InvalidStep, Step, parse_step
-from taskkit.proof.answers import SWAPPED
+from taskkit.proof.case import Case
 from taskkit.proof.effects import deeds_among
 from taskkit.proof.episode import open_episode
 from taskkit.proof.hints import examples_in, hints_of
 from taskkit.proof.instance import BrokenTask, Instance
 from taskkit.proof.kept_solutions import usual_solution
 from taskkit.proof.plan import ProofPlan
-from taskkit.proof.probes.hedged_answer import says_both_cases, words_of_cases
-from taskkit.proof.probes.side_effect import has_swept
+from taskkit.proof.probes.hedged_answer import words_of_cases
 from taskkit.proof.recordings import Recordings, key_of_solution
 from taskkit.proof.rehearsal import NeedsPage, rehearse
 from taskkit.proof.repair.allow_lists import (
@@ -60,9 +60,8 @@ async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
     proof, found = patient.proof, dict[str, list[Edit]]()
     failures = [each for each in proof.probes if each.status == "failed"]
     runs = await _right_runs(session, patient) if any(each.name not in _OF_TEXTS for each in failures) else []
-    doctor = _Doctor(
-        session, patient, runs, bool(runs) and await _draw_every_value(session, patient.task, runs)
-    )
+    draws = (await choose_seeds(session, patient.task, ProofPlan((0,), probes=("solution",)))).draws
+    doctor = _Doctor(session, patient, runs, draws)
     for result in (each for each in failures if each.name not in found):
         async with open_episode(session, patient.task, result.seed) as instance:
             pass
@@ -71,7 +70,7 @@ async def diagnose(session: Session, patient: Patient) -> dict[str, list[Edit]]:
 
 
 async def _right_runs(session: Session, patient: Patient) -> list[Run]:
-    if has_swept(patient.proof):
+    if patient.proof.has_fault("sweep"):
         return []
     runs = []
     samples = {each.instruction: each for each in patient.proof.samples}.values()
@@ -96,23 +95,20 @@ async def _right_run(session: Session, task: TaskRef, sample: Sample) -> Run:
     return run
 
 
-async def _draws(session: Session, task: TaskRef) -> Draws:
-    return (await choose_seeds(session, task, ProofPlan((0,), probes=("solution",)))).draws
-
-
-async def _draw_every_value(session: Session, task: TaskRef, runs: Sequence[Run]) -> bool:
-    draws = await _draws(session, task)
-    seeds = [each.seed for each in draws.distinct if any(each.is_same(run.episode) for run in runs)]
-    return not (draws.unbounded or draws.with_other_values(seeds))
-
-
 @dataclass(frozen=True)
 class _Doctor:
     session: Session
     patient: Patient
     runs: Sequence[Run]
-    are_all: bool
-    """The runs draw every value of every parameter."""
+    draws: Draws
+
+    @cached_property
+    def are_all(self) -> bool:
+        """Whether the runs draw every value of every parameter."""
+        drawn = [
+            own.seed for own in self.draws.distinct if any(own.is_same(run.episode) for run in self.runs)
+        ]
+        return bool(self.runs) and not (self.draws.unbounded or self.draws.with_other_values(drawn))
 
     async def edits(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
         task, edits = instance.task, list[Edit]()
@@ -126,12 +122,10 @@ class _Doctor:
                     for h in hints
                     if h in (result.reason or "")
                 ]
-            case "hedged-answer" if says_both_cases(result) and (judge := own_judge(task)):
-                phrases = await words_of_cases(
-                    instance, (await _draws(self.session, self.patient.task)).distinct
-                )
+            case "hedged-answer" if result.fault == "both-cases" and (judge := own_judge(task)):
+                phrases = await words_of_cases(instance, self.draws.distinct)
                 edits = [RefuseOtherCases(self.patient.proof.file, judge, self.patient.package, phrases)]
-            case "wrong-answer" if SWAPPED in (result.reason or "") and (judge := own_judge(task)):
+            case "wrong-answer" if result.fault == "swap" and (judge := own_judge(task)):
                 edits = [RefuseSwaps(self.patient.proof.file, judge, self.patient.package)]
             case "hedged-answer" | "wrong-answer":
                 edits = [*self._against_guesses(result, instance)]
@@ -189,11 +183,9 @@ class _Doctor:
         """The counterexample, if it is steps alone and they can be taken."""
         if (example := result.counterexample) is None or example.broke_at is not None or example.edits:
             return None
-        steps = [parse_step(each, {}) for each in constant(example.steps)]
-        if not (run := await Recordings(instance).of_steps(steps, None)):
-            async with open_episode(self.session, self.patient.task, result.seed) as episode:
-                run = await take(episode, steps)
-        return run if run.judgement else None
+        case = Case(instance, None, self.draws, browser=True, keeps_runs=True)
+        run = await case.take([parse_step(each, {}) for each in constant(example.steps)])
+        return run if run and run.judgement else None
 
     async def _widening(self, result: ProbeResult, instance: Instance) -> AsyncIterator[Edit]:
         """For a right run that meets the goal, and is refused for what else it changes."""

@@ -199,6 +199,16 @@ class Allow(Edit):
             f" in place of {self.old}" if self.old else " too"
         )
 
+    def methods(self, own: Any) -> dict[str, Any]:
+        """Those that the task class would have after the edit."""
+
+        def get_expected_changes(task: Any, input: Any) -> list[str]:
+            old, *new = (str(each).format(**task.params) for each in (self.old, *self.new))
+            entries = own.get_expected_changes(task, input)
+            return [each for entry in entries for each in (new if entry == old else [entry])]
+
+        return {_ITS_METHOD: get_expected_changes}
+
     def _edited(self, module: cst.Module) -> cst.Module:
         def edited(own: cst.ClassDef) -> Any:
             own = self._in_class(own)
@@ -280,6 +290,11 @@ class Decorate(Edit):
 
     def __str__(self) -> str:
         return f"let {self.owner} refuse {self.refuses.format(*self.arguments)}"
+
+    def methods(self, own: Any) -> dict[str, Any]:
+        """Those that the task class would have after the edit."""
+        decorator, name = getattr(self.helpers, self.decorator), self.owner.rpartition(".")[2]
+        return {name: (decorator(*self.arguments) if self.arguments else decorator)(getattr(own, name))}
 
     def _edited(self, module: cst.Module) -> cst.Module:
         given = f"({', '.join(map(written_out, self.arguments))})" if self.arguments else ""

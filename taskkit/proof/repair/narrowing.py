@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from taskkit.proof.instance import BrokenTask, Instance
-from taskkit.proof.probes.side_effect import is_a_repeat, lax_entry_of
 from taskkit.proof.repair.allow_lists import (
     as_written,
     entries_for,
@@ -18,12 +17,10 @@ from taskkit.proof.repair.allow_lists import (
     known_companions,
     without_outer_quotas,
 )
-from taskkit.proof.repair.edits import Allow, AllowInConstant, Edit, RefuseExtras, RefuseRepeats
+from taskkit.proof.repair.edits import Allow, AllowInConstant, Decorate, Edit, RefuseExtras, RefuseRepeats
 from taskkit.proof.repair.patient import Patient, own_judge, source_of
 from taskkit.proof.report import ProbeResult
 from taskkit.proof.runs import Run, judgement_of
-from taskkit.sdk.extras import without_extras
-from taskkit.sdk.guesses import without_repeats
 from taskkit.sdk.roots import of_expected_change
 
 
@@ -49,11 +46,11 @@ class Narrowing:
                     others.append(edit)
         return [*refusing, *others]
 
-    def _candidates(self) -> Iterator[Edit]:
+    def _candidates(self) -> Iterator[Allow | Decorate]:
         entries, judge = self._lax_entries(), own_judge(self.instance.task)
         for lax, old in entries.items() if self.right else ():
             yield from self._narrower_lists(old, lax)
-        if judge and is_a_repeat(self.result):
+        if judge and self.result.fault == "repeat":
             yield RefuseRepeats(self.patient.proof.file, judge, self.patient.package)
         for home in dict.fromkeys(re.split(r"\[|\.\*", each)[0] for each in entries):
             traces = [each.rpartition(".")[2] for each in known_companions(self.instance, [], home)]
@@ -65,7 +62,7 @@ class Narrowing:
         task, example = self.instance.task, self.result.counterexample
         rooted = {of_expected_change(each.format(**task.params), task.apps): each for each in self._whole}
         rooted |= {of_expected_change(each, task.apps): each for each in _entries_of_the_method(task)}
-        if named := lax_entry_of(self.result):
+        if named := self.result.lax_path:
             return {named: rooted[named]} if named in rooted else {}
         further = [each.path for each in example.diff] if example else []
         # A run that does a deed twice differs from a right one only in what that deed adds.
@@ -82,7 +79,7 @@ class Narrowing:
     def _whole(self) -> list[str]:
         return [*map(str, self.instance.task.expected_changes or ())]
 
-    def _narrower_lists(self, old: str, lax: str) -> Iterator[Edit]:
+    def _narrower_lists(self, old: str, lax: str) -> Iterator[Allow]:
         """`old` is the entry as it is written, and `lax` the same from the root."""
         task = self.instance.task
         changed = [(run.episode, excused_by(lax, run.episode.changes(run.end))) for run in self.right]
@@ -101,27 +98,13 @@ class Narrowing:
             yield Allow(*self.patient.place, old, own, self._whole, shared or _constant_with(task, old))
 
 
-async def _passes(run: Run, edit: Edit) -> bool:
+async def _passes(run: Run, edit: Allow | Decorate) -> bool:
     try:
-        return (await judgement_of(run, run.episode.with_methods(_methods(run.episode, edit)))).passed
+        return (
+            await judgement_of(run, run.episode.with_methods(edit.methods(type(run.episode.task))))
+        ).passed
     except BrokenTask:
         return False
-
-
-def _methods(instance: Instance, edit: Edit) -> dict[str, Any]:
-    """Those that the task would have after the edit."""
-    own = type(instance.task)
-    if isinstance(edit, RefuseExtras):
-        return {"check_goals": without_extras(*edit.arguments)(own.check_goals)}
-    if not isinstance(edit, Allow):
-        return {"check_goals": without_repeats(own.check_goals)}
-
-    def get_expected_changes(task: Any, input: Any) -> list[str]:
-        old, new = str(edit.old).format(**task.params), [each.format(**task.params) for each in edit.new]
-        entries = own.get_expected_changes(task, input)
-        return [each for entry in entries for each in (new if entry == old else [entry])]
-
-    return {"get_expected_changes": get_expected_changes}
 
 
 def _entries_of_the_method(task: Any) -> Iterator[str]:

@@ -15,7 +15,6 @@ from taskkit.proof.batch.job import Assignment
 from taskkit.proof.batch.run import prove_all
 from taskkit.proof.kept_solutions import kept_file
 from taskkit.proof.plan import ProofPlan
-from taskkit.proof.probes.solution import is_refused_as_unclean
 from taskkit.proof.repair.diagnosis import diagnose
 from taskkit.proof.repair.edits import Allow, Edit, RefuseExtras, ReplaceHint, SetSolution
 from taskkit.proof.repair.patient import Patient
@@ -120,7 +119,7 @@ class Mender:
             for each in assignments
             if each.task.id in ids and each.uses_kept and proofs[each.task.id].verdict == "unproven"
             # That is the fault of an allow-list that was narrowed, and no search mends it.
-            if not (each.task.id in self._ill and is_refused_as_unclean(proofs[each.task.id]))
+            if not (each.task.id in self._ill and proofs[each.task.id].has_fault("unclean"))
         ]
         return proofs | self._carry_out(self._solving(short))
 

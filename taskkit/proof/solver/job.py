@@ -17,7 +17,6 @@ from taskkit.proof.counterexamples import documented
 from taskkit.proof.episode import open_episode
 from taskkit.proof.instance import BrokenTask, blamed_on
 from taskkit.proof.kept_solutions import keep
-from taskkit.proof.probes.side_effect import has_swept
 from taskkit.proof.prove import prove
 from taskkit.proof.report import Solving, TaskProof, verdict_of
 from taskkit.proof.runs import follow
@@ -69,7 +68,7 @@ class SolvingAssignment(Assignment):
         is_sound = not any(each.name == "idle" and each.status == "failed" for each in proof.probes)
         # Only the search comes upon a stand-in, so with a kept solution the next proof would miss it.
         is_sound &= derivation.stand_in is None
-        if has_swept(proof):
+        if proof.has_fault("sweep"):
             is_sound, proof.derived_path = False, None
         if derivation.solved and is_sound and (file := keep(session.layout, self.task, derivation.lines())):
             proof.solving.kept_in = session.layout.relative(file)
