@@ -17,6 +17,7 @@ from taskkit.proof.episode import Episode
 from taskkit.proof.instance import Instance
 from taskkit.proof.solution import Solution
 from taskkit.proof.solver.planner import Planner
+from taskkit.proof.solver.record_ids import id_of
 from taskkit.proof.true_answer import Answer, true_answer
 from taskkit.state.diff import Change
 from taskkit.state.lazy_copy import settled
@@ -98,6 +99,10 @@ class _LookWithOperations:
         field = str(fill(check, self._params))
         steps = self._planner.meeting(self._look(), field, operation, known, searches=searches)
         return [constant(step.to_json()) for step in steps]
+
+    def id_of(self, records: str, field: str, value: str) -> Any:
+        """Of the first record in the list at that path with the value, which may hold `{param}`."""
+        return constant(id_of(self._look(), records, field, fill(value, self._params)))
 
 
 async def take(episode: Episode, steps: Sequence[Step], answer: Answer | None = None) -> Run:

@@ -179,7 +179,9 @@ def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str 
             return met - {at for at, each in enumerate(others) if each.get("passed")}
 
         for text, reason in faults(task, input, checks, lost_with) if met else ():
-            if reason and (needing := lost_with(text, "?")):
+            # A check may compare two apps' texts, and then holds if both are replaced.
+            places = ["", *(f".apps.{app}" for app in getattr(task, "apps", ()))] if reason else []
+            if needing := next(filter(None, (lost_with(text, "?", place) for place in places)), None):
                 failed = {"passed": False, "reason": reason}
                 return [{**each, **failed} if at in needing else each for at, each in enumerate(checks)]
         return checks
@@ -315,7 +317,8 @@ def _texts_of(record: dict[str, Any]) -> tuple[str, ...]:
 def _with_texts(input: Any, texts: set[str], other: str, only_at: str) -> Any:
     def changed(before: Any, node: Any, place: str) -> Any:
         if isinstance(node, str) or node == before:
-            return other if node != before and node in texts and only_at in ("", place) else node
+            is_there = f"{place}.".startswith(f"{only_at}.")
+            return other if node != before and node in texts and is_there else node
         if isinstance(node, dict):
             known = before if isinstance(before, dict) else {}
             return {key: changed(known.get(key), value, f"{place}.{key}") for key, value in node.items()}

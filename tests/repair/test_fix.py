@@ -420,3 +420,17 @@ def test_two_decorators_share_one_import():
     for kind in (RefuseGuesses, RefuseRepeats, RefuseGuesses):
         source = kind("", "Task.check_goals", "own").applied(source)
     assert source.startswith(b"import re\nfrom own.guesses import without_guesses, without_repeats\n\nclass")
+
+
+@pytest.mark.parametrize(("times", "passes"), [(1, True), (2, False)])
+def test_a_repeat_is_refused_though_the_judge_compares_its_text_with_another_apps(times, passes):
+    @without_repeats
+    def check_goals(task, input):
+        code = input.apps["meet"]["rooms"][0]["code"]
+        return [{"field": "sent", "passed": any(code in each["text"] for each in input.apps["talk"]["sent"])}]
+
+    sent = [{"id": f"m{at}", "text": "481 516"} for at in range(times)]
+    before = {"os": {}, "apps": {"meet": {"rooms": []}, "talk": {"sent": []}}}
+    after = {"os": {}, "apps": {"meet": {"rooms": [{"id": "r", "code": "481 516"}]}, "talk": {"sent": sent}}}
+    task = SimpleNamespace(apps=["meet", "talk"])
+    assert check_goals(task, make_judge_input(before, after))[0]["passed"] is passes

@@ -9,6 +9,7 @@ from taskkit.appmodel.calls import WHOLE, Call
 from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.findings import Exhibit, Finding
+from taskkit.proof.phrases import warnings_in_words
 from taskkit.proof.solver.forecast import State
 from taskkit.proof.solver.goal_aim import Deed
 from taskkit.proof.solver.progress import Check
@@ -16,7 +17,9 @@ from taskkit.proof.solver.proposals import Proposal
 from taskkit.proof.solver.script import Meeting
 from taskkit.proof.solver.terms import terms_of
 from taskkit.proof.true_answer import true_answer
+from taskkit.proof.variations.looks import are_left_by_looking
 from taskkit.proof.views import View
+from taskkit.state.allow import unexcused
 
 MAX_ROUNDS = 8
 _REPLAYS_A_ROUND = 6
@@ -28,6 +31,8 @@ class Planned:
     meetings: list[Meeting] = field(default_factory=list)
     stand_in: Finding | None = None
     """The judge was met by something that plainly is not the task."""
+    punished: Finding | None = None
+    """The goal was met, and the judge refuses the run for the traces that looking left."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,9 @@ async def plan_deeds(bench: Bench, deed: Deed, after: Sequence[Step] = ()) -> Pl
             if best and proposal.name != best.proposal.name:  # other arguments may do more than prepare
                 break
             own = await _replayed(bench, deed, tentative.steps, proposal, unmet, held)
+            if own and not await deed.is_harmless(own.view):
+                planned.punished = planned.punished or await _punished(deed, own)
+                continue
             if own is None or (proposal.name in used and not own.meets):
                 continue
             if name := _only_its_name(proposal, instance.instruction):
@@ -83,17 +91,32 @@ async def _replayed(
     unmet: dict[str, Check],
     held: set[str],
 ) -> _Replayed | None:
-    """None if it does nothing for the checks, loses one, or does harm."""
+    """None if it does nothing for the checks, or loses one."""
     searches, view = False, await bench.see(steps := [*before, *proposal.steps()])
     if view.failed and proposal.calls[0].operation.search_steps:
         searches, view = True, await bench.see(steps := [*before, *proposal.steps(searches=True)])
     end = view.snapshot(bench.instance.baseline).state
     left = None if view.failed else deed.planner.unmet(end)
-    if left is None or left == unmet or left.keys() & held or not await deed.is_harmless(view):
+    if left is None or left == unmet or left.keys() & held:
         return None
     met = unmet.keys() - left.keys()
     check = min(met or [each for each in unmet if left[each] != unmet[each]] or unmet)
     return _Replayed(proposal, steps, searches, view, end, check, bool(met))
+
+
+async def _punished(deed: Deed, own: _Replayed) -> Finding | None:
+    instance, judgement = deed.instance, await deed.judge(own.view)
+    end = own.view.snapshot(instance.baseline)
+    if not (judgement and judgement.success) or own.proposal.is_arbitrary or own.proposal.rewrites_a_record:
+        return None
+    if not are_left_by_looking(instance, unexcused(instance.changes(end), instance.allowed_changes(end))):
+        return None
+    reason = (
+        f"the judge refuses a run that meets the goal with {own.proposal.name}, "
+        f"for what looking leaves behind: {warnings_in_words(judgement.warnings)}"
+    )
+    exhibit = Exhibit(end, own.steps, await true_answer(instance, end))
+    return Finding("failed", f"{reason}\nAllow that in expected_changes.", exhibit=exhibit)
 
 
 async def _stand_in(deed: Deed, own: _Replayed, name: str) -> Finding | None:

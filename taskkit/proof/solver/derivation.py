@@ -64,7 +64,8 @@ class Derivation:
         self.trials = 0
         self.blind: list[Solved] = []
         """Steps that meet the judge without having looked. They prove nothing, but can be probed."""
-        self.stand_in: tuple[Instance, Finding] | None = None
+        self.findings: dict[str, tuple[Instance, Finding]] = {}
+        """What the search came upon, by the probe that it belongs to."""
         self._usual: tuple[Script, list[Solved]] | None = None
         """The way for most seeds, and the instances that it misses."""
 
@@ -118,8 +119,9 @@ class Derivation:
         if not self.solved or (self.path and not self._has_found_out):
             return
         ways: list[tuple[Script, list[Solved]]] = []
-        if scripts := [each.script for each in self.solved if each.script]:
-            script = reduce(Script.joined, scripts)
+        scripts = [each.script.by_names(each.instance) for each in self.solved if each.script]
+        last = Script([], [], self.solved[-1].path).by_names(self.solved[-1].instance)
+        if not (script := reduce(Script.joined, scripts) if scripts else last).is_a_path:
             ways.append((script, [each for each in self.solved if not await self._serves(script, each)]))
         for path in distinct([self.solved[-1].path, self._commonest_path]):
             if all(missed for _, missed in ways):
@@ -141,7 +143,7 @@ class Derivation:
         async with open_episode(self._session, self._task, solved.instance.seed) as episode:
             try:
                 return (await follow(episode, Solution("derived", generator=script.steps))).passed
-            except (InvalidStep, BrokenTask):
+            except (InvalidStep, BrokenTask, Unsolved):
                 return False
 
     async def _leads(self, path: Path, solved: Solved) -> bool:
@@ -177,7 +179,7 @@ class Derivation:
     @property
     def solution(self) -> Solution:
         script = self._script(self.blind)
-        if not (script.visits or script.meetings or script.special_cases):
+        if script.is_a_path:
             return Solution("derived", [script.ending])
         return Solution("derived", generator=script.steps)
 
@@ -232,10 +234,12 @@ class Derivation:
             steps = await solver.solve([filled(path, instance.params) for path in leads])
         except Unsolved:
             self.blind += [Solved(instance, solver.deed, literal(solver.deed))] if solver.deed else []
+            if solver.planned.punished and not solver.deed:
+                self.findings.setdefault("other-route", (instance, solver.planned.punished))
             raise
         finally:
             if solver.planned.stand_in:
-                self.stand_in = self.stand_in or (instance, solver.planned.stand_in)
+                self.findings.setdefault("wrong-target", (instance, solver.planned.stand_in))
         return Solved(instance, steps, generalised(steps, instance.params), solver.script)
 
 

@@ -36,7 +36,7 @@ class Fact:
     @property
     def can_be_traced(self) -> bool:
         """Without a source, only an answer that no page would show by chance."""
-        return bool(self.sources) or (not self.is_said and all(map(is_distinctive, self.items)))
+        return bool(self.sources) or (not self.is_said and any(map(is_distinctive, self.items)))
 
 
 def facts_of(answers: Sequence[str], sources: Sequence[Source], instruction: str) -> list[Fact]:
@@ -52,7 +52,10 @@ def facts_of(answers: Sequence[str], sources: Sequence[Source], instruction: str
         }
         is_said = all(spells(instruction, item) and not NUMBER.fullmatch(item) for item in items)
         facts.append(Fact(items, tuple(sample.values())[:3], is_said))
-    return facts
+    if sources or any(each.is_said for each in facts) or all(each.can_be_traced for each in facts):
+        return facts
+    # A short answer from the app's own data is known by standing on one page with a longer one.
+    return [Fact(tuple(item for each in facts for item in each.items), (), is_said=False)]
 
 
 def _holds(source: Source, items: Sequence[str]) -> bool:

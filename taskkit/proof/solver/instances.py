@@ -191,6 +191,9 @@ class InstanceSolver:
         ]
         words = [word for text in typed for word in text.split() if word not in instance.instruction]
         for app in self._unopened([*chain(*visits), *self.deed]):
+            if seeded := await self._lookout.to_what_was_seeded(app):
+                visits += seeded
+                continue
             reading = reading_in(self._bench, self._deed, app, words)
             if reading and (
                 found := await self._lookout.search(reading, Trail(await self._bench.see([])), leads)
@@ -239,9 +242,10 @@ class InstanceSolver:
 
     async def _with_evidence(self, deed: list[Step], visits: list[list[Step]]) -> list[Step]:
         """Whether that is enough is for the probe `answer-visible` to say."""
-        looks = [*chain(*visits)]
-        # The way to a page may do the deed, as adding a city does.
-        for steps in ([*deed, *looks], looks):
+        looks, app = [*chain(*visits)], self._lookout.first_app
+        home = next((way_to_first_page(each) for each in models_for(self._instance) if each.app == app), [])
+        # The way to a page may do the deed, as adding a city does, or be closed once it is done.
+        for steps in ([*deed, *looks], looks, [*looks, *home, *deed]):
             if await self._deed.passes(await self._bench.see(steps)):
                 return steps
         raise _NotFound("the judge refuses the steps to the pages that show what the answer depends on")

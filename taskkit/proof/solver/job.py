@@ -66,14 +66,15 @@ class SolvingAssignment(Assignment):
         proof.solving = Solving(seeds=derivation.seeds, trials=derivation.trials)
         # Where doing nothing passes, or doing it to every record, the steps found are not the task's.
         is_sound = not any(each.name == "idle" and each.status == "failed" for each in proof.probes)
-        # Only the search comes upon a stand-in, so with a kept solution the next proof would miss it.
-        is_sound &= derivation.stand_in is None
+        # With a kept solution the next proof would miss what only the search comes upon.
+        is_sound &= not derivation.findings
         if proof.has_fault("sweep"):
             is_sound, proof.derived_path = False, None
         if derivation.solved and is_sound and (file := keep(session.layout, self.task, derivation.lines())):
             proof.solving.kept_in = session.layout.relative(file)
-        if derivation.stand_in and "wrong-target" in self.plan.probes:
-            proof.probes.append(await documented("wrong-target", *derivation.stand_in, browser=True))
+        for name, found in derivation.findings.items():
+            if name in self.plan.probes:
+                proof.probes.append(await documented(name, *found, browser=True))
         _explain(proof, derivation)
         if self.is_to_store and proof.derived_path:
             proof.solving.not_stored = await self._why_not_to_store(session, derivation, given)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
 from taskkit.phone.steps import Step
+from taskkit.proof.answers import unrelated
 from taskkit.proof.bench import Bench
-from taskkit.proof.evidence import outcome_of, owner_of
+from taskkit.proof.effects import names_an_id
+from taskkit.proof.evidence import is_spelt_out, outcome_of, owner_of
 from taskkit.proof.solver.counts import counted
 from taskkit.proof.solver.evidence_aim import changes_a_page, is_mirrored
 from taskkit.proof.solver.goal_aim import Deed
@@ -20,7 +23,7 @@ from taskkit.proof.solver.sighting import Sighting, witnesses
 from taskkit.proof.solver.trail import Trail
 from taskkit.proof.solver.visits import visits_to
 from taskkit.proof.sources import Source, plausible, sources_of
-from taskkit.proof.spellings import shows
+from taskkit.proof.spellings import is_distinctive, shows
 from taskkit.state.edits import Address
 
 Leads = Sequence[Sequence[Step]]
@@ -44,8 +47,33 @@ class Lookout:
         sources = await sources_of(*weighing, others)
         if any(field.get("type") == "choice" for field in instance.fields):
             sources = [*{each.address: each for each in (*await counted(*weighing), *sources)}.values()]
-        known = visits_to(sources, models_for(instance), state)
-        return sources, [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
+        return sources, await self._known_visits(sources)
+
+    async def to_what_was_seeded(self, app: str) -> list[list[Step]]:
+        """Where a judge holds the outcome as a constant, the evidence is what set-up put there."""
+        state, stills = self._instance.baseline.state, self._instance.session.stills
+        stock = [
+            (await still).state.get("apps", {}).get(app) for still in (stills.pristine(), stills.opened(app))
+        ]
+        lists = {name: own for name, own in (state["apps"].get(app) or {}).items() if isinstance(own, list)}
+        seeded = [
+            Source(("apps", app, name, at, field), value, unrelated(value), frozenset())
+            for name, records in lists.items()
+            for at, record in enumerate(records)
+            if isinstance(record, dict) and not any(record in (own or {}).get(name, ()) for own in stock)
+            for field, value in record.items()
+            if isinstance(value, str) and is_distinctive(value) and not names_an_id((field,))
+        ]
+        visits = await self._known_visits(seeded)
+        trail = await walked(self._bench, [*chain(*visits)]) if visits else None
+        pages = [hop.view.rows for hop in trail.hops] if trail else []
+        # Nothing tells which of them matter, so all must come into view.
+        seen = {is_spelt_out(state, each, pages) for each in seeded if _is_prose(each)}
+        return visits if seen == {True} else []
+
+    async def _known_visits(self, sources: Sequence[Source]) -> list[list[Step]]:
+        known = visits_to(sources, models_for(self._instance), self._instance.baseline.state)
+        return [each for each in known if await self._deed.is_harmless(await self._bench.see(each))]
 
     async def with_sightings(
         self, sources: Sequence[Source], visits: list[list[Step]], others: Sequence[Step]
@@ -105,3 +133,8 @@ class Lookout:
     async def search(self, aim: Aim, start: Trail, leads: Leads) -> Trail | None:
         guide = Guide(self._instance.session, [step for lead in leads for step in lead])
         return await Search(self._bench, guide, aim, self._patience).run(start, leads)
+
+
+def _is_prose(source: Source) -> bool:
+    """A key such as "event" is the app's own, and shows on no page."""
+    return not re.fullmatch(r"[!-~]*", source.value)

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from taskkit.appmodel.calls import WHOLE
 from taskkit.base.templates import placeholder
+from taskkit.proof.instance import Instance
 from taskkit.proof.solution import Unsolved
 from taskkit.proof.solver.parameters import Path, template_of
 from taskkit.proof.solver.proposals import Proposal
+from taskkit.proof.solver.record_ids import by_names, has_lookups, looked_up
 from taskkit.source.python_literals import written_out
 
 
@@ -87,6 +89,15 @@ class Script:
     def takes_from_the_judge(self) -> bool:
         return bool(self.visits) or not all(each.is_whole for each in self.meetings)
 
+    @property
+    def is_a_path(self) -> bool:
+        return not (self.visits or self.meetings or self.special_cases or has_lookups(self.ending))
+
+    def by_names(self, instance: Instance) -> Script:
+        """With a lookup for the id of each record that one of its parameters names."""
+        visits = [by_names(each, instance) for each in self.visits]
+        return replace(self, visits=visits, ending=by_names(self.ending, instance))
+
     def joined(self, other: Script) -> Script:
         """What another seed needed is added. A meeting does nothing where its check is not asked for."""
         meetings = {(each.check, each.operation): each for each in self.meetings}
@@ -112,10 +123,10 @@ class Script:
             return
         if not (self.visits or self.meetings or self.ending):
             raise Unsolved
-        yield from (step for visit in self.visits for step in visit)
+        yield from looked_up([*chain(*self.visits)], look)
         for each in self.meetings:
             yield from look.meet(each.check, each.operation, each.searches, **each.arguments)
-        yield from self.ending
+        yield from looked_up(self.ending, look)
 
     def lines(self) -> Iterator[str]:
         """The same as the body of a function of `task` and `look`."""

@@ -11,6 +11,7 @@ from taskkit.phone.steps import Step
 from taskkit.proof.bench import Bench
 from taskkit.proof.case import Case
 from taskkit.proof.cues import SEARCH
+from taskkit.proof.instance import Instance
 from taskkit.proof.namesakes import Naming
 from taskkit.proof.runs import Run
 from taskkit.proof.spellings import NUMBER, is_distinctive, shows
@@ -45,7 +46,7 @@ async def punished_looks(case: Case, run: Run) -> list[Look]:
             if (view := await bench.see(steps)).failed:
                 continue
             changes = instance.changes(*(each.snapshot(instance.baseline) for each in (view, views[at])))
-            if not all(instance.is_trace(change.path) and not _is_a_choice(change) for change in changes):
+            if not are_left_by_looking(instance, changes):
                 continue
             helps = _leads_to_the_target(view, run, views)
             look = replace(look, is_invited=look.is_invited and helps)
@@ -58,6 +59,10 @@ async def punished_looks(case: Case, run: Run) -> list[Look]:
             elif run.entries and not any(move.is_deed for move in moves_of(run)):
                 found.append(replace(look, steps=steps))
     return found
+
+
+def are_left_by_looking(instance: Instance, changes: Sequence[Change]) -> bool:
+    return all(instance.is_trace(change.path) and not _is_a_choice(change) for change in changes)
 
 
 def _leads_to_the_target(view: View, run: Run, views: Sequence[View]) -> bool:
