@@ -134,6 +134,17 @@ def test_doing_it_to_every_record_is_a_finding_and_no_solution(tmp_path):
     assert (proof.solving.kept_in, proof.solving.stored_in) == (None, None)
 
 
+@pytest.mark.slow
+def test_a_judge_that_refuses_what_looking_leaves_is_faulty_without_a_solution(tmp_path):
+    with_suite(tmp_path, name="strict", source=SOURCE.with_name("punishing.py"))
+    taskkit.app_models("wechat", workspace=tmp_path)
+    options = QUICK | {"probes": ["solution", "other-route"]}
+    (proof,) = taskkit.validate(workspace=tmp_path, solve=True, **options).tasks
+    assert (proof.verdict, proof.solving.kept_in) == ("faulty", None)
+    assert "for what looking leaves behind" in proof.reason
+    assert "unread" in proof.reason
+
+
 def test_each_record_that_an_answer_turns_on_is_looked_at(tmp_path):
     with_suite(tmp_path, name="two", source=SOURCE.with_name("two_records.py"))
     options = QUICK | {"probes": ["solution", "answer-visible"]}
