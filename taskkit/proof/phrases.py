@@ -22,11 +22,15 @@ def listed(items: Iterable[str]) -> str:
 
 
 def checks_in_words(checks: Iterable[Mapping[str, Any]]) -> str:
-    return listed(
-        f"{check['field']} is {shown(check.get('actual'))}, expected {shown(check.get('expected'))}"
-        if "field" in check
-        else str(check.get("reason", "a check without a field"))
-        for check in checks
+    return listed(map(_check_in_words, checks))
+
+
+def _check_in_words(check: Mapping[str, Any]) -> str:
+    if "field" not in check:
+        return str(check.get("reason", "a check without a field"))
+    reason = f" ({check['reason']})" if check.get("reason") else ""
+    return (
+        f"{check['field']} is {shown(check.get('actual'))}, expected {shown(check.get('expected'))}{reason}"
     )
 
 

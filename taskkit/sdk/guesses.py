@@ -20,7 +20,7 @@ Passes = Callable[[str], bool]
 Checks = list[dict[str, Any]]
 Judge = Callable[[Any, Any], Checks]
 LostWith = Callable[..., set[int]]
-"""The positions of the checks that fail if some texts are changed to another: everywhere, or at one place."""
+"""The positions of the checks that fail if texts are changed: everywhere, or at one place."""
 
 _OR = re.compile(r"\s*(?:\bor\b|或者|或是|或(?!许))\s*", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot\b|不是|并非)([^,，;；。\n]*)", re.IGNORECASE)
@@ -107,10 +107,7 @@ def without_guesses(check_goals: Judge) -> Judge:
                 reason = why_a_guess(text, lambda other, own=text: not lost_with(own, other), wanted)  # type: ignore[misc]
                 if text == input.answer or text in _entries(sheet):
                     reason = reason or _why_not_whole(text, checks, lost_with)
-                yield (
-                    text,
-                    reason or _why_not_an_answer(text, sheet, _beside(text, texts, lost_with), lost_with),
-                )
+                yield text, reason or _why_not_an_answer(text, sheet, texts, lost_with)
 
     return _stricter(check_goals, faults)
 
@@ -169,11 +166,10 @@ def _stricter(check_goals: Judge, faults: Callable[..., Iterator[tuple[str, str 
         checks = check_goals(task, input)
         met = {at for at, each in enumerate(checks) if each.get("passed")}
 
-        def lost_with(text: str | set[str], other: str, place: str = "") -> set[int]:
+        def lost_with(text: str | dict[str, str], other: str = "", place: str = "") -> set[int]:
+            changes = {text: other} if isinstance(text, str) else text
             try:
-                others = check_goals(
-                    task, _with_texts(input, {text} if isinstance(text, str) else text, other, place)
-                )
+                others = check_goals(task, _with_texts(input, changes, place))
             except Exception:  # the text is of our own making
                 return met
             return met - {at for at, each in enumerate(others) if each.get("passed")}
@@ -208,17 +204,28 @@ def _entries(sheet: dict[str, Any]) -> list[Any]:
     return [item for each in cells for item in (each if isinstance(each, list) else [each])]
 
 
-def _why_not_an_answer(text: str, sheet: dict[str, Any], texts: list[str], lost_with: LostWith) -> str | None:
+def _why_not_an_answer(
+    text: str, sheet: dict[str, Any], texts: dict[str, set[str]], lost_with: LostWith
+) -> str | None:
     cells = [*(sheet.get("answers") or {}).values()]
     if not sheet.get("submitted") and text in _entries(sheet):
         return "the AnswerSheet was not submitted"
     listed = next((each for each in cells if isinstance(each, list) and text in each), [])
     if any(each and not lost_with(each, text) for each in listed if each != text):
         return "the list has an item that is not asked for"
-    alike = [each for each in texts if each != text and _share_their_wording(each, text)]
-    if text not in _entries(sheet) and len(alike) > 1 and not any(lost_with(each, "?") for each in alike):
+    if text not in _entries(sheet) and _is_one_of_several(text, texts, lost_with):
         return "several answers were sent one by one"
     return None
+
+
+def _is_one_of_several(text: str, texts: dict[str, set[str]], lost_with: LostWith) -> bool:
+    """Guesses pass in any order. In a forecast that an app has loaded, each value has its own day."""
+    for place in (each for each in texts.get(text, ()) if lost_with(text, "?", each)):
+        alike = [e for e in texts if e != text and place in texts[e] and _share_their_wording(e, text)]
+        matter = (lost_with(e, "?") or lost_with({text: e, e: text}, place=place) for e in alike)
+        if len(alike) > 1 and not any(matter):
+            return True
+    return False
 
 
 def _why_not_whole(text: str, checks: Checks, lost_with: LostWith) -> str | None:
@@ -288,13 +295,8 @@ def _read_among(texts: list[str], lost_with: LostWith) -> list[str]:
     if len(texts) <= _FEW_TEXTS:
         return texts
     halves = (texts[: len(texts) // 2], texts[len(texts) // 2 :])
-    return [each for half in halves if lost_with({*half}, "?") for each in _read_among(half, lost_with)]
-
-
-def _beside(text: str, texts: dict[str, set[str]], lost_with: LostWith) -> list[str]:
-    """Those in a place where the judge reads the text. A forecast that an app loads lies elsewhere."""
-    read = {place for place in texts.get(text, ()) if lost_with(text, "?", place)}
-    return [each for each, places in texts.items() if places & read]
+    read = (half for half in halves if lost_with(dict.fromkeys(half, "?")))
+    return [each for half in read for each in _read_among(half, lost_with)]
 
 
 def _repeated_texts(before: Any, after: Any) -> Iterator[str]:
@@ -314,11 +316,11 @@ def _texts_of(record: dict[str, Any]) -> tuple[str, ...]:
     return tuple(own for key, own in record.items() if isinstance(own, str) and not _STAMP_KEY.search(key))
 
 
-def _with_texts(input: Any, texts: set[str], other: str, only_at: str) -> Any:
+def _with_texts(input: Any, texts: dict[str, str], only_at: str) -> Any:
     def changed(before: Any, node: Any, place: str) -> Any:
         if isinstance(node, str) or node == before:
             is_there = f"{place}.".startswith(f"{only_at}.")
-            return other if node != before and node in texts and is_there else node
+            return texts[node] if node != before and node in texts and is_there else node
         if isinstance(node, dict):
             known = before if isinstance(before, dict) else {}
             return {key: changed(known.get(key), value, f"{place}.{key}") for key, value in node.items()}
@@ -333,6 +335,6 @@ def _with_texts(input: Any, texts: set[str], other: str, only_at: str) -> Any:
     # A value that an app has loaded may be a part of the answer by chance.
     for text in (input.answer, *_entries(_sheet(input))) if isinstance(input.answer, str) else ():
         if isinstance(text, str) and text in texts:
-            object.__setattr__(own, "answer", own.answer.replace(text, other))
-            texts = texts - {text}
+            object.__setattr__(own, "answer", own.answer.replace(text, texts[text]))
+            texts = {old: new for old, new in texts.items() if old != text}
     return own

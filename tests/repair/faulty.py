@@ -60,6 +60,24 @@ class Hedged(BaseTask):
         ]
 
 
+class RoughOnOneDay(BaseTask):
+    """A judge that refuses guesses would refuse the right answer of day 3."""
+
+    templates = ["How many points do I have in Shop on day {day}?"]
+    apps = ["shop"]
+    objective = "query"
+    parameters = {"day": {"type": "enum", "values": [1, 2, 3, 4], "default": 1}}
+    answer_fields = [{"type": "text", "label": "Points"}]
+    optimal_paths = [["tab.account"]]
+
+    def get_expected_response(self, input):
+        return [str(input.apps_init["shop"]["user"]["points"]) + " or so" * (self.p.day == 3)]
+
+    def check_goals(self, input):
+        points = str(input.apps_init["shop"]["user"]["points"])
+        return [{"field": "answer", "actual": input.answer, "passed": points in (input.answer or "")}]
+
+
 class Unsolved(BaseTask):
     templates = ["Post “{text}” in WeChat."]
     apps = ["wechat"]

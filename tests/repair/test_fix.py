@@ -90,6 +90,12 @@ def test_an_allow_list_stays_if_a_branch_has_no_right_run(workspace):
     assert "whose solution does not pass on every seed" in task.left[0].remedy
 
 
+def test_an_edit_is_dropped_if_it_loses_a_right_run_that_the_first_proof_did_not_reach(workspace):
+    (task,) = taskkit.fix("old.RoughOnOneDay", seeds=[0], jobs=1, workspace=workspace).tasks
+    assert (task.after, task.edits) == ("faulty", [])
+    assert "loses a right run of old.RoughOnOneDay" in task.left[0].remedy
+
+
 def reply_in(key):
     chats = [{"id": each, "unread": True} for each in "abc"]
     before = {"chats": chats, "threads": {"a": [{"id": 1}], "b": [{"id": 2}]}}
@@ -249,6 +255,22 @@ def test_the_numbers_that_an_app_loads_are_no_guesses(sent, passes):
     )
 
 
+@pytest.mark.parametrize(("sent", "passes"), [(["47 %"], True), (["46 %", "47 %", "48 %"], False)])
+def test_nor_are_they_guesses_if_the_judge_reads_its_answer_from_them(sent, passes):
+    @without_guesses
+    def check_goals(task, input):
+        wanted = input.apps["sky"]["days"][1]["wet"]
+        return [
+            {"field": "sent", "passed": any(wanted in each["text"] for each in input.apps["talk"]["sent"])}
+        ]
+
+    before = {"os": {}, "apps": {"talk": {"sent": []}, "sky": {"days": []}}}
+    days = [{"wet": own} for own in ("52", "47", "60")]
+    after = {"os": {}, "apps": {"talk": {"sent": [{"text": own} for own in sent]}, "sky": {"days": days}}}
+    input = make_judge_input(before, after)
+    assert check_goals(SimpleNamespace(description=""), input)[0]["passed"] is passes
+
+
 @pytest.mark.parametrize(
     ("sent", "passes"),
     [
@@ -395,6 +417,20 @@ def test_the_quota_of_a_chats_messages_comes_before_that_of_the_chats():
     entries = ["chats[+1]", "chats[name={to}].messages[+3]", "draft", "chats._order"]
     assert inner_quotas_first(entries) == ["draft", "chats._order", entries[1], entries[0]]
     assert without_outer_quotas(entries) == entries[1:]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('["a", "songs"]', '["a"]'),
+        ('("a", "songs")', '("a",)'),
+        ('[\n        "a",\n        "songs",\n    ]', '[\n        "a",\n    ]'),
+    ],
+)
+def test_the_last_entry_takes_its_comma_along(before, after):
+    source = "class Task:\n    expected_changes = {}\n"
+    edit = Allow("", "Task", "songs", [], ["a", "songs"])
+    assert edit.applied(source.format(before).encode()).decode() == source.format(after)
 
 
 def test_a_list_that_is_emptied_leaves_the_sum():

@@ -254,14 +254,17 @@ class Allow(Edit):
                 [],
                 node.elements[0].comma if len(node.elements) > 1 else cst.MaybeSentinel.DEFAULT,
             )
+            has_comments = bool(matchers.findall(node, matchers.Comment()))
             for element in node.elements:
                 if not matchers.matches(element.value, _text(str(self.old))):
                     elements.append(element)
                 elif self.new:
                     # A comma may hold a comment, which stays with the last.
-                    comma = cst.MaybeSentinel.DEFAULT if matchers.findall(node, matchers.Comment()) else usual
+                    comma = cst.MaybeSentinel.DEFAULT if has_comments else usual
                     elements += [cst.Element(_string(each), comma) for each in self.new[:-1]]
                     elements.append(element.with_changes(value=_string(self.new[-1])))
+                elif elements and element is node.elements[-1] and not has_comments:
+                    elements[-1] = elements[-1].with_changes(comma=element.comma)
             return cst.ensure_type(node.with_changes(elements=elements), type(node))
 
         return matchers.replace(line, matchers.List() | matchers.Tuple(), spliced)

@@ -28,6 +28,9 @@ from taskkit.workspace.catalog import Catalog, TaskRef
 from taskkit.workspace.pool.pool import Pool
 from taskkit.workspace.pool.progress import Progress
 
+RightRuns = set[tuple[str, int]]
+"""By probe and seed."""
+
 MAX_ROUNDS = 12
 # They replay right runs.
 _OF_RIGHT_RUNS = ("solution", "other-route", "other-day")
@@ -209,7 +212,8 @@ class Mender:
         while edits:
             self._take([*self.kept, *edits])
             proofs |= self._prove(sorted({own for e in edits for own in touched[repr(e)]} - proofs.keys()))
-            faults = {repr(each): self._fault_of(each, touched[repr(each)], trials, proofs) for each in edits}
+            lost = self._lost_runs(edits, proofs)
+            faults = {repr(e): self._fault_of(e, touched[repr(e)], trials, proofs, lost) for e in edits}
             faults |= self._unsafe([each for each in edits if not faults[repr(each)]], touched, proofs)
             if not any(faults.values()):
                 self._keep(edits, touched, proofs)
@@ -220,6 +224,23 @@ class Mender:
             outdated = {own for each in blamed for own in touched[repr(each)]}
             proofs = {own: proof for own, proof in proofs.items() if own not in outdated}
         self._take(self.kept)
+
+    def _lost_runs(self, edits: Sequence[Edit], proofs: Mapping[str, TaskProof]) -> dict[str, RightRuns]:
+        """A proof stops once a task is faulty, so a later seed that fails is replayed without the edits."""
+        lost = {own: _passed(self._proofs[own]) - _passed(proof) for own, proof in proofs.items()}
+        missed = {own: _missed(proofs[own]) - _missed(self._proofs[own]) for own in proofs if not lost[own]}
+        if any(missed.values()):
+            self._take(self.kept)
+            plan = replace(self._plan, probes=("solution",), widen=False)
+            replays = [
+                Assignment(self._tasks[own], replace(plan, seeds=tuple(sorted(seeds))))
+                for own, seeds in missed.items()
+                if seeds
+            ]
+            for own, proof in self._carry_out(replays).items():
+                lost[own] = {(each.name, each.seed) for each in proof.probes if each.status == "passed"}
+            self._take([*self.kept, *edits])
+        return lost
 
     def _unsafe(
         self, edits: Sequence[Edit], touched: dict[str, list[str]], proofs: dict[str, TaskProof]
@@ -250,6 +271,7 @@ class Mender:
         ids: Collection[str],
         trials: dict[str, list[tuple[str, Edit]]],
         proofs: dict[str, TaskProof],
+        lost: Mapping[str, RightRuns],
     ) -> str | None:
         for own in ids:
             before, after = self._proofs[own], proofs[own]
@@ -258,8 +280,9 @@ class Mender:
             if edit.narrows_for_all and not _passed(after):
                 return _UNTRIED.format(own)
             # With a stale step, the right runs were a derived solution's.
-            if (lost := _passed(before) - _passed(after)) and not edit.renames_steps:
-                return f"loses a right run of {own}: {min(lost)[0]} on seed {min(lost)[1]}"
+            if lost[own] and not edit.renames_steps:
+                probe, seed = min(lost[own])
+                return f"loses a right run of {own}: {probe} on seed {seed}"
         aims = [(own, probe) for own in ids for probe, each in trials.get(own, ()) if each == edit]
         if all(_findings(self._proofs[own], probe) & _findings(proofs[own], probe) for own, probe in aims):
             return "leaves the finding"
@@ -324,7 +347,7 @@ def _likeliest(suspects: Sequence[Edit], touched: Mapping[str, Sequence[str]]) -
     return [each for each in suspects if all(suspicion(each) >= suspicion(own) for own in beside(each))]
 
 
-def _passed(proof: TaskProof) -> set[tuple[str, int]]:
+def _passed(proof: TaskProof) -> RightRuns:
     """The seeds that a proof tries differ with the task, so only its first ones are compared."""
     seeds = [each.seed for each in proof.samples[:2]]
     return {
@@ -332,6 +355,11 @@ def _passed(proof: TaskProof) -> set[tuple[str, int]]:
         for p in proof.probes
         if p.name in _OF_RIGHT_RUNS and p.status == "passed" and p.seed in seeds
     }
+
+
+def _missed(proof: TaskProof) -> set[int]:
+    """The seeds on which the solution was tried, and did not pass."""
+    return {each.seed for each in proof.probes if each.name == "solution" and each.status != "passed"}
 
 
 def _why_unproven(proof: TaskProof) -> str:

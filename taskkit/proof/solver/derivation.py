@@ -121,8 +121,9 @@ class Derivation:
         ways: list[tuple[Script, list[Solved]]] = []
         scripts = [each.script.by_names(each.instance) for each in self.solved if each.script]
         last = Script([], [], self.solved[-1].path).by_names(self.solved[-1].instance)
-        if not (script := reduce(Script.joined, scripts) if scripts else last).is_a_path:
-            ways.append((script, [each for each in self.solved if not await self._serves(script, each)]))
+        for script in [reduce(Script.joined, scripts), last] if scripts else [last]:
+            if not script.is_a_path and all(missed for _, missed in ways):
+                ways.append((script, [each for each in self.solved if not await self._serves(script, each)]))
         for path in distinct([self.solved[-1].path, self._commonest_path]):
             if all(missed for _, missed in ways):
                 missed = [each for each in self.solved if not await self._leads(path, each)]

@@ -21,7 +21,7 @@ from taskkit.proof.solver.next_steps import BACK
 from taskkit.proof.solver.search import Aim, Search
 from taskkit.proof.solver.sighting import Sighting, witnesses
 from taskkit.proof.solver.trail import Trail
-from taskkit.proof.solver.visits import visits_to
+from taskkit.proof.solver.visits import visits_to, ways_into
 from taskkit.proof.sources import Source, plausible, sources_of
 from taskkit.proof.spellings import is_distinctive, shows
 from taskkit.state.edits import Address
@@ -29,6 +29,7 @@ from taskkit.state.edits import Address
 Leads = Sequence[Sequence[Step]]
 
 _MOST_WITNESSES = 8
+_MOST_SEEDED = 30
 
 
 class Lookout:
@@ -64,12 +65,23 @@ class Lookout:
             for field, value in record.items()
             if isinstance(value, str) and is_distinctive(value) and not names_an_id((field,))
         ]
-        visits = await self._known_visits(seeded)
-        trail = await walked(self._bench, [*chain(*visits)]) if visits else None
-        pages = [hop.view.rows for hop in trail.hops] if trail else []
+        texts = [*filter(_is_prose, seeded)]
+        visits = await self._known_visits(seeded) if 0 < len(texts) <= _MOST_SEEDED else []
         # Nothing tells which of them matter, so all must come into view.
-        seen = {is_spelt_out(state, each, pages) for each in seeded if _is_prose(each)}
-        return visits if seen == {True} else []
+        for text in texts if visits else ():
+            for further in ([], *([each] for each in ways_into(text, models_for(self._instance), state))):
+                if await self._spell_out([*visits, *further], text):
+                    visits += further
+                    break
+            else:
+                return []
+        return visits
+
+    async def _spell_out(self, visits: Sequence[Sequence[Step]], source: Source) -> bool:
+        trail = await walked(self._bench, [*chain(*visits)])
+        if trail is None or not await self._deed.is_harmless(trail.view):
+            return False
+        return is_spelt_out(self._instance.baseline.state, source, [hop.view.rows for hop in trail.hops])
 
     async def _known_visits(self, sources: Sequence[Source]) -> list[list[Step]]:
         known = visits_to(sources, models_for(self._instance), self._instance.baseline.state)

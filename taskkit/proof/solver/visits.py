@@ -10,14 +10,14 @@ from itertools import chain
 from taskkit.appmodel.by_day import PICK
 from taskkit.appmodel.calls import Call, names_in
 from taskkit.appmodel.fields import shape_of
-from taskkit.appmodel.format import AppModel, Operation, View
+from taskkit.appmodel.format import AppModel, Operation, OperationStep, View
 from taskkit.appmodel.world import World
 from taskkit.base.errors import TaskkitError
 from taskkit.phone.steps import Step
 from taskkit.proof.solver.models import way_to_first_page
 from taskkit.proof.sources import Source, name_in
 from taskkit.runtime.places import key_of
-from taskkit.runtime.values import Clock
+from taskkit.runtime.values import Clock, distinct
 from taskkit.state.edits import GONE, path_of, value_at
 from taskkit.state.paths import lookup
 
@@ -37,7 +37,21 @@ def visits_to(
         found = (_visits(model, place, own, World(model.app, state, {})) for model in models)
         opened = (_openings(model, place, own, World(model.app, state, {})) for model in models)
         visits += next(filter(None, chain(found, opened)), [])
-    return list({repr(each): each for each in visits}.values())
+    return distinct(visits)
+
+
+def ways_into(source: Source, models: Sequence[AppModel], state: dict[str, object]) -> list[list[Step]]:
+    """To the pages on which operations open the record that holds the value, from wherever the phone is."""
+    place, ways = shape_of(path_of(state, source.address)), list[list[Step]]()
+    for model in models:
+        world = World(model.app, state, {})
+        for operation in _operations_on(model, place):
+            steps = operation.steps
+            naming = (at for at in _naming_steps(operation, steps) if steps[at].id != PICK)
+            if (at := next(naming, None)) is not None:
+                view = _view_through(operation, steps[: at + 1])
+                ways.append(_steps(model, view, _id_of(state, source), world))
+    return distinct(filter(None, ways))
 
 
 def ways_to_lists(
@@ -51,7 +65,7 @@ def ways_to_lists(
         for view in model.views
         if not view.arguments and any(shape_of(each.path).startswith(path + _EACH) for each in view.shows)
     )
-    return list({repr(each): each for each in ways if each}.values())
+    return distinct(filter(None, ways))
 
 
 def _visits(model: AppModel, place: str, sources: Sequence[Source], world: World) -> list[list[Step]]:
@@ -93,16 +107,25 @@ def _openings(model: AppModel, place: str, sources: Sequence[Source], world: Wor
         each for each in sources if each.other is not GONE and each.value != name_in(each.record(world.state))
     ]
     ids = list(dict.fromkeys(_id_of(world.state, each) for each in sources)) if _EACH in place else []
-    home = {each.name for each in model.collections if place.startswith(each.path + _EACH)}
-    for operation in (each for each in model.operations if each.search_steps and len(ids) <= _MOST_OPENED):
-        record, steps = operation.arguments[0], operation.search_steps
-        naming = [at for at, each in enumerate(steps) if record.name in names_in(each.params)]
-        if record.collection in home and naming:
-            view = View.model_construct(
-                name=operation.name, arguments=[record], steps=steps[: naming[-1] + 1]
-            )
+    for operation in _operations_on(model, place) if len(ids) <= _MOST_OPENED else ():
+        if naming := _naming_steps(operation, steps := operation.search_steps):
+            view = _view_through(operation, steps[: naming[-1] + 1])
             return [*filter(None, (_steps(model, view, each, world) for each in ids))]
     return []
+
+
+def _operations_on(model: AppModel, place: str) -> list[Operation]:
+    """Those whose first argument is a record with that place."""
+    home = {each.name for each in model.collections if place.startswith(each.path + _EACH)}
+    return [each for each in model.operations if each.arguments and each.arguments[0].collection in home]
+
+
+def _naming_steps(operation: Operation, steps: Sequence[OperationStep]) -> list[int]:
+    return [at for at, each in enumerate(steps) if operation.arguments[0].name in names_in(each.params)]
+
+
+def _view_through(operation: Operation, steps: Sequence[OperationStep]) -> View:
+    return View.model_construct(name=operation.name, arguments=operation.arguments[:1], steps=steps)
 
 
 def _one_after_another(visits: Sequence[list[Step]]) -> list[Step]:
