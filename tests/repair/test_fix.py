@@ -91,7 +91,7 @@ def test_an_allow_list_stays_if_a_branch_has_no_right_run(workspace):
 
 
 def test_an_edit_is_dropped_if_it_loses_a_right_run_that_the_first_proof_did_not_reach(workspace):
-    (task,) = taskkit.fix("old.RoughOnOneDay", seeds=[0], jobs=1, workspace=workspace).tasks
+    (task,) = taskkit.fix("old.RoughOnOneDay", seeds=1, jobs=1, workspace=workspace).tasks
     assert (task.after, task.edits) == ("faulty", [])
     assert "loses a right run of old.RoughOnOneDay" in task.left[0].remedy
 
